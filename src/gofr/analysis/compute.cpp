@@ -91,15 +91,24 @@ std::size_t choose_blocks(const Job& job, std::size_t frames, const Warn& warn) 
   return std::min(job.blocks.value_or(default_blocks), frames);
 }
 
-SourceFile identify(const std::filesystem::path& path) {
-  constexpr std::uint64_t sample_bytes = 65536;
+// Replicas can have the same start, and the same frozen atoms at their end, so the samples are
+// spread through the file, and unevenly, so as not to fall on one place of each frame. Stored
+// results hold the fingerprint, so it must not change.
+SourceFile identify(const std::filesystem::path& path, std::size_t frames = 0) {
+  constexpr std::uint64_t last_sample = 31;
+  constexpr std::uint64_t sample_bytes = 4096;
   const InputFile file(path);
-  const std::uint64_t bytes = std::min(file.size(), sample_bytes);
-  Counts words(2 * sample_bytes / sizeof(std::uint64_t));
+  Counts words((last_sample + 1) * sample_bytes / sizeof(std::uint64_t));
   const std::span<std::byte> room = std::as_writable_bytes(std::span(words));
-  file.read(0, room.first(bytes));
-  file.read(file.size() - bytes, room.last(bytes));
-  return {path.string(), file.size(), digest_of(words).hash};
+  if (file.size() <= room.size()) {
+    file.read(0, room.first(file.size()));
+  } else {
+    for (std::uint64_t k = 0; k <= last_sample; ++k) {
+      file.read((file.size() - sample_bytes) * k * k / (last_sample * last_sample),
+                room.subspan(k * sample_bytes, sample_bytes));
+    }
+  }
+  return {path.string(), file.size(), digest_of(words).hash, frames};
 }
 
 Source describe_source(const Job& job, const Frames& frames, const Survey& found) {
@@ -107,7 +116,10 @@ Source describe_source(const Job& job, const Frames& frames, const Survey& found
                 .atoms = found.most_atoms,
                 .frames = frames.range,
                 .cell = job.cell};
-  for (const std::filesystem::path& path : job.files) source.files.push_back(identify(path));
+  const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    source.files.push_back(identify(job.files[i], sizes[i]));
+  }
   if (job.topology) source.topology = identify(*job.topology);
   if (job.index) source.index = identify(*job.index);
   return source;

@@ -9,10 +9,6 @@ namespace gofr {
 
 inline constexpr double default_bin_width = 0.05;
 
-/// Limits on a result's size: its RDFs times its bins, and that times its blocks.
-inline constexpr std::size_t max_values = 20'000'000;
-inline constexpr std::size_t max_block_values = 100'000'000;
-
 struct Job {
   std::vector<std::filesystem::path> files;
   /// Empty to tell it from the content.

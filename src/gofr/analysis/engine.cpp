@@ -3,6 +3,7 @@
 #include <tbb/info.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "gofr/analysis/all_images.hpp"
 #include "gofr/core/error.hpp"
@@ -78,13 +79,33 @@ void add_frame(const Batch& batch, std::size_t f, const Sites* sites, const RdfP
   const bool product = analysis.all_images || analysis.normalisation != Normalisation::pairs;
   const std::uint64_t pairs = ref * sel - (product ? 0 : shared + excluded);
   const double volume = batch.frames[f].cell.volume();
-  sums.pair_density += static_cast<double>(pairs) / volume;
+  sums.add_pair_density(static_cast<double>(pairs) / volume);
   sums.ref_atoms += ref;
   sums.sel_atoms += sel;
   sums.shared_atoms += shared;
   sums.ref_density += static_cast<double>(ref) / volume;
   sums.sel_density += static_cast<double>(sel) / volume;
   ++sums.frames;
+}
+
+/// Of the cell and of some atoms of each group. Stored results hold it, so it must not change.
+std::uint64_t hash_frame(const Batch& batch, std::size_t f) {
+  constexpr std::size_t sampled_atoms = 16;
+  std::uint64_t hash = 0;
+  const auto add = [&](Vec3f v) {
+    for (const float value : {v.x, v.y, v.z}) {
+      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15;
+      hash ^= hash >> 32U;
+    }
+  };
+  const Matrix3& cell = batch.frames[f].cell.vectors;
+  for (const Vec3d& side : {cell.a, cell.b, cell.c}) add(vec_cast<float>(side));
+  for (std::int32_t group = 0; group < batch.groups; ++group) {
+    const std::span<const Vec3f> atoms = batch.atoms(f, group);
+    const std::size_t stride = ceil_div(atoms.size(), sampled_atoms);
+    for (std::size_t i = 0; i < atoms.size(); i += stride) add(atoms[i]);
+  }
+  return hash;
 }
 
 }  // namespace
@@ -112,6 +133,9 @@ void Engine::run(const Frames& frames, const FrameRange& numbers, const Pipeline
       for (std::size_t f = 0; f < load.size(); ++f) {
         add_frame(batch, f, load.sites(f), rdfs_[i], result.analysis, block.sums[i]);
       }
+    }
+    for (std::size_t f = 0; f < load.size(); ++f) {
+      result.sources.back().note_hash(hash_frame(batch, f));
     }
     block.note({result.sources.size() - 1, {numbers[load.first()], numbers.step, load.size()}});
   };

@@ -1,6 +1,7 @@
 #include "gofr/analysis/frames.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "gofr/core/error.hpp"
 
@@ -23,6 +24,21 @@ FrameRange select_frames(const Slice& slice, std::size_t size) {
   const std::int64_t count = ceil_div(span, step);
   return {static_cast<std::size_t>(forward ? start : start - (count - 1) * step),
           static_cast<std::size_t>(step), static_cast<std::size_t>(count)};
+}
+
+FrameRange common_frames(FrameRange a, FrameRange b) {
+  if (a.count == 0 || b.count == 0) return {};
+  if (a.step < b.step) std::swap(a, b);
+  const std::size_t last = std::min(a.last(), b.last());
+  // After this many of a's steps, its frames fall among b's as they did before.
+  const std::size_t period = b.step / std::gcd(a.step, b.step);
+  const std::size_t from = a.first < b.first ? ceil_div(b.first - a.first, a.step) : 0;
+  for (std::size_t k = from; k < from + period && a[k] <= last; ++k) {
+    if ((a[k] - b.first) % b.step != 0) continue;
+    const std::size_t more = (last - a[k]) / a.step / period;
+    return {a[k], more == 0 ? 1 : a.step * period, more + 1};
+  }
+  return {};
 }
 
 Frames::Shape Frames::shape(std::size_t k) const {

@@ -23,7 +23,13 @@ struct FrameRange {
   std::size_t count = 0;
 
   [[nodiscard]] std::size_t operator[](std::size_t k) const { return first + k * step; }
+  [[nodiscard]] std::size_t last() const { return (*this)[count - 1]; }
+
+  bool operator==(const FrameRange&) const = default;
 };
+
+/// The frames that are in both.
+FrameRange common_frames(FrameRange a, FrameRange b);
 
 /// The frames that `slice` picks from `size`, in ascending order whatever its direction.
 /// Throws UsageError for a step of 0.

@@ -1,5 +1,7 @@
 #include "gofr/analysis/result.hpp"
 
+#include <algorithm>
+
 #include "gofr/harness/verify.hpp"
 
 namespace gofr {
@@ -9,7 +11,22 @@ RdfSums zero_sums(const Result& result) {
   return {Counts(result.bins.count), Counts(result.analysis.exclude.any() ? result.bins.count : 0)};
 }
 
+/// Adds to a list such as "simd + cuda", unless it is there already.
+void add_name(std::string& list, const std::string& name) {
+  if (name.empty() || (" + " + list + " + ").find(" + " + name + " + ") != std::string::npos)
+    return;
+  list += (list.empty() ? "" : " + ") + name;
+}
+
 }  // namespace
+
+// Kahan's summation.
+void RdfSums::add_pair_density(double term) {
+  const double whole = term + pair_density_rest;
+  const double sum = pair_density + whole;
+  pair_density_rest = whole - (sum - pair_density);
+  pair_density = sum;
+}
 
 RdfSums& RdfSums::operator+=(const RdfSums& other) {
   add_counts(counts, other.counts);
@@ -41,11 +58,22 @@ Block& Block::operator+=(const Block& other) {
   return *this;
 }
 
+std::size_t Block::frames() const {
+  std::size_t count = 0;
+  for (const FrameRun& run : done) count += run.frames.count;
+  return count;
+}
+
+void Source::note_hash(std::uint64_t hash) {
+  const auto place = std::ranges::lower_bound(frame_hashes, hash);
+  if (place != frame_hashes.end() && *place == hash) return;
+  frame_hashes.insert(place, hash);
+  if (frame_hashes.size() > kept_frame_hashes) frame_hashes.pop_back();
+}
+
 std::size_t Result::frames() const {
   std::size_t count = 0;
-  for (const Block& block : blocks) {
-    for (const FrameRun& run : block.done) count += run.frames.count;
-  }
+  for (const Block& block : blocks) count += block.frames();
   return count;
 }
 
@@ -57,6 +85,16 @@ RdfSums Result::total(std::size_t rdf) const {
 
 void Result::grow_to(std::size_t count) {
   while (blocks.size() < count) blocks.push_back({{}, std::vector(rdfs.size(), zero_sums(*this))});
+}
+
+void Result::add_effort(const Result& other) {
+  verified_frames += other.verified_frames;
+  if (backend.empty()) kernel = other.kernel;
+  add_name(backend, other.backend);
+  add_name(device, other.device);
+  ranks = std::max(ranks, other.ranks);
+  seconds = {seconds.startup + other.seconds.startup, seconds.read + other.seconds.read,
+             seconds.count + other.seconds.count, seconds.total + other.seconds.total};
 }
 
 }  // namespace gofr

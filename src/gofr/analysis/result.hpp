@@ -24,6 +24,11 @@ struct RdfSums {
   double ref_density = 0;
   double sel_density = 0;
   std::uint64_t frames = 0;
+  /// What rounding has left out of `pair_density`. Without it, g would depend on how a run of a
+  /// million frames was split.
+  double pair_density_rest = 0;
+
+  void add_pair_density(double term);
 
   RdfSums& operator+=(const RdfSums& other);
 
@@ -49,6 +54,8 @@ struct Block {
   /// Notes frames as done, lengthening the last run if they continue it.
   void note(const FrameRun& run);
 
+  [[nodiscard]] std::size_t frames() const;
+
   Block& operator+=(const Block& other);
 };
 
@@ -56,14 +63,24 @@ struct Block {
 struct RdfName {
   std::string ref = "all";
   std::string sel = "all";
+
+  bool operator==(const RdfName&) const = default;
 };
 
 struct SourceFile {
   std::string path;
   std::uint64_t bytes = 0;
-  /// A hash of its first and last 64 KiB, to know it again under another name.
+  /// A hash of samples of it, to know it again under another name.
   std::uint64_t fingerprint = 0;
+  /// 0 unless it is a file of a trajectory.
+  std::size_t frames = 0;
+
+  [[nodiscard]] bool has_content_of(const SourceFile& other) const {
+    return bytes == other.bytes && fingerprint == other.fingerprint;
+  }
 };
+
+inline constexpr std::size_t kept_frame_hashes = 32;
 
 /// A trajectory that frames came from.
 struct Source {
@@ -77,6 +94,11 @@ struct Source {
   FrameRange frames;
   /// The cell that replaced the files' own.
   std::optional<Cell> cell;
+  /// The lowest hashes of the frames that are done, ascending. They know frames again in a file
+  /// that has since grown or been compressed.
+  std::vector<std::uint64_t> frame_hashes;
+
+  void note_hash(std::uint64_t hash);
 };
 
 /// Wall times. Reading and counting overlap, so they need not add up to the total.
@@ -86,6 +108,10 @@ struct Timings {
   double count = 0;
   double total = 0;
 };
+
+/// Limits on a result's size: its RDFs times its bins, and that times its blocks.
+inline constexpr std::size_t max_values = 20'000'000;
+inline constexpr std::size_t max_block_values = 100'000'000;
 
 struct Result {
   Bins bins{};
@@ -104,6 +130,8 @@ struct Result {
   std::string backend;
   Kernel kernel = Kernel::tuned;
   std::string device;
+  /// The processes that shared the work.
+  std::size_t ranks = 1;
   Timings seconds;
 
   /// How many are done.
@@ -114,6 +142,9 @@ struct Result {
 
   /// Adds empty blocks until there are `count`.
   void grow_to(std::size_t count);
+
+  /// Adds the times, the verified frames, the backend and the device of another run.
+  void add_effort(const Result& other);
 };
 
 }  // namespace gofr

@@ -55,6 +55,12 @@ class Joined final : public Trajectory {
 
   [[nodiscard]] std::size_t size() const override { return starts_.back(); }
 
+  [[nodiscard]] std::vector<std::size_t> file_sizes() const override {
+    std::vector<std::size_t> sizes(pieces_.size());
+    std::ranges::transform(pieces_, sizes.begin(), &Trajectory::size);
+    return sizes;
+  }
+
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
     const auto [piece, own] = locate(frame);
     return piece->info(own);

@@ -44,6 +44,9 @@ class Trajectory {
   /// The number of whole frames.
   [[nodiscard]] virtual std::size_t size() const = 0;
 
+  /// How many of them each of its files holds.
+  [[nodiscard]] virtual std::vector<std::size_t> file_sizes() const { return {size()}; }
+
   /// Throws Error with the cause; the caller adds the file and the frame.
   [[nodiscard]] virtual FrameInfo info(std::size_t frame) const = 0;
 

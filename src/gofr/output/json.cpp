@@ -5,14 +5,13 @@
 
 #include "gofr/analysis/shell.hpp"
 #include "gofr/harness/build_info.hpp"
+#include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-constexpr int format_version = 1;
 
 template <class T, class Convert>
 Json or_null(const std::optional<T>& value, const Convert& convert) {
@@ -25,10 +24,12 @@ Json cell_json(const Cell& cell) {
           {"periodic", cell.periodic}};
 }
 
+std::string hash_text(std::uint64_t hash) {
+  return fmt::format("{:016x}", hash);
+}
+
 Json file_json(const SourceFile& file) {
-  return {{"path", file.path},
-          {"bytes", file.bytes},
-          {"fingerprint", fmt::format("{:016x}", file.fingerprint)}};
+  return {{"path", file.path}, {"bytes", file.bytes}, {"fingerprint", hash_text(file.fingerprint)}};
 }
 
 Json range_json(const FrameRange& range) {
@@ -39,14 +40,19 @@ Json inputs_json(const Result& result) {
   Json inputs = Json::array();
   for (const Source& source : result.sources) {
     Json files = Json::array();
-    for (const SourceFile& file : source.files) files.push_back(file_json(file));
+    for (const SourceFile& file : source.files) {
+      files.emplace_back(file_json(file))["frames"] = file.frames;
+    }
+    Json hashes = Json::array();
+    for (const std::uint64_t hash : source.frame_hashes) hashes.push_back(hash_text(hash));
     inputs.push_back({{"files", files},
                       {"format", source.format},
                       {"topology", or_null(source.topology, file_json)},
                       {"index", or_null(source.index, file_json)},
                       {"atoms", source.atoms},
                       {"frames", range_json(source.frames)},
-                      {"cell", or_null(source.cell, cell_json)}});
+                      {"cell", or_null(source.cell, cell_json)},
+                      {"frame_hashes", hashes}});
   }
   return inputs;
 }
@@ -127,10 +133,11 @@ Json rdf_json(const Result& result, std::size_t rdf) {
 Json head_json(const Result& result) {
   const BuildInfo build = build_info();
   Json head{{"format", "gofr-result"},
-            {"version", format_version},
+            {"version", result_version},
             {"backend", result.backend},
             {"kernel", kernel_name(result.kernel)},
             {"device", result.device},
+            {"ranks", result.ranks},
             {"frames", result.frames()},
             {"complete", result.complete},
             {"verified_frames", result.verified_frames},
@@ -155,29 +162,57 @@ Json head_json(const Result& result) {
   return head;
 }
 
-std::string dumped(const Json& json) {
-  // A file's name need not be UTF-8, but JSON must be.
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
+/// A file's name or a selection need not be UTF-8, but JSON must be. So such text gets U+FFFD where
+/// it stands, and its true bytes are listed by its JSON pointer.
+class Dumper {
+ public:
+  std::string dump(const Json& json, const std::string& pointer) {
+    try {
+      return json.dump();
+    } catch (const Json::type_error&) {
+      note_stray_bytes(json, pointer);
+      return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    }
+  }
+
+  [[nodiscard]] const nlohmann::json& not_utf8() const { return not_utf8_; }
+
+ private:
+  void note_stray_bytes(const Json& json, const std::string& pointer) {
+    if (json.is_structured()) {
+      for (const auto& item : json.items()) {
+        if (!item.value().is_number()) note_stray_bytes(item.value(), pointer + "/" + item.key());
+      }
+    } else if (json.dump(-1, ' ', false, Json::error_handler_t::replace) !=
+               json.dump(-1, ' ', false, Json::error_handler_t::ignore)) {
+      for (const unsigned char byte : json.get<std::string>()) not_utf8_[pointer].push_back(byte);
+    }
+  }
+
+  nlohmann::json not_utf8_;
+};
 
 }  // namespace
 
 // Each key, RDF and block has a line. That shows the head of the file to a reader, and only one of
 // the long parts is ever held as a tree.
 std::string format_json(const Result& result) {
+  Dumper dumper;
   std::string text = "{\n";
   for (const Json head = head_json(result); const auto& item : head.items()) {
-    text += fmt::format("\"{}\": {},\n", item.key(), dumped(item.value()));
+    text += fmt::format("\"{}\": {},\n", item.key(), dumper.dump(item.value(), "/" + item.key()));
   }
   text += "\"rdfs\": [";
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
-    text += (i == 0 ? "\n" : ",\n") + dumped(rdf_json(result, i));
+    text += (i == 0 ? "\n" : ",\n") + dumper.dump(rdf_json(result, i), fmt::format("/rdfs/{}", i));
   }
   text += "\n],\n\"blocks\": [";
   for (std::size_t b = 0; b < result.blocks.size(); ++b) {
-    text += (b == 0 ? "\n" : ",\n") + dumped(block_json(result.blocks[b]));
+    text += (b == 0 ? "\n" : ",\n") + block_json(result.blocks[b]).dump();
   }
-  text += "\n]\n}\n";
+  text += "\n]";
+  if (!dumper.not_utf8().empty()) text += ",\n\"not_utf8\": " + dumper.not_utf8().dump();
+  text += "\n}\n";
   return text;
 }
 

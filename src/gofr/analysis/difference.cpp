@@ -1,0 +1,91 @@
+#include "gofr/analysis/difference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace gofr {
+namespace {
+
+std::string quoted(std::span<const std::string> texts) {
+  std::string all;
+  for (const std::string& text : texts) all += fmt::format("{}'{}'", all.empty() ? "" : ", ", text);
+  return all;
+}
+
+/// Each option and its value, spelled so that equal values have equal text.
+std::vector<std::pair<std::string, std::string>> spell_options(const Result& result) {
+  const Analysis& analysis = result.analysis;
+  const std::span ref(&analysis.ref, 1);
+  return {{"--ref", quoted(ref)},
+          {"--sel", analysis.sels.empty() ? quoted(ref) : quoted(analysis.sels)},
+          {"--partials", std::string(analysis.partials ? keyword(*analysis.partials) : "none")},
+          {"--exclude", analysis.exclude.name()},
+          {"--com", std::string(analysis.com ? unit_name(*analysis.com) : "none")},
+          {"--all-images", analysis.all_images ? "on" : "off"},
+          {"--norm", std::string(normalisation_name(analysis.normalisation))},
+          {"the unit of length", result.length_unit},
+          {"--rmax", fmt::format("{}", result.bins.rmax)},
+          {"--bins", std::to_string(result.bins.count)}};
+}
+
+std::string spell_file(const std::optional<SourceFile>& file) {
+  if (!file) return "none";
+  return fmt::format("{} ({} bytes, fingerprint {:016x})", file->path, file->bytes,
+                     file->fingerprint);
+}
+
+std::optional<Difference> file_difference(const char* subject, const std::optional<SourceFile>& a,
+                                          const std::optional<SourceFile>& b) {
+  if (a && b ? a->has_content_of(*b) : !a && !b) return std::nullopt;
+  return Difference{subject, spell_file(a), spell_file(b)};
+}
+
+std::string spell_cell(const std::optional<Cell>& cell) {
+  if (!cell) return "none";
+  const Vec3d sides = cell->lengths();
+  const Vec3d angles = cell->angles();
+  return fmt::format("{:.12g} {:.12g} {:.12g} {:.12g} {:.12g} {:.12g}", sides.x, sides.y, sides.z,
+                     angles.x, angles.y, angles.z);
+}
+
+}  // namespace
+
+std::optional<Difference> options_difference(const Result& first, const Result& second) {
+  const auto ours = spell_options(first);
+  const auto theirs = spell_options(second);
+  const auto [a, b] = std::ranges::mismatch(ours, theirs);
+  if (a == ours.end()) return std::nullopt;
+  return Difference{a->first, a->second, b->second};
+}
+
+std::optional<Difference> rdfs_difference(const Result& first, const Result& second) {
+  if (first.rdfs == second.rdfs) return std::nullopt;
+  const std::size_t at = std::ranges::mismatch(first.rdfs, second.rdfs).in1 - first.rdfs.begin();
+  const auto spell = [&](const Result& result) -> std::string {
+    if (at == result.rdfs.size()) return "none";
+    return fmt::format("'{}' with '{}'", result.rdfs[at].ref, result.rdfs[at].sel);
+  };
+  return Difference{fmt::format("RDF {}", at + 1), spell(first), spell(second)};
+}
+
+std::optional<Difference> files_difference(const Source& first, const Source& second) {
+  if (first.files.size() != second.files.size()) {
+    return Difference{"the number of trajectory files", std::to_string(first.files.size()),
+                      std::to_string(second.files.size())};
+  }
+  for (std::size_t i = 0; i < first.files.size(); ++i) {
+    if (auto found = file_difference("the trajectory", first.files[i], second.files[i]))
+      return found;
+  }
+  return std::nullopt;
+}
+
+std::optional<Difference> reading_difference(const Source& first, const Source& second) {
+  if (auto found = file_difference("--topology", first.topology, second.topology)) return found;
+  if (auto found = file_difference("--index", first.index, second.index)) return found;
+  if (first.cell == second.cell) return std::nullopt;
+  return Difference{"--cell", spell_cell(first.cell), spell_cell(second.cell)};
+}
+
+}  // namespace gofr

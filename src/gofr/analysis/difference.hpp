@@ -1,0 +1,27 @@
+// Says why two results do not belong together.
+#pragma once
+
+#include "gofr/analysis/result.hpp"
+
+namespace gofr {
+
+/// One thing, as each of two has it.
+struct Difference {
+  std::string subject;
+  std::string first;
+  std::string second;
+};
+
+/// In the options that decide what is counted and how it is normalised.
+std::optional<Difference> options_difference(const Result& first, const Result& second);
+
+/// In the list of RDFs. With the same options, that is in the species of partials.
+std::optional<Difference> rdfs_difference(const Result& first, const Result& second);
+
+/// In the content of the trajectories' files, whatever their names.
+std::optional<Difference> files_difference(const Source& first, const Source& second);
+
+/// In what is read along with the frames: the topology, the index and the cell.
+std::optional<Difference> reading_difference(const Source& first, const Source& second);
+
+}  // namespace gofr

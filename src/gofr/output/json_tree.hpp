@@ -1,0 +1,170 @@
+// Parses JSON that cannot be trusted, and hands out its values checked.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <span>
+
+#include "gofr/core/error.hpp"
+
+namespace gofr {
+
+/// Builds the tree of the members that are wanted. nlohmann's own filter would take quadratic time
+/// over a list of objects, and has no limit on depth.
+class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
+ public:
+  using Json = nlohmann::json;
+  /// Gets the keys that lead to a member.
+  using Wanted = std::function<bool(std::span<const std::string> keys)>;
+
+  /// After a fault, `root` has what came before it.
+  JsonTree(std::istream& text, Wanted wanted) : wanted_(std::move(wanted)) {
+    Json::sax_parse(text, this);
+  }
+
+  [[nodiscard]] Json& root() { return root_; }
+  /// Empty if the text was whole JSON.
+  [[nodiscard]] const std::string& fault() const { return fault_; }
+
+  bool null() override { return add(nullptr); }
+  bool boolean(bool value) override { return add(value); }
+  bool number_integer(std::int64_t value) override { return add(value); }
+  bool number_unsigned(std::uint64_t value) override { return add(value); }
+  bool number_float(double value, const std::string& /*text*/) override { return add(value); }
+  bool string(std::string& value) override { return add(std::move(value)); }
+  bool binary(Json::binary_t& /*value*/) override { return false; }
+  bool start_array(std::size_t /*size*/) override { return !open_.empty() && open(Json::array()); }
+  bool end_array() override { return close(); }
+
+  bool start_object(std::size_t /*size*/) override {
+    keys_.emplace_back();
+    return open(Json::object());
+  }
+
+  bool key(std::string& name) override {
+    keys_.back() = std::move(name);
+    return true;
+  }
+
+  bool end_object() override {
+    keys_.pop_back();
+    return close();
+  }
+
+  bool parse_error(std::size_t byte, const std::string& /*token*/,
+                   const Json::exception& /*error*/) override {
+    fault_ = fmt::format("its JSON is cut short or broken at byte {}", byte);
+    return false;
+  }
+
+ private:
+  static constexpr std::size_t max_depth = 32;
+
+  /// Null if the value is not wanted.
+  Json* place(Json value) {
+    if (open_.empty()) return &(root_ = std::move(value));
+    Json* parent = open_.back();
+    if (parent == nullptr) return nullptr;
+    if (parent->is_array()) return &parent->emplace_back(std::move(value));
+    const std::span keys = std::span(keys_).first(keys_.size() - (value.is_object() ? 1 : 0));
+    return wanted_(keys) ? &((*parent)[keys.back()] = std::move(value)) : nullptr;
+  }
+
+  bool add(Json value) {
+    place(std::move(value));
+    return true;
+  }
+
+  bool open(Json container) {
+    open_.push_back(place(std::move(container)));
+    if (open_.size() > max_depth) fault_ = fmt::format("its JSON is over {} deep", max_depth);
+    return fault_.empty();
+  }
+
+  bool close() {
+    open_.pop_back();
+    return true;
+  }
+
+  Wanted wanted_;
+  Json root_;
+  std::vector<Json*> open_;
+  std::vector<std::string> keys_;
+  std::string fault_;
+};
+
+/// A value and where it stands. Each member throws Error, naming that place, for a wrong kind.
+class JsonField {
+ public:
+  using Json = nlohmann::json;
+
+  explicit JsonField(const Json& json, std::string pointer = "")
+      : json_(json), pointer_(std::move(pointer)) {}
+
+  void require(bool holds, std::string_view otherwise) const {
+    if (!holds) throw Error(fmt::format("{} {}", pointer_, otherwise));
+  }
+
+  JsonField operator[](const char* key) const {
+    if (!json_.contains(key)) throw Error(fmt::format("{}/{} is missing", pointer_, key));
+    return JsonField(json_[key], pointer_ + "/" + key);
+  }
+
+  template <class Read>
+  [[nodiscard]] auto list(const Read& read) const {
+    require(json_.is_array(), "is not a list");
+    std::vector<std::invoke_result_t<Read, JsonField>> values;
+    for (const Json& item : json_) {
+      const JsonField field(item, fmt::format("{}/{}", pointer_, values.size()));
+      values.push_back(std::invoke(read, field));
+    }
+    return values;
+  }
+
+  template <class Read>
+  [[nodiscard]] auto unless_null(const Read& read) const {
+    return json_.is_null() ? std::nullopt : std::optional(read(*this));
+  }
+
+  [[nodiscard]] std::string text() const {
+    require(json_.is_string(), "is not text");
+    return json_;
+  }
+
+  [[nodiscard]] bool flag() const {
+    require(json_.is_boolean(), "is not true or false");
+    return json_;
+  }
+
+  [[nodiscard]] double number() const {
+    require(json_.is_number(), "is not a number");
+    return json_;
+  }
+
+  [[nodiscard]] double amount() const {
+    require(number() >= 0, "is negative");
+    return json_;
+  }
+
+  [[nodiscard]] std::uint64_t whole(std::uint64_t most = UINT64_MAX) const {
+    require(json_.is_number_unsigned(), "is not a count");
+    require(json_.get<std::uint64_t>() <= most, "is too large");
+    return json_;
+  }
+
+  [[nodiscard]] std::vector<std::uint64_t> wholes() const {
+    require(json_.is_array() && std::ranges::all_of(json_, &Json::is_number_unsigned),
+            "is not a list of counts");
+    return json_;
+  }
+
+ private:
+  const Json& json_;
+  std::string pointer_;
+};
+
+}  // namespace gofr

@@ -1,0 +1,64 @@
+// Compares results that were made in different ways.
+#pragma once
+
+#include "gofr/analysis/curves.hpp"
+#include "gofr/output/reader.hpp"
+#include "support/chemistry.hpp"
+
+namespace gofr::test {
+
+/// Runs the command line, which must succeed, into the result file `name`, and reads that.
+inline Result run_into(const std::string& name, const Arguments& arguments) {
+  const Outcome outcome = run_gofr(arguments + Arguments{"-o", name});
+  INFO(outcome.err);
+  REQUIRE(outcome.code == 0);
+  return read_result(name);
+}
+
+/// A gas whose cell changes from frame to frame.
+inline void write_gas(const std::string& path, int frames, int atoms = 40, std::uint64_t seed = 1) {
+  Random random(seed);
+  std::vector<Frame> all(frames);
+  for (Frame& frame : all) {
+    frame.cell = cube(random.between(10, 12));
+    frame.groups = {random.gas(frame.cell, atoms)};
+  }
+  write_dcd(path, all);
+}
+
+inline bool agree(const Curve& a, const Curve& b, double tolerance) {
+  return std::ranges::equal(a, b, [&](double x, double y) {
+    return std::abs(x - y) <= tolerance * std::max(1.0, y) || (std::isnan(x) && std::isnan(y));
+  });
+}
+
+/// The same counts and the same g.
+inline void check_same_sums(const Result& got, const Result& plain) {
+  REQUIRE(got.rdfs == plain.rdfs);
+  CHECK(got.frames() == plain.frames());
+  CHECK(got.complete == plain.complete);
+  for (std::size_t i = 0; i < plain.rdfs.size(); ++i) {
+    const Curves a = derive_curves(got, i);
+    const Curves b = derive_curves(plain, i);
+    CHECK(a.sums.counts == b.sums.counts);
+    CHECK(a.sums.excluded == b.sums.excluded);
+    CHECK(a.sums.shared_atoms == b.sums.shared_atoms);
+    CHECK(a.n.value == b.n.value);
+    CHECK(a.n_reverse == b.n_reverse);
+    CHECK(agree(a.g.value, b.g.value, 1e-12));
+    CHECK(agree(a.structure_factor.value, b.structure_factor.value, 1e-10));
+  }
+}
+
+/// Also the same blocks, and so the same error bars.
+inline void check_same_result(const Result& got, const Result& plain) {
+  check_same_sums(got, plain);
+  REQUIRE(got.blocks.size() == plain.blocks.size());
+  for (std::size_t b = 0; b < plain.blocks.size(); ++b) {
+    CHECK(got.blocks[b].frames() == plain.blocks[b].frames());
+    CHECK(got.blocks[b].sums.back().counts == plain.blocks[b].sums.back().counts);
+  }
+  CHECK(agree(derive_curves(got, 0).g.error, derive_curves(plain, 0).g.error, 1e-12));
+}
+
+}  // namespace gofr::test
