@@ -197,11 +197,9 @@ Result read_version_1(const JsonField& root) {
   return result;
 }
 
-Result read_unnamed(const std::filesystem::path& path) {
-  if (InputFile(path).size() > max_file_bytes) {
-    throw Error(fmt::format("is over {} GB, so it is no result", max_file_bytes / 1'000'000'000));
-  }
-  std::ifstream text(path, std::ios::binary);
+}  // namespace
+
+Result parse_result(std::istream& text) {
   JsonTree tree(text, is_stored);
   Json& root = tree.root();
   if (!root.contains("format") || root["format"] != "gofr-result") {
@@ -223,11 +221,13 @@ Result read_unnamed(const std::filesystem::path& path) {
   }
 }
 
-}  // namespace
-
 Result read_result(const std::filesystem::path& path) {
   try {
-    return read_unnamed(path);
+    if (InputFile(path).size() > max_file_bytes) {
+      throw Error(fmt::format("is over {} GB, so it is no result", max_file_bytes / 1'000'000'000));
+    }
+    std::ifstream text(path, std::ios::binary);
+    return parse_result(text);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.what()));
   }

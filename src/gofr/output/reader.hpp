@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <iosfwd>
 
 #include "gofr/analysis/result.hpp"
 
@@ -13,5 +14,8 @@ inline constexpr std::uint64_t result_version = 1;
 /// Gives back what `format_json` was given. Throws Error, naming the file, if it is no result, is
 /// damaged, or is of a newer version.
 Result read_result(const std::filesystem::path& path);
+
+/// The same for a file's text. Its messages lack their subject.
+Result parse_result(std::istream& text);
 
 }  // namespace gofr
