@@ -1,5 +1,3 @@
-gofr_require(benchmark libbenchmark-dev)
-
 # The digests are compiled in, so the program can be copied to another machine by itself.
 file(READ digests.txt digests)
 file(CONFIGURE OUTPUT digests.inc CONTENT "R\"(@digests@)\"\n" @ONLY)

@@ -1,5 +1,6 @@
 // Chooses what the figure of a result shows: g(r) above n(r), and S(q) if it was asked for.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,5 +1,6 @@
 // The .dat, .csv and .xvg tables. Numbers have the digits to be read back exactly, in every locale.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <iterator>

@@ -1,6 +1,7 @@
 #include "gofr/select/expression.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,7 @@
 #include "gofr/select/selection.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <fnmatch.h>
 #include <strings.h>
 

@@ -5,10 +5,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(source ${PROJECT_SOURCE_DIR}/../../../src)
 
-macro(gofr_require package debian_package)
+foreach(package fmt ZLIB BZip2 LibLZMA)
   find_package(${package} REQUIRED)
-endmacro()
-gofr_require(fmt libfmt-dev)
+endforeach()
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_library(gofr STATIC ${source}/gofr/core/cell.cpp)
