@@ -93,6 +93,18 @@ RdfSums with_excluded(RdfSums sums, const Analysis& analysis) {
 
 }  // namespace
 
+Curve bin_centres(const Bins& bins) {
+  Curve centres(bins.count);
+  for (std::int32_t k = 0; k < bins.count; ++k) centres[k] = bins.centre(k);
+  return centres;
+}
+
+Curve bin_edges(const Bins& bins) {
+  Curve edges(bins.count + 1);
+  for (std::int32_t k = 0; k <= bins.count; ++k) edges[k] = bins.edge(k);
+  return edges;
+}
+
 Curve pair_correlation(const RdfSums& sums, const Bins& bins) {
   return per_shell(sums.counts, bins, sums.pair_density);
 }

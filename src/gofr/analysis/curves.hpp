@@ -8,6 +8,9 @@ namespace gofr {
 /// One value for each bin, or for each wave number.
 using Curve = std::vector<double>;
 
+Curve bin_centres(const Bins& bins);
+Curve bin_edges(const Bins& bins);
+
 /// g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 if there are no pairs.
 Curve pair_correlation(const RdfSums& sums, const Bins& bins);
 

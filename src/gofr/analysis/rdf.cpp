@@ -1,5 +1,7 @@
 #include "gofr/analysis/rdf.hpp"
 
+#include <bit>
+
 #include "gofr/core/error.hpp"
 #include "gofr/io/memory_trajectory.hpp"
 
@@ -11,6 +13,16 @@ Rdf::Rdf(const Bins& bins, Normalisation normalisation, Execution execution, boo
               .analysis = {.all_images = all_images, .normalisation = normalisation},
               .rdfs = {RdfName{}}} {
   check_analysis(result_.analysis);
+}
+
+Rdf::Rdf(Result earlier, Execution execution)
+    : execution_(std::move(execution)),
+      block_frames_(earlier.blocks.empty() ? 1 : std::bit_ceil(earlier.blocks[0].sums[0].frames)),
+      result_(std::move(earlier)),
+      earlier_seconds_(result_.seconds),
+      earlier_verified_(result_.verified_frames) {
+  result_.complete = true;
+  result_.sources.front().frames.count = result_.frames();
 }
 
 void Rdf::accumulate(std::span<const Vec3f> positions, const Cell& cell) {
@@ -25,23 +37,34 @@ void Rdf::accumulate(std::span<const Vec3f> ref, std::span<const Vec3f> sel, con
   accumulate({.trajectory = one, .range = {0, 1, 1}, .first_sets = std::array{ref.size()}});
 }
 
+void Rdf::accumulate(ArrayTrajectory& arrays, const Callbacks& callbacks) {
+  const std::vector<std::size_t> first_sets = arrays.first_sets();
+  accumulate({.trajectory = arrays, .range = {0, 1, arrays.size()}, .first_sets = first_sets},
+             callbacks);
+}
+
 void Rdf::accumulate(const Frames& frames, const Callbacks& callbacks) {
   if (frames.range.count == 0) return;
   const Stopwatch stopwatch;
   const Survey found = survey(frames);
   const bool two_sets = !frames.first_sets.empty();
   const std::size_t before = result_.frames();
-  if (before > 0 && two_sets != two_sets_) {
+  const bool changes_sets = two_sets != (result_.rdfs[0].ref != result_.rdfs[0].sel);
+  if (before > 0 && changes_sets) {
     throw UsageError("an RDF takes either one set of atoms in every frame, or two in every frame");
   }
-  if (!engine_ || two_sets != two_sets_) start(two_sets);
+  if (!engine_ || changes_sets) start(two_sets);
   make_room(before + frames.range.count);
-  Source& source = result_.sources.front();
-  source.atoms = std::max(source.atoms, found.most_atoms);
-  source.frames.count = before + frames.range.count;
   engine_->run(
       frames, {before, 1, frames.range.count},
       [&](std::size_t k) { return (before + k) / block_frames_; }, callbacks, result_);
+  Source& source = result_.sources.front();
+  source.atoms = std::max(source.atoms, found.most_atoms);
+  source.frames.count = before + frames.range.count;
+  result_.verified_frames += earlier_verified_;
+  result_.seconds.startup += earlier_seconds_.startup;
+  result_.seconds.read += earlier_seconds_.read;
+  result_.seconds.count += earlier_seconds_.count;
   result_.seconds.total += stopwatch.seconds();
 }
 
@@ -50,7 +73,6 @@ void Rdf::start(bool two_sets) {
   engine_ = std::make_unique<Engine>(
       Layout{result_.bins, sel + 1, {{0, sel}}, result_.analysis.all_images},
       std::vector<RdfPlace>{{0, sel, 0}}, execution_, std::numeric_limits<double>::infinity());
-  two_sets_ = two_sets;
   result_.rdfs = {two_sets ? RdfName{"first set", "second set"} : RdfName{}};
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gofr/analysis/engine.hpp"
+#include "gofr/io/array_trajectory.hpp"
 
 namespace gofr {
 
@@ -15,6 +16,9 @@ class Rdf {
   explicit Rdf(const Bins& bins, Normalisation normalisation = Normalisation::pairs,
                Execution execution = {}, bool all_images = false);
 
+  /// Goes on from the `result()` of another.
+  Rdf(Result earlier, Execution execution);
+
   /// Adds a frame of one set, against itself. Throws Error for a bad cell or position, and then
   /// adds nothing; and as `Engine` does.
   void accumulate(std::span<const Vec3f> positions, const Cell& cell);
@@ -25,6 +29,9 @@ class Rdf {
   /// Adds many, overlapping the work. If it throws, some of the frames before the fault are in.
   void accumulate(const Frames& frames, const Callbacks& callbacks = {});
 
+  /// Adds all the frames of some arrays, likewise.
+  void accumulate(ArrayTrajectory& arrays, const Callbacks& callbacks = {});
+
   [[nodiscard]] const Result& result() const { return result_; }
 
  private:
@@ -33,9 +40,11 @@ class Rdf {
 
   Execution execution_;
   std::unique_ptr<Engine> engine_;
-  bool two_sets_ = false;
   std::size_t block_frames_ = 1;
   Result result_;
+  /// What other engines did, which this one's clocks and tally do not know of.
+  Timings earlier_seconds_;
+  std::size_t earlier_verified_ = 0;
 };
 
 }  // namespace gofr

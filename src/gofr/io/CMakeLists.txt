@@ -1,14 +1,10 @@
 option(GOFR_CHEMFILES "Read Amber NetCDF, TPR, TNG and CIF through chemfiles" OFF)
 
-gofr_require(ZLIB zlib1g-dev)
-gofr_require(BZip2 libbz2-dev)
-gofr_require(LibLZMA liblzma-dev)
-
 target_sources(gofr PRIVATE
-  byte_stream.cpp chemfiles_formats.cpp dcd.cpp elements.cpp fields.cpp formats.cpp gro.cpp
-  id_order.cpp input_file.cpp joined_trajectory.cpp lammps_data.cpp lammps_dump.cpp lines.cpp
-  pdb.cpp prmtop.cpp psf.cpp text_trajectory.cpp topology.cpp trajectory.cpp trr.cpp xdatcar.cpp
-  xdr_trajectory.cpp xtc.cpp xyz.cpp)
+  array_trajectory.cpp byte_stream.cpp chemfiles_formats.cpp dcd.cpp elements.cpp fields.cpp
+  formats.cpp gro.cpp id_order.cpp input_file.cpp joined_trajectory.cpp lammps_data.cpp
+  lammps_dump.cpp lines.cpp pdb.cpp prmtop.cpp psf.cpp text_trajectory.cpp topology.cpp
+  trajectory.cpp trr.cpp xdatcar.cpp xdr_trajectory.cpp xtc.cpp xyz.cpp)
 target_link_libraries(gofr PRIVATE ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA)
 
 if(GOFR_CHEMFILES)

@@ -1,0 +1,96 @@
+// gofr's C++ interface: a radial distribution function that is fed frames from memory.
+//
+// It needs C++17. A fault throws std::runtime_error, whose `what()` is ready to show to a user.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace gofr {
+
+/// g(r) of one set of atoms against itself, or of one set against another, summed over frames.
+/// One thread at a time may use an object. One that was moved from can only be assigned or
+/// destroyed.
+class RDF {
+ public:
+  /// The cell of one frame.
+  struct Cell {
+    /// a, b and c, in the frame of the positions.
+    std::array<std::array<double, 3>, 3> vectors{};
+    std::array<bool, 3> periodic{true, true, true};
+
+    /// Puts a along x and b in the xy plane. Angles are in degrees.
+    static Cell from_lengths(double a, double b, double c, double alpha = 90, double beta = 90,
+                             double gamma = 90);
+  };
+
+  /// The number of pairs that g is divided by.
+  enum class Norm {
+    pairs,    ///< Those that exist, so that an ideal gas gives 1.
+    product,  ///< N_ref · N_sel, as gmx rdf has it.
+  };
+
+  struct Options {
+    Norm norm = Norm::pairs;
+    /// Allows an `rmax` past half the cell, by counting every periodic image on the host.
+    bool all_images = false;
+    /// One of `gofr backends`. Empty for the build's GPU if it finds one, and else "simd".
+    std::string backend{};
+    /// GPUs by number. Empty for the first.
+    std::vector<int> devices{};
+    /// At most this many. 0 for all the cores that the process may use.
+    int threads = 0;
+  };
+
+  /// Equal, half-open bins from 0 to `rmax`, which is in the unit of the positions.
+  RDF(double rmax, std::int64_t bins);
+  RDF(double rmax, std::int64_t bins, const Options& options);
+  RDF(const RDF&) = delete;
+  RDF(RDF&& other) noexcept;
+  RDF& operator=(const RDF&) = delete;
+  RDF& operator=(RDF&& other) noexcept;
+  ~RDF();
+
+  /// Adds a frame of one set. `xyz` holds x, y and z of each atom in turn, which need not lie
+  /// inside the cell, and are rounded to float. If it throws, it adds nothing.
+  void accumulate(const float* xyz, std::size_t atoms, const Cell& cell);
+  void accumulate(const double* xyz, std::size_t atoms, const Cell& cell);
+
+  /// Adds a frame of centres and of their neighbours: two sets that have no atom in common.
+  /// Either all frames have one set, or all have two.
+  void accumulate(const float* xyz, std::size_t atoms, const float* other_xyz,
+                  std::size_t other_atoms, const Cell& cell);
+  void accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
+                  std::size_t other_atoms, const Cell& cell);
+
+  /// The bins' centres.
+  [[nodiscard]] std::vector<double> r() const;
+  /// One more than there are bins.
+  [[nodiscard]] std::vector<double> edges() const;
+  /// 0 until there are pairs.
+  [[nodiscard]] std::vector<double> g() const;
+  /// The standard error of g, from blocks of frames. NaN until there are two frames.
+  [[nodiscard]] std::vector<double> g_error() const;
+  /// The mean number of neighbours within each bin's upper edge.
+  [[nodiscard]] std::vector<double> n() const;
+  /// Ordered pairs in each bin, summed over frames.
+  [[nodiscard]] std::vector<std::uint64_t> counts() const;
+  [[nodiscard]] std::size_t frames() const;
+
+  /// What counted the frames. Empty before the first.
+  [[nodiscard]] std::string backend() const;
+  [[nodiscard]] std::string device() const;
+
+  /// Writes a .dat, .csv, .xvg, .json or .svg file, whole or not at all. It labels lengths as Å.
+  void save(const std::string& path) const;
+
+ private:
+  class State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace gofr

@@ -1,0 +1,112 @@
+"""Turns Python's values into what the library takes: command-line options, positions and cells."""
+
+import numbers
+import os
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._errors import UsageError
+
+Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
+Floats = NDArray[np.float64]
+
+_FLAGS = {"all_images", "structure_factor", "bootcamp", "verify"}
+
+
+def _word(name: str, value: object) -> bytes:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        value = str(int(value)) if isinstance(value, numbers.Integral) else repr(float(value))
+    if not isinstance(value, str | bytes | os.PathLike):
+        raise TypeError(f"{name}= does not take a value of type {type(value).__name__}")
+    return os.fsencode(value)
+
+
+def _several(value: object) -> list[object]:
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes | os.PathLike):
+        return list(value)
+    return [value]
+
+
+def options(**keywords: object) -> list[bytes]:
+    """The command line's arguments for keywords of the same names. None leaves one out."""
+    arguments = []
+    for name, value in keywords.items():
+        option = b"--" + name.replace("_", "-").encode()
+        if name in _FLAGS:
+            arguments += [option] if value else []
+        elif value is not None:
+            values = _several(value) if name in ("sel", "devices") else [value]
+            if not values:
+                raise UsageError(f"{name}= is empty")
+            words = [_word(name, item) for item in values]
+            for word in [b",".join(words)] if name == "devices" else words:
+                arguments += [option, word]
+    return arguments
+
+
+def existing(path: Path) -> bytes:
+    """The path, after raising Python's own OSError if there is no such file."""
+    os.stat(path)  # noqa: PTH116 (pathlib takes no bytes)
+    return os.fsencode(path)
+
+
+def existing_files(paths: Path | Iterable[Path]) -> list[bytes]:
+    files = [existing(_word("trajectory", path)) for path in _several(paths)]
+    if not files:
+        raise UsageError("there is no trajectory: the list of files is empty")
+    return files
+
+
+def _real_array(values: ArrayLike, name: str) -> NDArray[Any]:
+    if np.ma.is_masked(values):
+        raise UsageError(f"{name} has masked values; leave those out")
+    try:
+        array = np.asarray(values)
+    except ValueError as error:
+        raise UsageError(
+            f"{name} has rows of different lengths; add frames of different sizes one by one"
+        ) from error
+    if array.dtype.kind not in "fiu":
+        raise TypeError(f"{name} must hold real numbers, not {array.dtype}")
+    return array
+
+
+def frames_of(positions: ArrayLike, name: str) -> NDArray[np.floating[Any]]:
+    """As (F, N, 3). Native float32 and float64 are not copied, whatever their strides."""
+    array = _real_array(positions, name)
+    if array.ndim not in (2, 3) or array.shape[-1] != 3:
+        raise UsageError(f"{name} must have the shape (N, 3) or (F, N, 3), not {array.shape}")
+    if array.dtype not in (np.float32, np.float64) or not array.flags.aligned:
+        # What overflows becomes infinite, and is refused with its frame.
+        with np.errstate(over="ignore"):
+            array = array.astype(np.float32)
+    return array if array.ndim == 3 else array[np.newaxis]
+
+
+def cells_of(cell: ArrayLike, frames: int) -> Floats:
+    """One cell, or one a frame: each as three vectors, or as a row of lengths and one of angles."""
+    if cell is None:
+        raise UsageError("there is no cell, which g(r) needs")
+    array = _real_array(cell, "cell").astype(np.float64, order="C")
+    shape = array.shape
+    if shape == (3, 3) and frames == 3 and (array > 0).all():
+        raise UsageError(
+            "a (3, 3) cell could be three vectors, or the lengths of these three frames; give "
+            "vectors as (1, 3, 3), or lengths and angles as (3, 6)"
+        )
+    if shape in ((3,), (6,), (3, 3)):
+        array = array[np.newaxis]
+    if array.shape[1:] not in ((3,), (6,), (3, 3)) or len(array) not in (1, frames):
+        each = f", or ({frames}, 3), ({frames}, 6) or ({frames}, 3, 3)" if frames > 1 else ""
+        raise UsageError(
+            "cell must have the shape (3,) for lengths, (6,) for lengths and angles, or (3, 3) for "
+            f"vectors by rows{each}; not {shape}"
+        )
+    if array.shape[1:] == (3,):
+        array = np.hstack([array, np.full_like(array, 90)])
+    return array.reshape(len(array), 2, 3) if array.ndim == 2 else array

@@ -1,0 +1,113 @@
+"""The command line's main job, as a function."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+from numpy.typing import ArrayLike
+
+from . import _core
+from ._arguments import Path, cells_of, existing, existing_files, options
+from ._reporting import Progress, reporter, warn
+from ._result import Result
+
+
+def compute(
+    trajectory: Path | Iterable[Path],
+    *,
+    topology: Path | None = None,
+    index: Path | None = None,
+    format: str | None = None,
+    start: int | None = None,
+    stop: int | None = None,
+    step: int | None = None,
+    cell: ArrayLike | None = None,
+    ref: str = "all",
+    sel: str | Sequence[str] | None = None,
+    partials: Literal["name", "type", "element", "resname"] | None = None,
+    exclude: str | None = None,
+    com: Literal["residue", "molecule"] | None = None,
+    rmax: float | None = None,
+    bins: int | None = None,
+    bin_width: float | None = None,
+    all_images: bool = False,
+    norm: Literal["pairs", "product"] | None = None,
+    blocks: int | None = None,
+    structure_factor: bool = False,
+    bootcamp: bool = False,
+    backend: str | None = None,
+    kernel: Literal["naive", "tuned"] | None = None,
+    threads: int | None = None,
+    devices: int | Sequence[int] | Literal["all", "host"] | None = None,
+    verify: bool = False,
+    verify_frames: int | None = None,
+    progress: Progress = None,
+) -> Result:
+    """Computes g(r) of a trajectory. Each keyword is the command line's option of that name.
+
+    Other threads run meanwhile, and Ctrl-C stops it. Lengths are in Å.
+
+    Args:
+        trajectory: A file, or several that are read as one.
+        topology: A file with names, residues, masses and bonds. By default the trajectory's own.
+        index: A GROMACS index file, for selections with `group NAME`.
+        format: The trajectory's format. By default it is told from the content.
+        start: The first frame, from 0. With `stop` and `step`, it works as in a slice.
+        stop: The frame to stop before.
+        step: Takes every such frame.
+        cell: Replaces every frame's cell: lengths, lengths and angles, or 3x3 vectors by rows.
+        ref: Selects the centres, as in "resname NA".
+        sel: Selects the neighbours; a list gives one RDF each. By default the same as `ref`.
+        partials: Gives one RDF for each pair of species within `ref`.
+        exclude: Leaves out pairs within a "residue" or a "molecule", or up to "bonds:N" apart.
+        com: Counts the centre of mass of the selected atoms of each.
+        rmax: The range. By default the largest that every frame allows.
+        bins: The number of bins.
+        bin_width: Their width, instead. By default 0.05.
+        all_images: Allows any `rmax`, by counting every periodic image on the host.
+        norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
+        blocks: Blocks of frames for error bars. By default 5.
+        structure_factor: Also gives S(q).
+        bootcamp: Follows the N-Ways bootcamp's frames, bins and normalisation. Writes no file.
+        backend: One of `gofr.backends()`. By default a GPU if the job is worth it, else "simd".
+        kernel: The textbook kernel, or the fast one (the default).
+        threads: At most this many. By default all cores.
+        devices: GPUs by number, or "all", or "host" for the CPU.
+        verify: Recounts with the serial backend, and requires equal counts.
+        verify_frames: Verifies only so many of the first frames.
+        progress: Whether to show a bar; by default a long run has one in a terminal or a notebook.
+            Or a function, which gets the frames that are done and their total.
+
+    Raises:
+        OSError: A file does not exist.
+        gofr.Error: The options or the data are bad, or the backend fails.
+    """
+    arguments = options(
+        topology=None if topology is None else existing(topology),
+        index=None if index is None else existing(index),
+        format=format,
+        start=start,
+        stop=stop,
+        step=step,
+        ref=ref,
+        sel=sel,
+        partials=partials,
+        exclude=exclude,
+        com=com,
+        rmax=rmax,
+        bins=bins,
+        bin_width=bin_width,
+        all_images=all_images,
+        norm=norm,
+        blocks=blocks,
+        structure_factor=structure_factor,
+        bootcamp=bootcamp,
+        backend=backend,
+        kernel=kernel,
+        threads=threads,
+        devices=devices,
+        verify=verify,
+        verify_frames=verify_frames,
+    )
+    cells = None if cell is None else cells_of(cell, 1)
+    with reporter(progress) as report:
+        return Result(_core.compute(existing_files(trajectory), arguments, cells, report, warn))

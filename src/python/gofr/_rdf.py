@@ -1,0 +1,208 @@
+"""An RDF that is fed arrays."""
+
+import os
+import threading
+import warnings
+import weakref
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from ._arguments import Floats, cells_of, frames_of, options
+from ._errors import InputWarning, UsageError
+from ._reporting import Progress, reporter, warn
+from ._result import Result
+
+
+class RDF:
+    """g(r) of one set of atoms against itself, or of one against another, summed over frames.
+
+    It can be read at any time, pickled, and shared by threads, whose calls take turns.
+
+    Args:
+        rmax: The range, in the unit of the positions. At most half the cell's smallest width.
+        bins: The number of equal, half-open bins from 0 to `rmax`.
+        bin_width: Their width, instead. By default 0.05.
+        norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
+        all_images: Allows any `rmax`, by counting every periodic image on the host.
+        backend: One of `gofr.backends()`. By default a GPU if one is found, else "simd".
+        kernel: The textbook kernel, or the fast one (the default).
+        threads: At most this many. By default all cores.
+        devices: GPUs by number, or "all", or "host" for the CPU.
+        verify: Recounts with the serial backend, and requires equal counts.
+    """
+
+    _result: Result | None
+
+    def __init__(
+        self,
+        rmax: float,
+        bins: int | None = None,
+        *,
+        bin_width: float | None = None,
+        norm: Literal["pairs", "product"] | None = None,
+        all_images: bool = False,
+        backend: str | None = None,
+        kernel: Literal["naive", "tuned"] | None = None,
+        threads: int | None = None,
+        devices: int | Sequence[int] | Literal["all", "host"] | None = None,
+        verify: bool = False,
+    ) -> None:
+        if rmax is None:
+            raise TypeError("an RDF needs rmax, since it cannot know the cells to come")
+        self._start(
+            options(
+                rmax=rmax,
+                bins=bins,
+                bin_width=bin_width,
+                norm=norm,
+                all_images=all_images,
+                backend=backend,
+                kernel=kernel,
+                threads=threads,
+                devices=devices,
+                verify=verify,
+            )
+        )
+        if bins is None and (used := self.edges[-1]) != float(rmax):
+            message = f"rmax {rmax} is no multiple of the bin width; using {used:g}"
+            warnings.warn(message, InputWarning, stacklevel=2)
+
+    def accumulate(
+        self,
+        positions: ArrayLike,
+        cell: ArrayLike,
+        others: ArrayLike | None = None,
+        *,
+        periodic: bool | Sequence[bool] = True,
+        progress: Progress = None,
+    ) -> None:
+        """Adds all the frames, or none of them if it raises or is interrupted.
+
+        Args:
+            positions: One frame as (N, 3), or several as (F, N, 3), of any real type and layout.
+                They are rounded to float32, and need not lie inside the cell.
+            cell: Three lengths; those and three angles in degrees; or three vectors as the rows of
+                a 3x3 array. With a leading axis of F, each frame has its own.
+            others: The neighbours of `positions`, as (M, 3) or (F, M, 3), with no atom in common.
+                Either every call has them, or none.
+            periodic: Whether the cell repeats: one value, or one for each of its vectors.
+            progress: As for `gofr.compute`.
+
+        Raises:
+            TypeError: An array does not hold real numbers.
+            gofr.Error: A shape or a value is bad, or the backend fails.
+        """
+        if others is not None and others is positions:
+            raise UsageError("for a set against itself, leave out others=")
+        first = frames_of(positions, "positions")
+        second = None if others is None else frames_of(others, "others")
+        if second is not None and len(second) != len(first):
+            raise UsageError(f"positions has {len(first)} frames, but others has {len(second)}")
+        cells = cells_of(cell, len(first))
+        if np.shape(periodic) not in ((), (3,)) or np.asarray(periodic).dtype.kind not in "biu":
+            raise UsageError(f"periodic takes one truth value or three, not {periodic!r}")
+        axes = [bool(axis) for axis in np.broadcast_to(periodic, 3)]
+        with self._turn(), reporter(progress) as report:
+            self._result = None
+            self._core.accumulate(first, second, cells, axes, report, warn)
+
+    @property
+    def result(self) -> Result:
+        """All that follows from the frames so far, to plot or save. Later ones do not change it."""
+        with self._turn():
+            if self._result is None:
+                self._result = Result(self._core.result())
+            return self._result
+
+    @property
+    def r(self) -> Floats:
+        """The bins' centres."""
+        return self.result.r
+
+    @property
+    def edges(self) -> Floats:
+        """The bins' edges: one more than there are bins."""
+        return self.result.edges
+
+    @property
+    def g(self) -> Floats:
+        """g(r), which is 0 until there are pairs."""
+        return self.result.g
+
+    @property
+    def g_error(self) -> Floats:
+        """The standard error of g, from blocks of frames. NaN until there are two frames."""
+        return self.result.g_error
+
+    @property
+    def n(self) -> Floats:
+        """The mean number of neighbours within each bin's upper edge."""
+        return self.result.n
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """Ordered pairs in each bin, summed over frames."""
+        with self._turn():
+            return self._core.counts()
+
+    @property
+    def frames(self) -> int:
+        """How many frames were added."""
+        return self.result.frames
+
+    def __repr__(self) -> str:
+        return f"<gofr.RDF: {len(self.r)} bins to {self.edges[-1]:g}, {self.frames} frames>"
+
+    def __getstate__(self) -> tuple[list[bytes], str]:
+        with self._turn():
+            return self._arguments, self._core.result().json()
+
+    def __setstate__(self, state: tuple[list[bytes], str]) -> None:
+        self._start(state[0])
+        self._core.restart(_core.parse(state[1]))
+
+    def _start(self, arguments: list[bytes]) -> None:
+        self._arguments = arguments
+        self._core = _core.Accumulator(arguments)
+        self._result = None
+        self._lock = threading.RLock()
+        self._busy = False
+        _living[id(self)] = self
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock:
+            if self._busy:
+                raise UsageError("an RDF cannot be used from within its own accumulate")
+            try:
+                self._busy = True
+                yield
+            finally:
+                self._busy = False
+
+    def _stop_backend(self) -> None:
+        if self._lock.acquire(blocking=False):
+            try:
+                if not self._busy:
+                    self._core.restart(self._core.result())
+            finally:
+                self._lock.release()
+
+
+_living: weakref.WeakValueDictionary[int, RDF] = weakref.WeakValueDictionary()
+
+
+def _prepare_for_fork() -> None:
+    """A child has none of its parent's threads or GPU streams, so both start theirs anew."""
+    for reference in _living.valuerefs():
+        if (rdf := reference()) is not None:
+            rdf._stop_backend()
+    _core.stop_threads()
+
+
+os.register_at_fork(before=_prepare_for_fork)

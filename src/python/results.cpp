@@ -1,0 +1,123 @@
+#include "results.hpp"
+
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+#include <sstream>
+
+#include "gofr/analysis/merge.hpp"
+#include "gofr/analysis/shell.hpp"
+#include "gofr/output/caption.hpp"
+#include "gofr/output/output_file.hpp"
+#include "gofr/output/reader.hpp"
+#include "gofr/output/writers.hpp"
+#include "watch.hpp"
+
+namespace gofr::python {
+namespace {
+
+namespace nb = nanobind;
+using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+nb::object shell_tuple(const std::optional<Shell>& shell) {
+  if (!shell) return nb::none();
+  return nb::make_tuple(shell->peak_r, shell->peak_g, shell->minimum_r, shell->minimum_g,
+                        shell->coordination, shell->coordination_error);
+}
+
+/// The fields of gofr.Curves.
+nb::dict curves_dict(const Result& result, std::size_t rdf) {
+  const Curves curves = derive_curves(result, rdf);
+  nb::dict fields;
+  const auto add = [&](const char* name, const Curve& curve) {
+    fields[name] = curve.empty() ? nb::none() : to_array(curve);
+  };
+  const auto only = [](const Curve& curve) {
+    return curve.empty() ? nb::none() : nb::cast(curve[0]);
+  };
+  fields["ref"] = to_bytes(result.rdfs[rdf].ref);
+  fields["sel"] = to_bytes(result.rdfs[rdf].sel);
+  fields["counts"] = counts_array(curves.sums.counts);
+  fields["excluded"] =
+      curves.sums.excluded.empty() ? nb::none() : counts_array(curves.sums.excluded);
+  for (const auto& [name, estimate] : {std::pair{"g", &curves.g},
+                                       {"n", &curves.n},
+                                       {"kb", &curves.kirkwood_buff},
+                                       {"s", &curves.structure_factor}}) {
+    add(name, estimate->value);
+    add((name + std::string("_error")).c_str(), estimate->error);
+  }
+  add("n_reverse", curves.n_reverse);
+  add("density", curves.density);
+  add("g_excluded", curves.g_excluded);
+  add("n_excluded", curves.n_excluded);
+  fields["pair_entropy"] = only(curves.pair_entropy.value);
+  fields["pair_entropy_error"] = only(curves.pair_entropy.error);
+  fields["first_shell"] = shell_tuple(first_shell(curves, result.bins));
+  return fields;
+}
+
+void save_one(const Result& result, const std::filesystem::path& path) {
+  const Output output = output_for(path);
+  std::vector<std::filesystem::path> inputs;
+  for (const Source& source : result.sources) {
+    for (const SourceFile& file : source.files) inputs.emplace_back(file.path);
+    for (const auto& file : {source.topology, source.index}) {
+      if (file) inputs.emplace_back(file->path);
+    }
+  }
+  check_output(path, inputs);
+  save(result, std::array{output});
+}
+
+Result parse_text(std::string text) {
+  std::istringstream stream(std::move(text));
+  return parse_result(stream);
+}
+
+Result merge_named(std::vector<Result> results, const std::vector<nb::bytes>& names,
+                   std::optional<std::size_t> blocks) {
+  std::vector<NamedResult> named;
+  named.reserve(results.size());
+  for (std::size_t i = 0; i < results.size(); ++i) {
+    named.push_back({to_string(names.at(i)), std::move(results[i])});
+  }
+  const nb::gil_scoped_release released;
+  return merge(std::move(named), blocks);
+}
+
+}  // namespace
+
+void bind_results(nb::module_& module) {
+  nb::class_<Result>(module, "Result")
+      .def_ro("complete", &Result::complete)
+      .def_ro("backend", &Result::backend)
+      .def_ro("device", &Result::device)
+      .def_ro("unit", &Result::length_unit)
+      .def("frames", &Result::frames)
+      .def("size", [](const Result& r) { return r.rdfs.size(); })
+      .def("r", [](const Result& r) { return to_array(bin_centres(r.bins)); })
+      .def("edges", [](const Result& r) { return to_array(bin_edges(r.bins)); })
+      .def("q",
+           [](const Result& r) {
+             return r.analysis.structure_factor ? to_array(wave_numbers(r.bins)) : nb::none();
+           })
+      .def("seconds",
+           [](const Result& r) {
+             const auto [startup, read, count, total] = r.seconds;
+             return nb::make_tuple(startup, read, count, total);
+           })
+      .def("curves", curves_dict)
+      .def("legends",
+           [](const Result& r, std::size_t most) { return legends(r, r.rdfs.size(), most); })
+      .def("json", format_json, WithoutGil())
+      .def("svg", format_svg, WithoutGil())
+      .def("save", save_one, WithoutGil());
+  module.def("load", read_result, WithoutGil());
+  module.def("parse", parse_text, WithoutGil());
+  module.def("merge", merge_named, nb::arg("results"), nb::arg("names"), nb::arg("blocks").none());
+}
+
+}  // namespace gofr::python

@@ -1,0 +1,117 @@
+// The public C++ interface.
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "gofr/gofr.hpp"
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+namespace gofr::test {
+namespace {
+
+const RDF::Cell cube_of_ten = RDF::Cell::from_lengths(10, 10, 10);
+constexpr double shell_volume = 4 * std::numbers::pi / 3 * 19;
+
+/// Two atoms 2.3 apart, across five cells.
+template <class T>
+constexpr std::array<T, 6> two_atoms{1, 1, 1, static_cast<T>(53.3), 1, 1};
+
+RDF on_cpu(RDF::Options options = {}, double rmax = 4) {
+  options.backend = "simd";
+  return {rmax, std::lround(rmax), options};
+}
+
+}  // namespace
+
+TEMPLATE_TEST_CASE("an RDF takes one set or two, of either type", "[api]", float, double) {
+  const TestType* xyz = two_atoms<TestType>.data();
+  RDF like = on_cpu();
+  like.accumulate(xyz, 2, cube_of_ten);
+  CHECK(like.counts() == Counts{0, 0, 2, 0});
+  CHECK(like.g()[2] == near(1000 / shell_volume));
+  CHECK(like.n() == std::vector{0.0, 0.0, 1.0, 1.0});
+  CHECK(like.r() == std::vector{0.5, 1.5, 2.5, 3.5});
+  CHECK(like.edges() == std::vector{0.0, 1.0, 2.0, 3.0, 4.0});
+  CHECK(like.backend() == "simd");
+  CHECK_FALSE(like.device().empty());
+
+  RDF unlike = on_cpu();
+  unlike.accumulate(xyz, 1, xyz + 3, 1, cube_of_ten);
+  CHECK(unlike.counts() == Counts{0, 0, 1, 0});
+  CHECK(unlike.g() == like.g());
+  CHECK_THROWS_WITH(unlike.accumulate(xyz, 2, cube_of_ten), says("either one set"));
+}
+
+TEST_CASE("an RDF can be read before and between frames", "[api]") {
+  RDF rdf = on_cpu();
+  CHECK(rdf.g() == std::vector(4, 0.0));
+  CHECK(rdf.counts() == Counts(4));
+  rdf.accumulate(two_atoms<double>.data(), 2, cube_of_ten);
+  CHECK(std::isnan(rdf.g_error()[2]));
+  RDF moved = std::move(rdf);
+  moved.accumulate(std::array{0.0, 0.0, 0.0, 0.0, 3.3, 0.0}.data(), 2, cube_of_ten);
+  moved.accumulate(static_cast<const double*>(nullptr), 0, cube_of_ten);
+  CHECK(moved.frames() == 3);
+  CHECK(moved.g()[2] == near(500 / shell_volume));
+  CHECK(moved.g_error()[2] == near(500 / shell_volume));
+}
+
+TEST_CASE("options and cells reach the engine", "[api]") {
+  const double* xyz = two_atoms<double>.data();
+  RDF product = on_cpu({.norm = RDF::Norm::product, .threads = 1});
+  product.accumulate(xyz, 2, cube_of_ten);
+  CHECK(product.g()[2] == near(500 / shell_volume));
+  CHECK_THAT(product.device(), says("1 thread"));
+
+  RDF images = on_cpu({.all_images = true}, 8);
+  images.accumulate(xyz, 2, cube_of_ten);
+  CHECK(images.counts() == Counts{0, 0, 2, 0, 0, 0, 0, 2});
+
+  RDF::Cell slab = cube_of_ten;
+  slab.periodic[0] = false;
+  RDF open = on_cpu();
+  open.accumulate(xyz, 2, slab);
+  CHECK(open.counts() == Counts(4));
+
+  RDF skewed = on_cpu();
+  skewed.accumulate(std::array{3.62, 25.55, 1.27, -4.39, 9.32, 23.37}.data(), 2,
+                    RDF::Cell::from_lengths(30, 30, 30, 109.47, 109.47, 109.47));
+  CHECK(skewed.counts() == Counts{0, 0, 0, 2});
+}
+
+TEST_CASE("a faulty frame throws, and adds nothing", "[api]") {
+  RDF rdf = on_cpu();
+  const double* xyz = two_atoms<double>.data();
+  rdf.accumulate(xyz, 2, cube_of_ten);
+  const double bad = GENERATE(std::nan(""), 1e300);
+  CHECK_THROWS_WITH(rdf.accumulate(std::array{0.0, 0.0, bad}.data(), 1, cube_of_ten), says("NaN"));
+  CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, RDF::Cell::from_lengths(7, 10, 10)), says("3.5"));
+  CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, RDF::Cell{}), says("flat") && !says("--cell"));
+  CHECK_THROWS_WITH(rdf.accumulate(xyz, std::size_t{0} - 1, cube_of_ten), says("at most"));
+  CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, nullptr, 2, cube_of_ten), says("null"));
+  rdf.accumulate(xyz, 2, cube_of_ten);
+  CHECK(rdf.frames() == 2);
+  CHECK(rdf.g()[2] == near(1000 / shell_volume));
+}
+
+TEST_CASE("faulty options throw at once", "[api]") {
+  CHECK_THROWS_AS(RDF(-1, 4), std::runtime_error);
+  CHECK_THROWS_WITH(RDF(4, 0), says("bins"));
+  CHECK_THROWS_WITH(RDF(4, 4, {.backend = "abacus"}), says("simd"));
+  CHECK_THROWS_WITH(RDF(4, 4, {.devices = {-1}}), says("from 0"));
+  CHECK_THROWS_WITH(RDF(4, 4, {.threads = -1}), says("threads"));
+  CHECK_THROWS_WITH(RDF::Cell::from_lengths(10, -10, 10), says("positive"));
+}
+
+TEST_CASE("an RDF saves itself", "[api]") {
+  const ScratchFolder folder;
+  RDF rdf = on_cpu();
+  rdf.accumulate(two_atoms<float>.data(), 2, cube_of_ten);
+  rdf.save("g.dat");
+  CHECK(parse_table(read_file("g.dat"))[2][1] == rdf.g()[2]);
+  CHECK_THROWS_WITH(rdf.save("g.png"), says(".svg"));
+  CHECK(folder.names() == std::vector<std::string>{"g.dat"});
+}
+
+}  // namespace gofr::test

@@ -1,0 +1,127 @@
+"""Threads, signals, progress and other processes."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import gofr
+
+CUBE = [40, 40, 40]
+GAS = np.random.default_rng(1).uniform(0, 40, (8, 2000, 3))
+# Hours of work, so a test that ends has stopped it.
+ENDLESS = np.broadcast_to(
+    np.random.default_rng(2).uniform(0, 40, (100_000, 3)), (10_000, 100_000, 3)
+)
+
+
+def counted(frames):
+    rdf = gofr.RDF(10, 50, backend="simd")
+    rdf.accumulate(frames, CUBE)
+    return rdf
+
+
+def test_threads_may_share_an_rdf():
+    rdf = gofr.RDF(10, 50)
+
+    def work(frame):
+        rdf.accumulate(frame, CUBE)
+        return rdf.result.frames
+
+    with ThreadPoolExecutor(4) as pool:
+        assert max(pool.map(work, [*GAS] * 5)) == 40
+    assert rdf.counts.tolist() == (5 * counted(GAS).counts).tolist()
+
+
+def test_another_thread_runs_meanwhile_and_ctrl_c_adds_nothing():
+    rdf = counted(GAS)
+    before = rdf.counts
+    # With this interval, only a thread that gives up the GIL lets the timer run.
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(1000)
+    try:
+        threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            rdf.accumulate(ENDLESS, CUBE, progress=False)
+    finally:
+        sys.setswitchinterval(usual)
+    rdf.accumulate(GAS, CUBE)
+    assert (rdf.frames, rdf.result.complete) == (16, True)
+    assert rdf.counts.tolist() == (2 * before).tolist()
+
+
+def test_ctrl_c_stops_compute():
+    seen = []
+
+    def interrupt(done, total):
+        seen.append(done / total)
+        os.kill(os.getpid(), signal.SIGINT)
+
+    with pytest.raises(KeyboardInterrupt):
+        gofr.compute(["md.xtc"] * 500, backend="serial", kernel="naive", progress=interrupt)
+    assert seen[-1] < 1
+
+
+def test_progress_arrives_on_the_calling_thread():
+    seen = []
+    gofr.compute("md.xtc", progress=lambda *both: seen.append((*both, threading.get_ident())))
+    assert seen == sorted(seen)
+    assert seen[-1] == (50, 50, threading.get_ident())
+
+
+def test_a_callback_that_uses_its_rdf_is_refused():
+    rdf = gofr.RDF(10)
+    with pytest.raises(gofr.UsageError, match="within its own"):
+        rdf.accumulate(GAS, CUBE, progress=lambda *_: rdf.g)
+    assert rdf.frames == 0
+
+
+def test_a_bar_shows_when_asked_for_or_when_a_long_run_is_watched(capsys, monkeypatch):
+    gofr.compute("md.xtc", progress=True)
+    assert "/50 frames" in capsys.readouterr().err
+    monkeypatch.setattr("gofr._reporting._QUIET_SECONDS", 0)
+    gofr.compute("md.xtc")
+    assert capsys.readouterr().err == ""
+    monkeypatch.setitem(sys.modules, "ipykernel", sys)
+    gofr.compute("md.xtc", progress=False)
+    assert capsys.readouterr().err == ""
+    gofr.compute("md.xtc")
+    assert "/50 frames" in capsys.readouterr().err
+
+
+def slice_of_sample(start):
+    return gofr.compute("md.xtc", rmax=5, start=start, stop=start + 25, backend="simd")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.parametrize("method", ["fork", "spawn"])
+def test_worker_processes_count_after_their_parent_has(method):
+    whole, sample = counted(GAS), gofr.compute("md.xtc", rmax=5)
+    with multiprocessing.get_context(method).Pool(2) as pool:
+        parts = pool.map_async(counted, [GAS[:3], GAS[3:]]).get(timeout=120)
+        slices = pool.map_async(slice_of_sample, [0, 25]).get(timeout=120)
+    assert gofr.merge(*(part.result for part in parts)).counts.tolist() == whole.counts.tolist()
+    assert gofr.merge(*slices).counts.tolist() == sample.counts.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_goes_on_with_an_rdf_and_with_threads_of_its_own():
+    rdf = counted(GAS)
+    expected = (2 * rdf.counts).tolist()
+
+    def go_on():
+        rdf.accumulate(GAS, CUBE)
+        assert rdf.counts.tolist() == expected
+        threads = len(os.listdir("/proc/self/task"))  # noqa: PTH208
+        assert threads > 1 or len(os.sched_getaffinity(0)) == 1
+
+    child = multiprocessing.get_context("fork").Process(target=go_on, daemon=True)
+    child.start()
+    child.join(timeout=120)
+    assert child.exitcode == 0
+    go_on()
