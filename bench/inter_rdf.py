@@ -50,8 +50,8 @@ def timed(kind: Any, groups: list[Any], options: dict[str, Any]) -> tuple[float,
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--frames", type=int, default=10)
-    parser.add_argument("--repetitions", type=int, default=3)
+    parser.add_argument("--frames", type=int, default=3)
+    parser.add_argument("--repetitions", type=int, default=1)
     parser.add_argument("--backend", default="simd", help="gofr's; limit its cores with taskset")
     arguments = parser.parse_args()
     print(f"MDAnalysis {MDAnalysis.__version__}; {len(os.sched_getaffinity(0))} cores allowed")

@@ -80,14 +80,12 @@ class Accumulator {
     ArrayTrajectory arrays(view_of(positions),
                            others ? std::optional(view_of(*others)) : std::nullopt,
                            std::move(each));
-    // A lone frame is in or out as a whole, which spares it a copy of all the sums.
-    std::optional<Result> before;
-    if (arrays.size() > 1) before = result();
+    const Result before = result();
     try {
       watch([&](const JobCallbacks& callbacks) { rdf_.accumulate(arrays, callbacks); }, progress,
             warn);
     } catch (const std::exception&) {
-      restart(before ? *before : result());
+      restart(before);
       throw;
     }
   }

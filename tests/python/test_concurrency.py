@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -74,10 +75,11 @@ def test_progress_arrives_on_the_calling_thread():
     assert seen[-1] == (50, 50, threading.get_ident())
 
 
-def test_a_callback_that_uses_its_rdf_is_refused():
+@pytest.mark.parametrize("frames", [GAS, GAS[0]])
+def test_a_callback_that_uses_its_rdf_is_refused(frames):
     rdf = gofr.RDF(10)
     with pytest.raises(gofr.UsageError, match="within its own"):
-        rdf.accumulate(GAS, CUBE, progress=lambda *_: rdf.g)
+        rdf.accumulate(frames, CUBE, progress=lambda *_: rdf.g)
     assert rdf.frames == 0
 
 
@@ -92,6 +94,22 @@ def test_a_bar_shows_when_asked_for_or_when_a_long_run_is_watched(capsys, monkey
     assert capsys.readouterr().err == ""
     gofr.compute("md.xtc")
     assert "/50 frames" in capsys.readouterr().err
+
+
+def test_python_exits_cleanly_while_a_daemon_thread_counts():
+    script = """if True:
+        import threading, gofr
+        begun = threading.Event()
+        options = {"backend": "serial", "kernel": "naive", "progress": lambda *_: begun.set()}
+        threading.Thread(None, gofr.compute, None, [["md.xtc"] * 500], options, daemon=True).start()
+        begun.wait()
+        class Slow:
+            def __del__(self, sleep=__import__("time").sleep):
+                sleep(0.2)
+        keeps_the_interpreter_finalising = Slow()
+    """
+    outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (outcome.returncode, outcome.stderr) == (0, b"")
 
 
 def slice_of_sample(start):

@@ -20,10 +20,7 @@ Rdf::Rdf(Result earlier, Execution execution)
       block_frames_(earlier.blocks.empty() ? 1 : std::bit_ceil(earlier.blocks[0].sums[0].frames)),
       result_(std::move(earlier)),
       earlier_seconds_(result_.seconds),
-      earlier_verified_(result_.verified_frames) {
-  result_.complete = true;
-  result_.sources.front().frames.count = result_.frames();
-}
+      earlier_verified_(result_.verified_frames) {}
 
 void Rdf::accumulate(std::span<const Vec3f> positions, const Cell& cell) {
   MemoryTrajectory one({{positions, cell}});

@@ -6,6 +6,7 @@ plotted, saved, and read again with `load`. `gofr.mdanalysis.InterRDF` stands in
 
 import importlib
 from types import ModuleType
+from typing import TYPE_CHECKING
 
 from . import _core
 from ._compute import compute
@@ -41,8 +42,12 @@ for _name in __all__:
     globals()[_name].__module__ = __name__
 
 
-def __getattr__(name: str) -> ModuleType:
-    # MDAnalysis is optional, and slow to import.
-    if name == "mdanalysis":
-        return importlib.import_module(f"{__name__}.{name}")
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+if TYPE_CHECKING:
+    from . import mdanalysis as mdanalysis
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        # MDAnalysis is optional, and slow to import.
+        if name == "mdanalysis":
+            return importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -25,6 +25,7 @@ class InputWarning(UserWarning):
 
 _SPELLINGS = {
     "--cell A B C": "cell=(A, B, C)",
+    "--all-images": "all_images=True",
     "-s": "topology=",
     "-n": "index=",
     "; see 'gofr --help'": "",

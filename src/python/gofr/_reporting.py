@@ -1,10 +1,12 @@
-"""Shows a running job's progress and warnings."""
+"""Attends a running job: shows its progress and warnings, and ends it before Python exits."""
 
+import atexit
 import sys
+import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from ._errors import InputWarning, reworded
@@ -12,6 +14,9 @@ from ._errors import InputWarning, reworded
 Progress = bool | Callable[[float, int], object] | None
 
 _QUIET_SECONDS = 1.0
+
+_exiting = threading.Event()
+_busy_threads: list[threading.Thread] = []
 
 
 def warn(message: bytes) -> None:
@@ -24,8 +29,7 @@ def _is_watched() -> bool:
 
 
 @contextmanager
-def reporter(progress: Progress) -> Iterator[Callable[[float, int], object]]:
-    """The function that gets the frames done and in all, for an argument `progress`."""
+def _display(progress: Progress) -> Iterator[Callable[[float, int], object]]:
     if callable(progress):
         yield progress
         return
@@ -48,3 +52,33 @@ def reporter(progress: Progress) -> Iterator[Callable[[float, int], object]]:
     finally:
         if bar is not None:
             bar.close()
+
+
+def _leave_if_exiting() -> None:
+    if _exiting.is_set() and threading.current_thread().daemon:
+        raise SystemExit
+
+
+@contextmanager
+def reporter(progress: Progress) -> Iterator[Callable[[float, int], object]]:
+    """Encloses a job, and gives the function that gets its frames done and in all."""
+    _busy_threads.append(threading.current_thread())
+    try:
+        _leave_if_exiting()
+        with _display(progress) as show:
+
+            def report(done: float, total: int) -> None:
+                _leave_if_exiting()
+                show(done, total)
+
+            yield report
+    finally:
+        _busy_threads.remove(threading.current_thread())
+
+
+@atexit.register
+def _end_jobs() -> None:
+    """Python kills daemon threads as it exits, and one that is inside C++ would abort it."""
+    _exiting.set()
+    while any(thread.is_alive() for thread in _busy_threads.copy()):
+        sleep(0.01)
