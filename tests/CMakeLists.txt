@@ -49,3 +49,18 @@ if(Python3_FOUND AND GOFR_BENCH)
   add_test(NAME compare
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/compare_test.py ${PROJECT_BINARY_DIR})
 endif()
+
+# These run the program itself, for its signals and its ranks.
+function(gofr_add_process_test name)
+  add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py
+                                $<TARGET_FILE:gofr_main> ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS slow)
+endfunction()
+if(Python3_FOUND)
+  gofr_add_process_test(survival)
+  if(GOFR_MPI)
+    gofr_add_process_test(mpi ${MPIEXEC_EXECUTABLE})
+  else()
+    gofr_add_process_test(launch)
+  endif()
+endif()

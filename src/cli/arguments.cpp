@@ -18,6 +18,7 @@ constexpr const char* footer = R"(Other commands (each takes --help):
   gofr info FILE                   atoms, frames, cell and the largest r_max
   gofr backends                    this build's backends, and the devices that each finds
   gofr generate DECK -o FILE.dcd   write a benchmark deck
+  gofr merge A.json B.json ...     add up results of the same analysis
 
 Selections:
   name, type, element, resname   take names, with wildcards: name OW HW*
@@ -32,8 +33,10 @@ Examples:
   gofr md.dcd --backend cuda --verify          on the GPU, recounted by the reference
   gofr md.xtc -s md.gro --ref 'resname NA' --sel 'name OW' -o g.svg
   gofr md.xtc -s md.gro --partials element --exclude residue
+  gofr md.xtc -o g.json --resume g.json        start, or go on after an interruption
 
-Exit codes: 0 done, 1 bad input or a failure, 2 bad usage, 3 --verify found a difference.)";
+Exit codes: 0 done, 1 bad input or a failure, 2 bad usage, 3 --verify found a difference,
+4 interrupted, and the finished frames saved.)";
 
 /// The whole of `text` as a decimal number. Unlike CLI11's conversion, "010" is ten, and a value
 /// that does not fit is refused.
@@ -141,6 +144,14 @@ void add_input_options(CLI::App& app, Input& input) {
       ->type_name("FILE");
 }
 
+void add_output_option(CLI::App& app, std::vector<std::filesystem::path>& outputs) {
+  app.add_option(
+         "-o,--output", outputs,
+         "A .dat, .csv, .xvg, .json or .svg file; repeats [the .dat table on standard output]")
+      ->allow_extra_args(false)
+      ->type_name("FILE");
+}
+
 void add_selection_options(CLI::App& app, Job& job) {
   Analysis& analysis = job.analysis;
   app.option_defaults()->group("Selections");
@@ -221,14 +232,29 @@ void declare(CLI::App& app, RdfCommand& command) {
   app.footer(footer);
   app.set_version_flag("--version", fmt::format("gofr {}", build_info().version));
   add_input_options(app, command.job);
-  app.add_option(
-         "-o,--output", command.outputs,
-         "A .dat, .csv, .xvg, .json or .svg file; repeats [the .dat table on standard output]")
-      ->allow_extra_args(false)
-      ->type_name("FILE");
+  add_output_option(app, command.outputs);
   add_selection_options(app, command.job);
   add_analysis_options(app, command.job);
   add_execution_options(app, command);
+  app.option_defaults()->group("Long runs");
+  app.add_option_function<std::string>(
+         "--resume", [&](const std::string& path) { command.resume = path; },
+         "Continue an interrupted run; if -o names the file too, it need not exist yet")
+      ->type_name("FILE.json");
+  add_number<double>(app, "--save-every", command.save_every,
+                     "The time between checkpoints to the .json output [10]", 0)
+      ->type_name("SECONDS");
+}
+
+void declare(CLI::App& app, MergeCommand& command) {
+  app.description("Adds up results of the same analysis: slices of a trajectory, or replicas.");
+  app.footer("Example:\n  gofr merge part-*.json -o g.json -o g.svg");
+  app.add_option("RESULT", command.files, "Files that -o FILE.json wrote")
+      ->required()
+      ->type_name("");
+  add_output_option(app, command.outputs);
+  add_number<std::size_t>(app, "--blocks", command.blocks,
+                          "Join neighbouring error-bar blocks into this many [keep them all]", 1);
 }
 
 void declare(CLI::App& app, InfoCommand& command) {
@@ -273,6 +299,7 @@ Command parse(const Arguments& arguments) {
   if (!arguments.empty()) {
     const std::string& word = arguments.front();
     const Arguments rest(arguments.begin() + 1, arguments.end());
+    if (word == "merge") return parse_as<MergeCommand>("gofr merge", rest);
     if (word == "info") return parse_as<InfoCommand>("gofr info", rest);
     if (word == "backends") return parse_as<BackendsCommand>("gofr backends", rest);
     if (word == "generate") return parse_as<GenerateCommand>("gofr generate", rest);

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "gofr/analysis/team.hpp"
+
 namespace gofr::cli {
 
 enum ExitCode : std::uint8_t {
@@ -26,5 +28,8 @@ struct Console {
 
 /// `arguments` are those after the program's name.
 ExitCode run(const std::vector<std::string>& arguments, const Console& console);
+
+/// Every rank of `team` calls it, and gets the same exit code. Only rank 0 writes.
+ExitCode run(const std::vector<std::string>& arguments, const Console& console, Team& team);
 
 }  // namespace gofr::cli

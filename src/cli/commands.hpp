@@ -13,6 +13,16 @@ struct RdfCommand {
   std::vector<std::filesystem::path> outputs;
   /// Use every device that the backend finds.
   bool all_devices = false;
+  /// Unlike the job's, it need not exist yet.
+  std::optional<std::filesystem::path> resume;
+  /// Seconds between checkpoints.
+  std::optional<double> save_every;
+};
+
+struct MergeCommand {
+  std::vector<std::filesystem::path> files;
+  std::vector<std::filesystem::path> outputs;
+  std::optional<std::size_t> blocks;
 };
 
 struct InfoCommand {
@@ -34,13 +44,14 @@ struct PrintCommand {
   std::string text;
 };
 
-using Command =
-    std::variant<RdfCommand, InfoCommand, BackendsCommand, GenerateCommand, PrintCommand>;
+using Command = std::variant<RdfCommand, MergeCommand, InfoCommand, BackendsCommand,
+                             GenerateCommand, PrintCommand>;
 
 /// Throws UsageError.
 Command parse(const std::vector<std::string>& arguments);
 
-void execute(RdfCommand command, const Console& console);
+ExitCode execute(const RdfCommand& command, const Console& console, Team& team);
+void execute(const MergeCommand& command, const Console& console);
 void execute(const InfoCommand& command, const Console& console);
 void execute(const BackendsCommand& command, const Console& console);
 void execute(const GenerateCommand& command, const Console& console);

@@ -1,39 +1,50 @@
-// The main command: checks the outputs, runs the job, then writes.
-#include <map>
+// The main command: checks the outputs, runs the job, then writes. Only rank 0 writes.
+#include <algorithm>
 #include <numeric>
 
+#include "checkpoints.hpp"
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/harness/registry.hpp"
-#include "gofr/output/output_file.hpp"
-#include "gofr/output/writers.hpp"
+#include "interruption.hpp"
+#include "outputs.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
 namespace {
 
+bool has_json(std::span<const Output> outputs) {
+  return std::ranges::count(outputs, &format_json, &Output::format) > 0;
+}
+
+/// With no JSON output, the file that is resumed is brought up to date.
 std::vector<Output> checked_outputs(const RdfCommand& command) {
-  std::vector<Output> outputs;
-  outputs.reserve(command.outputs.size());
-  for (const std::filesystem::path& path : command.outputs) outputs.push_back(output_for(path));
-  if (command.job.analysis.normalisation == Normalisation::bootcamp) {
-    outputs.push_back({"RDF.dat", format_bootcamp_rdf});
-    outputs.push_back({"Pair_entropy.dat", format_bootcamp_entropy});
+  const Job& job = command.job;
+  std::vector<Output> outputs = named_outputs(command.outputs, job.analysis.normalisation);
+  if (command.resume && !has_json(outputs)) outputs.push_back({*command.resume, format_json});
+  if (command.save_every && !has_json(outputs)) {
+    throw UsageError("--save-every needs a file to save to: add -o FILE.json");
   }
-  std::vector<std::filesystem::path> inputs = command.job.files;
-  for (const auto& path : {command.job.topology, command.job.index}) {
+  std::vector<std::filesystem::path> inputs = job.files;
+  for (const auto& path : {job.topology, job.index}) {
     if (path) inputs.push_back(*path);
   }
-  std::map<std::filesystem::path, decltype(Output::format)> formats;
-  for (const Output& output : outputs) {
-    check_output(output.path, inputs);
-    const auto place = std::filesystem::weakly_canonical(std::filesystem::absolute(output.path));
-    if (formats.try_emplace(place, output.format).first->second != output.format) {
-      throw UsageError(output.path.string() + ": two different outputs have this name");
-    }
-  }
+  check_outputs(outputs, inputs);
   return outputs;
+}
+
+/// A file that is not there yet is a first run if -o names it too, and else a slip of the hand.
+std::optional<std::filesystem::path> file_to_resume(const RdfCommand& command,
+                                                    const Console& console) {
+  std::error_code error;
+  if (!command.resume || exists(*command.resume, error) || error) return command.resume;
+  const std::string name = command.resume->string();
+  if (std::ranges::none_of(command.outputs, [&](auto& path) { return same_place(path, name); })) {
+    throw Error(name + ": there is no such file to resume; to start it anew, add -o " + name);
+  }
+  console.err << "gofr: there is no " << name << " yet, so this run starts from the beginning\n";
+  return std::nullopt;
 }
 
 std::vector<int> every_device(const std::string& backend) {
@@ -43,27 +54,64 @@ std::vector<int> every_device(const std::string& backend) {
   return devices;
 }
 
-Result compute_with_progress(const Job& job, const Console& console) {
+/// `checkpoints` is empty but on rank 0.
+Result run_job(const Job& job, const Console& console, Team& team,
+               std::optional<Checkpoints>& checkpoints) {
   ProgressBar bar(console.err);
   JobCallbacks callbacks;
-  callbacks.warning = [&](const std::string& warning) { warn(console, warning); };
-  if (console.err_is_terminal) {
+  callbacks.cancelled = Interruption::requested;
+  if (checkpoints) {
+    callbacks.warning = [&](const std::string& warning) { warn(console, warning); };
+    callbacks.checkpoint_due = [&] { return checkpoints->due(); };
+    callbacks.checkpoint = [&](const Result& result) { checkpoints->save(result); };
+  }
+  if (checkpoints && console.err_is_terminal) {
     callbacks.progress = [&](double finished, std::size_t total) { bar.update(finished, total); };
   }
-  return compute(job, callbacks);
+  return compute(job, callbacks, team);
+}
+
+Result run_and_save(RdfCommand command, const Console& console, Team& team) {
+  const Interruption interruption;
+  Job& job = command.job;
+  std::vector<Output> outputs;
+  std::optional<Checkpoints> checkpoints;
+  team.together([&] {
+    if (team.leads()) {
+      outputs = checked_outputs(command);
+      job.resume = file_to_resume(command, console);
+      checkpoints.emplace(command, outputs, console);
+    }
+    if (command.all_devices) job.execution.devices = every_device(job.execution.backend);
+  });
+  try {
+    Result result = run_job(job, console, team, checkpoints);
+    team.together([&] {
+      if (!checkpoints) return;
+      if (!result.complete) return checkpoints->end_interrupted(result);
+      save(result, outputs);
+      checkpoints->end_complete();
+    });
+    return result;
+  } catch (...) {
+    if (checkpoints) checkpoints->end_failed();
+    throw;
+  }
 }
 
 }  // namespace
 
-void execute(RdfCommand command, const Console& console) {
-  const std::vector<Output> outputs = checked_outputs(command);
-  Execution& execution = command.job.execution;
-  if (command.all_devices) execution.devices = every_device(execution.backend);
-
-  const Result result = compute_with_progress(command.job, console);
-  if (outputs.empty()) console.out << format_dat(result) << std::flush;
-  save(result, outputs);
-  console.err << summary(result);
+ExitCode execute(const RdfCommand& command, const Console& console, Team& team) {
+  const Result result = run_and_save(command, console, team);
+  if (!result.complete) return interrupted;
+  team.together([&] {
+    if (!team.leads()) return;
+    if (named_outputs(command.outputs, result.analysis.normalisation).empty()) {
+      console.out << format_dat(result) << std::flush;
+    }
+    console.err << summary(result);
+  });
+  return done;
 }
 
 }  // namespace gofr::cli

@@ -83,6 +83,7 @@ std::string summary(const Result& result) {
     text += fmt::format("and {} more, whose shells a .json output gives\n",
                         result.rdfs.size() - most_rdfs);
   }
+  if (result.ranks > 1) text += fmt::format("{} ranks: ", result.ranks);
   text += result.analysis.all_images
               ? fmt::format("all images in float64, on the host: {}\n", result.device)
               : fmt::format("{} ({}) on {}\n", result.backend, kernel_name(result.kernel),

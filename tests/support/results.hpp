@@ -1,6 +1,8 @@
 // Compares results that were made in different ways.
 #pragma once
 
+#include <utility>
+
 #include "gofr/analysis/curves.hpp"
 #include "gofr/output/reader.hpp"
 #include "support/chemistry.hpp"
@@ -24,6 +26,20 @@ inline void write_gas(const std::string& path, int frames, int atoms = 40, std::
     frame.groups = {random.gas(frame.cell, atoms)};
   }
   write_dcd(path, all);
+}
+
+/// Six frames of argon, with no cell. In the last, one atom has become krypton.
+inline void write_late_species(const std::string& path) {
+  Random random(1);
+  std::string text;
+  for (int frame = 0; frame < 6; ++frame) {
+    text += "6\n\n";
+    const char* name = frame == 5 ? "Kr" : "Ar";
+    for (const Vec3f& atom : random.gas(cube(10), 6)) {
+      text += fmt::format("{} {} {} {}\n", std::exchange(name, "Ar"), atom.x, atom.y, atom.z);
+    }
+  }
+  write_file(path, text);
 }
 
 inline bool agree(const Curve& a, const Curve& b, double tolerance) {

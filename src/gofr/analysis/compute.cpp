@@ -1,196 +1,154 @@
 #include "gofr/analysis/compute.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <utility>
 
-#include <numbers>
-
-#include "gofr/analysis/all_images.hpp"
-#include "gofr/analysis/bootcamp.hpp"
-#include "gofr/analysis/picking.hpp"
+#include "gofr/analysis/counting.hpp"
+#include "gofr/analysis/difference.hpp"
+#include "gofr/analysis/resume.hpp"
+#include "gofr/analysis/setup.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
-#include "gofr/harness/registry.hpp"
-#include "gofr/io/formats.hpp"
-#include "gofr/io/input_file.hpp"
+#include "gofr/output/reader.hpp"
 
 namespace gofr {
 namespace {
 
-bool is_bootcamp(const Job& job) {
-  return job.analysis.normalisation == Normalisation::bootcamp;
-}
+/// One call of `compute`, on one rank.
+class Run {
+ public:
+  Run(const Job& job, const JobCallbacks& callbacks, Team& team)
+      : job_(job),
+        callbacks_(callbacks),
+        warn_(callbacks.warning && team.leads() ? callbacks.warning : [](const std::string&) {}),
+        team_(team),
+        watch_(team, callbacks) {}
 
-/// Refuses options that are wrong whatever the files hold, before any is opened.
-void check_options(const Job& job) {
-  if (job.bins && job.bin_width)
-    throw UsageError("give the number of bins or their width, not both");
-  Bins::with_count(job.rmax.value_or(1), job.bins.value_or(1));
-  if (job.bin_width) Bins::with_width(job.rmax.value_or(*job.bin_width), *job.bin_width);
-  select_frames(job.frames, 0);
-  if (!job.execution.backend.empty()) find_backend(job.execution.backend);
-  if (job.blocks == 0U) throw UsageError("--blocks must be at least 1");
-  check_analysis(job.analysis);
-  if (job.cell) job.cell->check();
-}
-
-FrameRange choose_frames(const Job& job, const Trajectory& trajectory) {
-  FrameRange range = select_frames(job.frames, trajectory.size());
-  if (range.count == 0) {
-    throw Error(fmt::format(
-        "{}: --start, --stop and --step choose none of the {} frames, which count from 0",
-        job.files.front().string(), trajectory.size()));
-  }
-  if (is_bootcamp(job) && !job.frames.stop) range.count = std::min(range.count, bootcamp_frames);
-  return range;
-}
-
-double choose_rmax(const Job& job, const Frames& frames, const Survey& found) {
-  // With no periodic axis nothing limits r_max, so the cell only suggests it.
-  const bool by_side = is_bootcamp(job) || std::isinf(found.largest_rmax);
-  const double rmax = job.rmax.value_or(by_side ? found.shortest_side / 2 : found.largest_rmax);
-  const Cell tightest = frames.shape(found.tightest).cell;
-  at_frame(frames.trajectory, frames.range[found.tightest], [&] {
-    if (job.analysis.all_images) {
-      check_images(tightest, rmax);
-      return;
+  Result execute() {
+    watch_.run([&] { prepare(); });
+    if (watch_.cancelled()) return {.complete = false};
+    require_one_job();
+    if (!team_.any(saved_ && saved_->rdfs != blank_.rdfs)) {
+      if (std::optional<Result> result = count()) return std::move(*result);
     }
-    try {
-      check_range(tightest, rmax);
-    } catch (const Error& error) {
-      throw Error(error.what() + std::string(tightest.allows(rmax) ? "" : ", or --all-images"));
+    // A species that the first frame lacks is rare, and looking for one ahead would read every
+    // LAMMPS dump twice.
+    watch_.run([&] { plan_for_all(); });
+    if (watch_.cancelled()) return {.complete = false};
+    std::optional<Result> result = count();
+    if (!result) team_.together([] { throw Error("the trajectory changed while it was read"); });
+    return std::move(*result);
+  }
+
+ private:
+  void prepare() {
+    check_options(job_);
+    if (job_.resume && team_.leads()) saved_ = read_result(*job_.resume);
+    const ProfileRange range("Index");
+    const Stopwatch indexing;
+    setup_.emplace(job_, warn_, watch_.stop_flag());
+    index_seconds_ = indexing.seconds();
+    blank_ = setup_->blank_result();
+    if (saved_) check_resumable(*saved_, job_.resume->string(), blank_);
+  }
+
+  void require_one_job() {
+    if (team_.agree(spell_job(blank_))) return;
+    team_.together([] {
+      throw Error(
+          "the ranks have different options, or see different files, as they may while a "
+          "trajectory is being written; to give each a job of its own, set GOFR_NO_MPI=1");
+    });
+  }
+
+  void plan_for_all() {
+    setup_->picking().plan_for_all(setup_->frames());
+    blank_ = setup_->blank_result();
+    if (!saved_ || saved_->rdfs == blank_.rdfs) return;
+    warn_("later frames have species that " + job_.resume->string() +
+          " has no partials for, so its frames are counted again");
+    saved_.reset();
+  }
+
+  /// Nothing if the partials have to be planned again.
+  std::optional<Result> count() {
+    const std::vector<FrameRange> left = team_.join(
+        team_.leads() ? places_left(saved_ ? *saved_ : blank_) : std::vector<FrameRange>());
+    if (left.empty()) return conclude(std::move(blank_), false);
+    const Frames& frames = setup_->frames();
+    Counting counting(team_, watch_, frames, left, std::move(blank_));
+    counting.start(setup_->layout(), setup_->picking().plan().rdfs, job_.execution,
+                   setup_->pairs_per_frame());
+    const bool planned = counting.run([&](Result so_far) {
+      add_saved(so_far);
+      so_far.complete = false;
+      callbacks_.checkpoint(so_far);
+    });
+    if (!planned && !watch_.cancelled()) return std::nullopt;
+    return conclude(counting.finish(), left.front().count == frames.range.count);
+  }
+
+  void add_saved(Result& result) const {
+    result.seconds.read += index_seconds_;
+    result.seconds.total = stopwatch_.seconds();
+    if (!saved_) return;
+    add_run(result, *saved_);
+    result.add_effort(*saved_);
+  }
+
+  Result conclude(Result result, bool read_all) {
+    add_saved(result);
+    result.complete = team_.any(team_.leads() && result.frames() == setup_->frames().range.count);
+    const std::vector<std::string> warnings = label_warnings(result.complete && read_all);
+    team_.together([&] {
+      if (!team_.leads()) return;
+      if (result.complete) setup_->picking().check(result, warn_);
+      for (const std::string& warning : warnings) warn_(warning);
+    });
+    return result;
+  }
+
+  /// Each rank has seen only its own frames. One is enough to see a change, but only all together
+  /// can tell that a name is missing.
+  std::vector<std::string> label_warnings(bool read_all) {
+    const Picking& picking = setup_->picking();
+    std::vector<std::string> warnings{std::ranges::max(team_.gather(picking.change_warning()))};
+    std::erase(warnings, "");
+    if (!read_all) return warnings;
+    const std::vector<std::string> unmatched = picking.unmatched_warnings();
+    std::vector<std::size_t> hashes(unmatched.size());
+    std::ranges::transform(unmatched, hashes.begin(), std::hash<std::string>());
+    const std::vector<std::size_t> all = team_.join(hashes);
+    for (std::size_t i = 0; i < unmatched.size(); ++i) {
+      if (std::cmp_equal(std::ranges::count(all, hashes[i]), team_.size())) {
+        warnings.push_back(unmatched[i]);
+      }
     }
-  });
-  return rmax;
-}
+    return warnings;
+  }
 
-Bins choose_bins(const Job& job, double rmax, const Warn& warn) {
-  if (job.bins) return Bins::with_count(rmax, *job.bins);
-  if (is_bootcamp(job) && !job.bin_width) return Bins::with_count(rmax, bootcamp_bins);
-  const double width = job.bin_width.value_or(default_bin_width);
-  // A range that nobody asked for should not cost gigabytes of bins.
-  constexpr double most_default_bins = 100'000;
-  if (!job.rmax && !job.bin_width && rmax / width > most_default_bins) {
-    throw Error(
-        fmt::format("half the cell is {:g}, which would take {:.0f} bins; choose a range with "
-                    "--rmax, or --bins",
-                    rmax, rmax / width));
-  }
-  const Bins bins = Bins::with_width(rmax, width);
-  // The summary states the range in any case; only a range that was asked for merits a warning.
-  if (job.rmax && bins.rmax != rmax) {
-    warn(fmt::format("r_max {:g} is no multiple of the bin width {:g}; using {:g}", rmax, width,
-                     bins.rmax));
-  }
-  return bins;
-}
-
-std::size_t choose_blocks(const Job& job, std::size_t frames, const Warn& warn) {
-  if (job.blocks > frames) {
-    warn(fmt::format("there can be no more blocks than frames; using {}", frames));
-  }
-  return std::min(job.blocks.value_or(default_blocks), frames);
-}
-
-// Replicas can have the same start, and the same frozen atoms at their end, so the samples are
-// spread through the file, and unevenly, so as not to fall on one place of each frame. Stored
-// results hold the fingerprint, so it must not change.
-SourceFile identify(const std::filesystem::path& path, std::size_t frames = 0) {
-  constexpr std::uint64_t last_sample = 31;
-  constexpr std::uint64_t sample_bytes = 4096;
-  const InputFile file(path);
-  Counts words((last_sample + 1) * sample_bytes / sizeof(std::uint64_t));
-  const std::span<std::byte> room = std::as_writable_bytes(std::span(words));
-  if (file.size() <= room.size()) {
-    file.read(0, room.first(file.size()));
-  } else {
-    for (std::uint64_t k = 0; k <= last_sample; ++k) {
-      file.read((file.size() - sample_bytes) * k * k / (last_sample * last_sample),
-                room.subspan(k * sample_bytes, sample_bytes));
-    }
-  }
-  return {path.string(), file.size(), digest_of(words).hash, frames};
-}
-
-Source describe_source(const Job& job, const Frames& frames, const Survey& found) {
-  Source source{.format = frames.trajectory.format(),
-                .atoms = found.most_atoms,
-                .frames = frames.range,
-                .cell = job.cell};
-  const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
-  for (std::size_t i = 0; i < sizes.size(); ++i) {
-    source.files.push_back(identify(job.files[i], sizes[i]));
-  }
-  if (job.topology) source.topology = identify(*job.topology);
-  if (job.index) source.index = identify(*job.index);
-  return source;
-}
-
-/// Names the RDFs of `result`, and gives it `blocks` empty blocks.
-void lay_out(Result& result, const Plan& plan, std::size_t blocks) {
-  const std::size_t values = plan.rdfs.size() * result.bins.count;
-  if (values > max_values || values > max_block_values / blocks) {
-    throw Error(fmt::format(
-        "{} RDFs of {} bins in {} blocks are too many: the limit is {} bins in all, and {} over "
-        "all blocks; use fewer",
-        plan.rdfs.size(), result.bins.count, blocks, max_values, max_block_values));
-  }
-  result.rdfs.clear();
-  for (const RdfPlace& place : plan.rdfs) {
-    result.rdfs.push_back({plan.selections[place.ref], plan.selections[place.sel]});
-  }
-  result.blocks.clear();
-  result.grow_to(blocks);
-}
+  Stopwatch stopwatch_;
+  const Job& job_;
+  const JobCallbacks& callbacks_;
+  Warn warn_;
+  Team& team_;
+  Watch watch_;
+  /// Only on rank 0.
+  std::optional<Result> saved_;
+  std::optional<Setup> setup_;
+  Result blank_;
+  double index_seconds_ = 0;
+};
 
 }  // namespace
 
 Result compute(const Job& job, const JobCallbacks& callbacks) {
-  const Stopwatch stopwatch;
-  const Warn warn = callbacks.warning ? callbacks.warning : [](const std::string&) {};
-  check_options(job);
+  Team alone;
+  return compute(job, callbacks, alone);
+}
 
-  std::optional<ProfileRange> indexing(std::in_place, "Index");
-  const std::unique_ptr<Trajectory> trajectory = open_trajectory(job.files, job.format);
-  const Frames frames{*trajectory, choose_frames(job, *trajectory), job.cell};
-  const Survey found = survey(frames);
-  if (found.most_atoms < (job.analysis.all_images ? 1 : 2)) {
-    throw Error(fmt::format("{}: g(r) needs two atoms or more, and there {}",
-                            trajectory->where(frames.range.first),
-                            found.most_atoms == 1 ? "is one" : "are none"));
-  }
-  const Bins bins = choose_bins(job, choose_rmax(job, frames, found), warn);
-  Picking picking(job.analysis, {job.topology, job.index}, *trajectory, warn);
-  Result result{
-      bins, picking.analysis(), trajectory->length_unit(), {describe_source(job, frames, found)}};
-  indexing.reset();
-  const double index_seconds = stopwatch.seconds();
-
-  for (const std::string& warning : trajectory->warnings()) warn(warning);
-  if (job.analysis.all_images && !job.execution.backend.empty()) {
-    warn(fmt::format("--all-images is counted on the host, and not by {}", job.execution.backend));
-  }
-  const std::size_t blocks = choose_blocks(job, frames.range.count, warn);
-  const auto count = [&] {
-    lay_out(result, picking.plan(), blocks);
-    const Layout layout = picking.layout(bins);
-    const double sphere = 4 * std::numbers::pi / 3 * std::pow(bins.rmax, 3);
-    Engine(layout, picking.plan().rdfs, job.execution,
-           layout.share_of_pairs * found.pair_density * sphere)
-        .run(
-            frames, frames.range, [&](std::size_t k) { return k * blocks / frames.range.count; },
-            callbacks, result);
-  };
-  try {
-    count();
-  } catch (const UnplannedSpecies&) {
-    // This is rare, and looking for it ahead would read every LAMMPS dump twice.
-    picking.plan_for_all(frames);
-    count();
-  }
-  picking.check(result, warn);
-  result.seconds.read += index_seconds;
-  result.seconds.total = stopwatch.seconds();
-  return result;
+Result compute(const Job& job, const JobCallbacks& callbacks, Team& team) {
+  return Run(job, callbacks, team).execute();
 }
 
 }  // namespace gofr

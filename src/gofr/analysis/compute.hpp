@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "gofr/analysis/rdf.hpp"
+#include "gofr/analysis/team.hpp"
 
 namespace gofr {
 
@@ -33,15 +34,30 @@ struct Job {
   std::optional<std::size_t> blocks;
 
   Execution execution;
+
+  /// A result file of this same job, whose frames are taken over instead of being counted.
+  std::optional<std::filesystem::path> resume;
 };
 
 struct JobCallbacks : Callbacks {
   /// Gets each warning as soon as it is known, on the calling thread.
   std::function<void(const std::string&)> warning;
+
+  /// Gets what is done so far, as an incomplete result, whenever `checkpoint_due` says yes, and if
+  /// the run is slow to end once it is cancelled. Both are called on a thread of their own, while
+  /// counting goes on.
+  std::function<void(const Result&)> checkpoint;
+  std::function<bool()> checkpoint_due;
 };
 
 /// Whatever the index can reveal is refused before any frame is counted. Throws UsageError for
-/// options that no input could satisfy, VerificationError, and Error for the rest.
+/// options that no input could satisfy, VerificationError, and Error for the rest. A job that is
+/// cancelled before it counts gives an incomplete result that may have no RDFs.
 Result compute(const Job& job, const JobCallbacks& callbacks = {});
+
+/// Shares the job among ranks, which must all call it. If one is cancelled or fails, all are or do.
+/// Rank 0 alone reads `job.resume`, and gets the checkpoints, all the warnings and the whole
+/// result.
+Result compute(const Job& job, const JobCallbacks& callbacks, Team& team);
 
 }  // namespace gofr

@@ -88,4 +88,16 @@ std::optional<Difference> reading_difference(const Source& first, const Source& 
   return Difference{"--cell", spell_cell(first.cell), spell_cell(second.cell)};
 }
 
+std::string spell_job(const Result& result) {
+  const Source& source = result.sources.front();
+  std::string text = fmt::format("{} {} {} {} {}", result.blocks.size(), source.frames.first,
+                                 source.frames.step, source.frames.count, spell_cell(source.cell));
+  for (const auto& [option, value] : spell_options(result)) text += " " + value;
+  std::vector<SourceFile> files = source.files;
+  for (const auto& file : {source.topology, source.index})
+    files.push_back(file.value_or(SourceFile{}));
+  for (const SourceFile& file : files) text += fmt::format(" {} {}", file.bytes, file.fingerprint);
+  return text;
+}
+
 }  // namespace gofr

@@ -24,4 +24,7 @@ std::optional<Difference> files_difference(const Source& first, const Source& se
 /// In what is read along with the frames: the topology, the index and the cell.
 std::optional<Difference> reading_difference(const Source& first, const Source& second);
 
+/// Text that is the same for two fresh results only if they are of the same job.
+std::string spell_job(const Result& result);
+
 }  // namespace gofr

@@ -3,7 +3,6 @@
 #include <tbb/info.h>
 
 #include <algorithm>
-#include <bit>
 
 #include "gofr/analysis/all_images.hpp"
 #include "gofr/core/error.hpp"
@@ -20,9 +19,17 @@ int thread_count(const Execution& execution) {
   return execution.threads > 0 ? std::min(execution.threads, allowed) : allowed;
 }
 
-std::unique_ptr<Harness> start_backend(const Execution& execution, double expected_pairs) {
+std::vector<int> devices_for(const BackendEntry& entry, const Execution& execution,
+                             std::size_t turn) {
+  if (!execution.devices.empty() || !entry.offloads || turn == 0) return execution.devices;
+  return {static_cast<int>(turn % entry.devices().size())};
+}
+
+std::unique_ptr<Harness> start_backend(const Execution& execution, double expected_pairs,
+                                       std::size_t turn) {
   const auto start = [&](const BackendEntry& entry) {
-    return std::make_unique<Harness>(entry, BackendOptions{execution.kernel}, execution.devices);
+    return std::make_unique<Harness>(entry, BackendOptions{execution.kernel},
+                                     devices_for(entry, execution, turn));
   };
   if (!execution.backend.empty()) return start(find_backend(execution.backend));
   const BackendEntry& own = all_backends().back();
@@ -47,27 +54,27 @@ std::unique_ptr<Harness> start_all_images(const Execution& execution) {
 }
 
 /// Adds a batch's histogram, less the pairs that are left out.
-void add_histogram(const Load& load, const RdfPlace& place, RdfSums& sums) {
+void add_histogram(const Counted& batch, const RdfPlace& place, RdfSums& sums) {
   const std::size_t bins = sums.counts.size();
   const std::size_t row = place.histogram * bins;
   // A backend counts each pair of one group once, and a result counts it from both ends.
   const std::uint64_t ends = place.ref == place.sel ? 2 : 1;
-  for (std::size_t k = 0; k < bins; ++k) sums.counts[k] += ends * load.counts()[row + k];
+  for (std::size_t k = 0; k < bins; ++k) sums.counts[k] += ends * batch.counts[row + k];
   for (std::size_t k = 0; k < sums.excluded.size(); ++k) {
-    sums.counts[k] -= ends * load.excluded()[row + k];
-    sums.excluded[k] += ends * load.excluded()[row + k];
+    sums.counts[k] -= ends * batch.excluded[row + k];
+    sums.excluded[k] += ends * batch.excluded[row + k];
   }
 }
 
 /// Adds a frame's weights, and takes its self pairs from wherever the histogram put them.
-void add_frame(const Batch& batch, std::size_t f, const Sites* sites, const RdfPlace& place,
-               const Analysis& analysis, RdfSums& sums) {
+void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const Analysis& analysis,
+               RdfSums& sums) {
   const bool like = place.ref == place.sel;
-  const std::uint64_t ref = batch.range(f, place.ref).size;
-  const std::uint64_t sel = batch.range(f, place.sel).size;
+  const std::uint64_t ref = batch.atoms(f, place.ref);
+  const std::uint64_t sel = batch.atoms(f, place.sel);
   std::uint64_t shared = like ? ref : 0;
   std::uint64_t excluded = 0;
-  if (sites != nullptr) {
+  if (const Sites* sites = batch.frames[f].sites.get()) {
     const std::uint64_t self = sites->self_pairs[place.histogram];
     shared += self;
     if (analysis.exclude.any()) {
@@ -78,7 +85,7 @@ void add_frame(const Batch& batch, std::size_t f, const Sites* sites, const RdfP
   if (analysis.normalisation == Normalisation::bootcamp) sums.counts[0] += shared;
   const bool product = analysis.all_images || analysis.normalisation != Normalisation::pairs;
   const std::uint64_t pairs = ref * sel - (product ? 0 : shared + excluded);
-  const double volume = batch.frames[f].cell.volume();
+  const double volume = batch.frames[f].volume;
   sums.add_pair_density(static_cast<double>(pairs) / volume);
   sums.ref_atoms += ref;
   sums.sel_atoms += sel;
@@ -88,60 +95,62 @@ void add_frame(const Batch& batch, std::size_t f, const Sites* sites, const RdfP
   ++sums.frames;
 }
 
-/// Of the cell and of some atoms of each group. Stored results hold it, so it must not change.
-std::uint64_t hash_frame(const Batch& batch, std::size_t f) {
-  constexpr std::size_t sampled_atoms = 16;
-  std::uint64_t hash = 0;
-  const auto add = [&](Vec3f v) {
-    for (const float value : {v.x, v.y, v.z}) {
-      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15;
-      hash ^= hash >> 32U;
-    }
-  };
-  const Matrix3& cell = batch.frames[f].cell.vectors;
-  for (const Vec3d& side : {cell.a, cell.b, cell.c}) add(vec_cast<float>(side));
-  for (std::int32_t group = 0; group < batch.groups; ++group) {
-    const std::span<const Vec3f> atoms = batch.atoms(f, group);
-    const std::size_t stride = ceil_div(atoms.size(), sampled_atoms);
-    for (std::size_t i = 0; i < atoms.size(); i += stride) add(atoms[i]);
-  }
-  return hash;
-}
-
 }  // namespace
 
 Engine::Engine(Layout layout, std::vector<RdfPlace> rdfs, const Execution& execution,
-               double expected_pairs)
+               double expected_pairs, std::size_t turn)
     : rdfs_(std::move(rdfs)),
       arena_(thread_count(execution)),
       harness_(arena_.execute([&] {
         if (layout.all_images) return start_all_images(execution);
-        return start_backend(execution, expected_pairs);
+        return start_backend(execution, expected_pairs, turn);
       })),
       pipeline_(*harness_, std::move(layout), execution.verify_frames) {}
 
 void Engine::run(const Frames& frames, const FrameRange& numbers, const Pipeline::BlockOf& block_of,
                  const Callbacks& callbacks, Result& result) {
+  const bool first_part = frames.part.index == 0;
+  const auto add = [&](const Counted& batch) {
+    const std::scoped_lock lock(result_mutex_);
+    Block& block = result.blocks[block_of(batch.first)];
+    fold(batch, first_part, result.analysis, block);
+    note_effort(result);
+    if (!first_part) return;
+    for (const Counted::Frame& frame : batch.frames) result.sources.back().note_hash(frame.hash);
+    block.note(
+        {result.sources.size() - 1, {numbers[batch.first], numbers.step, batch.frames.size()}});
+  };
+  const std::size_t done =
+      arena_.execute([&] { return pipeline_.run(frames, block_of, add, callbacks); });
+  const std::scoped_lock lock(result_mutex_);
+  result.complete = result.complete && done == frames.range.count;
+  note_effort(result);
+}
+
+void Engine::fold(const Counted& batch, bool first_part, const Analysis& analysis,
+                  Block& block) const {
+  for (std::size_t i = 0; i < rdfs_.size(); ++i) {
+    add_histogram(batch, rdfs_[i], block.sums[i]);
+    for (std::size_t f = 0; first_part && f < batch.frames.size(); ++f) {
+      add_frame(batch, f, rdfs_[i], analysis, block.sums[i]);
+    }
+  }
+}
+
+Result Engine::copy_of(const Result& result) const {
+  const std::scoped_lock lock(result_mutex_);
+  return result;
+}
+
+void Engine::describe(Result& result) const {
+  const std::scoped_lock lock(result_mutex_);
+  note_effort(result);
+}
+
+void Engine::note_effort(Result& result) const {
   result.backend = harness_->backend();
   result.kernel = harness_->kernel();
   result.device = harness_->device();
-  const auto fold = [&](const Load& load) {
-    Block& block = result.blocks[block_of(load.first())];
-    const Batch batch = load.batch();
-    for (std::size_t i = 0; i < rdfs_.size(); ++i) {
-      add_histogram(load, rdfs_[i], block.sums[i]);
-      for (std::size_t f = 0; f < load.size(); ++f) {
-        add_frame(batch, f, load.sites(f), rdfs_[i], result.analysis, block.sums[i]);
-      }
-    }
-    for (std::size_t f = 0; f < load.size(); ++f) {
-      result.sources.back().note_hash(hash_frame(batch, f));
-    }
-    block.note({result.sources.size() - 1, {numbers[load.first()], numbers.step, load.size()}});
-  };
-  const std::size_t done =
-      arena_.execute([&] { return pipeline_.run(frames, block_of, fold, callbacks); });
-  result.complete = result.complete && done == frames.range.count;
   result.verified_frames = pipeline_.verified_frames();
   result.seconds.startup = harness_->startup_seconds() + pipeline_.startup_seconds();
   result.seconds.read = pipeline_.read_seconds();

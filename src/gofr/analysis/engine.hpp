@@ -25,9 +25,10 @@ struct Execution {
 class Engine {
  public:
   /// `expected_pairs` is a guess of the pairs in range over all frames, for choosing a backend.
+  /// With no device named, it takes number `turn`, going round those that there are.
   /// Throws UsageError for an unknown backend, and NoDeviceError if a named one has no device.
   Engine(Layout layout, std::vector<RdfPlace> rdfs, const Execution& execution,
-         double expected_pairs);
+         double expected_pairs, std::size_t turn = 0);
 
   /// Adds the frames to the blocks of `result`, which must exist, and notes there what ran and for
   /// how long. They are noted as the frames `numbers` of its last source. If it throws, some of
@@ -35,7 +36,17 @@ class Engine {
   void run(const Frames& frames, const FrameRange& numbers, const Pipeline::BlockOf& block_of,
            const Callbacks& callbacks, Result& result);
 
+  /// Notes in `result` what runs, and for how long it has.
+  void describe(Result& result) const;
+
+  /// A copy of a result that `run` may be adding to meanwhile, with whole batches only.
+  [[nodiscard]] Result copy_of(const Result& result) const;
+
  private:
+  void fold(const Counted& batch, bool first_part, const Analysis& analysis, Block& block) const;
+  void note_effort(Result& result) const;
+
+  mutable std::mutex result_mutex_;
   std::vector<RdfPlace> rdfs_;
   tbb::task_arena arena_;
   std::unique_ptr<Harness> harness_;

@@ -5,6 +5,7 @@
 #include <limits>
 #include <optional>
 
+#include "gofr/core/batch.hpp"
 #include "gofr/io/trajectory.hpp"
 
 namespace gofr {
@@ -42,6 +43,8 @@ struct Frames {
   std::optional<Cell> cell;
   /// For frames that hold two sets, one after the other: the size of the first in each.
   std::span<const std::size_t> first_sets;
+  /// The share of their pairs to count. Part 0 also brings all else that a frame adds to a result.
+  Part part;
 
   struct Shape {
     std::size_t atoms = 0;

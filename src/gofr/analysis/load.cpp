@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "gofr/core/error.hpp"
@@ -22,6 +23,26 @@ GOFR_FMA_CLONES void find_places(std::span<const SitePair> pairs, std::span<cons
     found += bin < bins.count ? 1 : 0;
   }
   places.resize(found);
+}
+
+/// Of the cell and of some atoms of each group. Stored results hold it, so it must not change.
+std::uint64_t hash_frame(const Batch& batch, std::size_t f) {
+  constexpr std::size_t sampled_atoms = 16;
+  std::uint64_t hash = 0;
+  const auto add = [&](Vec3f v) {
+    for (const float value : {v.x, v.y, v.z}) {
+      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15;
+      hash ^= hash >> 32U;
+    }
+  };
+  const Matrix3& cell = batch.frames[f].cell.vectors;
+  for (const Vec3d& side : {cell.a, cell.b, cell.c}) add(vec_cast<float>(side));
+  for (std::int32_t group = 0; group < batch.groups; ++group) {
+    const std::span<const Vec3f> atoms = batch.atoms(f, group);
+    const std::size_t stride = ceil_div(atoms.size(), sampled_atoms);
+    for (std::size_t i = 0; i < atoms.size(); i += stride) add(atoms[i]);
+  }
+  return hash;
 }
 
 }  // namespace
@@ -85,6 +106,7 @@ void Load::for_each_frame(const Frames& frames,
 }
 
 void Load::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
+  part_ = frames.part;
   // How much room a selection needs is known only once it is made.
   std::vector<std::size_t> rooms(size_);
   for (std::size_t f = 0; f < size_; ++f) rooms[f] = frames_[f].shape.atoms;
@@ -137,14 +159,21 @@ void Load::fill(std::size_t f, const Frames& frames) {
   buffer_.commit(f, cell, std::span(sizes).first(layout_.groups));
 }
 
+bool Load::count_part(const BatchBuffer& buffer, Counts& counts,
+                      const std::function<bool(double)>& proceed, bool verify) {
+  Batch batch = buffer.view();
+  batch.part = part_;
+  counts.assign(batch.count_size(), 0);
+  return harness_.count(worker_, batch, counts, proceed) &&
+         (!verify || harness_.verify(batch, counts, [&] { return proceed(0); }));
+}
+
 bool Load::count(const std::function<bool(double)>& proceed, bool verify) {
-  const Batch all = batch();
-  counts_.assign(all.count_size(), 0);
-  if (!harness_.count(worker_, all, counts_, proceed)) return false;
-  if (verify) harness_.verify(all, counts_);
+  if (!count_part(buffer_, counts_, proceed, verify)) return false;
   if (!layout_.excludes) return true;
-  excluded_.assign(all.count_size(), 0);
+  excluded_.assign(counts_.size(), 0);
   if (!count_clusters([&](double) { return proceed(1); }, verify)) return false;
+  if (part_.index > 0) return true;
   for (const Frame& frame : std::span(frames_).first(size_)) {
     for (const std::uint32_t place : frame.excluded_places) ++excluded_[place];
   }
@@ -172,12 +201,24 @@ bool Load::count_clusters(const std::function<bool(double)>& proceed, bool verif
         clusters_.commit(c, frame.shape.cell, cluster.sizes);
       });
     });
-    Counts counts(excluded_.size());
-    if (!harness_.count(worker_, clusters_.view(), counts, proceed)) return false;
-    if (verify) harness_.verify(clusters_.view(), counts);
+    Counts counts;
+    if (!count_part(clusters_, counts, proceed, verify)) return false;
     add_counts(excluded_, counts);
   }
   return true;
+}
+
+Counted Load::take() {
+  const Batch batch = buffer_.view();
+  Counted counted{first_,
+                  std::vector<Counted::Frame>(size_),
+                  {batch.ranges.begin(), batch.ranges.end()},
+                  std::move(counts_),
+                  std::move(excluded_)};
+  for (std::size_t f = 0; f < size_; ++f) {
+    counted.frames[f] = {batch.frames[f].cell.volume(), hash_frame(batch, f), frames_[f].sites};
+  }
+  return counted;
 }
 
 }  // namespace gofr

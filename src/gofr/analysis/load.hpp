@@ -26,6 +26,29 @@ struct Layout {
   double share_of_pairs = 1;
 };
 
+/// All that a result takes from a batch. It holds no positions.
+struct Counted {
+  struct Frame {
+    double volume = 0;
+    std::uint64_t hash = 0;
+    /// Null for a frame that is counted as it is.
+    std::shared_ptr<const Sites> sites;
+  };
+
+  /// The batch's place in the range of frames.
+  std::size_t first = 0;
+  std::vector<Frame> frames;
+  /// By frame, then by group.
+  std::vector<AtomRange> ranges;
+  /// By histogram, then by bin. The excluded pairs are among the counts.
+  Counts counts;
+  Counts excluded;
+
+  [[nodiscard]] std::uint64_t atoms(std::size_t frame, std::int32_t group) const {
+    return ranges[frame * (ranges.size() / frames.size()) + group].size;
+  }
+};
+
 /// Its buffers are reused from batch to batch.
 class Load {
  public:
@@ -44,16 +67,11 @@ class Load {
   /// As `Harness::count`, for all pairs and then for the excluded ones.
   bool count(const std::function<bool(double)>& proceed, bool verify);
 
+  /// Once it is counted. The load is then free for another batch.
+  [[nodiscard]] Counted take();
+
   [[nodiscard]] std::size_t first() const { return first_; }
   [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] Batch batch() const { return buffer_.view(); }
-
-  /// By histogram, then by bin. The excluded pairs are among the counts.
-  [[nodiscard]] std::span<const std::uint64_t> counts() const { return counts_; }
-  [[nodiscard]] std::span<const std::uint64_t> excluded() const { return excluded_; }
-
-  /// Null for a frame that is counted as it is.
-  [[nodiscard]] const Sites* sites(std::size_t frame) const { return frames_[frame].sites.get(); }
 
  private:
   struct Frame {
@@ -68,6 +86,8 @@ class Load {
   void for_each_frame(const Frames& frames, const std::function<void(std::size_t)>& action) const;
   void select(Frame& frame) const;
   void fill(std::size_t f, const Frames& frames);
+  bool count_part(const BatchBuffer& buffer, Counts& counts,
+                  const std::function<bool(double)>& proceed, bool verify);
   bool count_clusters(const std::function<bool(double)>& proceed, bool verify);
 
   const Layout& layout_;
@@ -75,6 +95,7 @@ class Load {
   std::size_t worker_;
   std::size_t first_ = 0;
   std::size_t size_ = 0;
+  Part part_;
   std::vector<Frame> frames_;
   BatchBuffer buffer_;
   /// Holds each large molecule of each frame as a frame of its own.

@@ -206,13 +206,19 @@ std::shared_ptr<const Selector> Picking::selector(std::size_t atoms,
   return std::make_shared<Selector>(plan_.picks, Topology{.atoms = atoms});
 }
 
+std::string Picking::change_warning() const {
+  if (!atoms_changed_) return {};
+  return "the atoms' ids, names or types change from frame to frame, but selections go by the "
+         "topology; leave out -s to follow each frame's own";
+}
+
+std::vector<std::string> Picking::unmatched_warnings() const {
+  std::vector<std::string> warnings;
+  if (labelled_) warn_of_unmatched([&](const std::string& fact) { warnings.push_back(fact); });
+  return warnings;
+}
+
 void Picking::check(const Result& result, const Warn& warn) const {
-  if (atoms_changed_) {
-    warn(
-        "the atoms' ids, names or types change from frame to frame, but selections go by the "
-        "topology; leave out -s to follow each frame's own");
-  }
-  if (!result.complete) return;
   std::vector<std::size_t> pairless;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const RdfSums sums = result.total(i);
@@ -226,7 +232,6 @@ void Picking::check(const Result& result, const Warn& warn) const {
     }
     if (sums.pair_density == 0) pairless.push_back(i);
   }
-  if (labelled_) warn_of_unmatched(warn);
   if (pairless.empty()) return;
   const auto& [ref, sel] = result.rdfs[pairless.front()];
   const std::string fact = fmt::format("'{}' and '{}' make no pairs{}", ref, sel,

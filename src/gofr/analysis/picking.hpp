@@ -41,9 +41,14 @@ class Picking {
   /// Reads every frame to find all the species, and plans again.
   void plan_for_all(const Frames& frames);
 
-  /// Throws Error for a selection that matched nothing, and warns of an RDF without pairs and
-  /// of what only the frames could show about the labels.
+  /// Throws Error for a selection that matched nothing, and warns of an RDF without pairs.
   void check(const Result& result, const Warn& warn) const;
+
+  /// The warning for labels that changed in the frames that were read, if they did.
+  [[nodiscard]] std::string change_warning() const;
+
+  /// One for each value in the selections that none of the frames that were read has had.
+  [[nodiscard]] std::vector<std::string> unmatched_warnings() const;
 
  private:
   void settle_molecules(const Warn& warn);

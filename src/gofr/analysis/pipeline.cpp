@@ -4,7 +4,9 @@
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
+#include <algorithm>
 #include <atomic>
+#include <map>
 #include <mutex>
 
 #include "gofr/core/error.hpp"
@@ -29,7 +31,10 @@ class Pipeline::Run {
         block_of_(block_of),
         fold_(fold),
         callbacks_(callbacks),
-        to_verify_(pipeline.verify_frames_ - pipeline.verified_) {}
+        to_verify_(pipeline.verify_frames_ - pipeline.verified_),
+        busy_(harness_.device_count()) {
+    for (Slot& slot : pipeline.slots_) free_.push_back(&slot);
+  }
 
   std::size_t execute() {
     using enum tbb::filter_mode;
@@ -38,7 +43,8 @@ class Pipeline::Run {
         tbb::make_filter<void, Slot*>(serial_in_order,
                                       [this](tbb::flow_control& flow) { return begin(flow); }) &
             tbb::make_filter<Slot*, Slot*>(parallel, [this](Slot* slot) { return work(slot); }) &
-            tbb::make_filter<Slot*, void>(serial_in_order, [this](Slot* slot) { finish(*slot); }));
+            tbb::make_filter<Slot*, void>(serial_out_of_order,
+                                          [this](Slot* slot) { finish(*slot); }));
     if (failure_) std::rethrow_exception(failure_);
     return folded_;
   }
@@ -49,12 +55,22 @@ class Pipeline::Run {
       flow.stop();
       return nullptr;
     }
-    // Batches finish in order and no more are in flight than there are slots, so this one is free.
-    Slot& slot = pipeline_.slots_[batches_++ % pipeline_.slots_.size()];
-    slot.counted = false;
-    slot.failure = nullptr;
+    Slot& slot = take_free_slot();
+    slot.batch = batches_++;
+    slot.outcome = {};
     guard(slot, [&] { fetch(slot); });
     return &slot;
+  }
+
+  /// One of the device that has the fewest batches. No more are in flight than there are slots.
+  Slot& take_free_slot() {
+    const std::scoped_lock lock(slot_mutex_);
+    const auto found =
+        std::ranges::min_element(free_, {}, [&](const Slot* slot) { return busy_[slot->device]; });
+    Slot& slot = **found;
+    free_.erase(found);
+    ++busy_[slot.device];
+    return slot;
   }
 
   Slot* work(Slot* slot) {
@@ -63,27 +79,42 @@ class Pipeline::Run {
     return slot;
   }
 
+  /// The outcome waits for those of earlier batches, but the slot does not.
   void finish(Slot& slot) {
+    waiting_.emplace(slot.batch, std::move(slot.outcome));
+    {
+      const std::scoped_lock lock(slot_mutex_);
+      free_.push_back(&slot);
+      --busy_[slot.device];
+    }
+    while (const auto next = waiting_.extract(next_to_fold_)) {
+      ++next_to_fold_;
+      fold(next.mapped());
+    }
+  }
+
+  void fold(const Outcome& outcome) {
     if (ended_) return;
-    if (slot.failure || !slot.counted) {
-      failure_ = slot.failure;
+    if (!outcome.counted) {
+      failure_ = outcome.failure;
       ended_ = true;
       return;
     }
     const ProfileRange range("Fold");
-    fold_(slot.load);
-    folded_ += slot.load.size();
-    if (slot.verify) pipeline_.verified_ += slot.load.size();
+    const std::size_t frames = outcome.counted->frames.size();
+    if (outcome.verify) pipeline_.verified_ += frames;
+    fold_(*outcome.counted);
+    folded_ += frames;
     report(static_cast<double>(folded_));
   }
 
   /// A failure travels with its batch, so that an earlier batch's can still come first.
   void guard(Slot& slot, const std::function<void()>& step) {
-    if (slot.failure) return;
+    if (slot.outcome.failure) return;
     try {
       step();
     } catch (...) {
-      slot.failure = std::current_exception();
+      slot.outcome.failure = std::current_exception();
       failed_ = true;
     }
   }
@@ -93,10 +124,10 @@ class Pipeline::Run {
     const BusyClock::Interval interval(pipeline_.reading_);
     const Layout& layout = pipeline_.layout_;
     slot.load.begin(next_);
-    slot.verify = next_ < to_verify_;
+    slot.outcome.verify = next_ < to_verify_;
     const std::size_t block = block_of_(next_);
-    const std::size_t end = std::min(
-        {frames_.range.count, next_ + most_frames(layout), slot.verify ? to_verify_ : all_frames});
+    const std::size_t end = std::min({frames_.range.count, next_ + most_frames(layout),
+                                      slot.outcome.verify ? to_verify_ : all_frames});
     std::size_t atoms = 0;
     double seconds = 0;
     for (; next_ < end && block_of_(next_) == block && !is_full(slot.load.size(), atoms, seconds);
@@ -123,7 +154,7 @@ class Pipeline::Run {
       return !ended_ && !cancelled();
     };
     try {
-      slot.counted = load.count(proceed, slot.verify);
+      if (load.count(proceed, slot.outcome.verify)) slot.outcome.counted = load.take();
     } catch (const VerificationError& error) {
       throw VerificationError(fmt::format("in the {} frames from {}: {}", load.size(),
                                           frames_.trajectory.where(frames_.range[load.first()]),
@@ -151,8 +182,15 @@ class Pipeline::Run {
   const Callbacks& callbacks_;
   std::size_t to_verify_;
 
+  std::mutex slot_mutex_;
+  std::vector<Slot*> free_;
+  /// The batches in flight on each device.
+  std::vector<std::size_t> busy_;
+
   std::size_t next_ = 0;
   std::size_t batches_ = 0;
+  std::map<std::size_t, Outcome> waiting_;
+  std::size_t next_to_fold_ = 0;
   std::atomic<std::size_t> folded_ = 0;
   /// Some batch has failed, so no more should begin.
   std::atomic<bool> failed_ = false;
@@ -168,7 +206,7 @@ class Pipeline::Run {
 Pipeline::Pipeline(Harness& harness, Layout layout, std::size_t verify_frames)
     : harness_(harness), layout_(std::move(layout)), verify_frames_(verify_frames) {
   for (std::size_t worker = 0; worker < harness.workers(); ++worker) {
-    slots_.push_back({Load(layout_, harness, worker)});
+    slots_.push_back({Load(layout_, harness, worker), worker % harness.device_count()});
   }
 }
 

@@ -2,6 +2,7 @@
 //
 // There is one batch in flight for each of the harness's workers, and their buffers are reused, so
 // memory does not grow with the number of frames. While one worker copies, another counts.
+// A worker gets its next batch as soon as it is free, so a slow device does not hold up a fast one.
 #pragma once
 
 #include <deque>
@@ -25,7 +26,7 @@ inline constexpr std::size_t all_frames = std::numeric_limits<std::size_t>::max(
 class Pipeline {
  public:
   /// Gets each counted batch, in the order of the frames.
-  using Fold = std::function<void(const Load&)>;
+  using Fold = std::function<void(const Counted&)>;
 
   /// The error-bar block of each place in the range of frames. No batch straddles two.
   using BlockOf = std::function<std::size_t(std::size_t)>;
@@ -45,11 +46,19 @@ class Pipeline {
   [[nodiscard]] std::size_t verified_frames() const { return verified_; }
 
  private:
+  /// A batch that was cancelled has neither counts nor a failure.
+  struct Outcome {
+    bool verify = false;
+    std::optional<Counted> counted;
+    std::exception_ptr failure;
+  };
+
   struct Slot {
     Load load;
-    bool verify = false;
-    bool counted = false;
-    std::exception_ptr failure;
+    std::size_t device = 0;
+    /// The number of its batch in the run.
+    std::size_t batch = 0;
+    Outcome outcome;
   };
 
   class Run;

@@ -83,6 +83,14 @@ FrameShape checked_shape(const Cell& cell, std::span<const Vec3f> positions) {
 
 }  // namespace
 
+double Batch::pairs_in(std::size_t frame) const {
+  double sum = 0;
+  for (const auto [a, b] : pairs) {
+    sum += (a == b ? 0.5 : 1.0) * range(frame, a).size * range(frame, b).size;
+  }
+  return sum;
+}
+
 Batch Batch::slice(std::size_t first, std::size_t count) const {
   Batch some = *this;
   some.frames = frames.subspan(first, count);

@@ -70,6 +70,9 @@ struct Batch {
   /// The size of the `counts` that go with this batch: one row of bins for each group pair.
   [[nodiscard]] std::size_t count_size() const { return pairs.size() * bins.count; }
 
+  /// The pairs that the histograms take from a frame, in range or not.
+  [[nodiscard]] double pairs_in(std::size_t frame) const;
+
   /// The same work for `count` frames from `first` on.
   [[nodiscard]] Batch slice(std::size_t first, std::size_t count) const;
 };

@@ -29,4 +29,7 @@ class VerificationError : public Error {
   using Error::Error;
 };
 
+/// Work was told to stop. It is no Error, so that nothing takes it for damage.
+struct Stopped : std::exception {};
+
 }  // namespace gofr

@@ -38,10 +38,9 @@ class BusyClock {
     BusyClock& clock_;
   };
 
-  /// Up to the last moment at which no interval was alive.
   [[nodiscard]] double seconds() const {
     const std::scoped_lock lock(mutex_);
-    return total_;
+    return total_ + (open_ > 0 ? since_.seconds() : 0);
   }
 
  private:

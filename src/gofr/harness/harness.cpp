@@ -53,11 +53,7 @@ bool Harness::is_full(std::size_t atoms, double seconds) const {
 std::int32_t Harness::parts_for(const Batch& batch) const {
   double seconds = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
-    double pairs = 0;
-    for (const auto [a, b] : batch.pairs) {
-      pairs += (a == b ? 0.5 : 1.0) * batch.range(f, a).size * batch.range(f, b).size;
-    }
-    seconds += expected_seconds(pairs, batch.frames[f].cell, batch.bins.rmax);
+    seconds += expected_seconds(batch.pairs_in(f), batch.frames[f].cell, batch.bins.rmax);
   }
   const double parts = std::ceil(seconds / seconds_per_call / batch.part.count);
   return static_cast<std::int32_t>(std::max(1.0, std::min(parts, max_parts / batch.part.count)));
@@ -92,8 +88,12 @@ std::string Harness::subject() const {
   return fmt::format("{} ({})", entry_.name, kernel_name(kernel_));
 }
 
-void Harness::verify(const Batch& batch, std::span<const std::uint64_t> counts) const {
-  require_equal(counts, reference_counts(batch), batch.bins, subject());
+bool Harness::verify(const Batch& batch, std::span<const std::uint64_t> counts,
+                     const std::function<bool()>& proceed) const {
+  const Counts reference = reference_counts(batch, proceed);
+  if (proceed && !proceed()) return false;
+  require_equal(counts, reference, batch.bins, subject());
+  return true;
 }
 
 double Harness::measure(std::span<const Batch> batches, const Digest& expected) {

@@ -21,6 +21,9 @@ class Harness {
   /// Each worker takes one batch at a time. Different workers may be used from different threads.
   [[nodiscard]] std::size_t workers() const { return workers_.size(); }
 
+  /// Worker w is on the device that stands at `w % device_count()` in the list.
+  [[nodiscard]] std::size_t device_count() const { return workers_.size() / entry_.workers; }
+
   [[nodiscard]] std::string_view backend() const { return entry_.name; }
   [[nodiscard]] Kernel kernel() const { return kernel_; }
   [[nodiscard]] const std::string& device() const { return device_; }
@@ -40,8 +43,10 @@ class Harness {
   bool count(std::size_t worker, const Batch& batch, std::span<std::uint64_t> counts,
              const std::function<bool(double)>& proceed = {});
 
-  /// Throws VerificationError unless `counts` are the serial backend's for `batch`.
-  void verify(const Batch& batch, std::span<const std::uint64_t> counts) const;
+  /// Throws VerificationError unless `counts` are the serial backend's for `batch`. Returns false
+  /// instead if `proceed` says no, as it then must for good.
+  bool verify(const Batch& batch, std::span<const std::uint64_t> counts,
+              const std::function<bool()>& proceed = {}) const;
 
   /// Counts the batches with all workers at once, and returns the seconds that the counting took.
   /// Throws VerificationError instead if the sum of their counts does not match `expected`.

@@ -1,10 +1,11 @@
 #include "gofr/harness/verify.hpp"
 
 #include <fmt/core.h>
+#include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <mutex>
+#include <cmath>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
@@ -12,19 +13,27 @@
 
 namespace gofr {
 
-Counts reference_counts(const Batch& batch) {
+Counts reference_counts(const Batch& batch, const std::function<bool()>& proceed) {
   const ProfileRange range("Verify");
-  Counts total(batch.count_size());
-  std::mutex mutex;
-  const int parts = tbb::this_task_arena::max_concurrency();
-  tbb::parallel_for(0, parts, [&](int index) {
-    Batch part = batch;
-    part.part = {index, parts};
-    Counts counts(total.size());
-    find_backend("serial").create({})->count(part, counts);
-    const std::scoped_lock lock(mutex);
-    add_counts(total, counts);
+  const BackendEntry& serial = find_backend("serial");
+  // Each part sorts its frame again, so they are no shorter than cancellation needs.
+  const double pairs_per_part = serial.create({})->rough_rate() / 2;
+  const double threads = tbb::this_task_arena::max_concurrency();
+  tbb::enumerable_thread_specific<Counts> counts(batch.count_size());
+  tbb::parallel_for(std::size_t{0}, batch.frames.size(), [&](std::size_t f) {
+    const double pairs = batch.pairs_in(f) * share_in_range(batch.frames[f].cell, batch.bins.rmax);
+    const double wanted =
+        std::max(pairs / pairs_per_part, threads / static_cast<double>(batch.frames.size()));
+    const int parts = static_cast<int>(std::ceil(std::min(wanted, 1e6)));
+    tbb::parallel_for(0, parts, [&](int index) {
+      if (proceed && !proceed()) return;
+      Batch part = batch.slice(f, 1);
+      part.part = {index, parts};
+      serial.create({})->count(part, counts.local());
+    });
   });
+  Counts total(batch.count_size());
+  for (const Counts& some : counts) add_counts(total, some);
   return total;
 }
 

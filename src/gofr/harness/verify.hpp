@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -13,8 +14,9 @@ namespace gofr {
 /// counts[group pair][bin]
 using Counts = std::vector<std::uint64_t>;
 
-/// The serial backend's counts of a whole batch. Each core runs it on a part.
-Counts reference_counts(const Batch& batch);
+/// The serial backend's counts of a whole batch. The cores run it on short parts. Each part first
+/// asks `proceed`, from any thread; once that says no, the counts are not whole.
+Counts reference_counts(const Batch& batch, const std::function<bool()>& proceed = {});
 
 /// Throws VerificationError, naming `subject` and the first bin that differs.
 void require_equal(std::span<const std::uint64_t> counts, std::span<const std::uint64_t> reference,

@@ -181,9 +181,10 @@ Topology read_as(const Format& format, InputFile file) {
 
 /// Returns `reader(format, file)`, and puts the path in front of the message of any Error.
 template <class Reader>
-auto read_file(const fs::path& path, const Format* forced, Reader reader) {
+auto read_file(const fs::path& path, const Format* forced, Reader reader,
+               const std::atomic<bool>* stop = nullptr) {
   try {
-    const InputFile file(path);
+    const InputFile file(path, stop);
     return reader(choose_format(file, forced), file);
   } catch (const Error& error) {
     throw Error(fmt::format("{}: {}", path.string(), error.what()));
@@ -193,11 +194,14 @@ auto read_file(const fs::path& path, const Format* forced, Reader reader) {
 }  // namespace
 
 std::unique_ptr<Trajectory> open_trajectory(std::span<const fs::path> paths,
-                                            std::string_view format) {
+                                            std::string_view format,
+                                            const std::atomic<bool>* stop) {
   const Format* forced = forced_format(format);
   std::vector<std::unique_ptr<Trajectory>> pieces;
   pieces.reserve(paths.size());
-  for (const fs::path& path : paths) pieces.push_back(read_file(path, forced, open_as));
+  for (const fs::path& path : paths) {
+    pieces.push_back(read_file(path, forced, open_as, stop));
+  }
   return join(std::move(pieces));
 }
 

@@ -1,6 +1,7 @@
 // Opens trajectories and topologies by path, through the one table of formats.
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <memory>
 #include <string_view>
@@ -10,9 +11,11 @@
 namespace gofr {
 
 /// Opens the files as one trajectory. An empty `format` is told from each file's content.
-/// Throws Error, naming the file, and UsageError for a format that does not exist.
+/// Throws Error, naming the file, and UsageError for a format that does not exist. Once `stop`
+/// is set, indexing and reading throw Stopped.
 std::unique_ptr<Trajectory> open_trajectory(std::span<const std::filesystem::path> paths,
-                                            std::string_view format = {});
+                                            std::string_view format = {},
+                                            const std::atomic<bool>* stop = nullptr);
 
 /// Whether the file is in a format that has a topology and no frames. Throws as above.
 bool is_topology_alone(const std::filesystem::path& path, std::string_view format = {});

@@ -64,8 +64,8 @@ class InputFile::Descriptor {
   int number_;
 };
 
-InputFile::InputFile(std::filesystem::path path)
-    : path_(std::move(path)), kept_(std::make_shared<Descriptor>(path_)) {
+InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
+    : path_(std::move(path)), stop_(stop), kept_(std::make_shared<Descriptor>(path_)) {
   const struct stat status = kept_->status();
   if (S_ISDIR(status.st_mode)) throw Error("is a folder, not a file");
   if (!S_ISREG(status.st_mode)) throw Error("is a pipe or a device; save it to a file first");
@@ -79,6 +79,7 @@ InputFile::InputFile(std::filesystem::path path)
 }
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
+  if (stop_ != nullptr && *stop_) throw Stopped();
   if (kept_) {
     kept_->read(offset, bytes);
     return;

@@ -1,6 +1,7 @@
 // A file that many threads read at once, by offset.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
@@ -15,8 +16,8 @@ namespace gofr {
 class InputFile {
  public:
   /// Throws Error, with the cause but not the path, unless `path` is a readable, regular file that
-  /// is not empty.
-  explicit InputFile(std::filesystem::path path);
+  /// is not empty. Once `stop` is set, which must outlive it, `read` throws Stopped.
+  explicit InputFile(std::filesystem::path path, const std::atomic<bool>* stop = nullptr);
 
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
 
@@ -30,6 +31,7 @@ class InputFile {
   class Descriptor;
 
   std::filesystem::path path_;
+  const std::atomic<bool>* stop_;
   /// Null if the file is opened for each read.
   std::shared_ptr<const Descriptor> kept_;
   std::filesystem::path absolute_;

@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 #include <map>
+#include <set>
 
 #include "gofr/harness/build_info.hpp"
 
@@ -83,9 +84,10 @@ std::vector<std::string> legends(const Result& result, std::size_t count, std::s
 std::string describe_frames(const Result& result) {
   const std::size_t frames = result.frames();
   std::string text = fmt::format("{} frame{}", frames, frames == 1 ? "" : "s");
-  for (const Source& source : result.sources) {
-    text += fmt::format(", from {} in steps of {}", source.frames.first, source.frames.step);
-  }
+  const FrameRange& chosen = result.sources.front().frames;
+  text += result.sources.size() > 1
+              ? fmt::format(", of {} runs", result.sources.size())
+              : fmt::format(", from {} in steps of {}", chosen.first, chosen.step);
   return text + (result.complete ? "" : " (incomplete)");
 }
 
@@ -100,10 +102,15 @@ std::vector<std::string> describe_options(const Result& result) {
 
 std::vector<std::string> describe_result(const Result& result) {
   std::vector lines{fmt::format("gofr {}", build_info().version)};
+  // The runs of a job array all name the same files.
+  std::set<std::vector<std::string>> seen;
   for (const Source& source : result.sources) {
-    for (const SourceFile& file : source.files) lines.push_back("input: " + printable(file.path));
-    if (source.topology) lines.push_back("topology: " + printable(source.topology->path));
-    if (source.index) lines.push_back("index: " + printable(source.index->path));
+    std::vector<std::string> own;
+    own.reserve(source.files.size());
+    for (const SourceFile& file : source.files) own.push_back("input: " + printable(file.path));
+    if (source.topology) own.push_back("topology: " + printable(source.topology->path));
+    if (source.index) own.push_back("index: " + printable(source.index->path));
+    if (seen.insert(own).second) lines.insert(lines.end(), own.begin(), own.end());
   }
   lines.push_back("frames: " + describe_frames(result));
   lines.push_back(fmt::format("blocks for errors: {}", result.blocks.size()));

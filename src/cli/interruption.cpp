@@ -1,0 +1,46 @@
+#include "interruption.hpp"
+
+#include <atomic>
+#include <chrono>
+
+namespace gofr::cli {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// When the first signal came, or the clock's epoch.
+std::atomic<Clock::time_point> first_signal;
+static_assert(decltype(first_signal)::is_always_lock_free);
+
+// A scheduler and a launcher may each pass on the same signal, so a repeat is not always
+// impatience.
+void on_signal(int number) {
+  const Clock::time_point now = Clock::now();
+  Clock::time_point first{};
+  if (first_signal.compare_exchange_strong(first, now)) return;
+  if (number != SIGINT || now - first < std::chrono::seconds(1)) return;
+  static_cast<void>(std::signal(SIGINT, SIG_DFL));
+  static_cast<void>(std::raise(SIGINT));
+}
+
+}  // namespace
+
+Interruption::Interruption() {
+  first_signal = Clock::time_point{};
+  struct sigaction action{};
+  action.sa_handler = on_signal;
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, &usual_interrupt_);
+  sigaction(SIGTERM, &action, &usual_terminate_);
+}
+
+Interruption::~Interruption() {
+  sigaction(SIGINT, &usual_interrupt_, nullptr);
+  sigaction(SIGTERM, &usual_terminate_, nullptr);
+}
+
+bool Interruption::requested() {
+  return first_signal.load() != Clock::time_point{};
+}
+
+}  // namespace gofr::cli

@@ -1,0 +1,12 @@
+// Stands in for mpi_adapter.cpp.
+#include "launch.hpp"
+
+namespace gofr::cli {
+
+std::unique_ptr<Team> start_mpi() {
+  return std::make_unique<Team>();
+}
+
+const char* const why_no_mpi = "this build has no MPI; build the mpi preset";
+
+}  // namespace gofr::cli
