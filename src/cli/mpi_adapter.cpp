@@ -1,6 +1,7 @@
 // A team over MPI. This is the one file that includes it. An error of MPI's own ends all ranks.
 #include <mpi.h>
 
+#include <algorithm>
 #include <array>
 #include <chrono>
 #include <numeric>

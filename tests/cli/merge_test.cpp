@@ -72,12 +72,12 @@ TEST_CASE("g does not depend on how a million frames are split", "[cli]") {
 
 TEST_CASE("the slices of a job array merge into the plain run, error bars and all", "[cli]") {
   const ScratchFolder folder;
-  write_gas("t.dcd", 60);
+  write_gas("t.dcd", 300, 10);
   const Result plain = run_to_4("plain.json", {"t.dcd"});
   SECTION("one after the other, in any order") {
-    run_to_4("0.json", {"t.dcd", "--stop", "20"});
-    run_to_4("1.json", {"t.dcd", "--start", "20", "--stop", "40"});
-    run_to_4("2.json", {"t.dcd", "--start", "40"});
+    run_to_4("0.json", {"t.dcd", "--stop", "100"});
+    run_to_4("1.json", {"t.dcd", "--start", "100", "--stop", "200"});
+    run_to_4("2.json", {"t.dcd", "--start", "200"});
     const Arguments merge{"merge", "2.json", "0.json", "1.json"};
     check_same_result(run_into("sum.json", merge), run_to_4("15.json", {"t.dcd", "--blocks", "15"}));
     check_same_result(run_into("5.json", merge + Arguments{"--blocks", "5"}), plain);
@@ -94,9 +94,8 @@ TEST_CASE("the slices of a job array merge into the plain run, error bars and al
     }
     const Result sum = run_into("sum.json", merge);
     check_same_sums(sum, plain);
-    if (60 % tasks == 0) check_same_result(sum, plain);
-    CHECK(sum.blocks.size() >= 4);
-    CHECK(sum.blocks.size() <= 10);
+    if (300 % tasks == 0) check_same_result(sum, plain);
+    CHECK(sum.blocks.size() == 5);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "gofr/analysis/watch.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "gofr/core/error.hpp"
