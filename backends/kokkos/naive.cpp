@@ -24,23 +24,18 @@ void count_rows(const Space& space, tiling::PairRows rows, std::uint64_t* counts
 
 class Naive final : public KokkosBackend {
  public:
-  explicit Naive(const Device& device)
-      : KokkosBackend(device), workspace_(device), counts_(device, "counts") {}
+  explicit Naive(const Device& device) : KokkosBackend(device), workspace_(device) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    std::uint64_t* histogram = counts_.upload(counts);
-    for (const tiling::PairRows& rows : workspace_.upload(batch)) {
-      if (rows.size > 0) count_rows(device_.space, rows, histogram);
-      histogram += batch.bins.count;
-    }
-    counts_.download(counts);
+    workspace_.count(batch, counts, [&](const tiling::PairRows& rows, std::uint64_t* histogram) {
+      count_rows(device_.space, rows, histogram);
+    });
   }
 
   [[nodiscard]] double rough_rate() const override { return on_host ? 3e7 : 2e10; }
 
  private:
   tiling::NaiveWorkspace<Buffer> workspace_;
-  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace

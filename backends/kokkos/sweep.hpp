@@ -1,25 +1,30 @@
 // The tuned Kokkos kernel. A team has a histogram in scratch memory; each of its threads, which is
 // a warp on a GPU, takes one task at a time, and its vector lanes take the candidates.
+//
+// Kokkos has no vote, so lanes pack a list by drawing tickets from a counter in scratch memory.
 #pragma once
 
 #include "device.hpp"
-#include "gofr/tiling/lanes.hpp"
+#include "gofr/tiling/tables.hpp"
 
 namespace gofr::backends::kokkos {
 
 inline constexpr int lanes = 32;
-inline constexpr int candidates_per_lane = 2;
-inline constexpr int stage_size = lanes * candidates_per_lane;
+/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs. With four, a
+/// team's scratch memory holds fewer threads, which is slower.
+inline constexpr int rows = 2;
+inline constexpr int block_size = rows * lanes;
 
 // NOLINTBEGIN(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
 
 /// One thread's share of the scratch memory.
 struct ThreadScratch {
-  tiling::LocalAtom tile[tiling::max_meet];
-  /// Candidates that reach the tile, packed so that no lane idles. One load may overfill it.
-  tiling::LocalAtom stage[stage_size + lanes];
-  tiling::Stretch stretches[lanes];
-  std::uint32_t staged;
+  tiling::LocalAtom tile[tiling::max_flagged_tile];
+  /// Candidates that reach the tile, packed so that no lane idles. One load may overfill a block.
+  tiling::LocalAtom stage[block_size + lanes];
+  tiling::Run runs[lanes];
+  tiling::UnsurePair queue[lanes];
+  std::uint32_t listed, staged, queued;
 };
 
 /// Kokkos's atomics take any address, and look up what memory it is in each time. In scratch memory
@@ -28,10 +33,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* in_scratch)
 #ifdef __CUDA_ARCH__
   return atomicAdd(in_scratch, 1U);
 #else
-  return Kokkos::atomic_fetch_add(in_scratch, 1U);
+  // On the host a team is one thread.
+  return on_host ? (*in_scratch)++ : Kokkos::atomic_fetch_add(in_scratch, 1U);
 #endif
 }
 
+/// In scratch memory, counting the spare bin is cheaper than a branch.
 KOKKOS_FORCEINLINE_FUNCTION void increment(std::uint32_t* in_scratch, int bin, int /*bins*/) {
   take_ticket(&in_scratch[bin]);
 }
@@ -44,27 +51,32 @@ KOKKOS_FORCEINLINE_FUNCTION void increment(std::uint64_t* counts, int bin, int b
 template <class Counter>
 class TileCounter {
  public:
-  KOKKOS_FUNCTION TileCounter(const Team& team, const tiling::Tables& tables, std::int64_t task,
+  KOKKOS_FUNCTION TileCounter(const Team& team, const tiling::Tables& tables, std::uint64_t task,
                               ThreadScratch& scratch, Counter* histogram)
       : team_(team),
         tables_(tables),
         task_(tables.tasks[task]),
+        sieve_(task_.sieve),
         scratch_(scratch),
         histogram_(histogram) {}
 
   KOKKOS_FORCEINLINE_FUNCTION void count() {
-    if (task_.tile.size == 0) return;
-    Kokkos::parallel_for(vector(task_.tile.size),
-                         [&](int i) { scratch_.tile[i] = tables_.locals[task_.tile.first + i]; });
-    set_staged(0);
+    const tiling::Tile tile = task_.tile;
+    if (tile.size == 0) return;
+    Kokkos::parallel_for(vector(tile.size),
+                         [&](int i) { scratch_.tile[i] = tables_.locals[tile.first + i]; });
+    set(scratch_.staged, 0);
+    set(scratch_.queued, 0);
     if (task_.counts_own_pairs()) {
-      Kokkos::parallel_for(vector(task_.tile.size), [&](int j) {
-        const tiling::LocalAtom own[] = {scratch_.tile[j]};
-        meet(j, own);
-      });
+      Kokkos::parallel_for(vector(tile.size), [&](int j) { meet<1>(j, &scratch_.tile[j]); });
     }
-    stage_halo();
-    count_stage(staged());
+    const int runs = task_.stretches * tiling::ReadyTask::runs_per_stretch;
+    for (int first = 0; first < runs; first += lanes) {
+      const int listed = list_runs(first, smaller(first + lanes, runs));
+      for (int r = 0; r < listed; ++r) stage(scratch_.runs[r]);
+    }
+    count_rest();
+    settle_queued(0);
   }
 
  private:
@@ -77,115 +89,156 @@ class TileCounter {
     Kokkos::single(Kokkos::PerThread(team_), [] {});
   }
 
-  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int staged() const {
+  [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int get(const std::uint32_t& counter) const {
     wait_for_lanes();
-    const auto size = static_cast<int>(scratch_.staged);
+    const auto value = static_cast<int>(counter);
     wait_for_lanes();
-    return size;
+    return value;
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void set_staged(int size) {
-    Kokkos::single(Kokkos::PerThread(team_), [&] { scratch_.staged = size; });
+  KOKKOS_FORCEINLINE_FUNCTION void set(std::uint32_t& counter, int value) const {
+    Kokkos::single(Kokkos::PerThread(team_), [&] { counter = value; });
   }
 
-  /// The lanes work out one stretch each, then go through them together.
-  KOKKOS_FORCEINLINE_FUNCTION void stage_halo() {
-    const int stretches = task_.halo(task_.box, tables_.plan.bins).stretches();
-    for (int first = task_.share; first < stretches; first += lanes * task_.shares) {
-      const tiling::Halo halo = task_.halo(task_.box, tables_.plan.bins);
-      const int size = smaller(+lanes, ceil_div(stretches - first, task_.shares));
-      Kokkos::parallel_for(vector(size), [&](int s) {
-        scratch_.stretches[s] = halo.stretch(first + s * task_.shares);
-      });
-      wait_for_lanes();
-      for (int s = 0; s < size; ++s) {
-        for (int r = 0; r < scratch_.stretches[s].runs; ++r) {
-          stage(halo.run(scratch_.stretches[s], r, tables_.starts));
-        }
-      }
-      wait_for_lanes();
-    }
+  /// The lanes work out one run each. Returns how many of those have atoms.
+  KOKKOS_FORCEINLINE_FUNCTION int list_runs(int first, int last) {
+    set(scratch_.listed, 0);
+    Kokkos::parallel_for(vector(last - first), [&](int r) {
+      const tiling::Run run = tables_.run(task_, first + r);
+      if (run.first < run.last) scratch_.runs[take_ticket(&scratch_.listed)] = run;
+    });
+    return get(scratch_.listed);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void stage(const tiling::Run& run) {
+  /// Counts a block whenever there is one, from the top, so that what is left need not move.
+  KOKKOS_FORCEINLINE_FUNCTION void stage(tiling::Run run) {
     for (int first = run.first; first < run.last; first += lanes) {
       Kokkos::parallel_for(vector(lanes), [&](int lane) {
         if (first + lane >= run.last) return;
-        const tiling::LocalAtom candidate = task_.local(tables_.sorted[first + lane], run.shift);
-        if (task_.reaches(candidate)) scratch_.stage[take_ticket(&scratch_.staged)] = candidate;
+        const tiling::LocalAtom candidate = sieve_.local(tables_.sorted[first + lane], run.shift);
+        if (sieve_.reaches(candidate)) scratch_.stage[take_ticket(&scratch_.staged)] = candidate;
       });
-      if (const int size = staged(); size >= stage_size) count_stage(size);
+      const int rest = get(scratch_.staged) - block_size;
+      if (rest < 0) continue;
+      Kokkos::parallel_for(vector(lanes), [&](int lane) {
+        meet<rows>(task_.tile.size, &scratch_.stage[rest + lane]);
+      });
+      // Any later, and the next block would be likely to overfill the queue.
+      settle_queued(lanes / 2);
+      set(scratch_.staged, rest);
     }
   }
 
-  /// Takes a stageful from the top, so that what is left need not move.
-  KOKKOS_FORCEINLINE_FUNCTION void count_stage(int size) {
-    const int rest = larger(size - stage_size, 0);
-    Kokkos::parallel_for(vector(lanes), [&](int lane) {
-      if (rest + lane >= size) return;
-      tiling::LocalAtom candidates[candidates_per_lane];
-      for (int k = 0; k < candidates_per_lane; ++k) {
-        const int j = rest + k * lanes + lane;
-        candidates[k] = j < size ? scratch_.stage[j] : tiling::no_candidate();
-      }
-      meet(task_.tile.size, candidates);
-    });
-    set_staged(rest);
+  KOKKOS_FORCEINLINE_FUNCTION void count_rest() {
+    Kokkos::parallel_for(vector(get(scratch_.staged)),
+                         [&](int j) { meet<1>(task_.tile.size, &scratch_.stage[j]); });
   }
 
-  template <int N>
-  KOKKOS_FORCEINLINE_FUNCTION void meet(int atoms, const tiling::LocalAtom (&candidates)[N]) const {
-    tables_.meet(task_, scratch_.tile, atoms, candidates,
-                 [&](std::int32_t bin) { increment(histogram_, bin, tables_.plan.bins.count); });
+  /// The pair loop: one lane's candidates, which lie `lanes` apart, against the first tile atoms.
+  template <int Rows>
+  KOKKOS_FORCEINLINE_FUNCTION void meet(int atoms, const tiling::LocalAtom* candidates) {
+    const tiling::Ruler ruler = task_.ruler;
+    Vec3f own[Rows];
+    for (int k = 0; k < Rows; ++k) own[k] = tiling::LocalAtom(candidates[k * lanes]).position;
+    tiling::UnsureFlags<Rows> unsure;
+#ifdef __CUDA_ARCH__
+#pragma unroll 4
+#endif
+    for (int i = 0; i < atoms; ++i) {
+      const tiling::LocalAtom atom = scratch_.tile[i];
+      tiling::Reading readings[Rows];
+      for (int k = 0; k < Rows; ++k) readings[k] = ruler.read_quickly(own[k] - atom.position);
+      for (int k = 0; k < Rows; ++k) {
+        unsure.note(k, readings[k]);
+        add(readings[k].bin);
+      }
+    }
+    while (unsure.any()) {
+      const auto [row, atom] = unsure.take(atoms);
+      enqueue(tiling::unsure_pair(scratch_.tile[atom], candidates[row * lanes]));
+    }
+  }
+
+  /// Unsure pairs wait until there are enough of them for most lanes to enter float64 at once.
+  KOKKOS_FORCEINLINE_FUNCTION void enqueue(const tiling::UnsurePair& pair) {
+    if (const std::uint32_t place = take_ticket(&scratch_.queued); place < lanes) {
+      scratch_.queue[place] = pair;
+    } else {
+      add(tables_.settle(task_, pair));
+    }
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void settle_queued(int more_than) {
+    const int queued = smaller(get(scratch_.queued), +lanes);
+    if (queued <= more_than) return;
+    Kokkos::parallel_for(vector(queued),
+                         [&](int q) { add(tables_.settle(task_, scratch_.queue[q])); });
+    set(scratch_.queued, 0);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(int bin) {
+    increment(histogram_, bin, tables_.plan.bins.count);
   }
 
   const Team& team_;
   const tiling::Tables& tables_;
-  tiling::ReadyTask task_;
+  const tiling::ReadyTask& task_;
+  tiling::Sieve sieve_;
   ThreadScratch& scratch_;
   Counter* histogram_;
 };
 
 // NOLINTEND(*-avoid-c-arrays)
 
-/// Without `InScratch`, for more bins than it holds, pairs go straight to `counts`.
+/// Threads take tasks until none is left. Without `InScratch`, for more bins than it holds, pairs
+/// go straight to `counts`.
 template <bool InScratch>
 struct Sweep {
   tiling::Tables tables;
-  std::int64_t tasks;
-  int tasks_per_team;
+  /// A team stops after this many, before its histogram could wrap.
+  std::uint32_t tasks_per_team;
+  std::uint64_t* tasks_taken;
   std::uint64_t* counts;
 
-  /// With room to align it.
-  static std::size_t scratch_bytes(int team_size, int bins) {
+  /// The threads' shares; the team's count of tasks, its histogram and the spare bin; and room to
+  /// align them.
+  KOKKOS_FUNCTION static std::size_t scratch_bytes(int team_size, int bins) {
     return team_size * sizeof(ThreadScratch) +
-           (InScratch ? (bins + 1) * sizeof(std::uint32_t) : 0) + alignof(ThreadScratch);
+           (2 + (InScratch ? bins : 0)) * sizeof(std::uint32_t) + alignof(ThreadScratch);
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
     const int bins = InScratch ? tables.plan.bins.count : 0;
     auto* threads = static_cast<ThreadScratch*>(team.team_scratch(0).get_shmem_aligned(
-        team.team_size() * sizeof(ThreadScratch) +
-            (InScratch ? bins + 1 : 0) * sizeof(std::uint32_t),
-        alignof(ThreadScratch), 0));
+        scratch_bytes(team.team_size(), bins) - alignof(ThreadScratch), alignof(ThreadScratch), 0));
 #ifdef __CUDA_ARCH__
-    // Kokkos hides which memory this is, and loads would have to look it up.
+    // Kokkos hides which memory this is, and loads would have to look it up. Its vector loops would
+    // work out their lanes each time.
     __builtin_assume(__isShared(threads));
+    __builtin_assume(blockDim.x == lanes);
+    __builtin_assume(threadIdx.x < lanes);
 #endif
-    auto* histogram = reinterpret_cast<std::uint32_t*>(threads + team.team_size());
-    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, bins), [&](int b) { histogram[b] = 0; });
+    auto* team_tasks = reinterpret_cast<std::uint32_t*>(threads + team.team_size());
+    std::uint32_t* histogram = team_tasks + 1;
+    Kokkos::parallel_for(Kokkos::TeamVectorRange(team, 1 + bins),
+                         [&](int k) { team_tasks[k] = 0; });
     team.team_barrier();
 
-    const std::int64_t first = std::int64_t{team.league_rank()} * tasks_per_team;
-    const auto size = static_cast<int>(smaller<std::int64_t>(tasks_per_team, tasks - first));
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, size), [&](int t) {
-      ThreadScratch& own = threads[team.team_rank()];
+    ThreadScratch& own = threads[team.team_rank()];
+    const auto tasks = static_cast<std::uint64_t>(tables.task_count);
+    const auto take_task = [&](std::uint64_t& task) {
+      const bool allowed = take_ticket(team_tasks) < tasks_per_team;
+      task = allowed ? Kokkos::atomic_fetch_add(tasks_taken, std::uint64_t{1}) : tasks;
+    };
+    for (std::uint64_t task = 0;;) {
+      Kokkos::single(Kokkos::PerThread(team), take_task, task);
+      if (task >= tasks) break;
       if constexpr (InScratch) {
-        TileCounter<std::uint32_t>(team, tables, first + t, own, histogram).count();
+        TileCounter<std::uint32_t>(team, tables, task, own, histogram).count();
       } else {
-        TileCounter<std::uint64_t>(team, tables, first + t, own, counts).count();
+        TileCounter<std::uint64_t>(team, tables, task, own, counts).count();
       }
-    });
+    }
     team.team_barrier();
 
     Kokkos::parallel_for(Kokkos::TeamVectorRange(team, bins), [&](int b) {

@@ -22,17 +22,11 @@ void count_rows(tiling::PairRows rows, std::uint64_t* counts) {
 
 class Naive final : public Backend {
  public:
-  explicit Naive(const Device& device)
-      : device_(device), workspace_(device), counts_(device, "counts") {}
+  explicit Naive(const Device& device) : device_(device), workspace_(device) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     device_.select();
-    std::uint64_t* histogram = counts_.upload(counts);
-    for (const tiling::PairRows& rows : workspace_.upload(batch)) {
-      count_rows(rows, histogram);
-      histogram += batch.bins.count;
-    }
-    counts_.download(counts);
+    workspace_.count(batch, counts, count_rows);
   }
 
   [[nodiscard]] std::string device() const override { return device_.name; }
@@ -41,7 +35,6 @@ class Naive final : public Backend {
  private:
   Device device_;
   tiling::NaiveWorkspace<Buffer> workspace_;
-  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace

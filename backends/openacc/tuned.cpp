@@ -3,7 +3,6 @@
 // GCC copies a gang's whole stack frame whenever its lanes fork, and a gang-private array is part
 // of that frame. So the private histograms are in global memory.
 #include "device.hpp"
-#include "gofr/core/profile_range.hpp"
 #include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::openacc {
@@ -11,12 +10,12 @@ namespace {
 
 using tiling::Tables;
 
-void size_slabs(Tables tables, std::int32_t atoms, std::int32_t slabs) {
+void size_slabs(Tables tables) {
 #pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t s = 0; s <= slabs; ++s) tables.sizes[s] = 0;
+  for (std::int32_t s = 0; s <= tables.slabs; ++s) tables.sizes[s] = 0;
 
 #pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t i = 0; i < atoms; ++i) {
+  for (std::int32_t i = 0; i < tables.atoms; ++i) {
     const std::int32_t slab = tables.locate(i).slab;
     if (slab >= 0) {
 #pragma acc atomic update
@@ -51,9 +50,9 @@ void scan_slabs(const std::int32_t* sizes, std::int32_t* starts, std::int32_t si
   }
 }
 
-void place_atoms(Tables tables, std::int32_t atoms) {
+void place_atoms(Tables tables) {
 #pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t i = 0; i < atoms; ++i) {
+  for (std::int32_t i = 0; i < tables.atoms; ++i) {
     const tiling::Location location = tables.locate(i);
     if (location.slab >= 0) {
       std::int32_t rank = 0;
@@ -64,53 +63,93 @@ void place_atoms(Tables tables, std::int32_t atoms) {
   }
 }
 
-void prepare_tasks(Tables tables, std::int64_t first, std::int64_t tasks) {
+void prepare_tasks(Tables tables) {
 #pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int64_t t = 0; t < tasks; ++t) tables.prepare(first, t);
+  for (std::int64_t t = 0; t < tables.task_count; ++t) tables.prepare(t);
 }
 
-struct Increment {
-  std::uint32_t* histogram;
-  std::int32_t bins;
-
-  GOFR_HD void operator()(std::int32_t bin) const {
-    if (bin == bins) return;
+GOFR_HD void increment(std::uint32_t* histogram, std::int32_t bin, std::int32_t bins) {
+  if (bin == bins) return;
 #pragma acc atomic update
-    histogram[bin] += 1;
+  histogram[bin] += 1;
+}
+
+// GCC keeps every variable of a gang's own code in a register for the whole kernel. With these two
+// inlined, a multiprocessor holds only eight gangs.
+
+#pragma acc routine seq
+[[gnu::noinline]] tiling::Stretch stretch_of(const tiling::ReadyTask& task, std::int32_t index) {
+  return task.stretch(index);
+}
+
+/// The candidate comes in pieces, since a structure would be passed in the stack frame.
+#pragma acc routine seq
+[[gnu::noinline]] std::int32_t settle(const Tables& tables, const tiling::ReadyTask& task,
+                                      const tiling::LocalAtom& atom, float x, float y, float z,
+                                      std::int32_t source) {
+  return tables.settle(task, tiling::unsure_pair(atom, {{x, y, z}, source}));
+}
+
+/// The exact root has a branch, which keeps GCC from overlapping pairs. Its host and device
+/// compilers each drop the other's half of this function.
+GOFR_HD float quick_root(float square) {
+#if __has_builtin(__builtin_acc_on_device)
+  if (__builtin_acc_on_device(acc_device_nvidia) != 0) {
+    asm("sqrt.approx.ftz.f32 %0, %0;" : "+r"(square));
+    return square;
   }
-};
+#endif
+  return std::sqrt(square);
+}
+
+/// The pair loop: a candidate against the first `atoms` of the task's tile.
+GOFR_HD void meet(const Tables& tables, const tiling::ReadyTask& task, int atoms,
+                  tiling::LocalAtom candidate, std::uint32_t* histogram) {
+  const tiling::LocalAtom* tile = tables.locals + task.tile.first;
+  const tiling::Ruler ruler = task.ruler;
+  const std::int32_t bins = tables.plan.bins.count;
+  tiling::UnsureFlags unsure;
+  // No load can move above an atomic, so the loop reads an atom ahead.
+  Vec3f ahead = tile[0].position;
+  for (int i = 0; i < atoms; ++i) {
+    const Vec3f apart = candidate.position - ahead;
+    ahead = tile[i + 1].position;
+    const tiling::Reading reading = ruler.read(quick_root(tiling::squared(apart)));
+    unsure.note(0, reading);
+    increment(histogram, reading.bin, bins);
+  }
+  while (unsure.any()) {
+    const tiling::LocalAtom& atom = tile[unsure.take(atoms).atom];
+    const auto [x, y, z] = candidate.position;
+    increment(histogram, settle(tables, task, atom, x, y, z, candidate.source), bins);
+  }
+}
 
 /// A gang takes a task and goes through its halo; the vector lanes take the candidates.
-void sweep(Tables tables, std::int64_t first_task, std::int64_t tasks, std::uint32_t* histograms,
-           int copies) {
+void sweep(Tables tables, int tasks, std::uint32_t* histograms, int copies) {
   constexpr int lanes = 32;
-  const auto gangs = static_cast<int>(smaller<std::int64_t>(tasks, 1 << 20));
-#pragma acc parallel loop gang num_gangs(gangs) vector_length(lanes) copyin(tables) \
+#pragma acc parallel loop gang num_gangs(tasks) vector_length(lanes) copyin(tables) \
     deviceptr(histograms)
-  for (std::int64_t t = first_task; t < first_task + tasks; ++t) {
+  for (int t = 0; t < tasks; ++t) {
     const tiling::ReadyTask& task = tables.tasks[t];
-    const std::int32_t size = task.tile.size;
-    if (size == 0) continue;
-    const tiling::LocalAtom* tile = tables.locals + task.tile.first;
-    const std::int32_t bins = tables.plan.bins.count;
-    std::uint32_t* histogram = histograms + t % copies * bins;
-    if (task.counts_own_pairs()) {
+    std::uint32_t* histogram = histograms + t % copies * tables.plan.bins.count;
+    const int own_atoms = task.counts_own_pairs() ? task.tile.size : 0;
 #pragma acc loop vector
-      for (int j = 0; j < size; ++j)
-        tables.meet(task, tile, j, {tile[j]}, Increment{histogram, bins});
+    for (int j = 0; j < own_atoms; ++j) {
+      meet(tables, task, j, tables.locals[task.tile.first + j], histogram);
     }
-    const tiling::Halo halo = task.halo(task.box, tables.plan.bins);
-    for (std::int32_t s = task.share; s < halo.stretches(); s += task.shares) {
-      const tiling::Stretch stretch = halo.stretch(s);
+    for (std::int32_t s = 0; s < task.stretches; ++s) {
+      const tiling::Stretch stretch = stretch_of(task, s);
       for (std::int32_t r = 0; r < stretch.runs; ++r) {
-        const tiling::Run run = halo.run(stretch, r, tables.starts);
+        const tiling::Run run = task.search.run(stretch, r, tables.starts);
         // One candidate for each lane: the end of a vector loop is what brings them back in step.
         for (std::int32_t first = run.first; first < run.last; first += lanes) {
           const std::int32_t last = smaller(first + lanes, run.last);
 #pragma acc loop vector
           for (std::int32_t j = first; j < last; ++j) {
-            const tiling::LocalAtom candidate = task.local(tables.sorted[j], run.shift);
-            tables.meet(task, tile, size, {candidate}, Increment{histogram, bins});
+            const tiling::LocalAtom candidate = task.sieve.local(tables.sorted[j], run.shift);
+            if (task.sieve.reaches(candidate))
+              meet(tables, task, task.tile.size, candidate, histogram);
           }
         }
       }
@@ -137,77 +176,52 @@ class Tuned final : public Backend {
  public:
   explicit Tuned(const Device& device)
       : device_(device),
-        workspace_(device),
+        workspace_(device, device.is_host() ? 1 : 30'000),
         chunk_sums_(device, "scan"),
-        histograms_(device, "histograms"),
-        counts_(device, "counts") {}
+        histograms_(device, "histograms") {}
 
   void reserve(const Batch& batch) override {
     device_.select();
-    plan_.make(batch, tuning(batch));
-    workspace_.upload(plan_);
-    histograms_.reserve(copies(batch.bins) * batch.bins.count);
-    counts_.reserve(batch.count_size());
+    workspace_.upload(batch);
   }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     device_.select();
-    plan_.make(batch, tuning(batch));
-    if (plan_.tasks() == 0) return;
-    const Tables tables = workspace_.upload(plan_);
-    std::uint64_t* totals = counts_.upload(counts);
-    sort(tables);
-    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
-      count_pair(batch, tables, p, totals + p * batch.bins.count);
-    }
-    counts_.download(counts);
+    const auto sort = [&](const Tables& tables) {
+      size_slabs(tables);
+      scan_slabs(tables.sizes, tables.starts, tables.slabs + 1, chunk_sums_);
+      place_atoms(tables);
+    };
+    workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {
+      count_pair(tables, tiling::tasks_per_histogram(batch, tables.plan), totals);
+    });
   }
 
   [[nodiscard]] std::string device() const override { return device_.name; }
   [[nodiscard]] double rough_rate() const override { return device_.is_host() ? 1e8 : 6e10; }
 
  private:
-  [[nodiscard]] tiling::Tuning tuning(const Batch& batch) const {
-    return {.tile_size = tiling::safe_tile_size(batch, tiling::max_meet),
-            .tasks = device_.is_host() ? 1 : 30'000};
-  }
-
-  /// Together they stay in a GPU's L2 cache, where its atomics are done.
-  [[nodiscard]] int copies(const Bins& bins) const {
-    return device_.is_host() ? 1 : clamped((1 << 22) / bins.count, 1, 512);
-  }
-
-  void sort(const Tables& tables) {
-    const ProfileRange range("Sort");
-    const auto atoms = static_cast<std::int32_t>(plan_.positions().size());
-    size_slabs(tables, atoms, plan_.slabs());
-    scan_slabs(tables.sizes, tables.starts, plan_.slabs() + 1, chunk_sums_);
-    place_atoms(tables, atoms);
-  }
-
-  void count_pair(const Batch& batch, const Tables& tables, std::size_t pair,
-                  std::uint64_t* counts) {
-    const ProfileRange range("Sweep");
-    const std::int64_t first = plan_.pair_tasks()[pair];
-    const std::int64_t tasks = plan_.pair_tasks()[pair + 1] - first;
-    if (tasks == 0) return;
-    prepare_tasks(tables, first, tasks);
-    const int spread = copies(batch.bins);
-    std::uint32_t* histograms = histograms_.reserve(spread * batch.bins.count);
-    const std::int64_t most = spread * tiling::tasks_per_histogram(batch, tables.plan);
-    for (std::int64_t done = 0; done < tasks; done += most) {
-      clear(histograms, spread * batch.bins.count);
-      sweep(tables, done, smaller(most, tasks - done), histograms, spread);
-      add_up(histograms, spread, batch.bins.count, counts);
+  void count_pair(Tables tables, std::int64_t tasks_per_copy, std::uint64_t* counts) {
+    const std::int32_t bins = tables.plan.bins.count;
+    // Together they stay in a GPU's L2 cache, where its atomics are done.
+    const int copies = device_.is_host() ? 1 : clamped((1 << 22) / bins, 1, 1024);
+    std::uint32_t* histograms = histograms_.reserve(copies * bins);
+    const auto most = smaller<std::int64_t>(copies * tasks_per_copy, 1 << 20);
+    prepare_tasks(tables);
+    for (std::int64_t left = tables.task_count; left > 0;) {
+      const auto tasks = static_cast<int>(smaller(most, left));
+      clear(histograms, copies * bins);
+      sweep(tables, tasks, histograms, copies);
+      add_up(histograms, copies, bins, counts);
+      tables.tasks += tasks;
+      left -= tasks;
     }
   }
 
   Device device_;
-  tiling::Plan plan_;
-  tiling::Workspace<Buffer> workspace_;
+  tiling::TunedWorkspace<Buffer> workspace_;
   Buffer<std::int32_t> chunk_sums_;
   Buffer<std::uint32_t> histograms_;
-  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace

@@ -46,8 +46,7 @@ else()
   set(toolkit -nogpulib)
 endif()
 
-# `pass-failed` only says that the optimiser did not follow an unrolling hint.
-set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers -Wno-pass-failed
+set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${GOFR_WERROR}>:-Werror>)
 set(includes ${PROJECT_BINARY_DIR}/include/core ${PROJECT_BINARY_DIR}/include/tiling)
 list(TRANSFORM includes PREPEND -I)

@@ -24,6 +24,32 @@ std::vector<std::string> devices() {
   return names;
 }
 
+/// Host memory that a GPU copies from at the full speed of its bus, while kernels run.
+class PinnedMemory final : public std::pmr::memory_resource {
+  static omp_allocator_handle_t allocator() {
+#ifdef KMP_VERSION_MAJOR
+    // LLVM's runtime accepts the `pinned` trait and ignores it.
+    return llvm_omp_target_host_mem_alloc;
+#else
+    static const omp_alloctrait_t pinned{omp_atk_pinned, omp_atv_true};
+    static const auto made = omp_init_allocator(omp_default_mem_space, 1, &pinned);
+    return made;
+#endif
+  }
+
+  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
+    void* data = omp_alloc(std::max<std::size_t>(bytes, 1), allocator());
+    if (data == nullptr) throw Error("OpenMP could not pin host memory for a batch");
+    return data;
+  }
+  void do_deallocate(void* data, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
+    omp_free(data, allocator());
+  }
+  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
+    return this == &other;
+  }
+};
+
 Device open(int wanted) {
   if (wanted == host_device) {
     return {omp_get_initial_device(), true, host_name() + ", OpenMP on the host"};
@@ -37,7 +63,8 @@ Device open(int wanted) {
     throw NoDeviceError("the openmp backend's kernels ran on the host, not on " + names[number] +
                         "; --devices host allows that");
   }
-  return {number, false, names[number]};
+  static PinnedMemory pinned;
+  return {number, false, names[number], &pinned};
 }
 
 }  // namespace
@@ -46,7 +73,7 @@ BackendEntry entry() {
   return {.name = "openmp",
           .summary = "OpenMP target offloading",
           .offloads = true,
-          // Copies from pageable memory are slow, so several must overlap the kernels.
+          // Every target region blocks, so it takes several to keep a GPU busy.
           .workers = 4,
           .devices = devices,
           .create = [](const BackendOptions& options) {

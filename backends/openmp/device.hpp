@@ -17,13 +17,13 @@ struct Device {
   int number;
   bool is_host;
   std::string name;
+  std::pmr::memory_resource* host_memory = std::pmr::get_default_resource();
 
   /// A GPU takes a team for each piece of work, and the host one for each core.
   [[nodiscard]] int teams(std::int64_t pieces) const {
     return static_cast<int>(
         clamped<std::int64_t>(pieces, 1, is_host ? omp_get_max_threads() : 1 << 24));
   }
-  [[nodiscard]] int team_size() const { return is_host ? 1 : 128; }
 };
 
 template <class T>
@@ -69,6 +69,18 @@ class Buffer {
   const char* label_;
   std::unique_ptr<T, Free> data_;
   std::size_t capacity_ = 0;
+};
+
+/// What the two kernels have in common.
+class OpenMpBackend : public Backend {
+ public:
+  explicit OpenMpBackend(Device device) : device_(std::move(device)) {}
+
+  [[nodiscard]] std::string device() const final { return device_.name; }
+  [[nodiscard]] std::pmr::memory_resource* host_memory() const final { return device_.host_memory; }
+
+ protected:
+  Device device_;
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);

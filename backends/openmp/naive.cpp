@@ -7,7 +7,7 @@ namespace {
 
 void count_rows(const Device& device, tiling::PairRows rows, std::uint64_t* counts) {
 #pragma omp target teams distribute device(device.number) num_teams(device.teams(rows.size)) \
-    thread_limit(device.team_size()) dist_schedule(static, 1) firstprivate(rows)             \
+    thread_limit(device.is_host ? 1 : 128) dist_schedule(static, 1) firstprivate(rows)       \
     is_device_ptr(counts)
   for (std::int64_t i = 0; i < rows.size; ++i) {
     const tiling::PairRows::Row row = rows.row(i);
@@ -22,27 +22,20 @@ void count_rows(const Device& device, tiling::PairRows rows, std::uint64_t* coun
   }
 }
 
-class Naive final : public Backend {
+class Naive final : public OpenMpBackend {
  public:
-  explicit Naive(const Device& device)
-      : device_(device), workspace_(device), counts_(device, "counts") {}
+  explicit Naive(const Device& device) : OpenMpBackend(device), workspace_(device) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    std::uint64_t* histogram = counts_.upload(counts);
-    for (const tiling::PairRows& rows : workspace_.upload(batch)) {
+    workspace_.count(batch, counts, [&](const tiling::PairRows& rows, std::uint64_t* histogram) {
       count_rows(device_, rows, histogram);
-      histogram += batch.bins.count;
-    }
-    counts_.download(counts);
+    });
   }
 
-  [[nodiscard]] std::string device() const override { return device_.name; }
   [[nodiscard]] double rough_rate() const override { return device_.is_host ? 5e7 : 2e10; }
 
  private:
-  Device device_;
   tiling::NaiveWorkspace<Buffer> workspace_;
-  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace

@@ -5,8 +5,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
   gofr_add_backend(stdpar SOURCES ${sources} OPTIONS -stdpar=gpu)
   target_link_options(gofr_backend_stdpar INTERFACE -stdpar=gpu)
 elseif(ACPP_TARGETS)
-  # Left to itself, AdaptiveCpp would send some calls to the CPU.
-  set(offload --acpp-stdpar --acpp-stdpar-unconditional-offload)
+  # Left to itself, AdaptiveCpp would send some calls to the CPU, and batches page fault by page fault.
+  set(offload --acpp-stdpar --acpp-stdpar-unconditional-offload --acpp-stdpar-prefetch-mode=always)
+  # Unless a kernel is inlined whole, Clang cannot tell that its pointers are to global memory.
+  list(APPEND offload -fgpu-inline-threshold=100000)
   list(JOIN offload " " ACPP_EXTRA_ARGS)
   string(APPEND ACPP_EXTRA_ARGS " -Wno-unknown-cuda-version")
   find_package(AdaptiveCpp REQUIRED)

@@ -50,7 +50,7 @@ BackendEntry entry() {
   return {.name = "stdpar",
           .summary = "ISO C++ parallel algorithms",
           .offloads = offloads,
-          // A batch reaches a GPU by page faults, which other workers' kernels can hide.
+          // Writing a batch takes its pages back from a GPU, which other workers' kernels can hide.
           .workers = offloads ? 4 : 2,
           .devices = [] { return std::vector{open(default_device).name}; },
           .create =

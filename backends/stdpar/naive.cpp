@@ -20,12 +20,9 @@ class Naive final : public Backend {
   explicit Naive(const Device& device) : device_(device), workspace_(device) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    std::uint64_t* histogram = counts_.upload(counts);
-    for (const tiling::PairRows& rows : workspace_.upload(batch)) {
+    workspace_.count(batch, counts, [&](const tiling::PairRows& rows, std::uint64_t* histogram) {
       count_rows(rows, indices_.reserve(rows.size), histogram);
-      histogram += batch.bins.count;
-    }
-    counts_.download(counts);
+    });
   }
 
   [[nodiscard]] std::string device() const override { return device_.name; }
@@ -35,7 +32,6 @@ class Naive final : public Backend {
   Device device_;
   tiling::NaiveWorkspace<Buffer> workspace_;
   Indices indices_;
-  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace

@@ -1,132 +1,152 @@
 // Tile and halo in parallel algorithms: consecutive elements share a task and a histogram.
-//
-// ISO C++ has no teams and no on-chip memory, so the private histograms are in ordinary memory,
-// and every count is an atomic there.
+#include <array>
 #include <thread>
 
-#include "gofr/core/profile_range.hpp"
+#include "byte_histogram.hpp"
 #include "gofr/tiling/workspace.hpp"
-#include "kernels.hpp"
 
 namespace gofr::backends::stdpar {
 namespace {
 
 using std::execution::par_unseq;
+using tiling::LocalAtom;
+using tiling::ReadyTask;
 using tiling::Tables;
 
-void sort_atoms(Tables tables, const std::int64_t* indices, std::int64_t atoms,
-                std::int32_t slabs) {
-  std::fill_n(par_unseq, tables.sizes, slabs + 1, 0);
-  std::for_each_n(par_unseq, indices, atoms, [=](std::int64_t i) {
+constexpr int copies_per_sum = 128;
+
+void sort_atoms(Tables tables, const std::int64_t* indices) {
+  std::fill_n(par_unseq, tables.sizes, tables.slabs + 1, 0);
+  std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
     const std::int32_t slab = tables.locate(static_cast<std::int32_t>(i)).slab;
     if (slab >= 0) atomic_add(tables.sizes[slab], 1);
   });
-  std::exclusive_scan(par_unseq, tables.sizes, tables.sizes + slabs + 1, tables.starts, 0);
-  std::for_each_n(par_unseq, indices, atoms, [=](std::int64_t i) {
+  std::exclusive_scan(par_unseq, tables.sizes, tables.sizes + tables.slabs + 1, tables.starts, 0);
+  std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
     const auto [slab, atom] = tables.locate(static_cast<std::int32_t>(i));
     if (slab >= 0)
       tables.sorted[tables.starts[slab] + atomic_add(tables.sizes[slab], -1) - 1] = atom;
   });
 }
 
-void prepare_tasks(Tables tables, const std::int64_t* indices, std::int64_t first,
-                   std::int64_t tasks) {
-  std::for_each_n(par_unseq, indices, tasks, [=](std::int64_t t) { tables.prepare(first, t); });
+// On a GPU, the elements of a task are the lanes of a warp. Nothing brings those back in step once
+// some have left a loop with an atomic, so all go through every such loop alike.
+
+/// The pair loop: a candidate against the first `atoms` of the task's tile.
+GOFR_HD void meet(const Tables& tables, const ReadyTask& task, int atoms, LocalAtom candidate,
+                  const ByteHistogram& histogram) {
+  // An atomic takes hundreds of cycles to answer, so an element keeps several under way.
+  constexpr int together = 4;
+  const LocalAtom* tile = tables.locals + task.tile.first;
+  const int size = task.tile.size;
+  const tiling::Ruler ruler = task.ruler;
+  const tiling::Reading no_pair{histogram.bins};
+  for (int first = 0; first < size; first += together) {
+    std::array<std::int32_t, together> bins{};
+    tiling::UnsureFlags unsure;
+    for (int k = 0; k < together; ++k) {
+      const LocalAtom atom = tile[smaller(first + k, size - 1)];
+      const float distance = std::sqrt(tiling::squared(candidate.position - atom.position));
+      const auto reading = first + k < atoms ? ruler.read(distance) : no_pair;
+      unsure.note(0, reading);
+      bins[k] = reading.bin;
+    }
+    while (unsure.any()) {
+      const int which = unsure.take(together).atom;
+      const int bin = tables.settle(task, tiling::unsure_pair(tile[first + which], candidate));
+      // Indexing with a variable would move the array out of registers.
+      for (int k = 0; k < together; ++k) bins[k] = k == which ? bin : bins[k];
+    }
+    histogram.add(bins);
+  }
 }
 
-/// Tasks that go to the elements of one algorithm, `lanes` elements each.
-struct Round {
-  std::int64_t first;
-  std::int64_t tasks;
-  int lanes;
-  int copies;
-};
+/// Elements cannot exchange data, so each finds the runs for itself, and takes every `lanes`th
+/// atom.
+GOFR_HD void walk(const Tables& tables, const ReadyTask& task, int lane, int lanes,
+                  const ByteHistogram& histogram) {
+  const int size = task.tile.size;
+  for (int first = 0; task.counts_own_pairs() && first < size; first += lanes) {
+    const int j = first + lane < size ? first + lane : 0;
+    meet(tables, task, j, tables.locals[task.tile.first + j], histogram);
+  }
+  for (std::int32_t s = 0; s < task.stretches; ++s) {
+    const tiling::Stretch stretch = task.stretch(s);
+    for (std::int32_t r = 0; r < stretch.runs; ++r) {
+      const tiling::Run run = task.search.run(stretch, r, tables.starts);
+      for (std::int32_t first = run.first; first < run.last; first += lanes) {
+        const std::int32_t j = smaller(first + lane, run.last - 1);
+        const LocalAtom candidate = task.sieve.local(tables.sorted[j], run.shift);
+        if (lanes == 1 && !task.sieve.reaches(candidate)) continue;
+        meet(tables, task, j == first + lane ? size : 0, candidate, histogram);
+      }
+    }
+  }
+}
 
-void sweep(Tables tables, Round round, const std::int64_t* indices, std::uint32_t* histograms,
-           std::uint64_t* counts) {
-  const std::int32_t bins = tables.plan.bins.count;
-  std::fill_n(par_unseq, histograms, round.copies * bins, 0);
-  std::for_each_n(par_unseq, indices, round.tasks * round.lanes, [=](std::int64_t item) {
-    const std::int64_t t = round.first + item / round.lanes;
-    std::uint32_t* histogram = histograms + t % round.copies * bins;
-    const auto count = [=](std::int32_t bin) {
-      if (bin < bins) atomic_add(histogram[bin], 1);
-    };
-    tables.walk(t, static_cast<int>(item % round.lanes), round.lanes, count, [] {});
+void sweep(Tables tables, const std::int64_t* indices, int lanes, ByteHistogram first, int copies) {
+  std::for_each_n(par_unseq, indices, tables.task_count,
+                  [=](std::int64_t t) { tables.prepare(t); });
+  std::fill_n(par_unseq, first.words, copies * ByteHistogram::words_for(first.bins), 0);
+  std::for_each_n(par_unseq, indices, tables.task_count * lanes, [=](std::int64_t item) {
+    const std::int64_t t = item / lanes;
+    walk(tables, tables.tasks[t], static_cast<int>(item % lanes), lanes,
+         first.copy(static_cast<int>(t % copies)));
   });
-  std::for_each_n(par_unseq, indices, bins, [=](std::int64_t bin) {
+  // Each element adds up one bin of a few copies.
+  const int sums = ceil_div(copies, copies_per_sum);
+  std::for_each_n(par_unseq, indices, sums * first.bins, [=](std::int64_t item) {
+    const auto bin = static_cast<std::int32_t>(item % first.bins);
     std::uint64_t sum = 0;
-    for (int copy = 0; copy < round.copies; ++copy) sum += histograms[copy * bins + bin];
-    counts[bin] += sum;
+    for (auto c = static_cast<int>(item / first.bins); c < copies; c += sums)
+      sum += first.copy(c)[bin];
+    atomic_add(first.totals[bin], sum);
   });
 }
 
 class Tuned final : public Backend {
  public:
-  explicit Tuned(const Device& device) : device_(device), workspace_(device) {}
+  explicit Tuned(const Device& device)
+      : device_(device), workspace_(device, device.is_host ? 1000 : 30'000) {}
 
-  void reserve(const Batch& batch) override {
-    plan_.make(batch, tuning(batch));
-    workspace_.upload(plan_);
-    indices(batch.bins);
-  }
+  void reserve(const Batch& batch) override { indices(workspace_.upload(batch)); }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    plan_.make(batch, tuning(batch));
-    if (plan_.tasks() == 0) return;
-    const Tables tables = workspace_.upload(plan_);
-    const std::int64_t* numbers = indices(batch.bins);
-    std::uint32_t* histograms = histograms_.reserve(copies(batch.bins) * batch.bins.count);
-    std::uint64_t* totals = counts_.upload(counts);
-    {
-      const ProfileRange range("Sort");
-      sort_atoms(tables, numbers, std::ssize(plan_.positions()), plan_.slabs());
-    }
-    const ProfileRange range("Sweep");
-    const std::int64_t most = copies(batch.bins) * tiling::tasks_per_histogram(batch, tables.plan);
-    const std::span<const std::int64_t> firsts = plan_.pair_tasks();
-    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
-      const std::int64_t tasks = firsts[p + 1] - firsts[p];
-      prepare_tasks(tables, numbers, firsts[p], tasks);
-      for (std::int64_t first = 0; first < tasks; first += most) {
-        const Round round{first, std::min(most, tasks - first), lanes(), copies(batch.bins)};
-        sweep(tables, round, numbers, histograms, totals + p * batch.bins.count);
-      }
-    }
-    counts_.download(counts);
+    const auto sort = [&](const Tables& tables) { sort_atoms(tables, indices(tables)); };
+    workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {
+      const int copies = copies_for(batch.bins.count);
+      std::uint32_t* words = words_.reserve(copies * ByteHistogram::words_for(batch.bins.count));
+      const ByteHistogram first{words, totals, batch.bins.count};
+      sweep(tables, indices(tables), lanes(), first, copies);
+    });
   }
 
   [[nodiscard]] std::string device() const override { return device_.name; }
   [[nodiscard]] double rough_rate() const override {
-    return device_.is_host ? 1e8 * std::max(std::thread::hardware_concurrency(), 1U) : 6e10;
+    return device_.is_host ? 1e8 * std::max(std::thread::hardware_concurrency(), 1U) : 1e11;
   }
 
  private:
-  [[nodiscard]] tiling::Tuning tuning(const Batch& batch) const {
-    return {.tile_size = tiling::safe_tile_size(batch, tiling::max_meet),
-            .tasks = device_.is_host ? 1000 : 30'000};
-  }
-
   /// On a GPU a warp shares a task, so that its loads and branches agree.
   [[nodiscard]] int lanes() const { return device_.is_host ? 1 : 32; }
 
-  /// Together they stay in a GPU's L2 cache, where its atomics are done.
-  [[nodiscard]] int copies(const Bins& bins) const {
-    return clamped((1 << 22) / bins.count, 1, 512);
+  /// About one for each warp or core at work. Together they stay in a GPU's L2 cache.
+  [[nodiscard]] int copies_for(std::int32_t bins) const {
+    return clamped((1 << 21) / ByteHistogram::words_for(bins), 1, device_.is_host ? 256 : 4096);
   }
 
-  /// Enough for every loop of this batch.
-  const std::int64_t* indices(const Bins& bins) {
-    return indices_.reserve(std::max<std::int64_t>(
-        {std::ssize(plan_.positions()), tiling::most_tasks(plan_) * lanes(), bins.count}));
+  /// Enough for every loop over these tables.
+  const std::int64_t* indices(const Tables& tables) {
+    const std::int32_t bins = tables.plan.bins.count;
+    const int sums = ceil_div(copies_for(bins), copies_per_sum) * bins;
+    return indices_.reserve(
+        std::max<std::int64_t>({tables.atoms, tables.task_count * lanes(), sums}));
   }
 
   Device device_;
-  tiling::Plan plan_;
-  tiling::Workspace<Buffer> workspace_;
+  tiling::TunedWorkspace<Buffer> workspace_;
   Indices indices_;
-  Buffer<std::uint32_t> histograms_;
-  Buffer<std::uint64_t> counts_;
+  Buffer<std::uint32_t> words_;
 };
 
 }  // namespace

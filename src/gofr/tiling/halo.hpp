@@ -30,6 +30,9 @@ struct Stretch {
 
 class Halo {
  public:
+  /// It has no stretches.
+  Halo() = default;
+
   /// With `half_shell`, `grid` is the tile's own, and the halo has only the atoms that come after
   /// the tile in the endless order (plane, column, atom): every pair is then met from one side.
   /// Pairs inside the tile are left to the caller. `brick` and `grid` must outlive the halo.
@@ -144,14 +147,14 @@ class Halo {
     return larger(apart / per_quantum - half, 0.0F);
   }
 
-  const Brick* brick_;
-  const Grid* grid_;
-  Vec3i centre_;
-  Vec3f half_;
-  float radius_;
+  const Brick* brick_ = nullptr;
+  const Grid* grid_ = nullptr;
+  Vec3i centre_{};
+  Vec3f half_{};
+  float radius_ = 0;
   /// One past the tile's last atom, or −1 for a whole shell.
-  std::int32_t own_end_;
-  std::int32_t own_row_;
+  std::int32_t own_end_ = -1;
+  std::int32_t own_row_ = 0;
   std::int32_t first_plane_ = 0;
   std::int32_t planes_ = 0;
   std::int32_t rows_ = 0;

@@ -11,19 +11,6 @@ struct alignas(16) LocalAtom {
   std::int32_t source;
 };
 
-/// The length of `v`, with a root good to one ulp.
-GOFR_HD float quick_length(Vec3f v) {
-#if defined(__CUDA_ARCH__) || (defined(__NVPTX__) && !defined(__CUDA__))
-  // No portable model can ask for this one instruction; the exact root takes eight.
-  const float squares = std::fma(v.z, v.z, std::fma(v.y, v.y, v.x * v.x));
-  float root;
-  asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(squares));
-  return root;
-#else
-  return std::sqrt(squared(v));
-#endif
-}
-
 /// std::bit_cast, for device compilers.
 GOFR_HD std::uint32_t bits_of(float value) {
   std::uint32_t bits = 0;
@@ -34,8 +21,8 @@ GOFR_HD std::uint32_t bits_of(float value) {
 struct Reading {
   /// The spare one, `bins.count`, if the pair is out of range or unsure.
   std::int32_t bin;
-  /// If so, `settle` has to find the bin.
-  bool unsure;
+  /// The top bit is set if it is unsure. One instruction shifts that into a mask.
+  std::uint32_t mark;
 };
 
 /// A bracket in fixed point. Adding a power of two to the bracket's high end leaves the bin and its
@@ -45,7 +32,7 @@ class Ruler {
  public:
   Ruler() = default;
 
-  GOFR_HD Ruler(const Bracket& bracket, const Bins& bins) : spare_bin_(bins.count) {
+  GOFR_HD Ruler(const Bracket& bracket, const Bins& bins) : marked_spare_(mark + 4 * bins.count) {
     if (!bracket.resolves) return;
     std::uint32_t whole_bits = 1;
     while ((1 << whole_bits) <= bins.count) ++whole_bits;
@@ -57,34 +44,54 @@ class Ruler {
         std::floor((bracket.high_scale - bracket.low_scale + bracket.margin) / ulp) + 2;
     scale_ = bracket.high_scale;
     offset_ = power + above * ulp;
-    ceiling_ = bits_of(power + static_cast<float>(bins.count) + 0.5F);
     spread_ = 1U << (9 + whole_bits);
-    bias_ = 0 - (std::uint64_t{127 + whole_bits} << (32 + whole_bits));
+    shift_ = 21 - whole_bits;
+    whole_ = 4 * ((1U << whole_bits) - 1);
+    marked_spare_ = mark + (4 * bins.count << shift_);
     unsure_ = static_cast<std::uint32_t>(above + below) * spread_ - 1;
   }
 
-  [[nodiscard]] GOFR_HD Reading read(Vec3f displacement) const {
-    // Positive floats are ordered as their bits are.
-    const std::uint32_t high =
-        smaller(bits_of(quick_length(displacement) * scale_ + offset_), ceiling_);
-    const std::uint64_t fixed = std::uint64_t{high} * spread_ + bias_;
-    const bool unsure = static_cast<std::uint32_t>(fixed) <= unsure_;
-    return {unsure ? spare_bin_ : static_cast<std::int32_t>(fixed >> 32U), unsure};
+  /// `distance` comes from a root good to one ulp. A pair beyond one reach is read as if it were
+  /// there, in the middle of the spare bin.
+  [[nodiscard]] GOFR_HD Reading read(float distance) const {
+    return from_high_end(smaller(distance, 1.0F) * scale_ + offset_);
+  }
+
+  /// The same, but on NVIDIA with two instructions that no portable model can ask for: a clamp that
+  /// is part of a multiply-add, and a root good to one ulp. The exact root takes eight.
+  [[nodiscard]] GOFR_HD Reading read_quickly(Vec3f apart) const {
+#if defined(__CUDA_ARCH__) || defined(__NVPTX__)
+    float root;
+    asm("fma.rn.sat.f32 %0, %1, %1, %2; sqrt.approx.ftz.f32 %0, %0;"
+        : "=f"(root)
+        : "f"(apart.z), "f"(std::fma(apart.y, apart.y, apart.x * apart.x)));
+    return from_high_end(std::fma(root, scale_, offset_));
+#else
+    return read(std::sqrt(squared(apart)));
+#endif
   }
 
  private:
+  static constexpr std::uint32_t mark = 1U << 31U;
+
+  [[nodiscard]] GOFR_HD Reading from_high_end(float high) const {
+    const std::uint32_t bits = bits_of(high);
+    const std::uint32_t marked = bits * spread_ <= unsure_ ? marked_spare_ : bits;
+    return {static_cast<std::int32_t>((marked >> shift_ & whole_) / 4), marked};
+  }
+
   // The defaults make every pair unsure.
   float scale_ = 1;
   float offset_ = 0;
-  /// The middle of the spare bin, which no bracket is wide enough to reach from a real one.
-  std::uint32_t ceiling_ = 0;
-  /// Multiplying by this moves the binary point to the middle of 64 bits.
+  /// Multiplying by this leaves the fraction alone, in all 32 bits.
   std::uint32_t spread_ = 0;
-  /// Adding this cancels the exponent.
-  std::uint64_t bias_ = 0;
   /// The largest fraction that is unsure.
   std::uint32_t unsure_ = 0;
-  std::int32_t spare_bin_ = 0;
+  /// This shift and mask leave four times the bin, which is its address in a histogram.
+  std::uint32_t shift_ = 0;
+  std::uint32_t whole_ = ~mark;
+  /// Stands in for the bits of an unsure pair.
+  std::uint32_t marked_spare_ = 0;
 };
 
 }  // namespace gofr::tiling

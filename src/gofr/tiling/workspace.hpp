@@ -1,12 +1,14 @@
-// Keeps a batch on a device, in buffers of the backend's own kind that last from batch to batch.
+// The host side of a kernel: keeps a batch on a device, in buffers that last from batch to batch.
 //
-// A `Buffer<T>` is made from a device and a label. `reserve(size)` and `upload(span)` grow it if
-// need be, and return its address on the device.
+// A backend supplies `Buffer<T>`, which is made from a device and a label. `reserve(size)` and
+// `upload(span)` grow it if need be, and return its address on the device. `download(span)` waits
+// for all earlier work.
 #pragma once
 
 #include <algorithm>
 
-#include "gofr/tiling/lanes.hpp"
+#include "gofr/core/profile_range.hpp"
+#include "gofr/tiling/tables.hpp"
 
 namespace gofr::tiling {
 
@@ -17,22 +19,15 @@ inline std::uint32_t most_partners(const Batch& batch) {
   return largest;
 }
 
-/// `wanted`, unless one task with such a tile could wrap a 32-bit counter.
-inline std::int32_t safe_tile_size(const Batch& batch, std::uint32_t wanted) {
-  return static_cast<std::int32_t>(std::min(wanted, UINT32_MAX / most_partners(batch)));
+/// The largest tile that has a flag for each atom, and whose task cannot wrap a 32-bit counter.
+inline std::int32_t safe_tile_size(const Batch& batch) {
+  return static_cast<std::int32_t>(
+      std::min<std::uint32_t>(max_flagged_tile, UINT32_MAX / most_partners(batch)));
 }
 
 /// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
 inline std::int64_t tasks_per_histogram(const Batch& batch, const PlanView& plan) {
   return UINT32_MAX / most_partners(batch) / plan.tile_size;
-}
-
-/// The most tasks that one group pair has.
-inline std::int64_t most_tasks(const Plan& plan) {
-  const std::span<const std::int64_t> firsts = plan.pair_tasks();
-  std::int64_t most = 0;
-  for (std::size_t p = 1; p < firsts.size(); ++p) most = std::max(most, firsts[p] - firsts[p - 1]);
-  return most;
 }
 
 /// One group pair of a batch as a naive kernel sees it: a row is an atom of the first group in one
@@ -66,70 +61,113 @@ struct PairRows {
   }
 };
 
-/// The buffers of a naive kernel.
 template <template <class> class Buffer>
 class NaiveWorkspace {
  public:
   template <class Device>
   explicit NaiveWorkspace(const Device& device)
-      : positions_(device, "positions"), frames_(device, "frames"), ranges_(device, "ranges") {}
+      : positions_(device, "positions"),
+        frames_(device, "frames"),
+        ranges_(device, "ranges"),
+        counts_(device, "counts") {}
 
-  /// The rows of each group pair.
-  std::vector<PairRows> upload(const Batch& batch) {
+  /// Calls `count_rows(rows, histogram)` for each group pair that has any.
+  template <class CountRows>
+  void count(const Batch& batch, std::span<std::uint64_t> counts, CountRows count_rows) {
     const Vec3f* positions = positions_.upload(batch.positions);
     const FrameShape* frames = frames_.upload(batch.frames);
     const AtomRange* ranges = ranges_.upload(batch.ranges);
-    std::vector<PairRows> rows;
+    std::uint64_t* histogram = counts_.upload(counts);
     for (const GroupPair pair : batch.pairs) {
       std::int32_t longest = 0;
       for (std::size_t f = 0; f < batch.frames.size(); ++f) {
         longest = std::max(longest, batch.range(f, pair.a).size);
       }
       const std::int32_t per_frame = ceil_div(longest, batch.part.count);
-      rows.push_back({positions, frames, ranges, batch.groups, pair, batch.part, batch.bins,
-                      per_frame, per_frame * std::ssize(batch.frames)});
+      const PairRows rows{positions,    frames,    ranges,
+                          batch.groups, pair,      batch.part,
+                          batch.bins,   per_frame, per_frame * std::ssize(batch.frames)};
+      if (rows.size > 0) count_rows(rows, histogram);
+      histogram += batch.bins.count;
     }
-    return rows;
+    counts_.download(counts);
   }
 
  private:
   Buffer<Vec3f> positions_;
   Buffer<FrameShape> frames_;
   Buffer<AtomRange> ranges_;
+  Buffer<std::uint64_t> counts_;
 };
 
-/// The buffers of a tuned kernel.
 template <template <class> class Buffer>
-class Workspace {
+class TunedWorkspace {
  public:
+  /// About `tasks` tasks keep the device busy.
   template <class Device>
-  explicit Workspace(const Device& device)
-      : frames_(device, "frames"),
+  TunedWorkspace(const Device& device, std::int64_t tasks)
+      : wanted_tasks_(tasks),
+        frames_(device, "frames"),
         grids_(device, "grids"),
         sweeps_(device, "sweeps"),
         positions_(device, "positions"),
         sizes_(device, "slab sizes"),
         starts_(device, "slab starts"),
         sorted_(device, "sorted atoms"),
+        locals_(device, "tile atoms"),
         tasks_(device, "tasks"),
-        locals_(device, "tile atoms") {}
+        counts_(device, "counts") {}
 
-  /// Copies the plan and its positions, and makes room for the other tables.
-  Tables upload(const Plan& plan) {
-    PlanView view = plan.view();
-    view.frames = frames_.upload(plan.frames());
-    view.grids = grids_.upload(plan.grids());
-    view.sweeps = sweeps_.upload(plan.sweeps());
-    return {view,
-            positions_.upload(plan.positions()),
-            sizes_.reserve(plan.slabs() + 1),
-            starts_.reserve(plan.slabs() + 1),
-            sorted_.reserve(plan.positions().size()),
-            tasks_.reserve(most_tasks(plan)),
-            locals_.reserve(plan.positions().size())};
+  /// Plans the batch, copies it, and makes room for the other tables. `task_count` is the most
+  /// that a group pair has.
+  Tables upload(const Batch& batch) {
+    plan_.make(batch, {.tile_size = safe_tile_size(batch), .tasks = wanted_tasks_});
+    PlanView view = plan_.view();
+    view.frames = frames_.upload(plan_.frames());
+    view.grids = grids_.upload(plan_.grids());
+    view.sweeps = sweeps_.upload(plan_.sweeps());
+    std::int64_t most_tasks = 0;
+    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
+      most_tasks = std::max(most_tasks, tasks_of(p));
+    }
+    counts_.reserve(batch.count_size());
+    return {.plan = view,
+            .atoms = static_cast<std::int32_t>(plan_.positions().size()),
+            .slabs = plan_.slabs(),
+            .positions = positions_.upload(plan_.positions()),
+            .sizes = sizes_.reserve(plan_.slabs() + 1),
+            .starts = starts_.reserve(plan_.slabs() + 1),
+            .sorted = sorted_.reserve(plan_.positions().size()),
+            .locals = locals_.reserve(plan_.positions().size() + 1),
+            .tasks = tasks_.reserve(most_tasks),
+            .task_count = most_tasks};
+  }
+
+  /// Calls `sort(tables)`, and then `sweep(tables, histogram)` for each group pair that has tasks.
+  template <class Sort, class SweepPair>
+  void count(const Batch& batch, std::span<std::uint64_t> counts, Sort sort, SweepPair sweep) {
+    Tables tables = upload(batch);
+    std::uint64_t* totals = counts_.upload(counts);
+    if (plan_.tasks() > 0) {
+      const ProfileRange range("Sort");
+      sort(tables);
+    }
+    const ProfileRange range("Sweep");
+    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
+      tables.first_task = plan_.pair_tasks()[p];
+      tables.task_count = tasks_of(p);
+      if (tables.task_count > 0) sweep(tables, totals + p * batch.bins.count);
+    }
+    counts_.download(counts);
   }
 
  private:
+  [[nodiscard]] std::int64_t tasks_of(std::size_t pair) const {
+    return plan_.pair_tasks()[pair + 1] - plan_.pair_tasks()[pair];
+  }
+
+  std::int64_t wanted_tasks_;
+  Plan plan_;
   Buffer<TiledFrame> frames_;
   Buffer<Grid> grids_;
   Buffer<Sweep> sweeps_;
@@ -137,8 +175,9 @@ class Workspace {
   Buffer<std::int32_t> sizes_;
   Buffer<std::int32_t> starts_;
   Buffer<SortedAtom> sorted_;
-  Buffer<ReadyTask> tasks_;
   Buffer<LocalAtom> locals_;
+  Buffer<ReadyTask> tasks_;
+  Buffer<std::uint64_t> counts_;
 };
 
 }  // namespace gofr::tiling

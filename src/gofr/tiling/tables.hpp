@@ -1,0 +1,117 @@
+// The arithmetic of each step of tile and halo, for models that have no warp shuffles or votes.
+//
+// The steps are: `locate` each atom to size the slabs; scan the sizes; `locate` again to place the
+// atoms; `prepare` each task; read the distance from each candidate of its halo to each atom of its
+// tile; and `settle` the unsure pairs. A backend writes the loops, the atomics and the histograms.
+#pragma once
+
+#include "gofr/tiling/plan.hpp"
+#include "gofr/tiling/ruler.hpp"
+#include "gofr/tiling/unsure.hpp"
+
+namespace gofr::tiling {
+
+/// Turns the sorted atoms of a halo into a tile's candidates.
+struct Sieve {
+  Vec3f half_box;
+  float quantum;
+  float cutoff_squared;
+
+  /// A sorted atom as the tile sees it under a run's shift.
+  [[nodiscard]] GOFR_HD LocalAtom local(SortedAtom atom, Vec3i shift) const {
+    return {local_position(atom.position, shift, quantum), atom.source};
+  }
+
+  [[nodiscard]] GOFR_HD bool reaches(const LocalAtom& candidate) const {
+    return squared_gap(candidate.position, half_box) <= cutoff_squared;
+  }
+};
+
+/// A task with all that its lanes would otherwise each work out.
+struct ReadyTask : Task {
+  /// The most runs that a stretch has.
+  static constexpr int runs_per_stretch = 4;
+
+  Halo search;
+  /// Those of the halo that are this task's share.
+  std::int32_t stretches;
+  Sieve sieve;
+  Ruler ruler;
+
+  /// Stretch `index` of `stretches`.
+  [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index) const {
+    return search.stretch(share + index * shares);
+  }
+};
+
+/// Where an atom goes in the sort. `slab` is −1 if no group pair uses it.
+struct Location {
+  std::int32_t slab;
+  SortedAtom atom;
+};
+
+/// A batch in a device's memory. Kernels take it by value.
+struct Tables {
+  PlanView plan;
+  std::int32_t atoms;
+  std::int32_t slabs;
+  const Vec3f* positions;
+  /// By slab, with one more element at the end.
+  std::int32_t* sizes;
+  std::int32_t* starts;
+  SortedAtom* sorted;
+  /// Each sorted atom relative to its own tile, and a spare for loops that read ahead.
+  LocalAtom* locals;
+  /// The tasks of the group pair being counted, and where they start among the plan's.
+  ReadyTask* tasks;
+  std::int64_t task_count;
+  std::int64_t first_task;
+
+  [[nodiscard]] GOFR_HD Location locate(std::int32_t atom) const {
+    const Grid* grid = plan.grid_of(atom);
+    if (grid == nullptr) return {-1, {}};
+    const Vec3i position = quantise(positions[atom], plan.frames[grid->frame].brick);
+    return {slab_of(position, *grid), {position, atom}};
+  }
+
+  /// Fills `tasks[index]` and its tile's `locals`. A task with no tile has no stretches.
+  GOFR_HD void prepare(std::int64_t index) const {
+    ReadyTask task{plan.task(first_task + index, starts)};
+    const Tile tile = task.tile;
+    if (tile.size > 0) {
+      Vec3i low = sorted[tile.first].position;
+      Vec3i high = low;
+      for (std::int32_t i = tile.first; i < tile.first + tile.size; ++i) {
+        low = lower_corner(low, sorted[i].position);
+        high = upper_corner(high, sorted[i].position);
+      }
+      const TileBox box = make_box(low, high, task.frame->brick);
+      const Bracket bracket = make_bracket(box, task.frame->brick, plan.bins);
+      task.search = task.halo(box, plan.bins);
+      task.stretches = ceil_div(task.search.stretches() - task.share, task.shares);
+      task.sieve = {box.half, task.frame->brick.quantum, bracket.cutoff_squared};
+      task.ruler = Ruler(bracket, plan.bins);
+      for (std::int32_t i = tile.first; task.share == 0 && i < tile.first + tile.size; ++i) {
+        locals[i] = task.sieve.local(sorted[i], box.shift());
+      }
+    }
+    tasks[index] = task;
+  }
+
+  /// A task's runs, numbered with `runs_per_stretch` to a stretch, so that lanes can find one each.
+  /// Most are empty.
+  [[nodiscard]] GOFR_HD Run run(const ReadyTask& task, std::int32_t index) const {
+    const Stretch stretch = task.stretch(index / ReadyTask::runs_per_stretch);
+    const std::int32_t within = index % ReadyTask::runs_per_stretch;
+    return within < stretch.runs ? task.search.run(stretch, within, starts) : Run{};
+  }
+
+  /// The pair's bin, or the spare one, `bins.count`, if it is not to be counted.
+  [[nodiscard]] GOFR_HD std::int32_t settle(const ReadyTask& task, const UnsurePair& pair) const {
+    if (squared(pair.apart) > task.sieve.cutoff_squared) return plan.bins.count;
+    return tiling::settle(positions[pair.atom], positions[pair.candidate], pair.apart, *task.frame,
+                          plan.bins);
+  }
+};
+
+}  // namespace gofr::tiling

@@ -1,0 +1,62 @@
+// Notes unsure pairs during a pair loop, so that lanes go through float64 together after it.
+#pragma once
+
+#include "gofr/tiling/ruler.hpp"
+
+namespace gofr::tiling {
+
+/// The most atoms in a tile: a candidate has one flag for each.
+inline constexpr std::int32_t max_flagged_tile = 32;
+
+/// All that settling a pair takes.
+struct UnsurePair {
+  Vec3f apart;
+  /// Among the batch's positions.
+  std::int32_t atom, candidate;
+};
+
+GOFR_HD UnsurePair unsure_pair(const LocalAtom& atom, const LocalAtom& candidate) {
+  return {candidate.position - atom.position, atom.source, candidate.source};
+}
+
+/// A flag for each pair between the atoms of a tile and the `Rows` candidates that a lane holds.
+template <int Rows = 1>
+class UnsureFlags {
+ public:
+  struct Place {
+    int row, atom;
+  };
+
+  /// A row takes the readings of the tile's atoms in their order.
+  GOFR_HD void note(int row, Reading reading) {
+    rows_[row] = rows_[row] << 1U | reading.mark >> 31U;
+  }
+
+  [[nodiscard]] GOFR_HD bool any() const {
+    std::uint32_t all = 0;
+    for (const std::uint32_t flags : rows_) all |= flags;
+    return all != 0;
+  }
+
+  /// Clears one flag, and says which. There must be one, and each row has noted `atoms` readings.
+  GOFR_HD Place take(int atoms) {
+    // Indexing the rows with a variable would move them out of registers.
+    std::uint32_t lowest = 0;
+    int row = 0;
+    for (int k = 0; k < Rows; ++k) {
+      if (lowest != 0) continue;
+      lowest = rows_[k] & (0 - rows_[k]);
+      rows_[k] ^= lowest;
+      row = k;
+    }
+    // From a float's exponent, since device compilers share no intrinsic for a bit's place.
+    const int bit = static_cast<int>(bits_of(static_cast<float>(lowest)) >> 23U) - 127;
+    return {row, atoms - 1 - bit};
+  }
+
+ private:
+  // NOLINTNEXTLINE(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
+  std::uint32_t rows_[Rows] = {};
+};
+
+}  // namespace gofr::tiling
