@@ -27,6 +27,14 @@ class Backend:
     no_device: str | None
     """Why it has no device, if it has none."""
 
+    def no_host(self) -> str | None:
+        """Why it refuses to run on the CPU, if it does."""
+        if not self.offloads:
+            return None
+        job = [str(ROOT / "data/argon.dcd"), "--stop=1", "--rmax=1", "--devices=host"]
+        done = run([str(self.folder / "gofr"), *job, "--backend", self.name])
+        return complaint(done) if done.returncode == 1 else None
+
 
 def run(command: list[str], timeout: float | None = None) -> subprocess.CompletedProcess[str]:
     try:

@@ -3,10 +3,11 @@
 import argparse
 import re
 import sys
+from itertools import product
 from pathlib import Path
 
 from .builds import PRESETS, ROOT, Backend, UnavailableError, backends_of, build_preset, count_lines
-from .measure import Settings, Trajectory, measure_decks
+from .measure import Settings, Subject, Trajectory, measure_decks
 from .report import KERNELS, draw_chart, markdown
 from .results import Results, Skip, load
 
@@ -38,7 +39,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     source("--merge", type=Path, nargs="+", metavar="JSON", help="only join earlier comparisons")
     add("--decks", type=names, help="default: bootcamp,short,large")
     add("--kernel", choices=KERNELS, help="default: both")
-    add("--host", action="store_true", help="run the offloading backends on the CPU")
+    add("--only", choices=["gpu", "host"], help="default: each backend wherever it can run")
     add("--quick", action="store_true", help="about a minute: two decks, three repetitions")
     add("--repetitions", type=positive, help="default: 5")
     add("--timeout", type=positive, help="seconds after which a run is skipped; default: 300")
@@ -69,6 +70,19 @@ def find_backends(options: argparse.Namespace, skipped: list[Skip]) -> list[Back
     return backends
 
 
+def find_places(backend: Backend, only: str | None, skipped: list[Skip]) -> list[str]:
+    """Which of "gpu" and "host" it runs on."""
+    places = []
+    for place in ["gpu", "host"] if backend.offloads else ["host"]:
+        if only not in (None, place):
+            continue
+        if why := backend.no_device if place == "gpu" else backend.no_host():
+            skipped.append(Skip(f"{backend.folder.name} ({place})", why))
+        else:
+            places.append(place)
+    return places
+
+
 def compare(options: argparse.Namespace) -> Results:
     results = Results()
     backends = find_backends(options, results.skipped)
@@ -76,26 +90,24 @@ def compare(options: argparse.Namespace) -> Results:
         repetitions=options.repetitions or (3 if options.quick else 5),
         longest=1 if options.quick else 5,
         timeout=options.timeout or (30 if options.quick else 300),
-        on_host=options.host,
     )
     decks = options.decks or ["bootcamp", "short", *([] if options.quick else ["large"])]
     trajectory = Trajectory(backends[0].folder, options.job) if options.job and backends else None
     for backend in backends:
         if lines := count_lines(backend.name):
             results.lines[backend.name] = lines
-        if backend.no_device and not options.host:
-            results.skipped.append(Skip(backend.folder.name, backend.no_device))
-            continue
-        for kernel in [options.kernel] if options.kernel else KERNELS:
-            say(f"timing {backend.name} {kernel}")
+        places = find_places(backend, options.only, results.skipped)
+        for place, kernel in product(places, [options.kernel] if options.kernel else KERNELS):
+            subject = Subject(backend, kernel, on_host=place == "host")
+            say(f"timing {subject}")
             try:
                 results.extend(
-                    trajectory.measure(backend, kernel, settings)
+                    trajectory.measure(subject, settings)
                     if trajectory
-                    else measure_decks(backend, kernel, decks, settings)
+                    else measure_decks(subject, decks, settings)
                 )
             except UnavailableError as error:
-                results.skipped.append(Skip(f"{backend.name} {kernel}", str(error)))
+                results.skipped.append(Skip(str(subject), str(error)))
     return results
 
 

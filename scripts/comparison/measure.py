@@ -19,7 +19,17 @@ class Settings:
     longest: float
     """A deck is skipped if one frame of it would take more seconds."""
     timeout: float
+
+
+@dataclass
+class Subject:
+    backend: Backend
+    kernel: str
     on_host: bool
+
+    def __str__(self) -> str:
+        place = " (host)" if self.on_host and self.backend.offloads else ""
+        return f"{self.backend.name} {self.kernel}{place}"
 
 
 def run_for_json(
@@ -35,10 +45,11 @@ def run_for_json(
             return done, None
 
 
-def measure_decks(backend: Backend, kernel: str, decks: list[str], settings: Settings) -> Results:
+def measure_decks(subject: Subject, decks: list[str], settings: Settings) -> Results:
+    backend, kernel = subject.backend, subject.kernel
     # Serial's counts of whole decks are on file, but those of a cut one must be made. So a slow
     # kernel gets few frames.
-    is_fast = kernel == "tuned" and backend.offloads and not settings.on_host
+    is_fast = kernel == "tuned" and not subject.on_host
     command = [
         str(backend.folder / "gofr_bench"),
         f"--budget={1 if is_fast else 0.1}",
@@ -46,13 +57,13 @@ def measure_decks(backend: Backend, kernel: str, decks: list[str], settings: Set
         f"--benchmark_filter=^({'|'.join(decks)})/{backend.name}/{kernel}",
         f"--benchmark_repetitions={settings.repetitions}",
         "--benchmark_min_time=0.05",
-        *(["--host"] if settings.on_host else []),
+        *(["--host"] if subject.on_host else []),
     ]
     done, document = run_for_json(command, "--benchmark_out=", settings.timeout)
     if document is None and done.returncode == 0:
         return Results(skipped=[Skip(", ".join(decks), "this build has no such deck", 1)])
     if document is None or done.returncode not in (0, WRONG_COUNTS):
-        return Results(skipped=[Skip(f"{backend.name} {kernel}", complaint(done), 1)])
+        return Results(skipped=[Skip(str(subject), complaint(done), 1)])
 
     results = Results()
     made_by = {key: document["context"][key] for key in ("compiler", "flags", "commit")}
@@ -62,7 +73,7 @@ def measure_decks(backend: Backend, kernel: str, decks: list[str], settings: Set
             for entry in document["benchmarks"]
             if entry["run_type"] == "iteration" and entry["name"].startswith(f"{deck}/")
         ]
-        what = f"{backend.name} {kernel} on {deck}"
+        what = f"{subject} on {deck}"
         errors = [entry["error_message"] for entry in runs if entry.get("error_occurred")]
         if not runs:
             results.skipped.append(Skip(what, "this build has no such deck", 1))
@@ -96,11 +107,12 @@ class Trajectory:
             sum(rdf["counts"]) / (2 if rdf["ref"] == rdf["sel"] else 1) for rdf in document["rdfs"]
         )
 
-    def measure(self, backend: Backend, kernel: str, settings: Settings) -> Results:
-        what = f"{backend.name} {kernel} on {self.name}"
+    def measure(self, subject: Subject, settings: Settings) -> Results:
+        backend, kernel = subject.backend, subject.kernel
+        what = f"{subject} on {self.name}"
         command = [str(backend.folder / "gofr"), *self.arguments]
         command += ["--backend", backend.name, "--kernel", kernel]
-        command += ["--devices", "host"] if settings.on_host else []
+        command += ["--devices", "host"] if subject.on_host else []
         rates = []
         for _ in range(settings.repetitions):
             done, document = run_for_json(command, "-o", settings.timeout)

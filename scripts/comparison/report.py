@@ -14,7 +14,9 @@ def figure(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def percent(share: float) -> str:
+def percent(share: float | None) -> str:
+    if share is None:
+        return ""
     return f"{100 * share:.{0 if share >= 0.1 or share == 0 else 1}f}%"
 
 

@@ -74,11 +74,18 @@ class Results:
         best = max(rival.median for rival in rivals)
         return row.median / best if best > 0 else 0.0
 
-    def portability(self, backend: str, kernel: str, deck: str) -> float:
-        """Pennycook's metric: the harmonic mean of its shares, or 0 if it misses a processor."""
+    def portability(self, backend: str, kernel: str, deck: str) -> float | None:
+        """Pennycook's metric: the harmonic mean of its shares, or 0 if it misses a processor.
+
+        None where it runs on a processor but was too slow to be timed on this deck.
+        """
         shares = {row.processor: 0.0 for row in self.rows if row.deck == deck}
-        for row in self.rows:
-            if (row.backend, row.kernel, row.deck) == (backend, kernel, deck):
+        own = [row for row in self.rows if (row.backend, row.kernel) == (backend, kernel)]
+        timed = {row.processor for row in own if row.deck == deck}
+        if not timed or {row.processor for row in own} & shares.keys() != timed:
+            return None
+        for row in own:
+            if row.deck == deck:
                 shares[row.processor] = max(shares[row.processor], self.share(row))
         return statistics.harmonic_mean(list(shares.values()))
 

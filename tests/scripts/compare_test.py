@@ -83,6 +83,25 @@ class Compare(unittest.TestCase):
         self.assertIn("| kokkos | 4 (1 to 5), 50% |", text)
         self.assertIn(r"| Backend | a\|b.dcd |", text)
 
+    def test_a_deck_that_was_too_slow_on_one_device_has_no_portability(self) -> None:
+        rows = [row("openacc", "A", 4e9), row("openacc", "B", 1e9), row("simd", "B", 2e9)]
+        rows += [r | {"deck": "large"} for r in (rows[0], rows[2])]
+        document = {"format": "gofr-comparison", "rows": rows, "skipped": [], "lines": {}}
+        (self.folder / "a.json").write_text(json.dumps(document))
+        self.compare("--merge", self.folder / "a.json")
+        self.assertEqual(
+            [r["portability"] for r in self.result()["rows"]], [2 / 3, 2 / 3, 0, None, 0]
+        )
+
+    def test_only_a_gpu_leaves_out_the_backends_of_the_host(self) -> None:
+        fake = self.folder / "gofr"
+        listing = "simd  Vectors\n  host: A\ncuda  CUDA\n  no device: no driver\n"
+        fake.write_text(f"#!/bin/sh\nprintf '{listing}'\n")
+        fake.chmod(0o755)
+        said = self.compare("--build", self.folder, "--only=gpu", status=1)
+        self.assertIn("(gpu): no driver", said)
+        self.assertNotIn("timing", said)
+
     def test_bad_input_gets_one_clear_error(self) -> None:
         self.assertIn("No such file", self.compare("--build", self.folder / "none", status=1))
         self.assertIn("none.dcd", self.compare("--build", BUILD, "none.dcd", status=1))
