@@ -77,12 +77,12 @@ class Results:
     def portability(self, backend: str, kernel: str, deck: str) -> float | None:
         """Pennycook's metric: the harmonic mean of its shares, or 0 if it misses a processor.
 
-        None where it runs on a processor but was too slow to be timed on this deck.
+        None if the deck was not timed on every processor, or not wherever this kernel runs.
         """
         shares = {row.processor: 0.0 for row in self.rows if row.deck == deck}
         own = [row for row in self.rows if (row.backend, row.kernel) == (backend, kernel)]
-        timed = {row.processor for row in own if row.deck == deck}
-        if not timed or {row.processor for row in own} & shares.keys() != timed:
+        untimed = {row.processor for row in own} - {r.processor for r in own if r.deck == deck}
+        if untimed or len(shares) < len(self.processors()):
             return None
         for row in own:
             if row.deck == deck:

@@ -83,14 +83,15 @@ class Compare(unittest.TestCase):
         self.assertIn("| kokkos | 4 (1 to 5), 50% |", text)
         self.assertIn(r"| Backend | a\|b.dcd |", text)
 
-    def test_a_deck_that_was_too_slow_on_one_device_has_no_portability(self) -> None:
+    def test_a_deck_that_was_not_timed_on_one_device_has_no_portability(self) -> None:
         rows = [row("openacc", "A", 4e9), row("openacc", "B", 1e9), row("simd", "B", 2e9)]
         rows += [r | {"deck": "large"} for r in (rows[0], rows[2])]
+        rows.append(row("cuda", "A", 1e9) | {"deck": "million"})
         document = {"format": "gofr-comparison", "rows": rows, "skipped": [], "lines": {}}
         (self.folder / "a.json").write_text(json.dumps(document))
         self.compare("--merge", self.folder / "a.json")
         self.assertEqual(
-            [r["portability"] for r in self.result()["rows"]], [2 / 3, 2 / 3, 0, None, 0]
+            [r["portability"] for r in self.result()["rows"]], [2 / 3, 2 / 3, 0, None, 0, None]
         )
 
     def test_only_a_gpu_leaves_out_the_backends_of_the_host(self) -> None:
