@@ -5,7 +5,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
   gofr_add_backend(stdpar SOURCES ${sources} OPTIONS -stdpar=gpu)
   target_link_options(gofr_backend_stdpar INTERFACE -stdpar=gpu)
 elseif(ACPP_TARGETS)
-  # Left to itself, AdaptiveCpp would send some calls to the CPU, and batches page fault by page fault.
+  # Left to itself, AdaptiveCpp would run some calls on the CPU, and move batches by page faults.
   set(offload --acpp-stdpar --acpp-stdpar-unconditional-offload --acpp-stdpar-prefetch-mode=always)
   # Unless a kernel is inlined whole, Clang cannot tell that its pointers are to global memory.
   list(APPEND offload -fgpu-inline-threshold=100000)
