@@ -59,7 +59,7 @@ class Tuned final : public Backend {
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     plan_.make(batch, tuning(batch));
     if (plan_.tasks() == 0) return;
-    {
+    if (!batch.continues) {
       const ProfileRange range("Sort");
       atoms_.sort(plan_);
     }
@@ -79,7 +79,7 @@ class Tuned final : public Backend {
   }
 
   [[nodiscard]] std::string device() const override { return describe(instruction_set()); }
-  [[nodiscard]] double rough_rate() const override { return 6e8 * threads(); }
+  [[nodiscard]] double rough_rate() const override { return 8e8 * threads(); }
 
  private:
   static tiling::Tuning tuning(const Batch& batch) {

@@ -34,7 +34,7 @@ void grow(std::vector<T>& values, std::size_t size) {
 
 void SortedAtoms::reserve(const tiling::Plan& plan) {
   const std::size_t atoms = plan.positions().size();
-  for (auto* field : {&x, &y, &z, &source}) grow(*field, atoms + max_lanes);
+  for (auto* field : {&x, &y, &z, &source}) grow(*field, atoms + 3 * max_lanes);
   grow(starts, plan.slabs() + 1);
   grow(quantised_, atoms);
   grow(by_plane_, atoms);

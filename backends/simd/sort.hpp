@@ -8,7 +8,7 @@
 
 namespace gofr::backends::simd {
 
-/// Floats in the widest vector that the sweep uses. Arrays have this much room past their end.
+/// Floats in the widest vector that the sweep uses. Arrays have room for three past their end.
 inline constexpr std::size_t max_lanes = 16;
 
 /// A batch's atoms in slab order, with one array a field so that runs load as vectors.

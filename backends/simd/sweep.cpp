@@ -1,74 +1,31 @@
 // Tile and halo with vector instructions. Highway compiles this file once for each instruction set.
 //
-// Candidates are staged in a buffer that fits the L1 cache. A few tile atoms at a time then take
-// two passes: one packs the squared distances that are in range into a row, and one turns the row
-// into counts. Roots and increments, the costly steps, are thus spent on pairs in range alone.
+// Candidates are staged in a buffer that fits the L1 cache, and the tile meets them a row at a time
+// (row-inl.hpp).
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "kernels.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sweep.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
+
+#include "row-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gofr::backends::simd::HWY_NAMESPACE {
 namespace {
 
-namespace hn = hwy::HWY_NAMESPACE;
-using Floats = hn::CappedTag<float, max_lanes>;
-using Ints = hn::RebindToSigned<Floats>;
-
-// With these sizes, candidates (8 KB), the row (16 KB at most) and 2,000 bins (8 KB) fit a 32 KB L1
-// cache.
-constexpr std::size_t stage_size = 512;
-constexpr std::size_t atoms_per_pass = 4;
-constexpr std::size_t stage_room = stage_size + 2 * max_lanes;
-constexpr std::size_t row_room = atoms_per_pass * stage_room;
 constexpr std::size_t settle_size = 64;
-
-/// Tile atom `i` and staged candidate `j`, as one number.
-constexpr std::int32_t pair_code(std::size_t i, std::size_t j) {
-  return static_cast<std::int32_t>(i << 16U | j);
-}
+// Each pair once, again if it is unsure, and room for padding.
+constexpr std::uint32_t increments_per_stage = 4 * max_tile_size * stage_size;
 
 // Padding lies this many reaches away: candidates on one side, tile atoms on the other.
 constexpr float far_away = 1e18F;
-
-/// Atoms with one array a field, so that they load as vectors.
-template <std::size_t Room>
-struct AtomColumns {
-  alignas(64) std::array<float, Room> x, y, z;
-  alignas(64) std::array<std::int32_t, Room> source;
-  std::size_t size = 0;
-
-  [[nodiscard]] Vec3f position(std::size_t i) const { return {x[i], y[i], z[i]}; }
-
-  void set(std::size_t i, Vec3f p) {
-    x[i] = p.x;
-    y[i] = p.y;
-    z[i] = p.z;
-  }
-
-  void pad(std::size_t count, float distance) {
-    std::fill_n(&x[size], count, distance);
-    std::fill_n(&y[size], count, 0.0F);
-    std::fill_n(&z[size], count, 0.0F);
-  }
-};
-
-// CompressStore is one microcoded instruction on Zen 4, and many times slower than these two.
-template <class Tag, class Vector, class Mask, class T>
-HWY_INLINE void store_packed(Vector values, Mask keep, Tag tag, T* to) {
-  hn::StoreU(hn::Compress(values, keep), tag, to);
-}
-
-template <class Vector>
-HWY_INLINE Vector sum_of_squares(Vector x, Vector y, Vector z) {
-  return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
-}
 
 tiling::TileBox bounding_box(const tiling::Task& task, const SortedAtoms& atoms) {
   const auto position = [&](std::int32_t i) { return Vec3i{atoms.x[i], atoms.y[i], atoms.z[i]}; };
@@ -108,6 +65,7 @@ class TileCounter {
       }
     }
     if (stage_.size > 0) count_staged();
+    if (unsure_size_ > 0) settle(tally_.bins_for(settle_size));
   }
 
  private:
@@ -123,7 +81,7 @@ class TileCounter {
   }
 
   /// Appends the atoms of a run that are within range of the tile's box.
-  void stage(const tiling::Run& run) {
+  HWY_INLINE void stage(const tiling::Run& run) {
     const Floats floats;
     const Ints ints;
     const auto lanes = static_cast<std::int32_t>(hn::Lanes(floats));
@@ -142,148 +100,70 @@ class TileCounter {
       const auto z = local(atoms_.z, run.shift.z);
       const auto gap_squared =
           sum_of_squares(gap(x, box_.half.x), gap(y, box_.half.y), gap(z, box_.half.z));
-      const auto keep =
-          hn::And(hn::Le(gap_squared, cutoff), hn::FirstN(floats, std::min(lanes, run.last - j)));
+      const std::uint32_t in_run = (1U << std::min(lanes, run.last - j)) - 1;
+      const std::uint32_t keep = bits_of(floats, hn::Le(gap_squared, cutoff)) & in_run;
+      const auto kept = lanes_in(keep);
       const std::size_t end = stage_.size;
-      store_packed(x, keep, floats, &stage_.x[end]);
-      store_packed(y, keep, floats, &stage_.y[end]);
-      store_packed(z, keep, floats, &stage_.z[end]);
-      store_packed(hn::LoadU(ints, &atoms_.source[j]), hn::RebindMask(ints, keep), ints,
-                   &stage_.source[end]);
-      stage_.size = end + hn::CountTrue(floats, keep);
+      store_lanes(x, kept, &stage_.x[end]);
+      store_lanes(y, kept, &stage_.y[end]);
+      store_lanes(z, kept, &stage_.z[end]);
+      store_lanes(hn::LoadU(ints, &atoms_.source[j]), kept, &stage_.source[end]);
+      stage_.size = end + hwy::PopCount(keep);
       if (stage_.size > stage_size - lanes) count_staged();
+    }
+    prefetch_after(run);
+  }
+
+  /// The next tile's runs reach about a tile further. There are too many for the hardware to
+  /// follow.
+  void prefetch_after(const tiling::Run& run) const {
+    constexpr std::int32_t atoms_per_line = 16;
+    for (const auto* field : {&atoms_.x, &atoms_.y, &atoms_.z, &atoms_.source}) {
+      for (std::int32_t line = 1; line <= 2; ++line) {
+        hwy::Prefetch(field->data() + run.last + line * atoms_per_line);
+      }
     }
   }
 
   HWY_NOINLINE void count_staged() {
     stage_.pad(max_lanes, far_away);
-    histogram_ = tally_.bins_for(2 * max_tile_size * stage_room);
-    for (std::size_t i = 0; i < tile_.size; i += atoms_per_pass) {
-      const std::size_t size = pack_row(i);
-      if (bracket_.resolves) {
-        count_row(size);
-      } else {
-        settle({row_pairs_.data(), size});
+    std::uint32_t* const histogram = tally_.bins_for(increments_per_stage);
+    const auto set_aside = [&](std::size_t i, std::size_t j) HWY_ATTR {
+      const std::size_t k = unsure_size_++;
+      unsure_sources_[k] = {tile_.source[i], stage_.source[j]};
+      for (const std::int32_t source : unsure_sources_[k]) hwy::Prefetch(&positions_[source]);
+      unsure_apart_.set(k, stage_.position(j) - tile_.position(i));
+      if (unsure_size_ == settle_size) settle(histogram);
+    };
+    for (std::size_t i = 0; i < tile_.size;) {
+      row_.clear();
+      for (; i < tile_.size && !row_.is_full(); i += atoms_per_pass) {
+        row_.pack(tile_, i, stage_, own_first_, bracket_.cutoff_squared);
       }
-      if (unsure_count_ >= settle_size) settle_unsure();
+      row_.count(bracket_, bins_.count, histogram, set_aside);
     }
-    settle_unsure();
     stage_.size = 0;
     own_first_ = false;
   }
 
-  /// Fills the row for the tile atoms from `first` on, and returns its length.
-  HWY_INLINE std::size_t pack_row(std::size_t first) {
-    const Floats floats;
-    const Ints ints;
-    const std::size_t lanes = hn::Lanes(floats);
-    const auto cutoff = hn::Set(floats, bracket_.cutoff_squared);
-    std::array<Vec3f, atoms_per_pass> atoms{};
-    for (std::size_t k = 0; k < atoms_per_pass; ++k) atoms[k] = tile_.position(first + k);
-    std::size_t size = 0;
-
-    // When the stage begins with the tile itself, each atom meets only those after it.
-    std::size_t j = own_first_ ? first & ~(lanes - 1) : 0;
-    auto pairs = hn::Iota(ints, pair_code(first, j));
-    const auto pack = [&](auto may_repeat) HWY_ATTR {
-      const auto x = hn::Load(floats, &stage_.x[j]);
-      const auto y = hn::Load(floats, &stage_.y[j]);
-      const auto z = hn::Load(floats, &stage_.z[j]);
-      HWY_UNROLL(4)
-      for (std::size_t k = 0; k < atoms_per_pass; ++k) {
-        const auto squares = sum_of_squares(hn::Sub(x, hn::Set(floats, atoms[k].x)),
-                                            hn::Sub(y, hn::Set(floats, atoms[k].y)),
-                                            hn::Sub(z, hn::Set(floats, atoms[k].z)));
-        auto keep = hn::Le(squares, cutoff);
-        if constexpr (decltype(may_repeat)::value) {
-          const std::size_t repeats = std::max(first + k + 1, j) - j;
-          keep = hn::AndNot(hn::FirstN(floats, std::min(repeats, lanes)), keep);
-        }
-        store_packed(squares, keep, floats, &row_squares_[size]);
-        store_packed(hn::Add(pairs, hn::Set(ints, pair_code(k, 0))), hn::RebindMask(ints, keep),
-                     ints, &row_pairs_[size]);
-        size += hn::CountTrue(floats, keep);
-      }
-      j += lanes;
-      pairs = hn::Add(pairs, hn::Set(ints, pair_code(0, lanes)));
-    };
-    const std::size_t end = stage_.size;
-    while (own_first_ && j < std::min(first + atoms_per_pass, end)) pack(std::true_type{});
-    while (j < end) pack(std::false_type{});
-    return size;
-  }
-
-  /// Turns the row into counts, and sets its unsure pairs aside. Roots run a few vectors ahead of
-  /// the increments, so that the divider and the store port work at once.
-  HWY_INLINE void count_row(std::size_t size) {
-    const Floats floats;
-    const Ints ints;
-    const std::size_t lanes = hn::Lanes(floats);
-    // One reach is the middle of the spare bin.
-    std::fill_n(&row_squares_[size], max_lanes, 1.0F);
-    // Adding the bias rounds to the nearest whole number, so half a bin less rounds down.
-    const auto bias = hn::Set(floats, 0x1.8p23F);
-    const auto low_scale = hn::Set(floats, bracket_.low_scale);
-    const auto high_scale = hn::Set(floats, bracket_.high_scale);
-    const auto low_offset = hn::Set(floats, -0.5F - bracket_.margin);
-    const auto high_offset = hn::Set(floats, -0.5F + bracket_.margin);
-    const auto find_bins = [&](std::size_t at) HWY_ATTR {
-      const auto r = hn::Sqrt(hn::Load(floats, &row_squares_[at]));
-      const auto low = hn::BitCast(ints, hn::Add(hn::MulAdd(r, low_scale, low_offset), bias));
-      const auto high = hn::BitCast(ints, hn::Add(hn::MulAdd(r, high_scale, high_offset), bias));
-      auto bins = hn::Sub(low, hn::BitCast(ints, bias));
-      if (const auto sure = hn::Eq(low, high); HWY_UNLIKELY(!hn::AllTrue(ints, sure))) {
-        store_packed(hn::Load(ints, &row_pairs_[at]), hn::Not(sure), ints, &unsure_[unsure_count_]);
-        unsure_count_ += lanes - hn::CountTrue(ints, sure);
-        bins = hn::IfThenElse(sure, bins, hn::Set(ints, bins_.count));
-      }
-      // The bins take the place of the pairs, which keeps the row small.
-      hn::Store(bins, ints, &row_pairs_[at]);
-    };
-    std::uint32_t* const histogram = histogram_;
-    const auto increment = [&](std::size_t at) HWY_ATTR {
-      HWY_UNROLL(16)
-      for (std::size_t k = 0; k < lanes; ++k)
-        ++histogram[static_cast<std::uint32_t>(row_pairs_[at + k])];
-    };
-    const std::size_t lead = std::min(4 * max_lanes, hwy::RoundUpTo(size, lanes));
-    std::size_t at = 0;
-    for (; at < lead; at += lanes) find_bins(at);
-    for (; at < size; at += lanes) {
-      find_bins(at);
-      increment(at - lead);
-    }
-    for (std::size_t rest = at - lead; rest < at; rest += lanes) increment(rest);
-  }
-
-  void settle_unsure() {
-    settle({unsure_.data(), unsure_count_});
-    unsure_count_ = 0;
-  }
-
-  /// Counts pairs in float64. They are gathered into columns first, so that the compiler can
+  /// Counts the unsure pairs in float64. They are gathered into columns, so that the compiler can
   /// vectorise the arithmetic: in a crystal, a large share of all pairs comes this way.
-  HWY_NOINLINE void settle(std::span<const std::int32_t> pairs) {
+  HWY_NOINLINE void settle(std::uint32_t* histogram) {
     const tiling::TiledFrame frame = *task_.frame;
     const Bins bins = bins_;
+    const std::size_t size = std::exchange(unsure_size_, 0);
     AtomColumns<settle_size> a;
     AtomColumns<settle_size> b;
-    AtomColumns<settle_size> apart;
-    for (std::size_t first = 0; first < pairs.size(); first += settle_size) {
-      const std::size_t size = std::min(settle_size, pairs.size() - first);
-      for (std::size_t k = 0; k < size; ++k) {
-        const std::size_t i = static_cast<std::size_t>(pairs[first + k]) / pair_code(1, 0);
-        const std::size_t j = static_cast<std::size_t>(pairs[first + k]) % pair_code(1, 0);
-        a.set(k, positions_[tile_.source[i]]);
-        b.set(k, positions_[stage_.source[j]]);
-        apart.set(k, stage_.position(j) - tile_.position(i));
-      }
-      std::array<std::int32_t, settle_size> found;
-      for (std::size_t k = 0; k < size; ++k) {
-        found[k] = tiling::settle(a.position(k), b.position(k), apart.position(k), frame, bins);
-      }
-      for (std::size_t k = 0; k < size; ++k) ++histogram_[found[k]];
+    for (std::size_t k = 0; k < size; ++k) {
+      a.set(k, positions_[unsure_sources_[k][0]]);
+      b.set(k, positions_[unsure_sources_[k][1]]);
     }
+    std::array<std::int32_t, settle_size> found;
+    for (std::size_t k = 0; k < size; ++k) {
+      found[k] =
+          tiling::settle(a.position(k), b.position(k), unsure_apart_.position(k), frame, bins);
+    }
+    for (std::size_t k = 0; k < size; ++k) ++histogram[found[k]];
   }
 
   const tiling::Task& task_;
@@ -293,17 +173,15 @@ class TileCounter {
   Tally& tally_;
   tiling::TileBox box_;
   tiling::Bracket bracket_;
-  std::uint32_t* histogram_ = nullptr;
   bool own_first_ = false;
 
-  /// Relative to the tile's centre, in reaches.
-  AtomColumns<max_tile_size + atoms_per_pass> tile_;
-  AtomColumns<stage_room> stage_;
-  /// The pairs in range: their squared distances, and their `pair_code`s.
-  alignas(64) std::array<float, row_room> row_squares_;
-  alignas(64) std::array<std::int32_t, row_room> row_pairs_;
-  std::array<std::int32_t, settle_size + row_room> unsure_;
-  std::size_t unsure_count_ = 0;
+  TileAtoms tile_;
+  Candidates stage_;
+  Row row_;
+  /// Each unsure pair's atoms, and b − a as the sweep met them.
+  std::array<std::array<std::int32_t, 2>, settle_size> unsure_sources_;
+  AtomColumns<settle_size> unsure_apart_;
+  std::size_t unsure_size_ = 0;
 };
 
 }  // namespace

@@ -57,6 +57,8 @@ struct Batch {
   std::span<const AtomRange> ranges;
   std::span<const Vec3f> positions;
   Part part;
+  /// The backend's last call counted another part of this batch, so its sort is still good.
+  bool continues = false;
 
   [[nodiscard]] AtomRange range(std::size_t frame, std::int32_t group) const {
     return ranges[frame * groups + group];

@@ -76,6 +76,7 @@ bool Harness::count(std::size_t worker, const Batch& batch, std::span<std::uint6
     if (k > 0 && proceed && !proceed(1.0 * k / parts)) return false;
     Batch part = batch;
     part.part = {batch.part.index + k * batch.part.count, parts * batch.part.count};
+    part.continues = k > 0;
     const ProfileRange range("Pair_Calculation");
     const BusyClock::Interval interval(counting_);
     // Isolation keeps this thread from taking up other stages while it waits, under this clock.
