@@ -7,23 +7,11 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
-#include "gofr/core/pair_bin.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/select/listed_pairs.hpp"
 
 namespace gofr {
 namespace {
-
-GOFR_FMA_CLONES void find_places(std::span<const SitePair> pairs, std::span<const Vec3f> points,
-                                 Lattice lattice, Bins bins, std::vector<std::uint32_t>& places) {
-  places.resize(pairs.size());
-  std::size_t found = 0;
-  for (const auto [a, b, histogram] : pairs) {
-    const std::int32_t bin = pair_bin(points[a], points[b], lattice, bins);
-    places[found] = histogram * bins.count + bin;
-    found += bin < bins.count ? 1 : 0;
-  }
-  places.resize(found);
-}
 
 /// Of the cell and of some atoms of each group. Stored results hold it, so it must not change.
 std::uint64_t hash_frame(const Batch& batch, std::size_t f) {
@@ -107,15 +95,14 @@ void Load::for_each_frame(const Frames& frames,
 
 void Load::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
   part_ = frames.part;
-  // How much room a selection needs is known only once it is made.
   std::vector<std::size_t> rooms(size_);
   for (std::size_t f = 0; f < size_; ++f) rooms[f] = frames_[f].shape.atoms;
   if (layout_.selector) {
     const ProfileRange range("Read_File");
     const BusyClock::Interval interval(reading);
     for_each_frame(frames, [&](std::size_t f) {
-      select(frames_[f]);
-      rooms[f] = frames_[f].points.size();
+      find_sites(frames_[f]);
+      rooms[f] = frames_[f].sites->atoms.size();
     });
   }
   {
@@ -123,12 +110,24 @@ void Load::decode(const Frames& frames, BusyClock& reading, BusyClock& allocatin
     const BusyClock::Interval interval(allocating);
     buffer_.reset(rooms);
   }
+  if (layout_.excludes) excluded_.assign(buffer_.view().count_size(), 0);
   const ProfileRange range("Read_File");
   const BusyClock::Interval interval(reading);
   for_each_frame(frames, [&](std::size_t f) { fill(f, frames); });
 }
 
-void Load::select(Frame& frame) const {
+// Where the sites are known ahead, the frame is decoded later, and they go straight into the batch.
+void Load::find_sites(Frame& frame) const {
+  frame.selector = layout_.labelled ? nullptr : layout_.selector(frame.shape.atoms, {});
+  frame.sites = frame.selector ? frame.selector->fixed_sites() : nullptr;
+  if (frame.sites) return;
+  select(frame, [&] {
+    frame.points.resize(frame.sites->atoms.size());
+    return std::span(frame.points);
+  });
+}
+
+void Load::select(Frame& frame, const std::function<std::span<Vec3f>()>& room) const {
   const auto& [atoms, cell] = frame.shape;
   // NOLINTNEXTLINE(*-c-arrays): unlike a vector, this is not cleared before it is overwritten.
   const auto memory = std::make_unique_for_overwrite<Vec3f[]>(atoms);
@@ -136,20 +135,25 @@ void Load::select(Frame& frame) const {
   const std::optional<Topology> own = std::exchange(frame.decoder, {})(positions);
   // Of all atoms, as a condition on x would quietly drop one that is NaN.
   check_positions(cell, positions);
-  const std::shared_ptr<const Selector> selector = layout_.selector(atoms, own);
+  const auto selector = frame.selector ? std::move(frame.selector) : layout_.selector(atoms, own);
   frame.sites = selector->sites(positions, cell);
-  frame.points.resize(frame.sites->atoms.size());
-  selector->place(*frame.sites, positions, cell, frame.points);
-  find_places(frame.sites->excluded.listed, frame.points, make_lattice(cell), layout_.bins,
-              frame.excluded_places);
+  selector->place(*frame.sites, positions, cell, room());
 }
 
 void Load::fill(std::size_t f, const Frames& frames) {
   Frame& frame = frames_[f];
   const auto& [atoms, cell] = frame.shape;
   if (frame.sites) {
-    std::ranges::copy(frame.points, buffer_.room(f).begin());
+    const std::span<Vec3f> room = buffer_.room(f);
+    if (frame.decoder) {
+      select(frame, [&] { return room; });
+    } else {
+      std::ranges::copy(frame.points, room.begin());
+    }
     buffer_.commit(f, cell, frame.sites->sizes);
+    // Of ranks that share a frame, the first takes all the listed pairs.
+    if (part_.index == 0)
+      count_listed(frame.sites->excluded.listed, room, cell, layout_.bins, excluded_);
     return;
   }
   std::exchange(frame.decoder, {})(buffer_.room(f));
@@ -170,21 +174,14 @@ bool Load::count_part(const BatchBuffer& buffer, Counts& counts,
 
 bool Load::count(const std::function<bool(double)>& proceed, bool verify) {
   if (!count_part(buffer_, counts_, proceed, verify)) return false;
-  if (!layout_.excludes) return true;
-  excluded_.assign(counts_.size(), 0);
-  if (!count_clusters([&](double) { return proceed(1); }, verify)) return false;
-  if (part_.index > 0) return true;
-  for (const Frame& frame : std::span(frames_).first(size_)) {
-    for (const std::uint32_t place : frame.excluded_places) ++excluded_[place];
-  }
-  return true;
+  return !layout_.excludes || count_clusters([&](double) { return proceed(1); }, verify);
 }
 
 bool Load::count_clusters(const std::function<bool(double)>& proceed, bool verify) {
-  std::vector<std::pair<const Frame*, const Cluster*>> all;
-  for (const Frame& frame : std::span(frames_).first(size_)) {
-    for (const Cluster& cluster : frame.sites->excluded.clusters)
-      all.emplace_back(&frame, &cluster);
+  std::vector<std::pair<std::size_t, const Cluster*>> all;
+  for (std::size_t f = 0; f < size_; ++f) {
+    for (const Cluster& cluster : frames_[f].sites->excluded.clusters)
+      all.emplace_back(f, &cluster);
   }
   for (std::span rest(all); !rest.empty();) {
     const std::span some = rest.first(std::min(rest.size(), most_frames(layout_)));
@@ -194,11 +191,11 @@ bool Load::count_clusters(const std::function<bool(double)>& proceed, bool verif
     clusters_.reset(rooms);
     tbb::this_task_arena::isolate([&] {
       tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t c) {
-        const Frame& frame = *some[c].first;
+        const std::span<const Vec3f> points = buffer_.room(some[c].first);
         const Cluster& cluster = *some[c].second;
         std::ranges::transform(cluster.sites, clusters_.room(c).begin(),
-                               [&](std::int32_t site) { return frame.points[site]; });
-        clusters_.commit(c, frame.shape.cell, cluster.sizes);
+                               [&](std::int32_t site) { return points[site]; });
+        clusters_.commit(c, frames_[some[c].first].shape.cell, cluster.sizes);
       });
     });
     Counts counts;

@@ -77,14 +77,15 @@ class Load {
   struct Frame {
     Frames::Shape shape{};
     LabelledDecoder decoder;
+    std::shared_ptr<const Selector> selector;
     std::shared_ptr<const Sites> sites;
+    /// The sites' positions, if the frame had to be decoded to learn how many there are.
     std::vector<Vec3f> points;
-    /// Where in the counts each listed pair that is within range belongs.
-    std::vector<std::uint32_t> excluded_places;
   };
 
   void for_each_frame(const Frames& frames, const std::function<void(std::size_t)>& action) const;
-  void select(Frame& frame) const;
+  void find_sites(Frame& frame) const;
+  void select(Frame& frame, const std::function<std::span<Vec3f>()>& room) const;
   void fill(std::size_t f, const Frames& frames);
   bool count_part(const BatchBuffer& buffer, Counts& counts,
                   const std::function<bool(double)>& proceed, bool verify);

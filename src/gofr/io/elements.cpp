@@ -216,19 +216,33 @@ std::vector<const Element*> guess(const Topology& topology) {
   const std::span names = topology.names.empty() ? labels : topology.names;
   const bool by_residue = !topology.residue_names.empty();
 
-  std::vector<const Element*> found;
-  for (std::size_t first = 0, end = 0; first < topology.atoms; first = end) {
+  // Most residues are solvent, and just like the one before.
+  const auto repeats = [&](std::size_t last, std::size_t first, std::size_t end) {
+    const auto same = [&](const auto& column) {
+      return column.empty() || std::equal(column.begin() + last, column.begin() + first,
+                                          column.begin() + first, column.begin() + end);
+    };
+    return last < first && same(names) && same(topology.residue_names) && same(topology.masses);
+  };
+
+  std::vector<const Element*> found(topology.atoms);
+  for (std::size_t last = 0, first = 0, end = 0; first < topology.atoms;
+       last = first, first = end) {
     while (end < topology.atoms &&
            (!by_residue || topology.residues[end] == topology.residues[first])) {
       ++end;
+    }
+    if (repeats(last, first, end)) {
+      std::copy_n(&found[last], end - first, &found[first]);
+      continue;
     }
     const Setting setting =
         by_residue ? setting_of(names.subspan(first, end - first), topology.residue_names[first])
                    : setting_of(names);
     for (std::size_t i = first; i < end; ++i) {
-      found.push_back(topology.masses.empty()
-                          ? &from_name(names[i], setting)
-                          : &from_mass_and_name(topology.masses[i], names[i], setting));
+      found[i] = topology.masses.empty()
+                     ? &from_name(names[i], setting)
+                     : &from_mass_and_name(topology.masses[i], names[i], setting);
     }
   }
   return found;
@@ -282,6 +296,7 @@ void guess_elements_and_masses(Topology& topology) {
   if (std::ranges::all_of(found, [](const Element* element) { return element->symbol.empty(); })) {
     return;
   }
+  topology.elements.reserve(found.size());
   topology.elements_guessed = guessed;
   topology.masses_guessed = topology.masses.empty();
   for (const Element* element : found) {

@@ -24,9 +24,17 @@ std::optional<std::int64_t> find_section(Lines& lines, std::string_view name) {
 }
 
 void read_atoms(Lines& lines, Topology& topology) {
+  // A damaged count must not ask for gigabytes.
+  const std::size_t room = std::min<std::size_t>(topology.atoms, 1'000'000);
+  for (auto* column : {&topology.names, &topology.types, &topology.residue_names}) {
+    column->reserve(room);
+  }
+  std::string last_segment;
   std::string last_residue;
+  std::vector<std::string_view> words;
   for (std::size_t i = 0; i < topology.atoms; ++i) {
-    std::vector<std::string_view> words = split(lines.require_filled());
+    words.clear();
+    for (Fields fields(lines.require_filled()); !fields.done();) words.push_back(fields.word());
     // With a blank segment, the charge comes one place sooner, where the type would be.
     if (words.size() >= 7 && words[5].find('.') != std::string_view::npos && to_real(words[5])) {
       words.insert(words.begin() + 1, "");
@@ -34,9 +42,10 @@ void read_atoms(Lines& lines, Topology& topology) {
     if (words.size() < 8) throw Error("an atom is due here, with 8 fields or more");
     // The residue's number may end in an insertion code.
     const std::string_view number = words[2].substr(0, words[2].find_last_of("0123456789") + 1);
-    std::string residue = fmt::format("{} {}", words[1], words[2]);
-    add_residue(topology, words[3], parse_integer(number), residue != last_residue);
-    last_residue = std::move(residue);
+    const bool breaks = words[1] != last_segment || words[2] != last_residue;
+    add_residue(topology, words[3], parse_integer(number), breaks);
+    last_segment = words[1];
+    last_residue = words[2];
     topology.names.emplace_back(words[4]);
     topology.types.emplace_back(words[5]);
     topology.masses.push_back(parse_real(words[7]));

@@ -39,7 +39,10 @@ class Selector {
   /// The most sites that each group can have.
   [[nodiscard]] const std::vector<std::size_t>& largest_sizes() const { return largest_sizes_; }
 
-  /// The sites of a frame. Unless a selection moves, all frames share one object.
+  /// The sites of every frame, or null if a selection moves.
+  [[nodiscard]] const std::shared_ptr<const Sites>& fixed_sites() const { return fixed_; }
+
+  /// The sites of a frame.
   [[nodiscard]] std::shared_ptr<const Sites> sites(std::span<const Vec3f> positions,
                                                    const Cell& cell) const;
 
