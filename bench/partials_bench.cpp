@@ -71,6 +71,10 @@ void compare(benchmark::State& state, const Job& plain, const Job& partials) {
   double plain_seconds = 0;
   double partials_seconds = 0;
   double set_up_seconds = 0;
+  double plain_counting = 0;
+  double partials_counting = 0;
+  // The first run would also pay for starting a device.
+  compute(plain);
   for ([[maybe_unused]] const auto iteration : state) {
     const Result whole = compute(plain);
     // A run first asks whether it is cancelled when it is about to read its first frame.
@@ -86,10 +90,13 @@ void compare(benchmark::State& state, const Job& plain, const Job& partials) {
     require_equal(all_pairs(parts), all_pairs(whole), whole.bins, "the sum of the partials");
     plain_seconds += whole.seconds.total;
     partials_seconds += parts.seconds.total;
+    plain_counting += whole.seconds.count;
+    partials_counting += parts.seconds.count;
     state.SetIterationTime(parts.seconds.total);
     state.SetLabel(parts.device);
   }
   state.counters["times_plain"] = partials_seconds / plain_seconds;
+  state.counters["counting_times_plain"] = partials_counting / plain_counting;
   state.counters["set_up_ms"] = {1000 * set_up_seconds, benchmark::Counter::kAvgIterations};
 }
 
