@@ -83,7 +83,9 @@ class Tuned final : public Backend {
 
  private:
   static tiling::Tuning tuning(const Batch& batch) {
-    return {.tile_size = tiling::typical_neighbours(batch) < 2'000 ? 32 : 64,
+    const double neighbours = tiling::typical_neighbours(batch);
+    const std::int32_t short_range_tile = neighbours < 150 ? 24 : 32;
+    return {.tile_size = neighbours < 2'000 ? short_range_tile : max_tile_size,
             .tasks = 16L * threads()};
   }
 
