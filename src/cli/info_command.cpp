@@ -128,6 +128,7 @@ void execute(const InfoCommand& command, const Console& console) {
   }
   const Topology topology = load_topology(*trajectory, command.topology);
   for (const std::string& warning : trajectory->warnings()) warn(console, warning);
+  for (const std::string& warning : topology.warnings) warn(console, warning);
   if (const auto caveat = trajectory->order_caveat(); caveat && command.topology)
     warn(console, *caveat);
 

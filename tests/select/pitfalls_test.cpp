@@ -37,6 +37,21 @@ TEST_CASE("a plane takes or leaves a molecule by its centre", "[select]") {
   CHECK(layer["n"][40] == 0);
 }
 
+TEST_CASE("what a reader warns of in a topology is said, and only once", "[select]") {
+  const ScratchFolder folder;
+  write_file("t.pdb",
+             "CRYST1   10.000   10.000   10.000  90.00  90.00  90.00\n"
+             "ATOM      1  CA AALA A   1       1.000   1.000   1.000\n"
+             "ATOM      2  CA BALA A   1       2.000   1.000   1.000\n");
+  write_dcd("t.dcd", {{cube(10), {{{1, 1, 1}, {2, 1, 1}}}}});
+  const std::string trajectory = GENERATE("t.dcd", "t.pdb");
+  for (const std::string& said :
+       {messages({trajectory, "-s", "t.pdb"}), run_gofr({"info", trajectory, "-s", "t.pdb"}).err}) {
+    CHECK_THAT(said, says("t.pdb: some atoms have alternate locations"));
+    CHECK(said.find("t.pdb: some") == said.rfind("t.pdb: some"));
+  }
+}
+
 TEST_CASE("each value that matches no atom gets a warning", "[select]") {
   const ScratchFolder folder;
   const auto of = [](const std::string& ref) {

@@ -129,7 +129,7 @@ void Load::find_sites(Frame& frame) const {
 
 void Load::select(Frame& frame, const std::function<std::span<Vec3f>()>& room) const {
   const auto& [atoms, cell] = frame.shape;
-  // NOLINTNEXTLINE(*-c-arrays): unlike a vector, this is not cleared before it is overwritten.
+  // Unlike a vector, this is not cleared before it is overwritten.
   const auto memory = std::make_unique_for_overwrite<Vec3f[]>(atoms);
   const std::span positions(memory.get(), atoms);
   const std::optional<Topology> own = std::exchange(frame.decoder, {})(positions);

@@ -65,6 +65,7 @@ Picking::Picking(Analysis analysis, const Inputs& inputs, Trajectory& trajectory
   IndexGroups index = inputs.index ? read_index_file(*inputs.index) : IndexGroups{};
   const bool plain = is_plain(analysis_);
   if (topology_given_ || !plain) topology_ = load_topology(trajectory, inputs.topology);
+  for (const std::string& warning : topology_.warnings) warn(warning);
   if (plain) {
     plan_ = make_plan(analysis_, {}, {});
     return;

@@ -164,7 +164,9 @@ std::unique_ptr<Trajectory> open_as(const Format& format, InputFile file) {
 
 Topology read_as(const Format& format, InputFile file) {
   if (format.read == nullptr) {
-    Topology topology = open_as(format, std::move(file))->topology();
+    const std::unique_ptr<Trajectory> trajectory = open_as(format, std::move(file));
+    Topology topology = trajectory->topology();
+    topology.warnings = trajectory->warnings();
     if (topology.names.empty() && topology.types.empty() && topology.elements.empty()) {
       throw Error(fmt::format("is a {} trajectory without names or types, so it is no topology",
                               format.name));
@@ -222,6 +224,8 @@ Topology load_topology(Trajectory& trajectory, const std::optional<fs::path>& pa
     return topology;
   }
   topology = read_topology(*path);
+  // It may be the trajectory's own file.
+  for (const std::string& warning : trajectory.warnings()) std::erase(topology.warnings, warning);
   at_frame(trajectory, 0, [&] {
     if (const std::size_t atoms = trajectory.info(0).atoms; atoms != topology.atoms) {
       throw Error(

@@ -155,8 +155,7 @@ class TextTrajectory final : public Trajectory {
   }
 
   /// Decodes a frame's first atoms. Returns false if the text ends first, and throws for damage.
-  bool check(  // NOLINT(modernize-use-nodiscard): some callers only want the exception.
-      std::size_t number, const ScannedFrame& frame, std::size_t atoms) const {
+  bool check(std::size_t number, const ScannedFrame& frame, std::size_t atoms) const {
     ByteStream stream(file_);
     Lines lines(stream, frame.start.value_or(Place{}));
     std::vector<Vec3f> positions(atoms);
@@ -193,8 +192,7 @@ class TextTrajectory final : public Trajectory {
     return buffer;
   }
 
-  std::uint64_t decode(  // NOLINT(modernize-use-nodiscard): few callers want the hash.
-      std::size_t frame, std::string_view own, std::span<Vec3f> positions) const {
+  std::uint64_t decode(std::size_t frame, std::string_view own, std::span<Vec3f> positions) const {
     Lines lines(own, frames_[frame].start);
     return lines.naming_line([&] { return syntax_->decode(lines, info(frame), positions); });
   }

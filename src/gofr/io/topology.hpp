@@ -31,6 +31,8 @@ struct Topology {
   bool has_bonds = false;
   bool elements_guessed = false;
   bool masses_guessed = false;
+  /// What a user should know about the file, if it was read for its topology alone.
+  std::vector<std::string> warnings;
 };
 
 /// Fills in what follows from the columns that a file gave: molecules from bonds, and guesses for

@@ -149,7 +149,7 @@ Mask fixed_mask(const Expression& expression, const Topology& topology, const In
         });
       });
     default:
-      return Mask(topology.atoms, 1);  // NOLINT(*-braced-init-list): braces would give two atoms.
+      return Mask(topology.atoms, 1);
   }
 }
 
@@ -222,7 +222,6 @@ Mask Selection::evaluate(std::span<const Vec3f> positions) const {
 }
 
 Mask Selection::bound(bool most) const {
-  // NOLINTNEXTLINE(*-braced-init-list): braces would give two atoms.
   if (kind_ == Kind::number) return Mask(atoms_, most ? 1 : 0);
   return combine(
       [&](const Selection& operand) { return operand.bound(most != (kind_ == Kind::negation)); });
