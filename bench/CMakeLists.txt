@@ -15,3 +15,4 @@ target_link_libraries(gofr_readers_bench PRIVATE gofr gofr_options benchmark::be
 
 add_executable(gofr_partials_bench partials_bench.cpp)
 target_link_libraries(gofr_partials_bench PRIVATE gofr gofr_options benchmark::benchmark)
+add_dependencies(gofr_partials_bench gofr_main)

@@ -1,13 +1,17 @@
 // Times all partials of a box of water, without each molecule's own pairs, against the plain g(r)
-// of all its atoms. Both are whole runs, from opening the files on. The arguments, both optional,
-// are a backend and the number of frames.
+// of all its atoms. Both are whole processes of the `gofr` that lies beside this program. The
+// arguments, both optional, are a backend and the number of frames.
 #include <benchmark/benchmark.h>
+#include <fcntl.h>
 #include <fmt/core.h>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
-#include "gofr/analysis/compute.hpp"
+#include "gofr/core/error.hpp"
 #include "gofr/harness/decks.hpp"
 #include "gofr/output/dcd_writer.hpp"
+#include "gofr/output/reader.hpp"
 
 namespace gofr {
 namespace {
@@ -66,56 +70,66 @@ Counts all_pairs(const Result& result) {
   return counts;
 }
 
+using Command = std::vector<std::string>;
+
+struct Run {
+  double seconds;
+  Result result;
+};
+
+Run run(Command command, const fs::path& folder) {
+  const fs::path output = folder / "g.json";
+  command.insert(command.end(), {"-o", output});
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+  posix_spawn_file_actions_t quiet;
+  posix_spawn_file_actions_init(&quiet);
+  posix_spawn_file_actions_addopen(&quiet, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  const Stopwatch stopwatch;
+  pid_t child = 0;
+  int status = posix_spawn(&child, words[0], &quiet, nullptr, words.data(), environ);
+  if (status == 0) waitpid(child, &status, 0);
+  const double seconds = stopwatch.seconds();
+  posix_spawn_file_actions_destroy(&quiet);
+  if (status != 0) throw Error(command[0] + " failed; see whether `gofr backends` has the backend");
+  return {seconds, read_result(output)};
+}
+
 // The two alternate, so that a busy machine slows both.
-void compare(benchmark::State& state, const Job& plain, const Job& partials) {
-  double plain_seconds = 0;
-  double partials_seconds = 0;
-  double set_up_seconds = 0;
-  double plain_counting = 0;
-  double partials_counting = 0;
-  // The first run would also pay for starting a device.
-  compute(plain);
+void compare(benchmark::State& state, const Command& plain, const Command& partials,
+             const fs::path& folder) {
   for ([[maybe_unused]] const auto iteration : state) {
-    const Result whole = compute(plain);
-    // A run first asks whether it is cancelled when it is about to read its first frame.
-    const Stopwatch stopwatch;
-    std::optional<double> set_up;
-    JobCallbacks callbacks;
-    callbacks.cancelled = [&] {
-      if (!set_up) set_up = stopwatch.seconds();
-      return false;
-    };
-    const Result parts = compute(partials, callbacks);
-    set_up_seconds += set_up.value_or(0);
-    require_equal(all_pairs(parts), all_pairs(whole), whole.bins, "the sum of the partials");
-    plain_seconds += whole.seconds.total;
-    partials_seconds += parts.seconds.total;
-    plain_counting += whole.seconds.count;
-    partials_counting += parts.seconds.count;
-    state.SetIterationTime(parts.seconds.total);
-    state.SetLabel(parts.device);
+    const Run whole = run(plain, folder);
+    const Run parts = run(partials, folder);
+    require_equal(all_pairs(parts.result), all_pairs(whole.result), whole.result.bins,
+                  "the sum of the partials");
+    state.SetIterationTime(parts.seconds);
+    state.SetLabel(parts.result.device);
+    state.counters["times_plain"] = parts.seconds / whole.seconds;
+    const auto past_startup = [](const auto& seconds) { return seconds.total - seconds.startup; };
+    state.counters["without_startup"] =
+        past_startup(parts.result.seconds) / past_startup(whole.result.seconds);
   }
-  state.counters["times_plain"] = partials_seconds / plain_seconds;
-  state.counters["counting_times_plain"] = partials_counting / plain_counting;
-  state.counters["set_up_ms"] = {1000 * set_up_seconds, benchmark::Counter::kAvgIterations};
 }
 
 void run_benchmarks(const fs::path& folder, const std::string& backend, int frames) {
   const Deck& deck = find_deck("short");
-  const Job plain{.files = {folder / "water.dcd"},
-                  .rmax = deck.rmax,
-                  .bins = deck.bins,
-                  .execution = {backend}};
-  write_trajectory(plain.files[0], deck, frames);
+  write_trajectory(folder / "water.dcd", deck, frames);
   write_topology(folder / "water.psf");
-  for (const Property species : {Property::element, Property::name}) {
-    Job partials = plain;
-    partials.topology = folder / "water.psf";
-    partials.analysis = {.partials = species, .exclude = {Unit::molecule}};
-    benchmark::RegisterBenchmark(fmt::format("partials/{}", keyword(species)).c_str(), compare,
-                                 plain, partials)
+  const Command plain{fs::read_symlink("/proc/self/exe").replace_filename("gofr"),
+                      folder / "water.dcd", fmt::format("--rmax={}", deck.rmax),
+                      fmt::format("--bins={}", deck.bins), "--backend=" + backend};
+  for (const std::string species : {"element", "name"}) {
+    Command partials = plain;
+    partials.insert(partials.end(),
+                    {"-s", folder / "water.psf", "--partials", species, "--exclude", "molecule"});
+    benchmark::RegisterBenchmark(("partials/" + species).c_str(), compare, plain, partials, folder)
         ->UseManualTime()
-        ->Iterations(3)
+        ->Iterations(1)
+        ->Repetitions(5)
+        ->DisplayAggregatesOnly()
         ->Unit(benchmark::kMillisecond);
   }
   benchmark::RunSpecifiedBenchmarks();
