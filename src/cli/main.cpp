@@ -41,6 +41,8 @@ std::unique_ptr<gofr::Team> find_team() {
 int main(int argc, char** argv) try {
   // Past a limit on file size, writing should fail with a message, not kill the program.
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  // Each of CUDA's eight default work queues adds 15 ms to a run, and two count as fast.
+  setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);  // NOLINT(concurrency-mt-unsafe): no thread yet.
   return gofr::cli::run({argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDERR_FILENO) != 0},
                         *find_team());
 } catch (const std::exception& error) {
