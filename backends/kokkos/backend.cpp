@@ -83,6 +83,40 @@ Device open(int wanted) {
   return {new_instance(), names[number], on_host ? std::pmr::get_default_resource() : &pinned};
 }
 
+/// Where all objects get the same instance of the space, they share its scratch memory too, and
+/// Kokkos 3 does not keep their kernels apart.
+class OneAtATime final : public KokkosBackend {
+ public:
+  OneAtATime(const Device& device, std::unique_ptr<Backend> inner)
+      : KokkosBackend(device), inner_(std::move(inner)) {}
+
+  void reserve(const Batch& batch) override {
+    const std::scoped_lock lock(mutex);
+    inner_->reserve(batch);
+  }
+
+  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
+    const std::scoped_lock lock(mutex);
+    inner_->count(batch, counts);
+  }
+
+  [[nodiscard]] double rough_rate() const override { return inner_->rough_rate(); }
+
+ private:
+  inline static std::mutex mutex;
+  std::unique_ptr<Backend> inner_;
+};
+
+std::unique_ptr<Backend> create(const BackendOptions& options) {
+  const Device device = open(options.device);
+  std::unique_ptr<Backend> backend = options.kernel == Kernel::naive
+                                         ? make_naive(device)
+                                         : make_tuned(device, options.scratch_limit);
+  constexpr bool has_own_instance = !on_host && KOKKOS_VERSION >= 40000;
+  if (has_own_instance) return backend;
+  return std::make_unique<OneAtATime>(device, std::move(backend));
+}
+
 }  // namespace
 
 BackendEntry entry() {
@@ -91,11 +125,7 @@ BackendEntry entry() {
           .offloads = !on_host,
           .workers = on_host ? 1 : 3,
           .devices = devices,
-          .create = [](const BackendOptions& options) {
-            const Device device = open(options.device);
-            return options.kernel == Kernel::naive ? make_naive(device)
-                                                   : make_tuned(device, options.scratch_limit);
-          }};
+          .create = create};
 }
 
 }  // namespace gofr::backends::kokkos

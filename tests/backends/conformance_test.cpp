@@ -1,4 +1,6 @@
 // What every backend and kernel must do. The options of the test program choose which one runs.
+#include <future>
+
 #include "backends/properties.hpp"
 #include "gofr/analysis/compute.hpp"
 #include "gofr/harness/registry.hpp"
@@ -164,7 +166,34 @@ TEST_CASE("a batch split by frames or into parts adds up to the whole", "[confor
       harness.count(0, part, counts);
     }
   }
+  SECTION("parts that say that they continue one batch") {
+    const auto backend = find_backend(subject().backend).create(subject().options);
+    for (int index = 0; index < 3; ++index) {
+      Batch part = whole;
+      part.part = {index, 3};
+      part.continues = index > 0;
+      backend->count(part, counts);
+    }
+  }
   CHECK(counts == naive_counts(whole));
+}
+
+TEST_CASE("two backend objects may count at the same time", "[conformance]") {
+  Random random(8);
+  const BatchBuffer buffer =
+      make_batch(Bins::with_count(12, 300), {{cube(30), {random.gas(cube(30), 2000)}}});
+  const Counts expected = naive_counts(buffer.view());
+  std::array harnesses{start(), start()};
+  const auto exact_counts = [&](Harness& harness) {
+    int exact = 0;
+    for (int round = 0; round < 5; ++round) {
+      exact += count_with(harness, buffer.view()) == expected ? 1 : 0;
+    }
+    return exact;
+  };
+  std::future other = std::async(std::launch::async, [&] { return exact_counts(harnesses[1]); });
+  CHECK(exact_counts(harnesses[0]) == 5);
+  CHECK(other.get() == 5);
 }
 
 TEST_CASE("a batch may hold many tiny frames", "[conformance]") {
