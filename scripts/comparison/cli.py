@@ -11,6 +11,8 @@ from .measure import Settings, Subject, Trajectory, measure_decks
 from .report import KERNELS, draw_chart, markdown
 from .results import Results, Skip, load
 
+OWN_OPTIONS = "--presets --build --decks --kernel --only --quick --repetitions --timeout -o".split()
+
 
 def names(text: str) -> list[str]:
     if not re.fullmatch(r"[\w-]+(,[\w-]+)*", text):
@@ -46,6 +48,13 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     add("-o", "--output", type=Path, default=ROOT / "build" / "compare", metavar="FOLDER")
     add("job", nargs=argparse.REMAINDER, help="a trajectory, and gofr's options for it")
     options = parser.parse_args(arguments)
+    if options.job[:1] == ["--"]:
+        del options.job[0]
+    for option in (word.partition("=")[0] for word in options.job):
+        if option in ("--backend", "--devices", "--all-images"):
+            parser.error(f"every backend is timed on each device, so {option} does not apply")
+        if option in OWN_OPTIONS:
+            parser.error(f"{option} is an option of compare, and goes before the trajectory")
     if options.job and (options.decks or options.merge):
         parser.error("a trajectory takes the place of --decks, and cannot go with --merge")
     return options

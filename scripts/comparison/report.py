@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import count
 from pathlib import Path
 
 from .results import Results, Row
@@ -37,7 +38,10 @@ def series(results: Results, processor: str, kernel: str) -> dict[str, dict[str,
     for row in rows:
         builds = {(r.build, r.commit) for r in rows if r.backend == row.backend}
         label = row.backend if len(builds) == 1 else f"{row.backend} ({row.build}, {row.commit})"
-        found.setdefault(label, {})[row.deck] = row
+        # Two folders, or two runs, can have the same name and commit.
+        labels = (label if n == 1 else f"{label} #{n}" for n in count(1))
+        free = next(name for name in labels if row.deck not in found.get(name, {}))
+        found.setdefault(free, {})[row.deck] = row
     return found
 
 

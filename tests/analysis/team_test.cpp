@@ -228,17 +228,19 @@ TEST_CASE("ranks split a frame only if they count alike", "[analysis]") {
 TEST_CASE("one rank cancels all, and any number of ranks resumes", "[analysis]") {
   const ScratchFolder folder;
   write_gas("t.dcd", 60);
-  FakeGpu::add([](int, const Batch&) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); });
+  FakeGpu::add(
+      [](int, const Batch&) { std::this_thread::sleep_for(std::chrono::milliseconds(30)); });
   std::atomic<std::size_t> checkpointed = 0;
-  const Result some = run_ranks(
-      3, {"t.dcd", "--backend", "fake-gpu"}, [&](std::size_t rank, Job&, JobCallbacks& callbacks) {
-        callbacks.checkpoint_due = [] { return true; };
-        callbacks.checkpoint = [&](const Result& so_far) {
-          write_file("checkpoint.json", format_json(so_far));
-          checkpointed = so_far.frames();
-        };
-        if (rank == 2) callbacks.cancelled = [&] { return checkpointed > 3; };
-      });
+  const Result some = run_ranks(3, {"t.dcd", "--backend", "fake-gpu"},
+                                [&](std::size_t rank, Job&, JobCallbacks& callbacks) {
+                                  callbacks.checkpoint_due = [] { return true; };
+                                  callbacks.checkpoint = [&](const Result& so_far) {
+                                    write_file("checkpoint.json", format_json(so_far));
+                                    checkpointed = so_far.frames();
+                                  };
+                                  if (rank == 2)
+                                    callbacks.cancelled = [&] { return checkpointed > 3; };
+                                });
   CHECK_FALSE(some.complete);
   CHECK(some.frames() >= checkpointed);
   write_file("end.json", format_json(some));

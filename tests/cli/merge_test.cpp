@@ -79,7 +79,8 @@ TEST_CASE("the slices of a job array merge into the plain run, error bars and al
     run_to_4("1.json", {"t.dcd", "--start", "100", "--stop", "200"});
     run_to_4("2.json", {"t.dcd", "--start", "200"});
     const Arguments merge{"merge", "2.json", "0.json", "1.json"};
-    check_same_result(run_into("sum.json", merge), run_to_4("15.json", {"t.dcd", "--blocks", "15"}));
+    check_same_result(run_into("sum.json", merge),
+                      run_to_4("15.json", {"t.dcd", "--blocks", "15"}));
     check_same_result(run_into("5.json", merge + Arguments{"--blocks", "5"}), plain);
     run_into("02.json", {"merge", "0.json", "2.json"});
     check_same_result(run_into("5.json", {"merge", "02.json", "1.json", "--blocks", "5"}), plain);
@@ -104,7 +105,8 @@ TEST_CASE("replicas merge as their joined trajectories would", "[cli]") {
   // They have one size and one first frame.
   for (const int replica : {1, 2}) {
     std::vector<Frame> frames(4);
-    for (int f = 0; f < 4; ++f) frames[f] = {cube(10), {Random(f * replica * 7 + f).gas(cube(10), 40)}};
+    for (int f = 0; f < 4; ++f)
+      frames[f] = {cube(10), {Random(f * replica * 7 + f).gas(cube(10), 40)}};
     write_dcd(fmt::format("{}.dcd", replica), frames);
     run_into(fmt::format("{}.json", replica), {fmt::format("{}.dcd", replica), "--blocks", "2"});
   }
@@ -121,9 +123,9 @@ TEST_CASE("a merge of different analyses is refused, naming the difference", "[c
   const ScratchFolder folder;
   const Arguments first = salt_water() + Arguments{"--stop", "1"};
   const Arguments second = salt_water() + Arguments{"--start", "-1"};
-  CHECK_THAT(refusal(first + Arguments{"--bins", "9"}, second + Arguments{"--bins", "9"}),
-             says("a.json and b.json are of different analyses: --rmax is") &&
-                 says("give one --rmax"));
+  CHECK_THAT(
+      refusal(first + Arguments{"--bins", "9"}, second + Arguments{"--bins", "9"}),
+      says("a.json and b.json are of different analyses: --rmax is") && says("give one --rmax"));
   const Arguments range{"--rmax", "3"};
   for (const Arguments& option : std::vector<Arguments>{{"--bins", "7"},
                                                         {"--ref", "water"},

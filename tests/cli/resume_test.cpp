@@ -104,10 +104,23 @@ TEST_CASE("a run is resumed elsewhere, with its files renamed", "[cli]") {
 TEST_CASE("the fixture of version 1 is resumed", "[cli]") {
   const ScratchFolder folder;
   const fs::path fixtures = source_path("tests/fixtures");
-  const Arguments job{fixtures / "brine.xtc", "-s", fixtures / "brine.gro", "--ref", "name OW",
-                      "--sel", "name OW", "--sel", "name HW*", "--exclude", "residue",
-                      "--rmax", "6", "--bins", "4"};
-  const Result resumed = run_into("g.json", job + Arguments{"--resume", fixtures / "result-v1.json"});
+  const Arguments job{fixtures / "brine.xtc",
+                      "-s",
+                      fixtures / "brine.gro",
+                      "--ref",
+                      "name OW",
+                      "--sel",
+                      "name OW",
+                      "--sel",
+                      "name HW*",
+                      "--exclude",
+                      "residue",
+                      "--rmax",
+                      "6",
+                      "--bins",
+                      "4"};
+  const Result resumed =
+      run_into("g.json", job + Arguments{"--resume", fixtures / "result-v1.json"});
   const Result plain = run_into("plain.json", job);
   check_same_result(resumed, plain);
   CHECK(resumed.sources[0].frame_hashes == plain.sources[0].frame_hashes);

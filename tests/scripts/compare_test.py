@@ -55,6 +55,21 @@ class Compare(unittest.TestCase):
         for kernel in ("naive", "tuned"):
             self.assertIn(("simd", kernel, "argon.dcd", 2), found)
 
+    def test_options_that_cannot_follow_a_trajectory_are_named(self) -> None:
+        said = self.compare("--", "a.dcd", "--backend=simd", status=2)
+        self.assertIn("--backend does not apply", said)
+        said = self.compare("a.dcd", "--quick", status=2)
+        self.assertIn("--quick is an option of compare", said)
+
+    def test_runs_with_the_same_name_and_commit_each_get_a_row(self) -> None:
+        rows = [row("kokkos", "A", 4e9), row("kokkos", "A", 2e9)]
+        document = {"format": "gofr-comparison", "rows": rows, "skipped": [], "lines": {}}
+        (self.folder / "a.json").write_text(json.dumps(document))
+        self.compare("--merge", self.folder / "a.json")
+        text = (self.folder / "compare.md").read_text()
+        self.assertIn("| kokkos | 4 (4 to 4), 100% |", text)
+        self.assertIn("| kokkos #2 | 2 (2 to 2), 50% |", text)
+
     def test_wrong_counts_get_no_time(self) -> None:
         faulty = self.folder / "gofr"
         faulty.write_text(
