@@ -11,7 +11,17 @@ from .measure import Settings, Subject, Trajectory, measure_decks
 from .report import KERNELS, draw_chart, markdown
 from .results import Results, Skip, load
 
-OWN_OPTIONS = "--presets --build --decks --kernel --only --quick --repetitions --timeout -o".split()
+OWN_OPTIONS = [
+    "--presets",
+    "--build",
+    "--decks",
+    "--kernel",
+    "--only",
+    "--quick",
+    "--repetitions",
+    "--timeout",
+    "-o",
+]
 
 
 def names(text: str) -> list[str]:
