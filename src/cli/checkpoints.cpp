@@ -17,6 +17,7 @@ namespace fs = std::filesystem;
 constexpr double default_interval = 10;
 // By default, a large result is saved less often, so that saving takes a fiftieth of the time.
 constexpr double intervals_per_save = 50;
+constexpr double seconds_worth_rescuing = 2;
 
 /// `stem` and `ending`, with a number between them if that is taken.
 fs::path unused_name(const fs::path& stem, std::string_view ending) {
@@ -102,6 +103,26 @@ void Checkpoints::set_earlier_aside() {
 std::string Checkpoints::where_saved() const {
   return fmt::format("{1} of {2} frames are saved in {0}; to go on, add --resume {0}",
                      path_.string(), saved_frames_, chosen_frames_);
+}
+
+void Checkpoints::rescue(const Result& result) {
+  if (result.seconds.total < seconds_worth_rescuing) return;
+  std::error_code ignored;
+  const std::string stem = fmt::format("gofr-{}", ::getpid());
+  for (const fs::path& folder : {path_.parent_path(), fs::temp_directory_path(ignored)}) {
+    try {
+      const fs::path name = unused_name(folder / stem, ".json");
+      OutputFile file(name);
+      file.write(format_json(result));
+      file.commit();
+      console_.err << fmt::format(
+          "gofr: the result is saved in {0}; gofr merge {0} -o FILE writes any output from it\n",
+          name.string());
+      return;
+    } catch (const Error& error) {
+      warn(console_, error.what());
+    }
+  }
 }
 
 void Checkpoints::end_complete() {

@@ -17,6 +17,10 @@ class Checkpoints {
   /// If it cannot, it warns, and the last checkpoint stays.
   void save(const Result& result);
 
+  /// For a complete result whose outputs could not be written. If it took long enough to be worth
+  /// a stray file, tries to save it under another name, and says where.
+  void rescue(const Result& result);
+
   /// The last call is one of these three. They say where the frames are.
   void end_complete();
   /// Throws Error if the result cannot be saved.

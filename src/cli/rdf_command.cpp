@@ -89,7 +89,12 @@ Result run_and_save(RdfCommand command, const Console& console, Team& team) {
     team.together([&] {
       if (!checkpoints) return;
       if (!result.complete) return checkpoints->end_interrupted(result);
-      save(result, outputs);
+      try {
+        save(result, outputs);
+      } catch (const Error&) {
+        checkpoints->rescue(result);
+        throw;
+      }
       checkpoints->end_complete();
     });
     return result;

@@ -100,6 +100,29 @@ TEST_CASE("the slices of a job array merge into the plain run, error bars and al
   }
 }
 
+TEST_CASE("slices that take turns share their blocks, though the file grew between them", "[cli]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 300, 10);
+  run_to_4("even.json", {"t.dcd", "--step", "2", "--blocks", GENERATE("5", "15")});
+  write_gas("t.dcd", 900, 10);
+  run_to_4("odd.json", {"t.dcd", "--start", "1", "--stop", "300", "--step", "2"});
+  check_same_result(run_into("sum.json", {"merge", "even.json", "odd.json"}),
+                    run_to_4("plain.json", {"t.dcd", "--stop", "300"}));
+}
+
+TEST_CASE("replicas of different lengths are not taken for a file that grew", "[cli]") {
+  const ScratchFolder folder;
+  for (const int replica : {1, 2}) {
+    std::vector<Frame> frames(4 + replica);
+    for (int f = 0; f < std::ssize(frames); ++f) {
+      frames[f] = {cube(10), {Random(f * replica * 7 + f).gas(cube(10), 1500)}};
+    }
+    write_dcd("t.dcd", frames);
+    run_to_4(fmt::format("{}.json", replica), {"t.dcd"});
+  }
+  CHECK(run_into("sum.json", {"merge", "1.json", "2.json"}).frames() == 11);
+}
+
 TEST_CASE("replicas merge as their joined trajectories would", "[cli]") {
   const ScratchFolder folder;
   // They have one size and one first frame.
@@ -161,7 +184,10 @@ TEST_CASE("a merge of the same frames twice is refused", "[cli]") {
   CHECK_THAT(refused({"t.dcd", "--step", "4"}, {"copy.dcd", "--start", "1", "--step", "5"}),
              says("frame 16 of ") && says("the same file as"));
   CHECK_THAT(refused({"before.dcd", "t.dcd", "--stop", "6"}, {"t.dcd"}), says("frame 0 of t.dcd"));
-  CHECK_THAT(refused({"t.dcd"}, {"grown.dcd"}), says("the same positions"));
+  CHECK_THAT(refused({"t.dcd", "--start", "19"}, {"grown.dcd"}), says("frame 19 of "));
+  write_gas("short.dcd", 3);
+  CHECK_THAT(refused({"short.dcd"}, {"t.dcd"}), says("the same positions"));
+  run_to_4("a.json", {"t.dcd"});
   CHECK(run_gofr({"merge", "a.json", "a.json"}).code == 1);
 
   run_to_4("b.json", {"grown.dcd", "--start", "20"});

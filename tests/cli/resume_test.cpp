@@ -126,6 +126,34 @@ TEST_CASE("the fixture of version 1 is resumed", "[cli]") {
   CHECK(resumed.sources[0].frame_hashes == plain.sources[0].frame_hashes);
 }
 
+TEST_CASE("a trajectory that has grown is resumed with the same frames", "[cli]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 100, 6);
+  const Arguments job{"t.dcd", "--rmax", "4"};
+  const Result plain = run_into("plain.json", job);
+  REQUIRE(interrupt(job + Arguments{"-o", "cut.json"}, 4).code == 4);
+  // Turning it into another file keeps it resumable too.
+  run_into("g.json", {"merge", "cut.json"});
+  write_gas("t.dcd", 250, 6);
+  const Arguments resume = job + Arguments{"--resume", "g.json"};
+  CHECK_THAT(run_gofr(resume).err, says("has grown; add --stop 100"));
+  check_same_result(run_into("g.json", resume + Arguments{"--stop", "100"}), plain);
+}
+
+TEST_CASE("a long run whose output cannot be written is saved elsewhere", "[cli]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 3, 6);
+  fs::create_directory("plots");
+  const Outcome outcome = Eventful::run({"t.dcd", "-o", "g.dat", "-o", "plots/g.svg"}, 1, [] {
+    fs::remove("plots");
+    std::this_thread::sleep_for(std::chrono::seconds(2));
+  });
+  const std::string name = fmt::format("gofr-{}.json", getpid());
+  CHECK(outcome.code == 1);
+  CHECK_THAT(outcome.err, says("the result is saved in " + name));
+  check_same_result(read_result(name), run_into("plain.json", {"t.dcd"}));
+}
+
 TEST_CASE("another trajectory or other options are not resumed", "[cli]") {
   const ScratchFolder folder;
   write_gas("t.dcd", 10, 6);

@@ -69,6 +69,18 @@ TEST_CASE("a result of version 1 stays readable, and can be resumed", "[output]"
   CHECK(agree(again["rdfs"][1]["g"], json["rdfs"][1]["g"], 1e-12));
 }
 
+TEST_CASE("a merged result of version 1 stays readable", "[output]") {
+  const std::string path = source_path("tests/fixtures/result-v1-merged.json");
+  const Result stored = read_result(path);
+  CHECK(stored.sources.at(1).index->path == "caf\xe9.ndx");
+  CHECK(stored.total(1).counts == Counts{21, 9, 4});
+  const Json json = Json::parse(read_file(path));
+  const Json again = Json::parse(format_json(stored));
+  for (const char* key : {"inputs", "options", "blocks", "not_utf8"})
+    CHECK(again[key] == json[key]);
+  CHECK(agree(again["rdfs"][1]["g"], json["rdfs"][1]["g"], 1e-12));
+}
+
 TEST_CASE("a result may be laid out anew, and have more keys", "[output]") {
   const ScratchFolder folder;
   CHECK(read_changed("/note", {{"by", {1, 2}}}).frames() == 2);
@@ -88,6 +100,14 @@ TEST_CASE("a newer, a foreign or a damaged result is refused", "[output]") {
 
   CHECK_THROWS_WITH(read_changed("/blocks/0/rdfs/1/counts/3", 12345),
                     says("is damaged: /rdfs/1/counts is not the sum of the blocks"));
+  for (const std::string key :
+       {"pair_density", "ref_atoms", "sel_atoms", "shared_atoms", "ref_density", "sel_density"}) {
+    CHECK_THROWS_WITH(read_changed("/blocks/0/rdfs/1/" + key, 777), says(key + " is not the sum"));
+  }
+  CHECK_THROWS_WITH(read_changed("/blocks/0/rdfs/1/excluded/0", 777),
+                    says("excluded is not the sum"));
+  CHECK_THROWS_WITH(read_changed("/options/rmax", 5), says("do not end at rmax"));
+  CHECK_THROWS_WITH(read_changed("/complete", true), says("frames are missing"));
   CHECK_THROWS_WITH(read_changed("/blocks/1/frames/0/first", 7), says("not among"));
   CHECK_THROWS_WITH(read_changed("/not_utf8", {{"/frames", {65}}}), says("points at no text"));
   const std::string whole = read_file(source_path(fixture));

@@ -75,6 +75,7 @@ std::optional<Difference> files_difference(const Source& first, const Source& se
                       std::to_string(second.files.size())};
   }
   for (std::size_t i = 0; i < first.files.size(); ++i) {
+    if (i + 1 == first.files.size() && first.files[i].is_stage_of(second.files[i])) break;
     if (auto found = file_difference("the trajectory", first.files[i], second.files[i]))
       return found;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 
@@ -37,6 +38,14 @@ void refuse(const std::optional<Difference>& difference, const std::string& firs
           : ""));
 }
 
+/// Whether the frames of two sources have the same numbers. Only the last file may have grown.
+bool is_same_trajectory(const Source& a, const Source& b) {
+  return !a.files.empty() && a.files.size() == b.files.size() &&
+         std::equal(a.files.begin(), a.files.end() - 1, b.files.begin(),
+                    std::mem_fn(&SourceFile::has_content_of)) &&
+         a.files.back().is_stage_of(b.files.back());
+}
+
 void add_result(Result part, Pile& pile) {
   Result& sum = pile.sum;
   for (Block& block : part.blocks) {
@@ -44,15 +53,14 @@ void add_result(Result part, Pile& pile) {
     if (!block.done.empty()) sum.blocks.push_back(std::move(block));
   }
   for (Source& source : part.sources) {
-    const auto same = std::ranges::find_if(sum.sources, [&](const Source& other) {
-      return !source.files.empty() &&
-             std::ranges::equal(source.files, other.files, &SourceFile::has_content_of);
-    });
+    const auto same = std::ranges::find_if(
+        sum.sources, [&](const Source& other) { return is_same_trajectory(source, other); });
     const std::size_t trajectory = same - sum.sources.begin();
     if (same != sum.sources.end()) {
       refuse(reading_difference(*same, source), pile.name_of(trajectory), pile.names.back());
     }
-    pile.trajectories.push_back(trajectory);
+    pile.trajectories.push_back(same == sum.sources.end() ? trajectory
+                                                          : pile.trajectories[trajectory]);
     pile.owners.push_back(pile.names.size() - 1);
     sum.sources.push_back(std::move(source));
   }
@@ -80,15 +88,25 @@ struct FileRun {
   const SourceFile* file;
 };
 
-/// By the size and the fingerprint of the file.
-using FileRuns = std::map<std::pair<std::uint64_t, std::uint64_t>, std::vector<FileRun>>;
+/// By the file's `first_mention`.
+using FileRuns = std::map<const SourceFile*, std::vector<FileRun>>;
+
+/// The first of a result's files that is the same file, grown or not.
+const SourceFile* first_mention(const SourceFile& file, const Result& result) {
+  for (const Source& source : result.sources) {
+    for (const SourceFile& other : source.files) {
+      if (other.is_stage_of(file)) return &other;
+    }
+  }
+  return &file;
+}
 
 void add_by_file(const Result& result, const FrameRun& run, FileRuns& runs) {
   std::size_t start = 0;
   for (const SourceFile& file : result.sources[run.source].files) {
     if (FrameRange own = common_frames(run.frames, {start, 1, file.frames}); own.count > 0) {
       own.first -= start;
-      runs[{file.bytes, file.fingerprint}].push_back({own, run.source, &file});
+      runs[first_mention(file, result)].push_back({own, run.source, &file});
     }
     start += file.frames;
   }
@@ -190,7 +208,8 @@ void order_blocks(Pile& pile) {
   pile.sum.blocks.clear();
   Span open{SIZE_MAX, 0, 0};
   for (auto& [span, block] : ordered) {
-    if (span.trajectory == open.trajectory && std::midpoint(span.first, span.last) < open.last) {
+    if (span.trajectory == open.trajectory && (std::midpoint(span.first, span.last) < open.last ||
+                                               std::midpoint(open.first, open.last) > span.first)) {
       pile.sum.blocks.back() += block;
       open.last = std::max(open.last, span.last);
     } else {
@@ -218,6 +237,8 @@ void join_neighbours(std::vector<Block>& blocks, std::size_t count) {
 Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks) {
   if (results.empty()) throw UsageError("there are no results to merge");
   if (blocks == 0U) throw UsageError("--blocks must be at least 1");
+  // Its empty blocks stay, so that it can still be resumed.
+  if (results.size() == 1 && !blocks) return std::move(results.front().result);
   std::vector<bool> complete(results.size());
   for (std::size_t i = 0; i < results.size(); ++i) complete[i] = results[i].result.complete;
 

@@ -64,6 +64,15 @@ std::size_t Block::frames() const {
   return count;
 }
 
+bool SourceFile::is_stage_of(const SourceFile& other) const {
+  if (bytes == other.bytes) return fingerprint == other.fingerprint;
+  // Replicas can share their first frame, so the landmarks must reach well past it.
+  constexpr std::size_t fewest_frames = 4;
+  const auto [ours, theirs] = std::ranges::mismatch(landmarks, other.landmarks);
+  return std::min(frames, other.frames) >= fewest_frames && ours != landmarks.begin() &&
+         (ours == landmarks.end() || theirs == other.landmarks.end());
+}
+
 void Source::note_hash(std::uint64_t hash) {
   const auto place = std::ranges::lower_bound(frame_hashes, hash);
   if (place != frame_hashes.end() && *place == hash) return;

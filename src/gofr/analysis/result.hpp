@@ -74,10 +74,15 @@ struct SourceFile {
   std::uint64_t fingerprint = 0;
   /// 0 unless it is a file of a trajectory.
   std::size_t frames = 0;
+  /// For a file of a trajectory, hashes of samples at fixed places, which appending leaves alone.
+  std::vector<std::uint64_t> landmarks;
 
   [[nodiscard]] bool has_content_of(const SourceFile& other) const {
     return bytes == other.bytes && fingerprint == other.fingerprint;
   }
+
+  /// Whether it has the other's content, or one of the two is the other with frames appended.
+  [[nodiscard]] bool is_stage_of(const SourceFile& other) const;
 };
 
 inline constexpr std::size_t kept_frame_hashes = 32;
@@ -95,7 +100,7 @@ struct Source {
   /// The cell that replaced the files' own.
   std::optional<Cell> cell;
   /// The lowest hashes of the frames that are done, ascending. They know frames again in a file
-  /// that has since grown or been compressed.
+  /// that has since been compressed or converted.
   std::vector<std::uint64_t> frame_hashes;
 
   void note_hash(std::uint64_t hash);

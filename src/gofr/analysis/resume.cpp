@@ -22,8 +22,11 @@ std::optional<Difference> job_difference(const Result& saved, const Result& fres
   if (auto found = reading_difference(then, now)) return found;
   if (then.frames.count != now.frames.count ||
       common_frames(then.frames, now.frames).count != now.frames.count) {
+    const bool grown = now.files.back().frames > then.files.back().frames;
+    const std::string remedy =
+        fmt::format(" (the trajectory has grown; add --stop {})", then.frames.last() + 1);
     return Difference{"the choice of --start, --stop and --step", spell(then.frames),
-                      spell(now.frames)};
+                      spell(now.frames) + (grown ? remedy : "")};
   }
   if (auto found = options_difference(saved, fresh)) return found;
   if (auto found = rdfs_difference(saved, fresh); found && !fresh.analysis.partials) return found;

@@ -86,6 +86,20 @@ std::size_t choose_blocks(const Job& job, std::size_t frames, const Warn& warn) 
   return std::min(job.blocks.value_or(default_blocks), frames);
 }
 
+// Four for each doubling of the size, and none in the header, where DCD counts its frames. Stored
+// results hold them, so they must not change.
+std::vector<std::uint64_t> find_landmarks(const InputFile& file) {
+  constexpr std::uint64_t sample_bytes = 4096;
+  std::vector<std::uint64_t> landmarks;
+  Counts words(sample_bytes / sizeof(std::uint64_t));
+  for (std::uint64_t k = 0;; ++k) {
+    const std::uint64_t place = (4 + k % 4) * (std::uint64_t{1024} << k / 4);
+    if (place + sample_bytes > file.size()) return landmarks;
+    file.read(place, std::as_writable_bytes(std::span(words)));
+    landmarks.push_back(digest_of(words).hash);
+  }
+}
+
 // Replicas can have the same start, and the same frozen atoms at their end, so the samples are
 // spread through the file, and unevenly, so as not to fall on one place of each frame. Stored
 // results hold the fingerprint, so it must not change.
@@ -103,7 +117,8 @@ SourceFile identify(const std::filesystem::path& path, std::size_t frames = 0) {
                 room.subspan(k * sample_bytes, sample_bytes));
     }
   }
-  return {path.string(), file.size(), digest_of(words).hash, frames};
+  return {path.string(), file.size(), digest_of(words).hash, frames,
+          frames > 0 ? find_landmarks(file) : std::vector<std::uint64_t>()};
 }
 
 Source describe_source(const Job& job, const Frames& frames, const Survey& found) {

@@ -28,6 +28,12 @@ std::string hash_text(std::uint64_t hash) {
   return fmt::format("{:016x}", hash);
 }
 
+Json hashes_json(std::span<const std::uint64_t> hashes) {
+  Json texts = Json::array();
+  for (const std::uint64_t hash : hashes) texts.push_back(hash_text(hash));
+  return texts;
+}
+
 Json file_json(const SourceFile& file) {
   return {{"path", file.path}, {"bytes", file.bytes}, {"fingerprint", hash_text(file.fingerprint)}};
 }
@@ -41,10 +47,9 @@ Json inputs_json(const Result& result) {
   for (const Source& source : result.sources) {
     Json files = Json::array();
     for (const SourceFile& file : source.files) {
-      files.emplace_back(file_json(file))["frames"] = file.frames;
+      files.emplace_back(file_json(file))
+          .update({{"frames", file.frames}, {"landmarks", hashes_json(file.landmarks)}});
     }
-    Json hashes = Json::array();
-    for (const std::uint64_t hash : source.frame_hashes) hashes.push_back(hash_text(hash));
     inputs.push_back({{"files", files},
                       {"format", source.format},
                       {"topology", or_null(source.topology, file_json)},
@@ -52,7 +57,7 @@ Json inputs_json(const Result& result) {
                       {"atoms", source.atoms},
                       {"frames", range_json(source.frames)},
                       {"cell", or_null(source.cell, cell_json)},
-                      {"frame_hashes", hashes}});
+                      {"frame_hashes", hashes_json(source.frame_hashes)}});
   }
   return inputs;
 }

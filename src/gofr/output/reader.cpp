@@ -1,6 +1,7 @@
 #include "gofr/output/reader.hpp"
 
 #include <charconv>
+#include <cmath>
 #include <fstream>
 #include <set>
 
@@ -20,12 +21,15 @@ constexpr std::uint64_t max_frames = 1'000'000'000'000;
 
 /// The curves are most of a file, and are derived again from the blocks.
 bool is_stored(std::span<const std::string> keys) {
-  static const std::set<std::string_view> top{"format",  "version", "backend",  "kernel",
-                                              "device",  "ranks",   "frames",   "inputs",
-                                              "options", "units",   "complete", "verified_frames",
-                                              "rdfs",    "blocks",  "not_utf8", "seconds"};
+  static const std::set<std::string_view> top{
+      "format", "version", "backend",  "kernel",  "device",   "ranks",
+      "frames", "inputs",  "options",  "units",   "complete", "verified_frames",
+      "rdfs",   "blocks",  "not_utf8", "seconds", "edges"};
+  static const std::set<std::string_view> of_rdf{
+      "ref",       "sel",       "counts",       "excluded",    "pair_density",
+      "ref_atoms", "sel_atoms", "shared_atoms", "ref_density", "sel_density"};
   if (keys.size() == 1) return top.contains(keys[0]);
-  return keys[0] != "rdfs" || keys[1] == "ref" || keys[1] == "sel" || keys[1] == "counts";
+  return keys[0] != "rdfs" || of_rdf.contains(keys[1]);
 }
 
 template <class T>
@@ -72,6 +76,7 @@ Source read_source(const JsonField& field) {
   const auto read_piece = [&](const JsonField& piece) {
     SourceFile file = read_file(piece);
     frames += file.frames = piece["frames"].whole(max_frames - frames);
+    file.landmarks = piece["landmarks"].list(read_hash);
     return file;
   };
   Source source{field["files"].list(read_piece),
@@ -108,6 +113,24 @@ Analysis read_analysis(const JsonField& options) {
   return analysis;
 }
 
+RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& result) {
+  const auto read_counts = [&](const JsonField& list) {
+    std::vector<std::uint64_t> counts = list.wholes();
+    list.require(std::ssize(counts) == result.bins.count, "does not have one count for each bin");
+    return counts;
+  };
+  RdfSums sums{.counts = read_counts(field["counts"]),
+               .pair_density = field["pair_density"].amount(),
+               .ref_atoms = field["ref_atoms"].whole(),
+               .sel_atoms = field["sel_atoms"].whole(),
+               .shared_atoms = field["shared_atoms"].whole(),
+               .ref_density = field["ref_density"].amount(),
+               .sel_density = field["sel_density"].amount(),
+               .frames = frames};
+  if (result.analysis.exclude.any()) sums.excluded = read_counts(field["excluded"]);
+  return sums;
+}
+
 Block read_block(const JsonField& field, const Result& result) {
   Block block;
   block.done = field["frames"].list([&](const JsonField& item) {
@@ -119,23 +142,8 @@ Block read_block(const JsonField& field, const Result& result) {
     return run;
   });
   const std::size_t frames = block.frames();
-  const auto read_counts = [&](const JsonField& list) {
-    std::vector<std::uint64_t> counts = list.wholes();
-    list.require(std::ssize(counts) == result.bins.count, "does not have one count for each bin");
-    return counts;
-  };
-  block.sums = field["rdfs"].list([&](const JsonField& item) {
-    RdfSums sums{.counts = read_counts(item["counts"]),
-                 .pair_density = item["pair_density"].amount(),
-                 .ref_atoms = item["ref_atoms"].whole(),
-                 .sel_atoms = item["sel_atoms"].whole(),
-                 .shared_atoms = item["shared_atoms"].whole(),
-                 .ref_density = item["ref_density"].amount(),
-                 .sel_density = item["sel_density"].amount(),
-                 .frames = frames};
-    if (result.analysis.exclude.any()) sums.excluded = read_counts(item["excluded"]);
-    return sums;
-  });
+  block.sums =
+      field["rdfs"].list([&](const JsonField& item) { return read_sums(item, frames, result); });
   field["rdfs"].require(block.sums.size() == result.rdfs.size(), "does not have every RDF");
   return block;
 }
@@ -157,14 +165,31 @@ void restore_stray_bytes(Json& root) {
 /// The file has each total twice, which shows a changed digit.
 void check_totals(const JsonField& root, const Result& result) {
   root["frames"].require(root["frames"].whole() == result.frames(), "is not the sum of the blocks");
+  const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(b); };
   std::size_t rdf = 0;
   static_cast<void>(root["rdfs"].list([&](const JsonField& item) {
-    const std::vector<std::uint64_t> counts = item["counts"].wholes();
-    item["counts"].require(
-        std::ssize(counts) == result.bins.count && counts == result.total(rdf).counts,
-        "is not the sum of the blocks");
+    const RdfSums stated = read_sums(item, result.frames(), result);
+    const RdfSums sum = result.total(rdf);
+    const auto require = [&](const char* key, bool agrees) {
+      if (!agrees) item[key].require(false, "is not the sum of the blocks");
+    };
+    require("counts", stated.counts == sum.counts);
+    require("excluded", stated.excluded == sum.excluded);
+    require("pair_density", near(stated.pair_density, sum.pair_density));
+    require("ref_atoms", stated.ref_atoms == sum.ref_atoms);
+    require("sel_atoms", stated.sel_atoms == sum.sel_atoms);
+    require("shared_atoms", stated.shared_atoms == sum.shared_atoms);
+    require("ref_density", near(stated.ref_density, sum.ref_density));
+    require("sel_density", near(stated.sel_density, sum.sel_density));
     return ++rdf;
   }));
+  const std::vector<double> edges = root["edges"].list(&JsonField::number);
+  root["edges"].require(!edges.empty() && near(edges.back(), result.bins.rmax),
+                        "do not end at rmax");
+  const Source& first = result.sources.front();
+  const bool is_one_run = result.sources.size() == 1 && !first.files.empty();
+  root["complete"].require(!is_one_run || !result.complete || result.frames() == first.frames.count,
+                           "is true, but frames are missing");
 }
 
 Result read_version_1(const JsonField& root) {
