@@ -42,6 +42,9 @@ class RDF::State : public Rdf {
 
   void add(const PositionArray& atoms, const std::optional<PositionArray>& others,
            const RDF::Cell& cell) {
+    if (others && others->data == atoms.data && std::min(others->atoms, atoms.atoms) > 0) {
+      throw UsageError("both sets are the same atoms; for a set against itself, give it once");
+    }
     const auto row = [&](std::size_t i) {
       return Vec3d{cell.vectors[i][0], cell.vectors[i][1], cell.vectors[i][2]};
     };

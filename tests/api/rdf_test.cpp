@@ -90,6 +90,7 @@ TEST_CASE("a faulty frame throws, and adds nothing", "[api]") {
   CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, RDF::Cell{}), says("flat") && !says("--cell"));
   CHECK_THROWS_WITH(rdf.accumulate(xyz, std::size_t{0} - 1, cube_of_ten), says("at most"));
   CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, nullptr, 2, cube_of_ten), says("null"));
+  CHECK_THROWS_WITH(rdf.accumulate(xyz, 2, xyz, 2, cube_of_ten), says("the same atoms"));
   rdf.accumulate(xyz, 2, cube_of_ten);
   CHECK(rdf.frames() == 2);
   CHECK(rdf.g()[2] == near(1000 / shell_volume));

@@ -164,6 +164,32 @@ def test_past_half_the_cell_every_image_counts(gas, block):
     assert theirs.rdf[-1] == 0
 
 
+@pytest.mark.filterwarnings("ignore::gofr.InputWarning")
+@pytest.mark.parametrize("reach", [9, 21, 43])
+@pytest.mark.parametrize("gamma", [90, 60])
+def test_copies_of_a_small_cell_give_the_counts_of_all_images(gas, reach, gamma):
+    box = [16, 16, 40, 90, 90, gamma]
+    positions = gas.atoms.positions[:60]
+    atoms = universe_of([positions], box).atoms
+    expected = gofr.RDF(reach, 10, all_images=True)
+    expected.accumulate(positions, box)
+    counts = InterRDF(atoms, atoms, 10, (0, reach)).run().results.count
+    counts[0] -= len(atoms)
+    assert counts.tolist() == expected.counts.tolist()
+
+
+def test_bins_may_be_given_by_equal_edges(gas):
+    assert_same((gas.atoms[:100], gas.atoms[100:]), nbins=np.linspace(0, 8, 17))
+    with pytest.raises(gofr.UsageError, match="equally spaced"):
+        InterRDF(gas.atoms, gas.atoms, nbins=[0, 1, 3])
+
+
+def test_more_frames_than_wait_at_once_are_all_counted():
+    frames = np.random.default_rng(2).integers(0, 16 * 4096, (300, 12, 3)) / 4096
+    atoms = universe_of(frames, cube(16)).atoms
+    assert_same((atoms, atoms), exclude_same="residue")
+
+
 def test_updating_groups_are_weighted_by_each_frame_s_pairs():
     frames = [[[1, 1, 1], [3.3, 1, 1], [x, 6, 6]] for x in (9, 1)]
     group = universe_of(frames, cube(10)).select_atoms("prop x < 5", updating=True)

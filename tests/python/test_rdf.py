@@ -228,3 +228,29 @@ def test_a_copy_goes_on_as_the_original_does(clone, frames):
     assert (twin.frames, rdf.frames) == (50, 50)
     assert twin.counts.tolist() == rdf.counts.tolist()
     assert twin.g_error == pytest.approx(rdf.g_error, rel=1e-10)
+
+
+def test_a_copy_of_the_positions_is_no_second_set():
+    positions = np.random.default_rng(1).uniform(0, 10, (20, 3))
+    with pytest.raises(gofr.UsageError, match="against itself"):
+        gofr.RDF(4, 4).accumulate(positions, [10, 10, 10], positions.copy())
+
+
+def test_a_lone_frame_of_one_set_goes_with_every_frame_of_the_other():
+    rdf = gofr.RDF(4, 4)
+    rdf.accumulate([[1, 1, 1]], [10, 10, 10], [[[3.5, 1, 1]], [[2.5, 1, 1]]])
+    assert rdf.counts.tolist() == [0, 1, 1, 0]
+
+
+def test_a_result_cannot_be_made_or_changed_and_lists_of_them_merge():
+    rdfs = [gofr.RDF(4, 4) for _ in range(2)]
+    for k, rdf in enumerate(rdfs):
+        rdf.accumulate([[1, 1, 1], [2.5 + k, 1, 1]], [10, 10, 10])
+    result = gofr.merge([rdf.result for rdf in rdfs])
+    assert result.counts.tolist() == [0, 2, 2, 0]
+    with pytest.raises(TypeError, match=r"give \.result"):
+        gofr.merge(*rdfs)
+    with pytest.raises(AttributeError, match="never changes"):
+        result.r = 3
+    with pytest.raises(TypeError, match=r"gofr\.load"):
+        gofr.Result("g.json")

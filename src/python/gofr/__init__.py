@@ -37,6 +37,10 @@ def backends() -> dict[str, list[str]]:
     return _core.backends()
 
 
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
 # Tracebacks and pickles then name what will stay, and not the private modules.
 for _name in __all__:
     globals()[_name].__module__ = __name__

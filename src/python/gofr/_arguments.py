@@ -12,6 +12,7 @@ from ._errors import UsageError
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Floats = NDArray[np.float64]
+Positions = NDArray[np.floating[Any]]
 
 _FLAGS = {"all_images", "structure_factor", "bootcamp", "verify"}
 
@@ -26,7 +27,7 @@ def _word(name: str, value: object) -> bytes:
     return os.fsencode(value)
 
 
-def _several(value: object) -> list[object]:
+def several(value: object) -> list[object]:
     if isinstance(value, Iterable) and not isinstance(value, str | bytes | os.PathLike):
         return list(value)
     return [value]
@@ -40,7 +41,7 @@ def options(**keywords: object) -> list[bytes]:
         if name in _FLAGS:
             arguments += [option] if value else []
         elif value is not None:
-            values = _several(value) if name in ("sel", "devices") else [value]
+            values = several(value) if name in ("sel", "devices") else [value]
             if not values:
                 raise UsageError(f"{name}= is empty")
             words = [_word(name, item) for item in values]
@@ -51,12 +52,12 @@ def options(**keywords: object) -> list[bytes]:
 
 def existing(path: Path) -> bytes:
     """The path, after raising Python's own OSError if there is no such file."""
-    os.stat(path)  # noqa: PTH116 (pathlib takes no bytes)
+    os.stat(os.fsdecode(path))  # noqa: PTH116 (pathlib would tidy the name in the message)
     return os.fsencode(path)
 
 
 def existing_files(paths: Path | Iterable[Path]) -> list[bytes]:
-    files = [existing(_word("trajectory", path)) for path in _several(paths)]
+    files = [existing(_word("trajectory", path)) for path in several(paths)]
     if not files:
         raise UsageError("there is no trajectory: the list of files is empty")
     return files
@@ -76,7 +77,7 @@ def _real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     return array
 
 
-def frames_of(positions: ArrayLike, name: str) -> NDArray[np.floating[Any]]:
+def frames_of(positions: ArrayLike, name: str) -> Positions:
     """As (F, N, 3). Native float32 and float64 are not copied, whatever their strides."""
     array = _real_array(positions, name)
     if array.ndim not in (2, 3) or array.shape[-1] != 3:

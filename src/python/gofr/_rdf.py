@@ -12,10 +12,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Floats, cells_of, frames_of, options
+from ._arguments import Floats, Positions, cells_of, frames_of, options
 from ._errors import InputWarning, UsageError
 from ._reporting import Progress, reporter, warn
 from ._result import Result
+
+
+def _are_one_set(first: Positions, second: Positions) -> bool:
+    """Two lone atoms may well be at one place. More are the same atoms twice."""
+    return (
+        first.shape == second.shape
+        and first[:1].size > 3
+        and np.array_equal(first[0, 0], second[0, 0])
+        and np.array_equal(first, second)
+    )
 
 
 class RDF:
@@ -89,7 +99,8 @@ class RDF:
             cell: Three lengths; those and three angles in degrees; or three vectors as the rows of
                 a 3x3 array. With a leading axis of F, each frame has its own.
             others: The neighbours of `positions`, as (M, 3) or (F, M, 3), with no atom in common.
-                Either every call has them, or none.
+                Either every call has them, or none. A lone frame of either set goes with every
+                frame of the other.
             periodic: Whether the cell repeats: one value, or one for each of its vectors.
             progress: As for `gofr.compute`.
 
@@ -97,12 +108,26 @@ class RDF:
             TypeError: An array does not hold real numbers.
             gofr.Error: A shape or a value is bad, or the backend fails.
         """
-        if others is not None and others is positions:
-            raise UsageError("for a set against itself, leave out others=")
         first = frames_of(positions, "positions")
         second = None if others is None else frames_of(others, "others")
+        if second is not None and (others is positions or _are_one_set(first, second)):
+            raise UsageError("for a set against itself, leave out others=")
+        if second is not None and 1 in (len(first), len(second)):
+            frames = len(second) if len(first) == 1 else len(first)
+            first, second = (np.broadcast_to(a, (frames, *a.shape[1:])) for a in (first, second))
         if second is not None and len(second) != len(first):
             raise UsageError(f"positions has {len(first)} frames, but others has {len(second)}")
+        self._add(first, cell, second, periodic=periodic, progress=progress)
+
+    def _add(
+        self,
+        first: Positions,
+        cell: ArrayLike,
+        second: Positions | None,
+        *,
+        periodic: bool | Sequence[bool],
+        progress: Progress,
+    ) -> None:
         cells = cells_of(cell, len(first))
         if np.shape(periodic) not in ((), (3,)) or np.asarray(periodic).dtype.kind not in "biu":
             raise UsageError(f"periodic takes one truth value or three, not {periodic!r}")

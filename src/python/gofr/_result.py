@@ -1,7 +1,9 @@
 """Results: their curves, their plots and their files."""
 
+import dataclasses
 import operator
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Floats, Path, existing
+from ._arguments import Floats, Path, existing, several
 from ._errors import UsageError
 
 if TYPE_CHECKING:
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
 _LONGEST_NAME = 32
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Shell:
     """The first coordination shell: the peak of g, the minimum after it, and n there."""
 
@@ -81,7 +83,14 @@ class Result:
     """
 
     def __init__(self, core: _core.Result) -> None:
+        if not isinstance(core, _core.Result):
+            raise TypeError("a Result comes from gofr.compute, gofr.load, gofr.merge or RDF.result")
         self._core = core
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if name != "_core":
+            raise AttributeError(f"a Result never changes, so its {name} cannot be set")
+        super().__setattr__(name, value)
 
     @cached_property
     def rdfs(self) -> tuple[Curves, ...]:
@@ -197,7 +206,8 @@ class Result:
         for name in ("ref", "sel"):
             fields[name] = os.fsdecode(fields[name])
         if fields["first_shell"] is not None:
-            fields["first_shell"] = Shell(*fields["first_shell"])
+            names = (field.name for field in dataclasses.fields(Shell))
+            fields["first_shell"] = Shell(**dict(zip(names, fields["first_shell"], strict=True)))
         return Curves(**fields)
 
     def _only(self) -> Curves:
@@ -216,11 +226,11 @@ def load(path: Path) -> Result:
     return Result(_core.load(existing(path)))
 
 
-def merge(*results: Result | Path, blocks: int | None = None) -> Result:
+def merge(*results: Result | Path | Iterable[Result | Path], blocks: int | None = None) -> Result:
     """Adds up results of the same analysis, or their .json files, error bars included.
 
     Args:
-        *results: Slices of a trajectory, or replicas.
+        *results: Slices of a trajectory, or replicas; one by one, or in lists.
         blocks: Joins neighbouring error-bar blocks into this many. By default all are kept.
 
     Raises:
@@ -228,9 +238,12 @@ def merge(*results: Result | Path, blocks: int | None = None) -> Result:
     """
     if blocks is not None and operator.index(blocks) < 1:
         raise UsageError("blocks= must be at least 1")
-    cores = [(item if isinstance(item, Result) else load(item))._core for item in results]
-    names = [
-        os.fsencode(f"result {i}" if isinstance(item, Result) else item)
-        for i, item in enumerate(results)
-    ]
+    cores, names = [], []
+    for i, item in enumerate(each for given in results for each in several(given)):
+        if not isinstance(item, Result | str | bytes | os.PathLike):
+            raise TypeError(
+                f"merge takes results and paths, not {type(item).__name__}; of an RDF, give .result"
+            )
+        cores.append((item if isinstance(item, Result) else load(item))._core)
+        names.append(os.fsencode(f"result {i}" if isinstance(item, Result) else item))
     return Result(_core.merge(cores, names, blocks))

@@ -7,14 +7,15 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._arguments import cells_of
+from ._arguments import Floats, Positions, cells_of
 from ._errors import Error, InputWarning, UsageError
-from ._histogram import Box, Histogram, Integers, Positions
+from ._histogram import Box, Histogram, Integers
 from ._pairing import Pairing
 
 try:
     from MDAnalysis.analysis import rdf as _theirs
     from MDAnalysis.analysis.results import ResultsGroup
+    from MDAnalysis.lib.mdamath import triclinic_vectors
 except ImportError as error:
     raise ImportError(
         "gofr.mdanalysis needs MDAnalysis 2.8 or later: pip install -U MDAnalysis"
@@ -25,12 +26,35 @@ __all__ = ["InterRDF"]
 _UNITS = {"residue": "resindices", "segment": "segindices", "chain": "chainIDs"}
 # These name MDAnalysis's ways to compute distances, and leave the choice to gofr.
 _THEIR_BACKENDS = {"serial", "openmp", "distopia"}
+_MOST_COPIES = 64
 
 
 def _on_grid(positions: Positions) -> bool:
     """Whether the first atoms have round binary coordinates along some axis, as a lattice's do."""
     scaled = positions[:32].astype(np.float64) * 1024
     return bool((scaled == np.rint(scaled)).all(axis=0).any())
+
+
+def _enlarged(cell: Floats, reach: float, on_grid: bool) -> Box:
+    """Copies of a small cell let the fast backends count every image. Too many cost memory."""
+    vectors = triclinic_vectors(cell, dtype=np.float64)
+    widths = 1 / np.linalg.norm(np.linalg.inv(vectors), axis=0)
+    copies = np.floor(2.000001 * reach / widths) + 1
+    if copies.prod() > _MOST_COPIES:
+        return Box(cell, True, True, on_grid)
+    shifts = np.indices(copies.astype(int).tolist()).reshape(3, -1).T @ vectors
+    return Box(cell * [*copies, 1, 1, 1], True, False, on_grid, shifts)
+
+
+def _equal_bins(nbins: Any, range: tuple[float, float]) -> tuple[int, float, float]:
+    """Their number, and their lowest and highest edge."""
+    if np.ndim(nbins) == 0:
+        low, high = map(float, range)
+        return operator.index(nbins), low, high
+    edges = np.asarray(nbins, np.float64)
+    if len(edges) < 2 or not np.allclose(np.diff(edges), edges[1] - edges[0], rtol=1e-6, atol=0):
+        raise UsageError("nbins takes a number, or edges that are equally spaced")
+    return len(edges) - 1, float(edges[0]), float(edges[-1])
 
 
 class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
@@ -45,7 +69,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
     Args:
         g1: The AtomGroup of the centres.
         g2: The AtomGroup of the neighbours.
-        nbins: How many equal bins there are.
+        nbins: How many equal bins there are, or their edges.
         range: Their lowest and highest edge, in Å.
         norm: "rdf" for g(r), "density" for pairs per volume and frame, "none" for pairs per frame.
         exclusion_block: Cuts g1 and g2 into runs of these two sizes, and leaves out the pairs of
@@ -69,8 +93,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         **kwargs: Any,
     ) -> None:
         super().__init__(g1, g2, nbins, range, norm, exclusion_block, exclude_same, **kwargs)
-        self._nbins = operator.index(nbins)
-        self._low, self._high = map(float, range)
+        self._nbins, self._low, self._high = _equal_bins(nbins, range)
         if self._nbins < 1 or not (-np.inf < self._low < self._high and 0 < self._high < np.inf):
             raise UsageError(f"there can be no histogram of {nbins} bins over the range {range}")
         if exclusion_block is not None and (len(exclusion_block) != 2 or min(exclusion_block) < 1):
@@ -100,7 +123,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         box = self._box(first, second)
         self._count(first, second, pairing, box)
         self.results._pairs += len(first) * len(second) - (pairing.excluded if self._runs else 0)
-        self.results._small_cells += box.all_images
+        self.results._small_cells += box.is_small
         self.results.volume_cum += self._ts.volume
         # A parallel run has no later step in which a worker could hand in its counts.
         if self._frame_index == self.n_frames - 1:
@@ -108,10 +131,11 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
             del self._histogram
 
     def _count(self, first: Positions, second: Positions, pairing: Pairing, box: Box) -> None:
-        self._histogram.add(first, None if pairing.identical else second, box)
+        one_set = pairing.identical and not box.is_small
+        self._histogram.add(first, None if one_set else second, box)
         # How many pairs of an atom with itself the histogram has at distance 0.
-        held = pairing.self_pairs - (len(first) if pairing.identical else 0)
-        if box.all_images or pairing.excluded > pairing.excluded_self_pairs:
+        held = pairing.self_pairs - (len(first) if one_set else 0)
+        if box.is_small or pairing.excluded > pairing.excluded_self_pairs:
             for rows, other_rows in pairing.blocks:
                 self._histogram.add(first[rows], second[other_rows], box, sign=-1)
             held -= pairing.excluded_self_pairs
@@ -140,7 +164,9 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         on_grid = _on_grid(first) and _on_grid(second)
         if self._ts.dimensions is not None:
             cell = np.array(self._ts.dimensions, np.float64)
-            return Box(cell, True, not _core.allows(cells_of(cell, 1), self._high), on_grid)
+            if _core.allows(cells_of(cell, 1), self._high):
+                return Box(cell, True, False, on_grid)
+            return _enlarged(cell, self._high, on_grid)
         if self.norm == "rdf":
             raise Error(
                 f"frame {self._ts.frame} has no box, which g(r) needs; give it dimensions, or "
@@ -149,7 +175,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         extent = max(
             np.abs(np.nan_to_num(group)).max(initial=self._high) for group in (first, second)
         )
-        return Box(np.full(3, float(extent)), False, False, on_grid)
+        return Box(np.array([float(extent)] * 3 + [90.0] * 3), False, False, on_grid)
 
     def _get_aggregator(self) -> Any:
         summed = dict.fromkeys(["count", "volume_cum", "_pairs", "_small_cells"], sum)
@@ -165,8 +191,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         if small_cells > 0:
             warnings.warn(
                 f"the range ends at {self._high:g} Å, past half the cell; every periodic image is "
-                "counted there, so the RDF does not fall off as MDAnalysis's does, and it takes "
-                "longer",
+                "counted there, so the RDF does not fall off as MDAnalysis's does",
                 InputWarning,
                 stacklevel=3,
             )
