@@ -81,6 +81,16 @@ TEST_CASE("a merged result of version 1 stays readable", "[output]") {
   CHECK(agree(again["rdfs"][1]["g"], json["rdfs"][1]["g"], 1e-12));
 }
 
+TEST_CASE("the hashes by which stored results know a large file stay the same", "[output]") {
+  const ScratchFolder folder;
+  const Result result = run_into("g.json", {source_path("data/argon.dcd"), "--rmax", "3"});
+  const SourceFile& file = result.sources[0].files[0];
+  CHECK(file.fingerprint == 0x7f329be507b26077);
+  REQUIRE(file.landmarks.size() == 31);
+  CHECK(file.landmarks.front() == 0x695df3981c657db1);
+  CHECK(file.landmarks.back() == 0x3adb34a2011aa18a);
+}
+
 TEST_CASE("a result may be laid out anew, and have more keys", "[output]") {
   const ScratchFolder folder;
   CHECK(read_changed("/note", {{"by", {1, 2}}}).frames() == 2);
