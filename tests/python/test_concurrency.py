@@ -21,6 +21,14 @@ ENDLESS = np.broadcast_to(
 )
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_raises():
+    # A shell starts its background jobs with SIGINT ignored, and Python then leaves it so.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def counted(frames):
     rdf = gofr.RDF(10, 50, backend="simd")
     rdf.accumulate(frames, CUBE)
