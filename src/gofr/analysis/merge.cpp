@@ -118,7 +118,8 @@ FileRuns done_by_file(const Result& result) {
     for (const FrameRun& run : block.done) add_by_file(result, run, runs);
   }
   for (auto& [file, own] : runs) {
-    std::ranges::stable_sort(own, {}, [](const FileRun& run) { return run.frames.first; });
+    std::ranges::sort(own, {},
+                      [](const FileRun& run) { return std::pair(run.frames.first, run.source); });
   }
   return runs;
 }
