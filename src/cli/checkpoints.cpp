@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <utility>
 
 #include "gofr/core/error.hpp"
@@ -112,9 +113,7 @@ void Checkpoints::rescue(const Result& result) {
   for (const fs::path& folder : {path_.parent_path(), fs::temp_directory_path(ignored)}) {
     try {
       const fs::path name = unused_name(folder / stem, ".json");
-      OutputFile file(name);
-      file.write(format_json(result));
-      file.commit();
+      gofr::save(result, std::array{Output{name, format_json}});
       console_.err << fmt::format(
           "gofr: the result is saved in {0}; gofr merge {0} -o FILE writes any output from it\n",
           name.string());

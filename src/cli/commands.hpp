@@ -50,6 +50,9 @@ using Command = std::variant<RdfCommand, MergeCommand, InfoCommand, BackendsComm
 /// Throws UsageError.
 Command parse(const std::vector<std::string>& arguments);
 
+/// What `--devices all` stands for. An empty `backend` is the build's own.
+std::vector<int> every_device(const std::string& backend);
+
 ExitCode execute(const RdfCommand& command, const Console& console, Team& team);
 void execute(const MergeCommand& command, const Console& console);
 void execute(const InfoCommand& command, const Console& console);

@@ -47,13 +47,6 @@ std::optional<std::filesystem::path> file_to_resume(const RdfCommand& command,
   return std::nullopt;
 }
 
-std::vector<int> every_device(const std::string& backend) {
-  const BackendEntry& entry = backend.empty() ? all_backends().back() : find_backend(backend);
-  std::vector<int> devices(entry.devices().size());
-  std::iota(devices.begin(), devices.end(), 0);
-  return devices;
-}
-
 /// `checkpoints` is empty but on rank 0.
 Result run_job(const Job& job, const Console& console, Team& team,
                std::optional<Checkpoints>& checkpoints) {
@@ -105,6 +98,13 @@ Result run_and_save(RdfCommand command, const Console& console, Team& team) {
 }
 
 }  // namespace
+
+std::vector<int> every_device(const std::string& backend) {
+  const BackendEntry& entry = backend.empty() ? all_backends().back() : find_backend(backend);
+  std::vector<int> devices(entry.devices().size());
+  std::iota(devices.begin(), devices.end(), 0);
+  return devices;
+}
 
 ExitCode execute(const RdfCommand& command, const Console& console, Team& team) {
   const Result result = run_and_save(command, console, team);

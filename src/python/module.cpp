@@ -32,11 +32,7 @@ Job parse_job(const Arguments& arguments) {
   auto command = std::get<cli::RdfCommand>(cli::parse(words));
   Execution& execution = command.job.execution;
   if (!execution.backend.empty()) find_backend(execution.backend);
-  if (command.all_devices) {
-    const BackendEntry& entry =
-        execution.backend.empty() ? all_backends().back() : find_backend(execution.backend);
-    for (int d = 0; d < std::ssize(entry.devices()); ++d) execution.devices.push_back(d);
-  }
+  if (command.all_devices) execution.devices = cli::every_device(execution.backend);
   return command.job;
 }
 

@@ -1,18 +1,12 @@
 #include "gofr/analysis/counting.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "gofr/analysis/picking.hpp"
 
 namespace gofr {
 namespace {
-
-std::size_t count_of(std::span<const FrameRange> runs) {
-  return std::transform_reduce(runs.begin(), runs.end(), std::size_t{0}, std::plus{},
-                               std::mem_fn(&FrameRange::count));
-}
 
 /// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
 template <class T>

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 
 namespace gofr {
 namespace {
@@ -69,13 +70,20 @@ std::optional<Difference> rdfs_difference(const Result& first, const Result& sec
   return Difference{fmt::format("RDF {}", at + 1), spell(first), spell(second)};
 }
 
+bool is_same_trajectory(const Source& a, const Source& b) {
+  return !a.files.empty() && a.files.size() == b.files.size() &&
+         std::equal(a.files.begin(), a.files.end() - 1, b.files.begin(),
+                    std::mem_fn(&SourceFile::has_content_of)) &&
+         a.files.back().is_stage_of(b.files.back());
+}
+
 std::optional<Difference> files_difference(const Source& first, const Source& second) {
+  if (is_same_trajectory(first, second)) return std::nullopt;
   if (first.files.size() != second.files.size()) {
     return Difference{"the number of trajectory files", std::to_string(first.files.size()),
                       std::to_string(second.files.size())};
   }
   for (std::size_t i = 0; i < first.files.size(); ++i) {
-    if (i + 1 == first.files.size() && first.files[i].is_stage_of(second.files[i])) break;
     if (auto found = file_difference("the trajectory", first.files[i], second.files[i]))
       return found;
   }

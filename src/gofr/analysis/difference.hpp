@@ -18,7 +18,11 @@ std::optional<Difference> options_difference(const Result& first, const Result& 
 /// In the list of RDFs. With the same options, that is in the species of partials.
 std::optional<Difference> rdfs_difference(const Result& first, const Result& second);
 
-/// In the content of the trajectories' files, whatever their names.
+/// Whether the frames of two sources have the same numbers. Only the last file may have grown.
+bool is_same_trajectory(const Source& a, const Source& b);
+
+/// In the content of the trajectories' files, whatever their names, unless they are the same
+/// trajectory.
 std::optional<Difference> files_difference(const Source& first, const Source& second);
 
 /// In what is read along with the frames: the topology, the index and the cell.

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <functional>
 #include <map>
 #include <numeric>
 
@@ -36,14 +35,6 @@ void refuse(const std::optional<Difference>& difference, const std::string& firs
       difference->subject == "--rmax"
           ? "; its default follows the cell, so give one --rmax to all runs that will be merged"
           : ""));
-}
-
-/// Whether the frames of two sources have the same numbers. Only the last file may have grown.
-bool is_same_trajectory(const Source& a, const Source& b) {
-  return !a.files.empty() && a.files.size() == b.files.size() &&
-         std::equal(a.files.begin(), a.files.end() - 1, b.files.begin(),
-                    std::mem_fn(&SourceFile::has_content_of)) &&
-         a.files.back().is_stage_of(b.files.back());
 }
 
 void add_result(Result part, Pile& pile) {

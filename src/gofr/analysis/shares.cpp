@@ -3,6 +3,8 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <functional>
+#include <numeric>
 #include <utility>
 
 namespace gofr {
@@ -54,10 +56,14 @@ int own_cores(std::span<const Seat> seats, std::size_t rank) {
 
 }  // namespace
 
+std::size_t count_of(std::span<const FrameRange> runs) {
+  return std::transform_reduce(runs.begin(), runs.end(), std::size_t{0}, std::plus{},
+                               std::mem_fn(&FrameRange::count));
+}
+
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,
                         bool may_split) {
-  std::size_t frames = 0;
-  for (const FrameRange& run : places) frames += run.count;
+  const std::size_t frames = count_of(places);
   const std::size_t each = frames / ranks;
   const std::size_t spare = frames % ranks;
   if (!may_split || spare == 0 || each >= too_many_to_split) {

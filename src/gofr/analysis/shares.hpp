@@ -22,6 +22,9 @@ struct FrameShare {
   std::optional<SplitFrame> split;
 };
 
+/// How many frames the runs hold.
+std::size_t count_of(std::span<const FrameRange> runs);
+
 /// Shares out `places`, which are runs in steps of 1. Each rank gets consecutive frames. With
 /// `may_split`, those that do not go round are split, unless that would hardly save time.
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,

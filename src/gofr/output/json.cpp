@@ -159,10 +159,8 @@ Json head_json(const Result& result) {
               {"read", result.seconds.read},
               {"count", result.seconds.count},
               {"total", result.seconds.total}}}};
-  Json& edges = head["edges"];
-  for (std::int32_t k = 0; k <= result.bins.count; ++k) edges.push_back(result.bins.edge(k));
-  Json& centres = head["r"];
-  for (std::int32_t k = 0; k < result.bins.count; ++k) centres.push_back(result.bins.centre(k));
+  head["edges"] = bin_edges(result.bins);
+  head["r"] = bin_centres(result.bins);
   if (result.analysis.structure_factor) head["q"] = wave_numbers(result.bins);
   return head;
 }
