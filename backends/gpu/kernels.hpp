@@ -21,7 +21,7 @@ class NaiveKernel {
   DeviceArray<Vec3f> positions_{"the positions"};
 };
 
-/// The counting sort into slabs.
+/// The counting sort into layers.
 class Sorter {
  public:
   explicit Sorter(const Device& device);
@@ -38,7 +38,7 @@ class Sorter {
   DeviceArray<tiling::SortedAtom> keyed_{"the sort keys"};
   DeviceArray<std::int32_t> ranks_{"the sort's ranks"};
   DeviceArray<tiling::SortedAtom> sorted_{"the sorted atoms"};
-  DeviceArray<std::int32_t> starts_{"the slabs"};
+  DeviceArray<std::int32_t> starts_{"the layers"};
   DeviceArray<std::int32_t> chunk_sums_{"the sort's sums"};
 };
 

@@ -1,4 +1,4 @@
-// The counting sort on the device: count the atoms of each slab, sum the counts, place the atoms.
+// The counting sort on the device: count the atoms of each layer, sum the counts, place the atoms.
 #include "kernels.hpp"
 
 namespace gofr::backends::gpu {
@@ -7,23 +7,23 @@ namespace {
 using tiling::SortedAtom;
 
 constexpr int threads = 256;
-constexpr int slabs_per_thread = 16;
-constexpr int chunk_size = threads * slabs_per_thread;
+constexpr int layers_per_thread = 16;
+constexpr int chunk_size = threads * layers_per_thread;
 constexpr std::int32_t unused = -1;
 
 __device__ int global_thread() {
   return static_cast<int>(blockIdx.x * threads + threadIdx.x);
 }
 
-/// Until an atom is placed, its `source` holds its slab. Its rank is its turn within that slab.
-__global__ void count_slabs(tiling::PlanView plan, const Vec3f* positions, int atoms,
-                            SortedAtom* keyed, std::int32_t* ranks, std::int32_t* counts) {
+/// Until an atom is placed, its `source` holds its layer. Its rank is its turn within that layer.
+__global__ void count_layers(tiling::PlanView plan, const Vec3f* positions, int atoms,
+                             SortedAtom* keyed, std::int32_t* ranks, std::int32_t* counts) {
   const int i = global_thread();
   if (i >= atoms) return;
   SortedAtom atom{{}, unused};
   if (const tiling::Grid* grid = plan.grid_of(i)) {
     atom.position = tiling::quantise(positions[i], plan.frames[grid->frame].brick);
-    atom.source = tiling::slab_of(atom.position, *grid);
+    atom.source = tiling::layer_of(atom.position, *grid);
     ranks[i] = atomicAdd(&counts[atom.source], 1);
   }
   keyed[i] = atom;
@@ -44,7 +44,7 @@ __device__ int running_sum(int value) {
 
 __global__ void sum_chunks(const std::int32_t* counts, std::int32_t* chunk_sums) {
   int sum = 0;
-  for (int k = 0; k < slabs_per_thread; ++k) {
+  for (int k = 0; k < layers_per_thread; ++k) {
     sum += counts[blockIdx.x * chunk_size + k * threads + threadIdx.x];
   }
   sum = running_sum(sum);
@@ -59,13 +59,13 @@ __global__ void scan_chunks(std::int32_t* counts, const std::int32_t* chunk_sums
   earlier = running_sum(earlier);
   if (threadIdx.x == threads - 1) chunk_start = earlier;
 
-  std::int32_t* own = counts + global_thread() * slabs_per_thread;
-  int values[slabs_per_thread];
+  std::int32_t* own = counts + global_thread() * layers_per_thread;
+  int values[layers_per_thread];
   int sum = 0;
-  for (int k = 0; k < slabs_per_thread; ++k) sum += values[k] = own[k];
+  for (int k = 0; k < layers_per_thread; ++k) sum += values[k] = own[k];
   int start = running_sum(sum) - sum;
   start += chunk_start;
-  for (int k = 0; k < slabs_per_thread; ++k) {
+  for (int k = 0; k < layers_per_thread; ++k) {
     own[k] = start;
     start += values[k];
   }
@@ -80,13 +80,13 @@ __global__ void place_atoms(const SortedAtom* keyed, const std::int32_t* ranks, 
 }
 
 int chunks_of(const tiling::Plan& plan) {
-  return ceil_div(plan.slabs() + 1, chunk_size);
+  return ceil_div(plan.layers() + 1, chunk_size);
 }
 
 }  // namespace
 
 Sorter::Sorter(const Device& device) {
-  device.load(reinterpret_cast<const void*>(count_slabs));
+  device.load(reinterpret_cast<const void*>(count_layers));
   device.load(reinterpret_cast<const void*>(sum_chunks));
   device.load(reinterpret_cast<const void*>(scan_chunks));
   device.load(reinterpret_cast<const void*>(place_atoms));
@@ -108,7 +108,7 @@ void Sorter::enqueue(const tiling::Plan& plan, const tiling::PlanView& view, con
   const int blocks = ceil_div(atoms, threads);
   const int chunks = chunks_of(plan);
   std::int32_t* starts = starts_.zeroed(std::size_t{chunk_size} * chunks, stream);
-  launch(count_slabs, blocks, threads, 0, stream, view, positions, atoms, keyed_.data(),
+  launch(count_layers, blocks, threads, 0, stream, view, positions, atoms, keyed_.data(),
          ranks_.data(), starts);
   launch(sum_chunks, chunks, threads, 0, stream, starts, chunk_sums_.data());
   launch(scan_chunks, chunks, threads, 0, stream, starts, chunk_sums_.data());

@@ -13,15 +13,15 @@ using SweepTeams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size 
 
 void sort_atoms(const Space& space, Tables tables) {
   Kokkos::parallel_for(
-      "gofr::clear_slabs", Range(space, 0, tables.slabs + 1),
+      "gofr::clear_layers", Range(space, 0, tables.layers + 1),
       KOKKOS_LAMBDA(std::int64_t s) { tables.sizes[s] = 0; });
   Kokkos::parallel_for(
-      "gofr::size_slabs", Range(space, 0, tables.atoms), KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int32_t slab = tables.locate(static_cast<std::int32_t>(i)).slab;
-        if (slab >= 0) Kokkos::atomic_add(&tables.sizes[slab], 1);
+      "gofr::size_layers", Range(space, 0, tables.atoms), KOKKOS_LAMBDA(std::int64_t i) {
+        const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i)).layer;
+        if (layer >= 0) Kokkos::atomic_add(&tables.sizes[layer], 1);
       });
   Kokkos::parallel_scan(
-      "gofr::scan_slabs", Range(space, 0, tables.slabs + 1),
+      "gofr::scan_layers", Range(space, 0, tables.layers + 1),
       KOKKOS_LAMBDA(std::int64_t s, std::int32_t& start, bool final) {
         if (final) tables.starts[s] = start;
         start += tables.sizes[s];
@@ -29,9 +29,9 @@ void sort_atoms(const Space& space, Tables tables) {
   Kokkos::parallel_for(
       "gofr::place_atoms", Range(space, 0, tables.atoms), KOKKOS_LAMBDA(std::int64_t i) {
         const tiling::Location location = tables.locate(static_cast<std::int32_t>(i));
-        if (location.slab < 0) return;
-        const std::int32_t rank = Kokkos::atomic_fetch_add(&tables.sizes[location.slab], -1) - 1;
-        tables.sorted[tables.starts[location.slab] + rank] = location.atom;
+        if (location.layer < 0) return;
+        const std::int32_t rank = Kokkos::atomic_fetch_add(&tables.sizes[location.layer], -1) - 1;
+        tables.sorted[tables.starts[location.layer] + rank] = location.atom;
       });
 }
 

@@ -10,23 +10,23 @@ namespace {
 
 using tiling::Tables;
 
-void size_slabs(Tables tables) {
+void size_layers(Tables tables) {
 #pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t s = 0; s <= tables.slabs; ++s) tables.sizes[s] = 0;
+  for (std::int32_t s = 0; s <= tables.layers; ++s) tables.sizes[s] = 0;
 
 #pragma acc parallel loop gang worker vector copyin(tables)
   for (std::int32_t i = 0; i < tables.atoms; ++i) {
-    const std::int32_t slab = tables.locate(i).slab;
-    if (slab >= 0) {
+    const std::int32_t layer = tables.locate(i).layer;
+    if (layer >= 0) {
 #pragma acc atomic update
-      tables.sizes[slab] += 1;
+      tables.sizes[layer] += 1;
     }
   }
 }
 
 /// OpenACC has no scan. A gang sums each chunk by reduction; then a lane scans each chunk.
-void scan_slabs(const std::int32_t* sizes, std::int32_t* starts, std::int32_t size,
-                Buffer<std::int32_t>& chunk_sums) {
+void scan_layers(const std::int32_t* sizes, std::int32_t* starts, std::int32_t size,
+                 Buffer<std::int32_t>& chunk_sums) {
   const auto chunk = larger(256, static_cast<std::int32_t>(std::sqrt(size) / 4));
   const std::int32_t chunks = ceil_div(size, chunk);
   std::int32_t* sums = chunk_sums.reserve(chunks);
@@ -54,11 +54,11 @@ void place_atoms(Tables tables) {
 #pragma acc parallel loop gang worker vector copyin(tables)
   for (std::int32_t i = 0; i < tables.atoms; ++i) {
     const tiling::Location location = tables.locate(i);
-    if (location.slab >= 0) {
+    if (location.layer >= 0) {
       std::int32_t rank = 0;
 #pragma acc atomic capture
-      rank = --tables.sizes[location.slab];
-      tables.sorted[tables.starts[location.slab] + rank] = location.atom;
+      rank = --tables.sizes[location.layer];
+      tables.sorted[tables.starts[location.layer] + rank] = location.atom;
     }
   }
 }
@@ -188,8 +188,8 @@ class Tuned final : public Backend {
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     device_.select();
     const auto sort = [&](const Tables& tables) {
-      size_slabs(tables);
-      scan_slabs(tables.sizes, tables.starts, tables.slabs + 1, chunk_sums_);
+      size_layers(tables);
+      scan_layers(tables.sizes, tables.starts, tables.layers + 1, chunk_sums_);
       place_atoms(tables);
     };
     workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {

@@ -7,25 +7,25 @@ namespace {
 
 using tiling::Tables;
 
-// The slabs that one thread scans.
+// The layers that one thread scans.
 constexpr std::int32_t scan_chunk = 256;
 
-void size_slabs(int device, Tables tables) {
+void size_layers(int device, Tables tables) {
 #pragma omp target teams distribute parallel for device(device) firstprivate(tables)
-  for (std::int32_t s = 0; s <= tables.slabs; ++s) tables.sizes[s] = 0;
+  for (std::int32_t s = 0; s <= tables.layers; ++s) tables.sizes[s] = 0;
 
 #pragma omp target teams distribute parallel for device(device) firstprivate(tables)
   for (std::int32_t i = 0; i < tables.atoms; ++i) {
     const tiling::Location location = tables.locate(i);
-    if (location.slab < 0) continue;
+    if (location.layer < 0) continue;
 #pragma omp atomic update
-    tables.sizes[location.slab] += 1;
+    tables.sizes[location.layer] += 1;
   }
 }
 
 /// The `scan` directive cannot span teams, so chunks are summed first and then scanned.
-void scan_slabs(int device, Tables tables, Buffer<std::int32_t>& chunk_sums) {
-  const std::int32_t size = tables.slabs + 1;
+void scan_layers(int device, Tables tables, Buffer<std::int32_t>& chunk_sums) {
+  const std::int32_t size = tables.layers + 1;
   const auto chunk = larger(scan_chunk, static_cast<std::int32_t>(std::sqrt(size) / 4));
   const std::int32_t chunks = ceil_div(size, chunk);
   std::int32_t* sums = chunk_sums.reserve(chunks);
@@ -54,11 +54,11 @@ void place_atoms(int device, Tables tables) {
 #pragma omp target teams distribute parallel for device(device) firstprivate(tables)
   for (std::int32_t i = 0; i < tables.atoms; ++i) {
     const tiling::Location location = tables.locate(i);
-    if (location.slab < 0) continue;
+    if (location.layer < 0) continue;
     std::int32_t rank = 0;
 #pragma omp atomic capture
-    rank = --tables.sizes[location.slab];
-    tables.sorted[tables.starts[location.slab] + rank] = location.atom;
+    rank = --tables.sizes[location.layer];
+    tables.sorted[tables.starts[location.layer] + rank] = location.atom;
   }
 }
 
@@ -108,8 +108,8 @@ class Tuned final : public OpenMpBackend {
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     const auto sort = [&](const Tables& tables) {
-      size_slabs(device_.number, tables);
-      scan_slabs(device_.number, tables, chunk_sums_);
+      size_layers(device_.number, tables);
+      scan_layers(device_.number, tables, chunk_sums_);
       place_atoms(device_.number, tables);
     };
     workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {

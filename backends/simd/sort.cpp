@@ -35,7 +35,7 @@ void grow(std::vector<T>& values, std::size_t size) {
 void SortedAtoms::reserve(const tiling::Plan& plan) {
   const std::size_t atoms = plan.positions().size();
   for (auto* field : {&x, &y, &z, &source}) grow(*field, atoms + 3 * max_lanes);
-  grow(starts, plan.slabs() + 1);
+  grow(starts, plan.layers() + 1);
   grow(quantised_, atoms);
   grow(by_plane_, atoms);
 }
@@ -45,7 +45,7 @@ void SortedAtoms::sort(const tiling::Plan& plan) {
   const std::span<const Grid> grids = plan.grids();
   std::vector<std::int32_t> firsts(grids.size() + 1);
   for (std::size_t g = 0; g < grids.size(); ++g) firsts[g + 1] = firsts[g] + grids[g].atoms.size;
-  starts[plan.slabs()] = firsts.back();
+  starts[plan.layers()] = firsts.back();
   tbb::parallel_for(std::size_t{0}, grids.size(), [&](std::size_t g) {
     if (grids[g].atoms.size <= 2 * chunk_size) {
       sort_small(plan, grids[g], firsts[g]);
@@ -58,7 +58,7 @@ void SortedAtoms::sort(const tiling::Plan& plan) {
 void SortedAtoms::sort_small(const tiling::Plan& plan, const Grid& grid, std::int32_t first) {
   const std::span<SortedAtom> atoms = std::span(quantised_).subspan(first, grid.atoms.size);
   quantise(plan.positions(), grid.atoms, plan.frames()[grid.frame].brick, atoms.data());
-  scatter(atoms, grid, grid.first_slab, grid.slabs(), first);
+  scatter(atoms, grid, grid.first_layer, grid.layers(), first);
 }
 
 // Chunks of atoms are dealt into planes, then each plane is sorted. No two threads share a counter.
@@ -96,21 +96,21 @@ void SortedAtoms::sort_large(const tiling::Plan& plan, const Grid& grid, std::in
   tbb::parallel_for(0, planes, [&](std::int32_t plane) {
     const std::int32_t begin = place(plane, 0);
     scatter(std::span(by_plane_).subspan(begin, place(plane + 1, 0) - begin), grid,
-            grid.column_slab(plane * grid.shape.y), grid.shape.y * grid.shape.x, begin);
+            grid.column_layer(plane * grid.shape.y), grid.shape.y * grid.shape.x, begin);
   });
 }
 
-/// Sorts `atoms`, which fill `slabs` slabs, into the places from `first` on.
+/// Sorts `atoms`, which fill `layers` layers, into the places from `first` on.
 void SortedAtoms::scatter(std::span<const SortedAtom> atoms, const Grid& grid,
-                          std::int32_t first_slab, std::int32_t slabs, std::int32_t first) {
+                          std::int32_t first_layer, std::int32_t layers, std::int32_t first) {
   std::vector<std::int32_t> keys(atoms.size());
   std::ranges::transform(atoms, keys.begin(), [grid](const SortedAtom& atom) {
-    return tiling::slab_of(atom.position, grid);
+    return tiling::layer_of(atom.position, grid);
   });
-  const std::span<std::int32_t> own = std::span(starts).subspan(first_slab, slabs);
+  const std::span<std::int32_t> own = std::span(starts).subspan(first_layer, layers);
   std::ranges::fill(own, 0);
   for (const std::int32_t key : keys) ++starts[key];
-  // Each slab is filled from its end, which leaves its start behind.
+  // Each layer is filled from its end, which leaves its start behind.
   std::inclusive_scan(own.begin(), own.end(), own.begin(), std::plus{}, first);
   for (std::size_t i = 0; i < atoms.size(); ++i) {
     const std::int32_t to = --starts[keys[i]];

@@ -1,4 +1,4 @@
-// The counting sort into slabs, on all cores.
+// The counting sort into layers, on all cores.
 #pragma once
 
 #include <cstdint>
@@ -11,21 +11,21 @@ namespace gofr::backends::simd {
 /// Floats in the widest vector that the sweep uses. Arrays have room for three past their end.
 inline constexpr std::size_t max_lanes = 16;
 
-/// A batch's atoms in slab order, with one array a field so that runs load as vectors.
+/// A batch's atoms in layer order, with one array a field so that runs load as vectors.
 class SortedAtoms {
  public:
   void reserve(const tiling::Plan& plan);
   void sort(const tiling::Plan& plan);
 
   std::vector<std::int32_t> x, y, z, source;
-  /// The first atom of each slab, and then the total.
+  /// The first atom of each layer, and then the total.
   std::vector<std::int32_t> starts;
 
  private:
   void sort_small(const tiling::Plan& plan, const tiling::Grid& grid, std::int32_t first);
   void sort_large(const tiling::Plan& plan, const tiling::Grid& grid, std::int32_t first);
   void scatter(std::span<const tiling::SortedAtom> atoms, const tiling::Grid& grid,
-               std::int32_t first_slab, std::int32_t slabs, std::int32_t first);
+               std::int32_t first_layer, std::int32_t layers, std::int32_t first);
 
   std::vector<tiling::SortedAtom> quantised_, by_plane_;
 };

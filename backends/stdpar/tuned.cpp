@@ -16,16 +16,16 @@ using tiling::Tables;
 constexpr int copies_per_sum = 128;
 
 void sort_atoms(Tables tables, const std::int64_t* indices) {
-  std::fill_n(par_unseq, tables.sizes, tables.slabs + 1, 0);
+  std::fill_n(par_unseq, tables.sizes, tables.layers + 1, 0);
   std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
-    const std::int32_t slab = tables.locate(static_cast<std::int32_t>(i)).slab;
-    if (slab >= 0) atomic_add(tables.sizes[slab], 1);
+    const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i)).layer;
+    if (layer >= 0) atomic_add(tables.sizes[layer], 1);
   });
-  std::exclusive_scan(par_unseq, tables.sizes, tables.sizes + tables.slabs + 1, tables.starts, 0);
+  std::exclusive_scan(par_unseq, tables.sizes, tables.sizes + tables.layers + 1, tables.starts, 0);
   std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
-    const auto [slab, atom] = tables.locate(static_cast<std::int32_t>(i));
-    if (slab >= 0)
-      tables.sorted[tables.starts[slab] + atomic_add(tables.sizes[slab], -1) - 1] = atom;
+    const auto [layer, atom] = tables.locate(static_cast<std::int32_t>(i));
+    if (layer >= 0)
+      tables.sorted[tables.starts[layer] + atomic_add(tables.sizes[layer], -1) - 1] = atom;
   });
 }
 

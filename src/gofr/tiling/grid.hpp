@@ -1,7 +1,7 @@
 // Sorts one group of one frame into columns, and cuts the columns into tiles.
 //
-// Columns run along x and are about one tile wide. Each is cut into thin slabs, and atoms are
-// counting-sorted by slab. Order inside a slab cannot change integer counts, so it is left to
+// Columns run along x and are about one tile wide. Each is cut into thin layers, and atoms are
+// counting-sorted by layer. Order inside a layer cannot change integer counts, so it is left to
 // chance.
 #pragma once
 
@@ -13,18 +13,18 @@ struct Grid {
   std::int32_t frame;
   /// The group's place among the batch's positions.
   AtomRange atoms;
-  /// Slabs in a column, columns in a plane, and planes.
+  /// Layers in a column, columns in a plane, and planes.
   Vec3i shape;
-  /// Slabs, columns and planes in a quantum.
+  /// Layers, columns and planes in a quantum.
   Vec3f per_quantum;
-  /// Slabs are numbered through the whole batch.
-  std::int32_t first_slab;
+  /// Layers are numbered through the whole batch.
+  std::int32_t first_layer;
 
   [[nodiscard]] GOFR_HD std::int32_t columns() const { return shape.y * shape.z; }
-  [[nodiscard]] GOFR_HD std::int32_t slabs() const { return shape.x * columns(); }
+  [[nodiscard]] GOFR_HD std::int32_t layers() const { return shape.x * columns(); }
 
-  [[nodiscard]] GOFR_HD std::int32_t column_slab(std::int32_t column) const {
-    return first_slab + column * shape.x;
+  [[nodiscard]] GOFR_HD std::int32_t column_layer(std::int32_t column) const {
+    return first_layer + column * shape.x;
   }
 };
 
@@ -41,10 +41,10 @@ GOFR_HD std::int32_t slice_of(std::int32_t coordinate, float per_quantum, std::i
 }
 
 /// The sort key of a position in the brick.
-GOFR_HD std::int32_t slab_of(Vec3i position, const Grid& grid) {
+GOFR_HD std::int32_t layer_of(Vec3i position, const Grid& grid) {
   const std::int32_t plane = slice_of(position.z, grid.per_quantum.z, grid.shape.z);
   const std::int32_t row = slice_of(position.y, grid.per_quantum.y, grid.shape.y);
-  return grid.column_slab(plane * grid.shape.y + row) +
+  return grid.column_layer(plane * grid.shape.y + row) +
          slice_of(position.x, grid.per_quantum.x, grid.shape.x);
 }
 
@@ -74,17 +74,17 @@ GOFR_HD std::int32_t tile_slots(const Grid& grid, std::int32_t tile_size) {
   return grid.atoms.size / tile_size + grid.columns();
 }
 
-/// The tile in a slot; a spare slot's has size 0. `starts[s]` is the first sorted atom of slab s.
+/// The tile in a slot; a spare slot's has size 0. `starts[s]` is the first sorted atom of layer s.
 GOFR_HD Tile tile_in_slot(std::int32_t slot, const Grid& grid, const std::int32_t* starts,
                           std::int32_t tile_size) {
-  const std::int32_t base = starts[grid.first_slab];
+  const std::int32_t base = starts[grid.first_layer];
   const auto first_slot = [&](std::int32_t column) {
-    return (starts[grid.column_slab(column)] - base) / tile_size + column;
+    return (starts[grid.column_layer(column)] - base) / tile_size + column;
   };
   const std::int32_t column =
       last_where(grid.columns(), [&](std::int32_t c) { return first_slot(c) <= slot; });
-  const std::int32_t first = starts[grid.column_slab(column)];
-  const std::int32_t atoms = starts[grid.column_slab(column + 1)] - first;
+  const std::int32_t first = starts[grid.column_layer(column)];
+  const std::int32_t atoms = starts[grid.column_layer(column + 1)] - first;
   const std::int32_t tiles = ceil_div(atoms, tile_size);
   const std::int32_t k = slot - first_slot(column);
   if (k >= tiles) return {column, first, 0};

@@ -1,7 +1,7 @@
 // Finds the atoms that may be in range of a tile, as runs of the sorted order.
 //
 // Columns are numbered as if the brick repeated without end. Each one within reach of the tile's
-// box gives an interval of slabs, and each period of that interval is one run with one shift.
+// box gives an interval of layers, and each period of that interval is one run with one shift.
 #pragma once
 
 #include "gofr/tiling/grid.hpp"
@@ -20,8 +20,8 @@ struct Run {
 struct Stretch {
   /// The number of runs. At most four: a tile and twice the reach are barely over two periods.
   std::int32_t runs;
-  std::int32_t column_slab;
-  /// The first and last slab, counted from the start of the first run's period.
+  std::int32_t column_layer;
+  /// The first and last layer, counted from the start of the first run's period.
   std::int32_t low, high;
   /// The first run has no atom before this one.
   std::int32_t earliest;
@@ -41,7 +41,7 @@ class Halo {
       : brick_(&brick),
         grid_(&grid),
         centre_(box.centre),
-        // `padding` covers the float32 arithmetic here and in `slab_of`. One slack covers the
+        // `padding` covers the float32 arithmetic here and in `layer_of`. One slack covers the
         // displacement, and one an atom that rounding left just outside the brick.
         half_((1 / brick.quantum) * box.half + padding * brick.size),
         radius_((static_cast<float>(bins.count) / bins_per_reach(bins) + 2 * brick.slack) *
@@ -81,11 +81,11 @@ class Halo {
 
     const std::int32_t period_b = floor_div(row, grid.shape.y);
     centre.x -= static_cast<float>(period_b * brick.step_b.x);
-    Interval slabs = slices(centre.x, half_.x + std::sqrt(left), grid.per_quantum.x, grid.shape.x,
-                            brick.periodic_axes > 0);
+    Interval layers = slices(centre.x, half_.x + std::sqrt(left), grid.per_quantum.x, grid.shape.x,
+                             brick.periodic_axes > 0);
     const bool own_column = own_plane && row == own_row_;
-    if (own_column) slabs.low = larger(slabs.low, 0);
-    const std::int32_t period_a = floor_div(slabs.low, grid.shape.x);
+    if (own_column) layers.low = larger(layers.low, 0);
+    const std::int32_t period_a = floor_div(layers.low, grid.shape.x);
 
     const std::int32_t column =
         (plane - period_c * grid.shape.z) * grid.shape.y + (row - period_b * grid.shape.y);
@@ -93,22 +93,22 @@ class Halo {
     shift = wrapping_add(shift, period_a, brick.step_a);
     shift = wrapping_add(shift, period_b, brick.step_b);
     shift = wrapping_add(shift, period_c, brick.step_c);
-    return {floor_div(slabs.high, grid.shape.x) - period_a + 1,
-            grid.column_slab(column),
-            slabs.low - period_a * grid.shape.x,
-            slabs.high - period_a * grid.shape.x,
+    return {floor_div(layers.high, grid.shape.x) - period_a + 1,
+            grid.column_layer(column),
+            layers.low - period_a * grid.shape.x,
+            layers.high - period_a * grid.shape.x,
             own_column ? own_end_ : 0,
             shift};
   }
 
   /// Run `index` of `stretch.runs`; it is empty if `last <= first`. `starts[s]` is the first sorted
-  /// atom of slab s.
+  /// atom of layer s.
   [[nodiscard]] GOFR_HD Run run(const Stretch& stretch, std::int32_t index,
                                 const std::int32_t* starts) const {
-    const std::int32_t slabs = grid_->shape.x;
-    const std::int32_t* column = starts + stretch.column_slab;
+    const std::int32_t layers = grid_->shape.x;
+    const std::int32_t* column = starts + stretch.column_layer;
     return {index == 0 ? larger(column[stretch.low], stretch.earliest) : column[0],
-            column[smaller(stretch.high - index * slabs + 1, slabs)],
+            column[smaller(stretch.high - index * layers + 1, layers)],
             wrapping_add(stretch.shift, index, brick_->step_a)};
   }
 

@@ -6,8 +6,8 @@
 namespace gofr::tiling {
 namespace {
 
-// Slabs in the length of a tile. More trim a run's ends better, but cost more to scan.
-constexpr double slabs_per_tile = 8;
+// Layers in the length of a tile. More trim a run's ends better, but cost more to scan.
+constexpr double layers_per_tile = 8;
 
 /// The side of a cube that holds `share` of a box, where the box may be thinner than the cube.
 double cube_side(Vec3d box, double share) {
@@ -19,13 +19,13 @@ double cube_side(Vec3d box, double share) {
 
 /// Cuts a brick so that tiles come out about cubic where the atoms are.
 Vec3i grid_shape(Vec3d size, Vec3d occupied, std::int32_t atoms, std::int32_t tile_size) {
-  // The second bound keeps a droplet in a vast cell from having many more slabs than atoms.
+  // The second bound keeps a droplet in a vast cell from having many more layers than atoms.
   const double side = std::max(cube_side(occupied, std::min(1.0, 1.0 * tile_size / atoms)),
-                               cube_side(size, std::min(1.0, slabs_per_tile / atoms)));
+                               cube_side(size, std::min(1.0, layers_per_tile / atoms)));
   const auto slices = [&](double length) {
     return static_cast<std::int32_t>(std::clamp(std::round(length / side), 1.0, 0x1p20));
   };
-  Vec3i shape{slices(slabs_per_tile * size.x), slices(size.y), slices(size.z)};
+  Vec3i shape{slices(layers_per_tile * size.x), slices(size.y), slices(size.z)};
   shape.x = std::clamp(atoms / (shape.y * shape.z), 1, shape.x);
   return shape;
 }
@@ -51,7 +51,7 @@ void Plan::make_grids(const Batch& batch) {
   frames_.clear();
   grids_.clear();
   grid_index_.assign(batch.ranges.size(), -1);
-  slabs_ = 0;
+  layers_ = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
     const FrameShape& frame = batch.frames[f];
     const Brick brick = make_brick(frame, batch.bins);
@@ -67,8 +67,8 @@ void Plan::make_grids(const Batch& batch) {
                         atoms,
                         shape,
                         {slices.x / brick.size.x, slices.y / brick.size.y, slices.z / brick.size.z},
-                        slabs_});
-      slabs_ += grids_.back().slabs();
+                        layers_});
+      layers_ += grids_.back().layers();
     }
   }
 

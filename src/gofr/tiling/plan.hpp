@@ -56,7 +56,7 @@ struct PlanView {
     return atom < grid.atoms.first + grid.atoms.size ? &grid : nullptr;
   }
 
-  /// Task `index`, once the atoms are sorted. `starts[s]` is the first sorted atom of slab s.
+  /// Task `index`, once the atoms are sorted. `starts[s]` is the first sorted atom of layer s.
   [[nodiscard]] GOFR_HD Task task(std::int64_t index, const std::int32_t* starts) const {
     const std::int32_t s =
         last_where(sweep_count, [&](std::int32_t k) { return sweeps[k].first_task <= index; });
@@ -107,7 +107,7 @@ class Plan {
   /// With no tasks, there is nothing to sort or to count.
   [[nodiscard]] std::int64_t tasks() const { return pair_tasks_.back(); }
   /// The sort's `starts` has one more element than this.
-  [[nodiscard]] std::int32_t slabs() const { return slabs_; }
+  [[nodiscard]] std::int32_t layers() const { return layers_; }
 
  private:
   void make_grids(const Batch& batch);
@@ -120,7 +120,7 @@ class Plan {
   /// For each frame and group, its index in `grids_`, or −1.
   std::vector<std::int32_t> grid_index_;
   std::span<const Vec3f> positions_;
-  std::int32_t slabs_ = 0;
+  std::int32_t layers_ = 0;
   std::int32_t tile_size_ = 1;
   Bins bins_{};
   Part part_;

@@ -1,6 +1,6 @@
 // The arithmetic of each step of tile and halo, for models that have no warp shuffles or votes.
 //
-// The steps are: `locate` each atom to size the slabs; scan the sizes; `locate` again to place the
+// The steps are: `locate` each atom to size the layers; scan the sizes; `locate` again to place the
 // atoms; `prepare` each task; read the distance from each candidate of its halo to each atom of its
 // tile; and `settle` the unsure pairs. A backend writes the loops, the atomics and the histograms.
 #pragma once
@@ -44,9 +44,9 @@ struct ReadyTask : Task {
   }
 };
 
-/// Where an atom goes in the sort. `slab` is −1 if no group pair uses it.
+/// Where an atom goes in the sort. `layer` is −1 if no group pair uses it.
 struct Location {
-  std::int32_t slab;
+  std::int32_t layer;
   SortedAtom atom;
 };
 
@@ -54,9 +54,9 @@ struct Location {
 struct Tables {
   PlanView plan;
   std::int32_t atoms;
-  std::int32_t slabs;
+  std::int32_t layers;
   const Vec3f* positions;
-  /// By slab, with one more element at the end.
+  /// By layer, with one more element at the end.
   std::int32_t* sizes;
   std::int32_t* starts;
   SortedAtom* sorted;
@@ -71,7 +71,7 @@ struct Tables {
     const Grid* grid = plan.grid_of(atom);
     if (grid == nullptr) return {-1, {}};
     const Vec3i position = quantise(positions[atom], plan.frames[grid->frame].brick);
-    return {slab_of(position, *grid), {position, atom}};
+    return {layer_of(position, *grid), {position, atom}};
   }
 
   /// Fills `tasks[index]` and its tile's `locals`. A task with no tile has no stretches.
