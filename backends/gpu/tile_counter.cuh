@@ -218,8 +218,9 @@ class TileCounter {
     const float scale = tiling::bins_per_reach(input_.plan.bins);
     const float error =
         scale * tiling::expanded_form_error(rsqrtf(gap_squared), task.box.radius, task.slack);
-    // Past this many bins, the unsure pairs cost more than the shorter form saves.
-    const bool distant = error < 0.008F;
+    // Past this many bins, the unsure pairs cost more than the shorter form saves. That form has
+    // no room for an offset.
+    const bool distant = error < 0.008F && input_.plan.bins.offset == 0;
 
     const int size = task.tile.size;
     for (int first = 0; first < size; first += 32) {
@@ -348,7 +349,7 @@ class TileCounter {
       const int atom = memory_.unsure_atom[lane()];
       // The two estimates lay on either side of the nearest edge.
       const float r = quick_sqrt(tiling::squared(displacement(memory_.tile[atom], b.position)));
-      const int counted = __float2int_rn(r * tiling::bins_per_reach(input_.plan.bins)) - 1;
+      const int counted = __float2int_rn(memory_.task.bracket.low(r)) - 1;
       if (const int bin = settle(atom, b); bin != counted) {
         histogram_.add(counted, -1);
         histogram_.add(bin, 1);

@@ -51,8 +51,8 @@ HWY_INLINE void count_squares(std::int32_t* row, std::size_t size, const tiling:
   const auto bias = hn::Set(floats, 0x1.8p23F);
   const auto low_scale = hn::Set(floats, bracket.low_scale);
   const auto high_scale = hn::Set(floats, bracket.high_scale);
-  const auto low_offset = hn::Set(floats, -0.5F - bracket.margin);
-  const auto high_offset = hn::Set(floats, -0.5F + bracket.margin);
+  const auto low_offset = hn::Set(floats, bracket.low_offset - 0.5F);
+  const auto high_offset = hn::Set(floats, bracket.high_offset - 0.5F);
   std::size_t notes = 0;
   const auto find_bins = [&](auto r, std::size_t at) HWY_ATTR {
     const auto low = hn::BitCast(ints, hn::Add(hn::MulAdd(r, low_scale, low_offset), bias));

@@ -33,7 +33,8 @@ void check_random_systems(Harness& harness, int seeds) {
       }
     }
     if (seed % 4 == 0) rmax *= random.between(0.1, 1);
-    const Bins bins = Bins::with_count(rmax, random.whole(1, seed % 5 == 0 ? 3 : 3000));
+    const double rmin = seed % 7 < 2 ? rmax * random.between(0, 0.7) : 0;
+    const Bins bins = Bins::with_range(rmin, rmax, random.whole(1, seed % 5 == 0 ? 3 : 3000));
     pairs += total(require_exact(harness, bins, frames, {{0, 0}, {0, 1}, {2, 0}, {1, 1}, {2, 2}}));
   }
   CHECK(pairs > 5'000ULL * seeds);
@@ -53,11 +54,12 @@ void check_tile_boundaries(Harness& harness) {
 }
 
 void check_bin_edges(Harness& harness) {
-  for (int seed = 0; seed < 12; ++seed) {
+  for (int seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
     Random random(seed);
     const Cell cell = random.cell();
-    const Bins bins = Bins::with_count(cell.largest_rmax(), seed % 2 == 0 ? 50 : 2000);
+    const double rmin = seed < 12 ? 0 : std::array{1e-9, 0.001, 0.77}[seed % 3];
+    const Bins bins = Bins::with_range(rmin, cell.largest_rmax(), seed % 2 == 0 ? 50 : 2000);
     // Each neighbour lies on an edge around one centre, to within the rounding of its position.
     const Positions centres = random.gas(cell, 300);
     Positions neighbours;

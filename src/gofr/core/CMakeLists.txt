@@ -1,4 +1,4 @@
-add_library(gofr_core STATIC backend.cpp batch.cpp bins.cpp cell.cpp gpu_names.cpp profile_range.cpp)
+add_library(gofr_core STATIC backend.cpp batch.cpp bins.cpp cell.cpp gpu_names.cpp message.cpp profile_range.cpp)
 gofr_expose_headers(gofr_core core)
 target_compile_features(gofr_core PUBLIC cxx_std_20)
 target_link_libraries(gofr_core PUBLIC fmt::fmt PRIVATE gofr_options ${CMAKE_DL_LIBS})

@@ -31,6 +31,23 @@ Bins Bins::with_count(double rmax, std::int64_t count) {
           static_cast<double>(count) / rmax * (1 + 0x1p-50)};
 }
 
+Bins Bins::with_range(double rmin, double rmax, std::int64_t count) {
+  const Bins from_zero = with_count(rmax, count);
+  if (rmin == 0) return from_zero;
+  const double per_length = from_zero.count / (rmax - rmin);
+  const double widths = rmin * per_length;
+  const double below = std::ceil(widths * (1 - multiple_tolerance));
+  if (!(below + from_zero.count <= max_bins)) {
+    throw UsageError(compose("bins of {:g} are counted from 0, also below {}, and the limit is {}",
+                             1 / per_length, option("rmin"), max_bins));
+  }
+  Bins bins = with_count(rmax, static_cast<std::int64_t>(below) + count);
+  if (below <= widths * (1 + multiple_tolerance)) return bins;
+  bins.scale = per_length * (1 + 0x1p-50);
+  bins.offset = std::min(below - widths, 1 - 0x1p-53);
+  return bins;
+}
+
 Bins Bins::with_width(double rmax, double width) {
   check_length("r_max", rmax);
   check_length("the bin width", width);

@@ -1,6 +1,7 @@
-// Equal, half-open distance bins from zero to r_max.
+// Equal, half-open distance bins from zero to r_max, as backends count them.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace gofr {
@@ -13,15 +14,24 @@ struct Bins {
   /// Bins per unit of length, a few ulps high: a distance that lies on an edge on paper then
   /// belongs to the bin above it however the division rounded.
   double scale;
+  /// The share of the first bin that lies below zero, so that an edge can fall on any r_min. A
+  /// distance r is in bin ⌊r · scale + offset⌋.
+  double offset = 0;
 
   /// Throws UsageError unless `rmax` is positive and `count` is from 1 to `max_bins`.
   static Bins with_count(double rmax, std::int64_t count);
 
+  /// `count` bins from `rmin`, which is below `rmax`, after as many of their width as reach down to
+  /// zero. Throws UsageError as `with_count` does.
+  static Bins with_range(double rmin, double rmax, std::int64_t count);
+
   /// As many whole bins of `width` as fit in `rmax`. Throws UsageError as `with_count` does.
   static Bins with_width(double rmax, double width);
 
-  [[nodiscard]] double width() const { return rmax / count; }
-  [[nodiscard]] double edge(std::int32_t k) const { return k == count ? rmax : k * rmax / count; }
+  [[nodiscard]] double width() const { return rmax / (count - offset); }
+  [[nodiscard]] double edge(std::int32_t k) const {
+    return k == count ? rmax : std::max(0.0, k - offset) * rmax / (count - offset);
+  }
   [[nodiscard]] double centre(std::int32_t k) const { return (k + 0.5) * rmax / count; }
   [[nodiscard]] double shell_volume(std::int32_t k) const;
 };

@@ -3,12 +3,21 @@
 
 #include <stdexcept>
 
+#include "gofr/core/message.hpp"
+
 namespace gofr {
 
 /// Bad input, or a failure at run time.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(Message message)
+      : std::runtime_error(message.spelled()), message_(std::move(message)) {}
+
+  /// For a front end that has its own names for options, and for a longer message.
+  [[nodiscard]] const Message& message() const { return message_; }
+
+ private:
+  Message message_;
 };
 
 /// Options that are wrong whatever the input.
@@ -21,6 +30,12 @@ class UsageError : public Error {
 class NoDeviceError : public Error {
  public:
   using Error::Error;
+};
+
+/// There is a device, but it is busy, or this build has no code for it.
+class BrokenDeviceError : public NoDeviceError {
+ public:
+  using NoDeviceError::NoDeviceError;
 };
 
 /// A backend's counts differ from the reference's.

@@ -25,7 +25,8 @@ GOFR_HD Vec3d nearest_image(Vec3f a, Vec3f b, const Lattice& lattice) {
 
 /// The bin of a displacement, or `bins.count` if it is out of range.
 GOFR_HD std::int32_t displacement_bin(Vec3d d, const Bins& bins) {
-  return static_cast<std::int32_t>(smaller<double>(length(d) * bins.scale, bins.count));
+  const double place = std::fma(length(d), bins.scale, bins.offset);
+  return static_cast<std::int32_t>(smaller<double>(place, bins.count));
 }
 
 /// The bin of a pair, or `bins.count` if it is out of range.

@@ -104,7 +104,7 @@ Brick make_brick(const FrameShape& frame, const Bins& bins) {
   const Vec3d middle = axes * (0.5 * (vec_cast<double>(frame.low) + vec_cast<double>(frame.high)));
   const Vec3d size = by_axis({periods.a.x, periods.b.y, periods.c.z}, spread);
 
-  const double reach = (bins.count + 0.5) / bins.scale;
+  const double reach = (bins.count + 0.5 - bins.offset) / bins.scale;
   const double quantum = std::exp2(std::ceil(std::log2((largest(size) / reach + 1) / most_quanta)));
   const double per_length = 1 / (quantum * reach);
   const double half_width = frame.cell.largest_rmax();

@@ -44,8 +44,7 @@ class Halo {
         // `padding` covers the float32 arithmetic here and in `layer_of`. One slack covers the
         // displacement, and one an atom that rounding left just outside the brick.
         half_((1 / brick.quantum) * box.half + padding * brick.size),
-        radius_((static_cast<float>(bins.count) / bins_per_reach(bins) + 2 * brick.slack) *
-                (1 + padding) / brick.quantum),
+        radius_((rmax_in_reaches(bins) + 2 * brick.slack) * (1 + padding) / brick.quantum),
         own_end_(half_shell ? tile.first + tile.size : -1),
         own_row_(tile.column % grid.shape.y) {
     const Interval planes = slices(static_cast<float>(centre_.z), half_.z + radius_,

@@ -43,23 +43,28 @@ GOFR_HD float squared_gap(Vec3f position, Vec3f half) {
 }
 
 GOFR_HD float bins_per_reach(const Bins& bins) {
-  return static_cast<float>(bins.count) + 0.5F;
+  return static_cast<float>(bins.count) + (0.5F - static_cast<float>(bins.offset));
+}
+
+GOFR_HD float rmax_in_reaches(const Bins& bins) {
+  return (static_cast<float>(bins.count) - static_cast<float>(bins.offset)) / bins_per_reach(bins);
 }
 
 /// Brackets a distance r that was computed from three differences, their squares and a root good
-/// to one ulp: in bins, the true one is above `r · low_scale − margin` and below
-/// `r · high_scale + margin`.
+/// to one ulp: in bins, the true one is above `r · low_scale + low_offset` and below
+/// `r · high_scale + high_offset`.
 struct Bracket {
   float low_scale;
   float high_scale;
-  float margin;
+  float low_offset;
+  float high_offset;
   /// A pair or a candidate whose computed squared distance or gap is above this is out of range.
   float cutoff_squared;
   /// If not, the bracket is too wide to tell bins apart: every pair within the cutoff is unsure.
   bool resolves;
 
-  [[nodiscard]] GOFR_HD float low(float r) const { return r * low_scale - margin; }
-  [[nodiscard]] GOFR_HD float high(float r) const { return r * high_scale + margin; }
+  [[nodiscard]] GOFR_HD float low(float r) const { return r * low_scale + low_offset; }
+  [[nodiscard]] GOFR_HD float high(float r) const { return r * high_scale + high_offset; }
 };
 
 GOFR_HD Bracket make_bracket(const TileBox& box, const Brick& brick, const Bins& bins) {
@@ -69,9 +74,12 @@ GOFR_HD Bracket make_bracket(const TileBox& box, const Brick& brick, const Bins&
   constexpr float widest = 0.125F;
   const float absolute = 2.5F * roundoff * box.radius + 1.25F * (brick.slack + brick.overshoot);
   const float scale = bins_per_reach(bins);
-  const float cutoff = (static_cast<float>(bins.count) / scale + 2 * absolute) * (1 + 2 * relative);
-  return {scale - scale * relative, scale + scale * relative, scale * absolute, cutoff * cutoff,
-          scale * (relative + absolute) < widest};
+  const float cutoff = (rmax_in_reaches(bins) + 2 * absolute) * (1 + 2 * relative);
+  const auto offset = static_cast<float>(bins.offset);
+  // With an offset, the scale is no longer exact, and the offset and its sums are rounded too.
+  const float margin = scale * absolute + (offset > 0 ? roundoff * (scale + 5) : 0);
+  return {scale - scale * relative, scale + scale * relative, offset - margin,
+          offset + margin,          cutoff * cutoff,          scale * relative + margin < widest};
 }
 
 /// A bound on the relative error of a distance computed as √(|a|² + |b|² − 2 a·b), scaling to bins

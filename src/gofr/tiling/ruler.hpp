@@ -39,9 +39,9 @@ class Ruler {
     const auto power = static_cast<float>(1 << whole_bits);
     const float ulp = power * 0x1p-23F;
     // In ulps. Each has one more for the rounding of the sum, and is itself rounded up.
-    const float above = std::floor(bracket.margin / ulp) + 2;
+    const float above = std::floor(bracket.high_offset / ulp) + 2;
     const float below =
-        std::floor((bracket.high_scale - bracket.low_scale + bracket.margin) / ulp) + 2;
+        std::floor((bracket.high_scale - bracket.low_scale - bracket.low_offset) / ulp) + 2;
     scale_ = bracket.high_scale;
     offset_ = power + above * ulp;
     spread_ = 1U << (9 + whole_bits);

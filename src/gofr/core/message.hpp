@@ -1,0 +1,61 @@
+// Text for a user that can name options, which each front end spells in its own way.
+#pragma once
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace gofr {
+
+class Message {
+ public:
+  /// Gets an option's name, such as "bin_width", and a value to show with it, which may be empty.
+  using Speller = std::string (*)(const std::string& name, const std::string& value);
+
+  Message() = default;
+
+  /// Plain text, such as a user's own. No speller ever sees it.
+  template <std::convertible_to<std::string_view> Text>
+  Message(const Text& text) : code_(text) {
+    std::ranges::replace(code_, '\0', '?');
+  }
+
+  /// The text, in which each option stands as NUL, name, NUL, value, NUL.
+  [[nodiscard]] const std::string& code() const { return code_; }
+  static Message from_code(std::string code);
+
+  /// Without a speller, options have the names that they have in C++.
+  [[nodiscard]] std::string spelled(Speller speller = nullptr) const;
+
+  friend Message operator+(const Message& a, const Message& b) {
+    return from_code(a.code_ + b.code_);
+  }
+  bool operator==(const Message&) const = default;
+
+ private:
+  std::string code_;
+};
+
+/// The mention of an option.
+Message option(std::string_view name, std::string_view value = {});
+
+/// As fmt::format, but the arguments may be messages.
+template <class... Arguments>
+Message compose(std::string_view format, const Arguments&... arguments) {
+  const auto coded = []<class T>(const T& argument) {
+    if constexpr (std::convertible_to<T, Message>) {
+      return Message(argument).code();
+    } else {
+      return argument;
+    }
+  };
+  return Message::from_code(fmt::format(fmt::runtime(format), coded(arguments)...));
+}
+
+/// Gets what a user should know, though the work can go on.
+using Warn = std::function<void(const Message&)>;
+
+}  // namespace gofr
