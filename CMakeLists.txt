@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gofr VERSION 0.1.0 LANGUAGES CXX
+project(gofr VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "The radial distribution function, with the same exact counts on every backend")
 
 set(GOFR_BACKEND auto CACHE STRING
@@ -22,10 +22,19 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/options.cmake)
+include(cmake/folders.cmake)
 include(cmake/backends.cmake)
 
-add_subdirectory(src/gofr/core)
-add_subdirectory(src/gofr/tiling)
+# All that a backend may use.
+gofr_add_folder(core LIBRARIES ${CMAKE_DL_LIBS})
+gofr_add_folder(tiling USES core)
+target_compile_features(gofr_core PUBLIC cxx_std_20)
+target_link_libraries(gofr_core PUBLIC fmt::fmt)
+if(GOFR_NVTX_INCLUDE_DIR)
+  target_include_directories(gofr_core SYSTEM PRIVATE ${GOFR_NVTX_INCLUDE_DIR})
+  target_compile_definitions(gofr_core PRIVATE GOFR_HAS_NVTX)
+endif()
+
 foreach(backend IN LISTS GOFR_BACKENDS)
   add_subdirectory(backends/${backend})
 endforeach()

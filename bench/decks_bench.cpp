@@ -9,9 +9,9 @@
 #include <sstream>
 
 #include "gofr/core/error.hpp"
-#include "gofr/harness/build_info.hpp"
-#include "gofr/harness/decks.hpp"
-#include "gofr/harness/registry.hpp"
+#include "gofr/decks/decks.hpp"
+#include "gofr/output/build_info.hpp"
+#include "gofr/runtime/registry.hpp"
 #include "techniques/techniques.hpp"
 
 namespace gofr {
@@ -54,7 +54,7 @@ class References {
 };
 
 void print_digest(const Deck& deck) {
-  const LoadedDeck loaded(deck, deck.frames, Harness(find_backend("simd"), {}));
+  const LoadedDeck loaded(deck, deck.frames, DevicePool(find_backend("simd"), {}));
   const Digest digest = loaded.reference_digest();
   fmt::print("{} {} {} {:016x}\n", deck.name, deck.frames, digest.pairs, digest.hash);
   std::fflush(stdout);
@@ -74,7 +74,7 @@ class Runner {
       state.counters["pairs_per_second"] = benchmark::Counter(
           static_cast<double>(expected_.pairs), benchmark::Counter::kIsIterationInvariantRate);
       state.counters["frames"] = static_cast<double>(frames_);
-      state.SetLabel(harness_->device());
+      state.SetLabel(pool_->device());
     } catch (const NoDeviceError& error) {
       state.SkipWithError(fmt::format("skipped: {}", error.what()).c_str());
     } catch (const Error& error) {
@@ -87,7 +87,7 @@ class Runner {
 
  private:
   double measure() {
-    return arena_.execute([&] { return harness_->measure(loaded_->batches(), expected_); });
+    return arena_.execute([&] { return loaded_->measure(*pool_, expected_); });
   }
 
   /// Loads the deck and warms up, unless the last run was of the same benchmark.
@@ -97,14 +97,14 @@ class Runner {
     prepared_ = {};
     loaded_.reset();
     arena_.execute([&] {
-      harness_ = std::make_unique<Harness>(
+      pool_ = std::make_unique<DevicePool>(
           entry, BackendOptions{kernel, settings_.on_host ? host_device : default_device});
     });
-    const double seconds = harness_->expected_seconds(deck.atom_pairs(), deck.cell, deck.rmax);
+    const double seconds = pool_->expected_seconds(deck.atom_pairs(), deck.cell, deck.rmax);
     if (seconds > settings_.longest) return false;
     frames_ = static_cast<std::size_t>(
         std::clamp(settings_.budget / seconds, 1.0, static_cast<double>(deck.frames)));
-    loaded_ = std::make_unique<LoadedDeck>(deck, frames_, *harness_);
+    loaded_ = std::make_unique<LoadedDeck>(deck, frames_, *pool_);
     expected_ = references_.get(deck, frames_, *loaded_);
     measure();
     prepared_ = key;
@@ -115,7 +115,7 @@ class Runner {
   tbb::task_arena arena_;
   References references_;
   std::tuple<const Deck*, const BackendEntry*, Kernel> prepared_{};
-  std::unique_ptr<Harness> harness_;
+  std::unique_ptr<DevicePool> pool_;
   std::unique_ptr<LoadedDeck> loaded_;
   std::size_t frames_ = 0;
   Digest expected_;

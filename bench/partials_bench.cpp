@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 #include "gofr/core/error.hpp"
-#include "gofr/harness/decks.hpp"
-#include "gofr/output/dcd_writer.hpp"
+#include "gofr/decks/decks.hpp"
+#include "gofr/formats/dcd_writer.hpp"
 #include "gofr/output/reader.hpp"
 
 namespace gofr {
@@ -59,7 +59,7 @@ void write_trajectory(const fs::path& path, Deck deck, int frames) {
 
 /// Every ordered pair that a result holds, excluded or not.
 Counts all_pairs(const Result& result) {
-  Counts counts(result.bins.count);
+  Counts counts(result.geometry().size());
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const RdfSums sums = result.total(i);
     for (int way = 0; way < (sums.is_like() ? 1 : 2); ++way) {
@@ -103,10 +103,10 @@ void compare(benchmark::State& state, const Command& plain, const Command& parti
   for ([[maybe_unused]] const auto iteration : state) {
     const Run whole = run(plain, folder);
     const Run parts = run(partials, folder);
-    require_equal(all_pairs(parts.result), all_pairs(whole.result), whole.result.bins,
+    require_equal(all_pairs(parts.result), all_pairs(whole.result), whole.result.geometry().bins(),
                   "the sum of the partials");
     state.SetIterationTime(parts.seconds);
-    state.SetLabel(parts.result.device);
+    state.SetLabel(parts.result.effort.device);
     state.counters["times_plain"] = parts.seconds / whole.seconds;
     const auto past_startup = [](const auto& seconds) { return seconds.total - seconds.startup; };
     state.counters["without_startup"] =

@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "gofr/io/formats.hpp"
+#include "gofr/formats/formats.hpp"
 #include "gofr/io/input_file.hpp"
 
 namespace gofr {

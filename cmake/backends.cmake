@@ -14,15 +14,6 @@ set(GOFR_BACKENDS serial simd ${chosen})
 list(REMOVE_DUPLICATES GOFR_BACKENDS)
 message(STATUS "gofr backends: ${GOFR_BACKENDS}")
 
-# Gives a library of src/gofr an include folder that holds its own headers alone. A backend that
-# includes anything but core/ and tiling/ then fails to compile.
-function(gofr_expose_headers target folder)
-  set(root ${PROJECT_BINARY_DIR}/include/${folder})
-  file(MAKE_DIRECTORY ${root}/gofr)
-  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/src/gofr/${folder} ${root}/gofr/${folder} SYMBOLIC)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${root}>)
-endfunction()
-
 # Adds the library gofr_backend_<name>, whose sources define gofr::backends::<name>::entry().
 # OPTIONS are compiler options, such as offload flags, for these sources alone.
 # The conformance suite runs once more with --host for ALSO_ON_HOST, and once more on the tuned

@@ -1,4 +1,4 @@
-# Writes generated.cpp: the list of backends, and the version, commit, compiler and flags.
+# Writes the sources that only the build knows: the list of backends, and the version, commit, compiler and flags.
 
 set(declarations "")
 set(entries "")
@@ -31,4 +31,5 @@ get_property(backend_options GLOBAL PROPERTY GOFR_BACKEND_OPTIONS)
 set(flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${GOFR_FLOAT_FLAGS} ${backend_options})
 list(JOIN flags " " flags)
 
-configure_file(${PROJECT_SOURCE_DIR}/cmake/generated.cpp.in generated.cpp @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/cmake/backends.cpp.in backends.cpp @ONLY)
+configure_file(${PROJECT_SOURCE_DIR}/cmake/build_info.cpp.in build_info.cpp @ONLY)

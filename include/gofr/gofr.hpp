@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace gofr {
@@ -34,6 +35,16 @@ class RDF {
     product,  ///< N_ref · N_sel, as gmx rdf has it.
   };
 
+  /// What is known of the atoms. Each column has a value for each atom, or none.
+  struct Topology {
+    std::vector<std::string> names{}, types{}, elements{}, residue_names{};
+    std::vector<double> masses{};
+    /// Atoms with equal numbers belong together.
+    std::vector<std::int32_t> residues{}, molecules{};
+    /// Pairs of atoms, which count from 0.
+    std::vector<std::array<std::int32_t, 2>> bonds{};
+  };
+
   struct Options {
     Norm norm = Norm::pairs;
     /// Allows an `rmax` past half the cell, by counting every periodic image on the host.
@@ -44,9 +55,20 @@ class RDF {
     std::vector<int> devices{};
     /// At most this many. 0 for all the cores that the process may use.
     int threads = 0;
+
+    /// These mean what the command line's options do. Empty text, or 0 blocks, is its default.
+    double rmin = 0;
+    std::size_t blocks = 0;
+    bool structure_factor = false;
+    std::string ref{};
+    std::vector<std::string> sel{};
+    std::string partials{}, exclude{}, com{};
+    /// What those go by: columns, or the name of a file.
+    std::variant<std::monostate, Topology, std::string> topology{};
   };
 
-  /// Equal, half-open bins from 0 to `rmax`, which is in the unit of the positions.
+  /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the
+  /// positions.
   RDF(double rmax, std::int64_t bins);
   RDF(double rmax, std::int64_t bins, const Options& options);
   RDF(const RDF&) = delete;
@@ -80,6 +102,17 @@ class RDF {
   /// Ordered pairs in each bin, summed over frames.
   [[nodiscard]] std::vector<std::uint64_t> counts() const;
   [[nodiscard]] std::size_t frames() const;
+
+  /// How many RDFs there are: one for each `sel`, or for each pair of species of `partials`. The
+  /// members above give the first.
+  [[nodiscard]] std::size_t size() const;
+  /// An RDF's label "ref" or "sel".
+  [[nodiscard]] std::string label(const std::string& name, std::size_t rdf = 0) const;
+  /// Any column of an RDF's table, such as "kb", "s" or "q".
+  [[nodiscard]] std::vector<double> column(const std::string& name, std::size_t rdf = 0) const;
+
+  /// What the caller should know, such as that masses were guessed or that a GPU is busy.
+  [[nodiscard]] std::vector<std::string> warnings() const;
 
   /// What counted the frames. Empty before the first.
   [[nodiscard]] std::string backend() const;

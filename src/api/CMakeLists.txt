@@ -1,7 +1,7 @@
 # The public interface. The tests link its objects, and everyone else the shared library.
 add_library(gofr_api OBJECT gofr.cpp)
 target_include_directories(gofr_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(gofr_api PRIVATE gofr gofr_options)
+target_link_libraries(gofr_api PRIVATE gofr_job gofr_options)
 
 if(TARGET gofr_backend_openacc AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   message(STATUS "GCC's OpenACC kernels cannot go into a shared library, so there is no libgofr.so")
@@ -13,7 +13,7 @@ add_library(gofr::gofr ALIAS gofr_shared)
 target_sources(gofr_shared PUBLIC FILE_SET HEADERS
   BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${PROJECT_SOURCE_DIR}/include/gofr/gofr.hpp)
 target_compile_features(gofr_shared INTERFACE cxx_std_17)
-target_link_libraries(gofr_shared PRIVATE gofr gofr_options)
+target_link_libraries(gofr_shared PRIVATE gofr_job gofr_options)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 target_link_options(gofr_shared PRIVATE LINKER:--version-script=${exports})
 # A new member of RDF::Options keeps callers' source working, but not their binaries.

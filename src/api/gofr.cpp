@@ -1,29 +1,58 @@
 #include "gofr/gofr.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "gofr/analysis/curves.hpp"
-#include "gofr/analysis/rdf.hpp"
-#include "gofr/core/error.hpp"
-#include "gofr/harness/registry.hpp"
-#include "gofr/io/array_trajectory.hpp"
+#include "gofr/curves/curves.hpp"
+#include "gofr/formats/formats.hpp"
 #include "gofr/output/writers.hpp"
+#include "gofr/rdf/accumulator.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
 
 namespace gofr {
 namespace {
 
-Rdf make_rdf(double rmax, std::int64_t bins, const RDF::Options& options) {
-  if (!options.backend.empty()) find_backend(options.backend);
-  if (options.threads < 0) throw UsageError("the number of threads cannot be negative");
-  if (std::ranges::any_of(options.devices, [](int device) { return device < 0; })) {
+Spec spec_of(double rmax, std::int64_t bins, const RDF::Options& o) {
+  Spec spec{.sel = o.sel,
+            .rmin = o.rmin,
+            .rmax = rmax,
+            .bins = bins,
+            .all_images = o.all_images,
+            .norm = o.norm == RDF::Norm::product ? Normalisation::product : Normalisation::pairs,
+            .structure_factor = o.structure_factor};
+  if (o.blocks > 0) spec.blocks = o.blocks;
+  for (const auto& [name, text] : {std::pair{"ref", o.ref},
+                                   {"partials", o.partials},
+                                   {"exclude", o.exclude},
+                                   {"com", o.com}}) {
+    if (!text.empty()) find_option(spec.options(), name).set(text);
+  }
+  return spec;
+}
+
+Execution execution_of(const RDF::Options& o) {
+  if (o.threads < 0) throw UsageError("the number of threads cannot be negative");
+  if (std::ranges::any_of(o.devices, [](int device) { return device < 0; })) {
     throw UsageError("devices are numbered from 0");
   }
-  return Rdf(Bins::with_count(rmax, bins),
-             options.norm == RDF::Norm::product ? Normalisation::product : Normalisation::pairs,
-             {.backend = options.backend, .threads = options.threads, .devices = options.devices},
-             options.all_images);
+  return {.backend = o.backend, .threads = o.threads, .devices = o.devices};
+}
+
+Atoms atoms_of(const RDF::Options& o) {
+  if (const auto* path = std::get_if<std::string>(&o.topology))
+    return {read_topology(*path), {}, true};
+  const auto* t = std::get_if<RDF::Topology>(&o.topology);
+  if (t == nullptr) return {};
+  return {from_columns({0,
+                        t->names,
+                        t->types,
+                        t->elements,
+                        t->masses,
+                        t->residue_names,
+                        {},
+                        t->residues,
+                        t->molecules,
+                        t->bonds,
+                        !t->bonds.empty()}),
+          {},
+          true};
 }
 
 template <class T>
@@ -36,9 +65,11 @@ PositionArray one_frame(const T* xyz, std::size_t atoms) {
 
 }  // namespace
 
-class RDF::State : public Rdf {
+class RDF::State {
  public:
-  explicit State(Rdf rdf) : Rdf(std::move(rdf)) {}
+  State(double rmax, std::int64_t bins, const Options& options)
+      : accumulator(spec_of(rmax, bins, options), execution_of(options), {atoms_of(options)},
+                    warn) {}
 
   void add(const PositionArray& atoms, const std::optional<PositionArray>& others,
            const RDF::Cell& cell) {
@@ -49,8 +80,19 @@ class RDF::State : public Rdf {
       return Vec3d{cell.vectors[i][0], cell.vectors[i][1], cell.vectors[i][2]};
     };
     ArrayTrajectory one(atoms, others, {gofr::Cell{{row(0), row(1), row(2)}, cell.periodic}});
-    accumulate(one);
+    accumulator.accumulate(one.frames(), {.warning = warn});
   }
+
+  [[nodiscard]] const Result& with(std::size_t rdf) const {
+    if (rdf < result.rdfs.size()) return result;
+    throw UsageError(
+        compose("there is no RDF {} among the {}, which count from 0", rdf, result.rdfs.size()));
+  }
+
+  std::vector<std::string> warnings;
+  Warn warn = [this](const Message& message) { warnings.push_back(message.spelled()); };
+  Accumulator accumulator;
+  const Result& result = accumulator.state();
 };
 
 RDF::Cell RDF::Cell::from_lengths(double a, double b, double c, double alpha, double beta,
@@ -61,7 +103,7 @@ RDF::Cell RDF::Cell::from_lengths(double a, double b, double c, double alpha, do
 
 RDF::RDF(double rmax, std::int64_t bins) : RDF(rmax, bins, Options{}) {}
 RDF::RDF(double rmax, std::int64_t bins, const Options& options)
-    : state_(std::make_unique<State>(make_rdf(rmax, bins, options))) {}
+    : state_(std::make_unique<State>(rmax, bins, options)) {}
 RDF::RDF(RDF&& other) noexcept = default;
 RDF& RDF::operator=(RDF&& other) noexcept = default;
 RDF::~RDF() = default;
@@ -85,43 +127,70 @@ void RDF::accumulate(const double* xyz, std::size_t atoms, const double* other_x
 }
 
 std::vector<double> RDF::r() const {
-  return bin_centres(state_->result().bins);
+  return state_->result.geometry().centres();
 }
 
 std::vector<double> RDF::edges() const {
-  return bin_edges(state_->result().bins);
+  return state_->result.geometry().edges();
 }
 
 std::vector<double> RDF::g() const {
-  return pair_correlation(state_->result().total(), state_->result().bins);
+  return column("g");
 }
 
 std::vector<double> RDF::g_error() const {
-  return derive_curves(state_->result(), 0).g.error;
+  return column("g_error");
 }
 
 std::vector<double> RDF::n() const {
-  return coordination(state_->result().total());
+  return column("n");
 }
 
 std::vector<std::uint64_t> RDF::counts() const {
-  return state_->result().total().counts;
+  return state_->result.geometry().reported(state_->result.total().counts);
 }
 
 std::size_t RDF::frames() const {
-  return state_->result().frames();
+  return state_->result.frames();
+}
+
+std::size_t RDF::size() const {
+  return state_->result.rdfs.size();
+}
+
+std::string RDF::label(const std::string& name, std::size_t rdf) const {
+  for (const auto& [known, text] : state_->with(rdf).rdfs[rdf].all()) {
+    if (known == name) return text;
+  }
+  throw UsageError(compose("there is no label '{}'", name));
+}
+
+std::vector<double> RDF::column(const std::string& name, std::size_t rdf) const {
+  const Geometry geometry = state_->with(rdf).geometry();
+  if (name == "r") return r();
+  if (name == "q") return wave_numbers(geometry);
+  for (const Column& column :
+       columns_of(derive_curves(state_->accumulator.result(), rdf), geometry)) {
+    if (column.name != name) continue;
+    return std::visit([](const auto& all) { return Curve(all.begin(), all.end()); }, column.values);
+  }
+  throw UsageError(compose("there is no column '{}' with these options", name));
+}
+
+std::vector<std::string> RDF::warnings() const {
+  return state_->warnings;
 }
 
 std::string RDF::backend() const {
-  return state_->result().backend;
+  return state_->result.effort.backend;
 }
 
 std::string RDF::device() const {
-  return state_->result().device;
+  return state_->result.effort.device;
 }
 
 void RDF::save(const std::string& path) const {
-  gofr::save(state_->result(), std::array{output_for(path)});
+  gofr::save(state_->accumulator.result(), std::array{output_for(path)});
 }
 
 }  // namespace gofr

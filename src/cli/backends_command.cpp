@@ -3,7 +3,7 @@
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/harness/registry.hpp"
+#include "gofr/runtime/registry.hpp"
 
 namespace gofr::cli {
 

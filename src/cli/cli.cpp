@@ -10,9 +10,9 @@ namespace {
 
 /// Only the main command is shared among ranks.
 template <class Other>
-ExitCode execute(const Other& command, const Console& console, Team& team) {
-  team.together([&] {
-    if (team.leads()) execute(command, console);
+ExitCode execute(const Other& command, const Console& console, Communicator& ranks) {
+  ranks.together([&] {
+    if (ranks.leads()) execute(command, console);
   });
   return done;
 }
@@ -20,33 +20,36 @@ ExitCode execute(const Other& command, const Console& console, Team& team) {
 }  // namespace
 
 ExitCode run(const std::vector<std::string>& arguments, const Console& console) {
-  Team alone;
+  Communicator alone;
   return run(arguments, console, alone);
 }
 
-ExitCode run(const std::vector<std::string>& arguments, const Console& console, Team& team) {
-  const auto fail = [&](ExitCode code, const char* message) {
-    const bool known_to_all = team.failed_together();
-    if (team.leads() || !known_to_all) console.err << "gofr: " << message << '\n';
-    if (!known_to_all) team.abort(code);
+ExitCode run(const std::vector<std::string>& arguments, const Console& console,
+             Communicator& ranks) {
+  const auto fail = [&](ExitCode code, const Message& message) {
+    const bool known_to_all = ranks.failed_together();
+    if (ranks.leads() || !known_to_all) tell(console, message);
+    if (!known_to_all) ranks.abort(code);
     return code;
   };
   try {
     Command command;
-    team.together([&] { command = parse(arguments); });
-    if (!team.agree(std::to_string(command.index()))) {
-      team.together([] { throw UsageError("the ranks were given different commands"); });
+    ranks.together([&] { command = parse(arguments); });
+    if (!ranks.agree(std::to_string(command.index()))) {
+      ranks.together([] { throw UsageError("the ranks were given different commands"); });
     }
     const ExitCode code =
-        std::visit([&](const auto& some) { return execute(some, console, team); }, command);
-    team.together([&] {
+        std::visit([&](const auto& some) { return execute(some, console, ranks); }, command);
+    ranks.together([&] {
       if (!console.out.flush()) throw Error("standard output cannot be written");
     });
     return code;
   } catch (const UsageError& error) {
-    return fail(bad_usage, error.what());
+    return fail(bad_usage, error.message());
   } catch (const VerificationError& error) {
-    return fail(counts_differ, error.what());
+    return fail(counts_differ, error.message());
+  } catch (const Error& error) {
+    return fail(failure, error.message());
   } catch (const std::bad_alloc&) {
     return fail(failure, "out of memory; try fewer bins or fewer threads");
   } catch (const std::exception& error) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "gofr/analysis/team.hpp"
+#include "gofr/job/communicator.hpp"
 
 namespace gofr::cli {
 
@@ -29,7 +29,8 @@ struct Console {
 /// `arguments` are those after the program's name.
 ExitCode run(const std::vector<std::string>& arguments, const Console& console);
 
-/// Every rank of `team` calls it, and gets the same exit code. Only rank 0 writes.
-ExitCode run(const std::vector<std::string>& arguments, const Console& console, Team& team);
+/// Every rank calls it, and gets the same exit code. Only rank 0 writes.
+ExitCode run(const std::vector<std::string>& arguments, const Console& console,
+             Communicator& ranks);
 
 }  // namespace gofr::cli

@@ -4,15 +4,13 @@
 #include <variant>
 
 #include "cli.hpp"
-#include "gofr/analysis/compute.hpp"
+#include "gofr/job/job.hpp"
 
 namespace gofr::cli {
 
 struct RdfCommand {
   Job job;
   std::vector<std::filesystem::path> outputs;
-  /// Use every device that the backend finds.
-  bool all_devices = false;
   /// Unlike the job's, it need not exist yet.
   std::optional<std::filesystem::path> resume;
   /// Seconds between checkpoints.
@@ -26,9 +24,8 @@ struct MergeCommand {
 };
 
 struct InfoCommand {
-  std::vector<std::filesystem::path> files;
-  std::string format;
-  std::optional<std::filesystem::path> topology;
+  /// Its files, format and topology.
+  Job job;
 };
 
 struct BackendsCommand {};
@@ -50,10 +47,10 @@ using Command = std::variant<RdfCommand, MergeCommand, InfoCommand, BackendsComm
 /// Throws UsageError.
 Command parse(const std::vector<std::string>& arguments);
 
-/// What `--devices all` stands for. An empty `backend` is the build's own.
-std::vector<int> every_device(const std::string& backend);
+/// How the command line names an option in a message.
+std::string spell_flag(const std::string& name, const std::string& value);
 
-ExitCode execute(const RdfCommand& command, const Console& console, Team& team);
+ExitCode execute(const RdfCommand& command, const Console& console, Communicator& ranks);
 void execute(const MergeCommand& command, const Console& console);
 void execute(const InfoCommand& command, const Console& console);
 void execute(const BackendsCommand& command, const Console& console);
@@ -63,8 +60,12 @@ inline void execute(const PrintCommand& command, const Console& console) {
   console.out << command.text;
 }
 
-inline void warn(const Console& console, const std::string& warning) {
-  console.err << "gofr: warning: " << warning << '\n';
+inline void tell(const Console& console, const Message& message) {
+  console.err << "gofr: " << message.spelled(spell_flag) << '\n';
+}
+
+inline void warn(const Console& console, const Message& warning) {
+  tell(console, "warning: " + warning);
 }
 
 }  // namespace gofr::cli

@@ -3,8 +3,8 @@
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/harness/decks.hpp"
-#include "gofr/output/dcd_writer.hpp"
+#include "gofr/decks/decks.hpp"
+#include "gofr/formats/dcd_writer.hpp"
 
 namespace gofr::cli {
 

@@ -6,7 +6,7 @@
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/io/formats.hpp"
+#include "gofr/formats/formats.hpp"
 
 namespace gofr::cli {
 namespace {
@@ -27,7 +27,7 @@ std::string describe_largest_rmax(Trajectory& trajectory) {
     const double rmax = survey({trajectory, {0, 1, trajectory.size()}}).largest_rmax;
     return std::isinf(rmax) ? "any, as no axis is periodic" : fmt::format("{:.8g}", rmax);
   } catch (const Error& error) {
-    return fmt::format("none: {}", error.what());
+    return fmt::format("none: {}", error.message().spelled(spell_flag));
   }
 }
 
@@ -104,15 +104,15 @@ void print_topology(const Topology& topology, const Console& console) {
 }  // namespace
 
 void execute(const InfoCommand& command, const Console& console) {
-  if (command.files.size() == 1 && !command.topology &&
-      is_topology_alone(command.files[0], command.format)) {
-    const Topology topology = read_topology(command.files[0], command.format);
+  const Job& job = command.job;
+  if (job.files.size() == 1 && !job.topology && is_topology_alone(job.files[0], job.format)) {
+    const Topology topology = read_topology(job.files[0], job.format);
     print(console, "atoms", std::to_string(topology.atoms));
     print(console, "frames", "none: this is a topology, for -s");
     print_topology(topology, console);
     return;
   }
-  const std::unique_ptr<Trajectory> trajectory = open_trajectory(command.files, command.format);
+  const std::unique_ptr<Trajectory> trajectory = open_trajectory(job.files, job.format);
   FrameInfo first;
   std::size_t fewest = max_atoms;
   std::size_t most = 0;
@@ -126,10 +126,10 @@ void execute(const InfoCommand& command, const Console& console) {
       cell_varies = cell_varies || info.cell != first.cell;
     });
   }
-  const Topology topology = load_topology(*trajectory, command.topology);
+  const Topology topology = load_topology(*trajectory, job.topology);
   for (const std::string& warning : trajectory->warnings()) warn(console, warning);
   for (const std::string& warning : topology.warnings) warn(console, warning);
-  if (const auto caveat = trajectory->order_caveat(); caveat && command.topology)
+  if (const auto caveat = trajectory->order_caveat(); caveat && job.topology)
     warn(console, *caveat);
 
   print(console, "format", trajectory->format());

@@ -21,19 +21,19 @@ std::optional<long> launcher_says(std::initializer_list<const char*> names) {
 
 // Starting MPI takes a good part of a second, and fails on many login nodes. So a process that no
 // launcher has given company does not try.
-std::unique_ptr<gofr::Team> find_team() {
+std::unique_ptr<gofr::Communicator> find_ranks() {
   const auto size = launcher_says({"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"});
   const auto rank = launcher_says({"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK"});
   if (launcher_says({"GOFR_NO_MPI"}) == 1 || !(size ? *size > 1 : rank.has_value())) {
-    return std::make_unique<gofr::Team>();
+    return std::make_unique<gofr::Communicator>();
   }
   const bool first = (rank ? rank : launcher_says({"SLURM_PROCID"})) == 0;
-  std::unique_ptr<gofr::Team> team = gofr::cli::start_mpi();
-  if (size && team->size() == 1 && first) {
+  std::unique_ptr<gofr::Communicator> ranks = gofr::cli::start_mpi();
+  if (size && ranks->size() == 1 && first) {
     std::cerr << "gofr: warning: each of the " << *size << " processes does a whole job, as "
               << gofr::cli::why_no_mpi << ". If that is meant, set GOFR_NO_MPI=1\n";
   }
-  return team;
+  return ranks;
 }
 
 }  // namespace
@@ -44,7 +44,7 @@ int main(int argc, char** argv) try {
   // Each of CUDA's eight default work queues adds 15 ms to a run, and two count as fast.
   setenv("CUDA_DEVICE_MAX_CONNECTIONS", "2", 0);  // NOLINT(concurrency-mt-unsafe): no thread yet.
   return gofr::cli::run({argv + 1, argv + argc}, {std::cout, std::cerr, isatty(STDERR_FILENO) != 0},
-                        *find_team());
+                        *find_ranks());
 } catch (const std::exception& error) {
   std::cerr << "gofr: " << error.what() << '\n';
   return gofr::cli::failure;

@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/merge.hpp"
 #include "gofr/output/reader.hpp"
-#include "outputs.hpp"
+#include "gofr/output/writers.hpp"
+#include "gofr/results/merge.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -24,7 +24,7 @@ std::optional<std::string> other_system(const std::vector<NamedResult>& results)
 }  // namespace
 
 void execute(const MergeCommand& command, const Console& console) {
-  const std::vector<Output> outputs = named_outputs(command.outputs);
+  const std::vector<Output> outputs = outputs_for(command.outputs);
   check_outputs(outputs, command.files);
 
   std::vector<NamedResult> results;

@@ -3,8 +3,8 @@
 
 namespace gofr::cli {
 
-std::unique_ptr<Team> start_mpi() {
-  return std::make_unique<Team>();
+std::unique_ptr<Communicator> start_mpi() {
+  return std::make_unique<Communicator>();
 }
 
 const char* const why_no_mpi = "this build has no MPI; build the mpi preset";

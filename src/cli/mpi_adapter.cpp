@@ -1,4 +1,5 @@
-// A team over MPI. This is the one file that includes it. An error of MPI's own ends all ranks.
+// A communicator over MPI. This is the one file that includes it. An error of MPI's own ends all
+// ranks.
 #include <mpi.h>
 
 #include <algorithm>
@@ -23,9 +24,9 @@ void sleep_until_done(MPI_Request& request) {
   }
 }
 
-class MpiTeam final : public Team {
+class MpiCommunicator final : public Communicator {
  public:
-  MpiTeam() {
+  MpiCommunicator() {
     int provided = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -34,13 +35,13 @@ class MpiTeam final : public Team {
     MPI_Finalize();
     throw Error("this MPI library lacks MPI_THREAD_SERIALIZED; use one that supports threads");
   }
-  MpiTeam(const MpiTeam&) = delete;
-  MpiTeam(MpiTeam&&) = delete;
-  MpiTeam& operator=(const MpiTeam&) = delete;
-  MpiTeam& operator=(MpiTeam&&) = delete;
+  MpiCommunicator(const MpiCommunicator&) = delete;
+  MpiCommunicator(MpiCommunicator&&) = delete;
+  MpiCommunicator& operator=(const MpiCommunicator&) = delete;
+  MpiCommunicator& operator=(MpiCommunicator&&) = delete;
 
   // A launcher kills all ranks once one has failed, so none ends before rank 0 has said why.
-  ~MpiTeam() override {
+  ~MpiCommunicator() override {
     meet();
     MPI_Finalize();
   }
@@ -102,8 +103,8 @@ class MpiTeam final : public Team {
 
 }  // namespace
 
-std::unique_ptr<Team> start_mpi() {
-  return std::make_unique<MpiTeam>();
+std::unique_ptr<Communicator> start_mpi() {
+  return std::make_unique<MpiCommunicator>();
 }
 
 const char* const why_no_mpi =

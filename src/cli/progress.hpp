@@ -5,7 +5,7 @@
 #include <ostream>
 #include <string>
 
-#include "gofr/harness/busy_clock.hpp"
+#include "gofr/runtime/clocks.hpp"
 
 namespace gofr::cli {
 

@@ -1,13 +1,12 @@
 // The main command: checks the outputs, runs the job, then writes. Only rank 0 writes.
 #include <algorithm>
-#include <numeric>
 
-#include "checkpoints.hpp"
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/harness/registry.hpp"
+#include "gofr/io/output_file.hpp"
+#include "gofr/job/checkpoints.hpp"
+#include "gofr/output/bootcamp.hpp"
 #include "interruption.hpp"
-#include "outputs.hpp"
 #include "progress.hpp"
 #include "summary.hpp"
 
@@ -21,7 +20,11 @@ bool has_json(std::span<const Output> outputs) {
 /// With no JSON output, the file that is resumed is brought up to date.
 std::vector<Output> checked_outputs(const RdfCommand& command) {
   const Job& job = command.job;
-  std::vector<Output> outputs = named_outputs(command.outputs, job.analysis.normalisation);
+  std::vector<Output> outputs = outputs_for(command.outputs);
+  if (job.bootcamp) {
+    outputs.push_back({"RDF.dat", format_bootcamp_rdf});
+    outputs.push_back({"Pair_entropy.dat", format_bootcamp_entropy});
+  }
   if (command.resume && !has_json(outputs)) outputs.push_back({*command.resume, format_json});
   if (command.save_every && !has_json(outputs)) {
     throw UsageError("--save-every needs a file to save to: add -o FILE.json");
@@ -48,38 +51,38 @@ std::optional<std::filesystem::path> file_to_resume(const RdfCommand& command,
 }
 
 /// `checkpoints` is empty but on rank 0.
-Result run_job(const Job& job, const Console& console, Team& team,
+Result run_job(const Job& job, const Console& console, Communicator& ranks,
                std::optional<Checkpoints>& checkpoints) {
   ProgressBar bar(console.err);
   JobCallbacks callbacks;
   callbacks.cancelled = Interruption::requested;
   if (checkpoints) {
-    callbacks.warning = [&](const std::string& warning) { warn(console, warning); };
+    callbacks.warning = [&](const Message& warning) { warn(console, warning); };
     callbacks.checkpoint_due = [&] { return checkpoints->due(); };
     callbacks.checkpoint = [&](const Result& result) { checkpoints->save(result); };
   }
   if (checkpoints && console.err_is_terminal) {
     callbacks.progress = [&](double finished, std::size_t total) { bar.update(finished, total); };
   }
-  return compute(job, callbacks, team);
+  return compute(job, callbacks, ranks);
 }
 
-Result run_and_save(RdfCommand command, const Console& console, Team& team) {
+Result run_and_save(RdfCommand command, const Console& console, Communicator& ranks) {
   const Interruption interruption;
   Job& job = command.job;
   std::vector<Output> outputs;
   std::optional<Checkpoints> checkpoints;
-  team.together([&] {
-    if (team.leads()) {
+  ranks.together([&] {
+    if (ranks.leads()) {
       outputs = checked_outputs(command);
       job.resume = file_to_resume(command, console);
-      checkpoints.emplace(command, outputs, console);
+      checkpoints.emplace(outputs, command.resume, command.save_every,
+                          [&](const Message& message) { tell(console, message); });
     }
-    if (command.all_devices) job.execution.devices = every_device(job.execution.backend);
   });
   try {
-    Result result = run_job(job, console, team, checkpoints);
-    team.together([&] {
+    Result result = run_job(job, console, ranks, checkpoints);
+    ranks.together([&] {
       if (!checkpoints) return;
       if (!result.complete) return checkpoints->end_interrupted(result);
       try {
@@ -99,19 +102,12 @@ Result run_and_save(RdfCommand command, const Console& console, Team& team) {
 
 }  // namespace
 
-std::vector<int> every_device(const std::string& backend) {
-  const BackendEntry& entry = backend.empty() ? all_backends().back() : find_backend(backend);
-  std::vector<int> devices(entry.devices().size());
-  std::iota(devices.begin(), devices.end(), 0);
-  return devices;
-}
-
-ExitCode execute(const RdfCommand& command, const Console& console, Team& team) {
-  const Result result = run_and_save(command, console, team);
+ExitCode execute(const RdfCommand& command, const Console& console, Communicator& ranks) {
+  const Result result = run_and_save(command, console, ranks);
   if (!result.complete) return interrupted;
-  team.together([&] {
-    if (!team.leads()) return;
-    if (named_outputs(command.outputs, result.analysis.normalisation).empty()) {
+  ranks.together([&] {
+    if (!ranks.leads()) return;
+    if (command.outputs.empty() && !command.job.bootcamp) {
       console.out << format_dat(result) << std::flush;
     }
     console.err << summary(result);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "gofr/analysis/shell.hpp"
+#include "gofr/curves/shell.hpp"
 #include "gofr/output/caption.hpp"
 
 namespace gofr::cli {
@@ -31,8 +31,8 @@ std::string describe_rdf(const Result& result, std::size_t rdf) {
   std::string text =
       fmt::format("{} ({:.8g} and {:.8g} {})\n  ", rdf_label(result.rdfs[rdf], longest_name),
                   mean(curves.sums.ref_atoms), mean(curves.sums.sel_atoms),
-                  result.analysis.com ? "centres" : "atoms");
-  if (const std::optional<Shell> shell = first_shell(curves, result.bins)) {
+                  result.spec.com ? "centres" : "atoms");
+  if (const std::optional<Shell> shell = first_shell(curves, result.geometry())) {
     text += fmt::format(
         "first peak g = {1:.3g} at {2:.4g} {0}, first minimum at {3:.4g} {0}, "
         "coordination number {4}",
@@ -44,7 +44,8 @@ std::string describe_rdf(const Result& result, std::size_t rdf) {
   if (const Estimate& entropy = curves.pair_entropy; !entropy.value.empty()) {
     text += fmt::format("\n  pair entropy {} k_B", with_error(entropy.value[0], entropy.error[0]));
     // Counting noise biases it by this much, which its error does not show.
-    const double bias = result.bins.count / (2.0 * static_cast<double>(curves.sums.ref_atoms));
+    const double bias =
+        result.geometry().size() / (2.0 * static_cast<double>(curves.sums.ref_atoms));
     if (bias > 0.1 * std::abs(entropy.value[0])) {
       text += ", much of it noise; use wider bins or more frames";
     }
@@ -59,7 +60,7 @@ double counted_pairs(const Result& result) {
     const RdfSums sums = result.total(i);
     std::uint64_t ordered = std::reduce(sums.counts.begin(), sums.counts.end()) +
                             std::reduce(sums.excluded.begin(), sums.excluded.end());
-    if (result.analysis.normalisation == Normalisation::bootcamp) ordered -= sums.ref_atoms;
+    if (result.spec.keeps_self_pairs()) ordered -= sums.ref_atoms;
     pairs += static_cast<double>(ordered) / (sums.is_like() ? 2 : 1);
   }
   return pairs;
@@ -69,11 +70,13 @@ double counted_pairs(const Result& result) {
 
 std::string summary(const Result& result) {
   const std::string& unit = result.length_unit;
-  const Timings& seconds = result.seconds;
-  std::string text =
-      fmt::format("g(r) of {} atoms over {}: {} bins of {:g} {} up to {:g} {}",
-                  result.sources.front().atoms, frames(result.frames()), result.bins.count,
-                  result.bins.width(), unit, result.bins.rmax, unit);
+  const Effort& effort = result.effort;
+  const Timings& seconds = effort.seconds;
+  std::string text = fmt::format(
+      "g(r) of {} atoms over {}: {} bins of {:g} {} {}up to {:g} {}", result.sources.front().atoms,
+      frames(result.frames()), *result.spec.bins, result.geometry().width(), unit,
+      result.spec.rmin > 0 ? fmt::format("from {:g} ", result.spec.rmin) : "", *result.spec.rmax,
+      unit);
   for (const std::string& option : describe_options(result)) text += "; " + option;
   text += "\n";
   for (std::size_t i = 0; i < std::min(result.rdfs.size(), most_rdfs); ++i) {
@@ -83,18 +86,18 @@ std::string summary(const Result& result) {
     text += fmt::format("and {} more, whose shells a .json output gives\n",
                         result.rdfs.size() - most_rdfs);
   }
-  if (result.ranks > 1) text += fmt::format("{} ranks: ", result.ranks);
-  text += result.analysis.all_images
-              ? fmt::format("all images in float64, on the host: {}\n", result.device)
-              : fmt::format("{} ({}) on {}\n", result.backend, kernel_name(result.kernel),
-                            result.device);
+  if (effort.ranks > 1) text += fmt::format("{} ranks: ", effort.ranks);
+  text += result.spec.all_images
+              ? fmt::format("all images in float64, on the host: {}\n", effort.device)
+              : fmt::format("{} ({}) on {}\n", effort.backend, kernel_name(effort.kernel),
+                            effort.device);
   text += fmt::format(
       "{:.3g} s in all: start-up {:.3f}, reading {:.3f}, counting {:.3f} ({:.3g} G pairs/s)\n",
       seconds.total, seconds.startup, seconds.read, seconds.count,
       counted_pairs(result) / seconds.count / 1e9);
-  if (result.verified_frames > 0) {
+  if (effort.verified_frames > 0) {
     text +=
-        fmt::format("verified: the counts of {} equal serial's\n", frames(result.verified_frames));
+        fmt::format("verified: the counts of {} equal serial's\n", frames(effort.verified_frames));
   }
   return text;
 }

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "gofr/analysis/result.hpp"
+#include "gofr/results/result.hpp"
 
 namespace gofr::cli {
 

@@ -1,11 +1,23 @@
-# The library. Each folder adds its own sources.
+# The library: one target for each folder, with the folders that it uses. A folder can include only
+# what it uses, directly or not, and can use only those above it. core and tiling come first.
 include(${PROJECT_SOURCE_DIR}/cmake/generated.cmake)
+list(TRANSFORM GOFR_BACKENDS PREPEND gofr_backend_ OUTPUT_VARIABLE backends)
 
-add_library(gofr STATIC ${CMAKE_CURRENT_BINARY_DIR}/generated.cpp)
-list(TRANSFORM GOFR_BACKENDS PREPEND gofr_backend_ OUTPUT_VARIABLE backend_targets)
-target_link_libraries(gofr PUBLIC gofr_core TBB::tbb PRIVATE gofr_options ${backend_targets})
+gofr_add_folder(io USES core LIBRARIES ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA)
+gofr_add_folder(topology USES io)
+gofr_add_folder(trajectory USES topology)
+gofr_add_folder(formats USES trajectory)
+gofr_add_folder(selection USES topology)
+gofr_add_folder(spec USES selection)
+gofr_add_folder(runtime USES spec trajectory LIBRARIES ${backends})
+gofr_add_folder(results USES spec trajectory)
+gofr_add_folder(curves USES results)
+gofr_add_folder(rdf USES runtime results)
+gofr_add_folder(output USES curves LIBRARIES nlohmann_json::nlohmann_json)
+gofr_add_folder(job USES rdf formats output)
+gofr_add_folder(decks USES runtime)
 
-foreach(folder io harness select analysis output)
-  gofr_expose_headers(gofr ${folder})
-  add_subdirectory(${folder})
-endforeach()
+target_link_libraries(gofr_runtime PUBLIC TBB::tbb)
+target_sources(gofr_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backends.cpp)
+target_sources(gofr_output PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
+include(${PROJECT_SOURCE_DIR}/cmake/chemfiles.cmake)

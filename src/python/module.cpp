@@ -1,39 +1,87 @@
-// The module gofr._core. Options arrive as the command line's arguments, so one parser serves both.
+// The module gofr._core.
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 #include <tbb/global_control.h>
 
-#include "commands.hpp"
-#include "gofr/core/error.hpp"
-#include "gofr/harness/build_info.hpp"
-#include "gofr/harness/registry.hpp"
+#include "background.hpp"
+#include "gofr/formats/formats.hpp"
+#include "gofr/output/build_info.hpp"
+#include "gofr/runtime/registry.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
+#include "messages.hpp"
 #include "results.hpp"
-#include "watch.hpp"
 
 namespace gofr::python {
 namespace {
 
 namespace nb = nanobind;
 
-using Arguments = std::vector<nb::bytes>;
+/// Each option's values, which are bool, int, float or bytes.
+using Keywords = std::map<std::string, nb::list>;
 /// float32 or float64, by frame, atom and axis.
 using Positions = nb::ndarray<nb::ro, nb::shape<-1, -1, 3>, nb::device::cpu>;
 /// For each cell, three vectors, or three lengths and three angles.
 using Cells = nb::ndarray<const double, nb::shape<-1, -1, 3>, nb::device::cpu>;
 
-Job parse_job(const Arguments& arguments) {
-  std::vector<std::string> words{"TRAJECTORY"};
-  for (const nb::bytes& argument : arguments) words.push_back(to_string(argument));
-  auto command = std::get<cli::RdfCommand>(cli::parse(words));
-  Execution& execution = command.job.execution;
-  if (!execution.backend.empty()) find_backend(execution.backend);
-  if (command.all_devices) execution.devices = cli::every_device(execution.backend);
-  return command.job;
+Value value_of(nb::handle item) {
+  if (nb::isinstance<nb::bool_>(item)) return nb::cast<bool>(item);
+  if (nb::isinstance<nb::int_>(item)) return nb::cast<std::int64_t>(item);
+  if (nb::isinstance<nb::float_>(item)) return nb::cast<double>(item);
+  const auto bytes = nb::cast<nb::bytes>(item);
+  return std::string(bytes.c_str(), bytes.size());
+}
+
+Job job_of(const Keywords& keywords) {
+  Job job;
+  for (const Options& options : {job.spec.options(), job.execution.options(), job.options()}) {
+    for (const Option& each : options) {
+      if (!keywords.contains(each.name)) continue;
+      for (const nb::handle item : keywords.at(each.name)) each.set(value_of(item));
+    }
+  }
+  return job;
+}
+
+template <class Visit>
+void for_each_column(Topology& topology, const Visit& visit) {
+  visit("atoms", topology.atoms);
+  visit("names", topology.names);
+  visit("types", topology.types);
+  visit("elements", topology.elements);
+  visit("masses", topology.masses);
+  visit("residue_names", topology.residue_names);
+  visit("residue_numbers", topology.residue_numbers);
+  visit("residues", topology.residues);
+  visit("molecules", topology.molecules);
+  visit("bonds", topology.bonds);
+  visit("has_bonds", topology.has_bonds);
+  visit("elements_guessed", topology.elements_guessed);
+  visit("masses_guessed", topology.masses_guessed);
+  visit("warnings", topology.warnings);
+}
+
+nb::dict read_columns(const std::filesystem::path& path) {
+  Topology topology = read_topology(path);
+  nb::dict columns;
+  for_each_column(topology, [&](const char* name, const auto& column) { columns[name] = column; });
+  return columns;
+}
+
+Atoms atoms_of(const std::optional<nb::dict>& columns) {
+  if (!columns) return {};
+  Topology topology;
+  for_each_column(topology, [&](const char* name, auto& column) {
+    if (columns->contains(name) && !nb::try_cast((*columns)[name], column)) {
+      throw UsageError(compose("{} has {} of a wrong kind or shape", option("topology"), name));
+    }
+  });
+  return {from_columns(std::move(topology)), {}, true};
 }
 
 Cell cell_at(const Cells& cells, std::size_t i) {
@@ -51,57 +99,45 @@ PositionArray view_of(const Positions& positions) {
   return view;
 }
 
-Result compute_files(std::vector<std::filesystem::path> files, const Arguments& arguments,
+Result compute_files(std::vector<std::filesystem::path> files, const Keywords& keywords,
                      const std::optional<Cells>& cell, nb::handle progress, nb::handle warn) {
-  Job job = parse_job(arguments);
+  Job job = job_of(keywords);
   job.files = std::move(files);
   if (cell) job.cell = cell_at(*cell, 0);
   Result result;
-  watch([&](const JobCallbacks& callbacks) { result = compute(job, callbacks); }, progress, warn);
+  run_in_background([&](const JobCallbacks& callbacks) { result = compute(job, callbacks); },
+                    progress, warn);
   return result;
 }
 
-/// An Rdf to which a call adds all of its frames or none.
-class Accumulator {
- public:
-  explicit Accumulator(const Arguments& arguments) : Accumulator(parse_job(arguments)) {}
+void construct(Accumulator* place, const Keywords& keywords, const std::optional<nb::dict>& columns,
+               nb::handle warn) {
+  const Job job = job_of(keywords);
+  new (place) Accumulator(job.spec, job.execution, {atoms_of(columns)},
+                          [&](const Message& message) { warn(to_text(message)); });
+}
 
-  void accumulate(const Positions& positions, const std::optional<Positions>& others,
-                  const Cells& cells, Periodicity periodic, nb::handle progress, nb::handle warn) {
-    std::vector<Cell> each;
-    for (std::size_t i = 0; i < cells.shape(0); ++i) {
-      each.emplace_back(cell_at(cells, i)).periodic = periodic;
-    }
-    if (each.size() == 1) each.resize(positions.shape(0), Cell(each.front()));
-    ArrayTrajectory arrays(view_of(positions),
-                           others ? std::optional(view_of(*others)) : std::nullopt,
-                           std::move(each));
-    const Result before = result();
-    try {
-      watch([&](const JobCallbacks& callbacks) { rdf_.accumulate(arrays, callbacks); }, progress,
-            warn);
-    } catch (const std::exception&) {
-      restart(before);
-      throw;
-    }
+/// Adds all of the frames or none.
+void accumulate(Accumulator& accumulator, const Positions& positions,
+                const std::optional<Positions>& others, const Cells& cells, Periodicity periodic,
+                nb::handle progress, nb::handle warn) {
+  std::vector<Cell> each;
+  for (std::size_t i = 0; i < cells.shape(0); ++i) {
+    each.emplace_back(cell_at(cells, i)).periodic = periodic;
   }
-
-  /// Goes on from `earlier`, and has no backend until the next frame.
-  void restart(const Result& earlier) { rdf_ = Rdf(earlier, execution_); }
-
-  [[nodiscard]] const Result& result() const { return rdf_.result(); }
-
- private:
-  explicit Accumulator(const Job& job)
-      : execution_(job.execution),
-        rdf_(job.bins
-                 ? Bins::with_count(job.rmax.value(), *job.bins)
-                 : Bins::with_width(job.rmax.value(), job.bin_width.value_or(default_bin_width)),
-             job.analysis.normalisation, execution_, job.analysis.all_images) {}
-
-  Execution execution_;
-  Rdf rdf_;
-};
+  if (each.size() == 1) each.resize(positions.shape(0), Cell(each.front()));
+  ArrayTrajectory arrays(view_of(positions),
+                         others ? std::optional(view_of(*others)) : std::nullopt, std::move(each));
+  Result before = accumulator.state();
+  try {
+    run_in_background(
+        [&](const JobCallbacks& callbacks) { accumulator.accumulate(arrays.frames(), callbacks); },
+        progress, warn);
+  } catch (const std::exception&) {
+    accumulator.restore(std::move(before));
+    throw;
+  }
+}
 
 std::vector<std::string> devices_of(const BackendEntry& entry) {
   try {
@@ -125,25 +161,6 @@ void stop_threads() {
   tbb::finalize(scheduler, std::nothrow);
 }
 
-void translate(const std::exception_ptr& failure, void* /*payload*/) {
-  const auto raise = [](const char* kind, const std::exception& error) {
-    const nb::module_ errors = nb::module_::import_("gofr._errors");
-    const nb::object message = errors.attr("reworded")(to_bytes(error.what()));
-    PyErr_SetObject(errors.attr(kind).ptr(), message.ptr());
-  };
-  try {
-    std::rethrow_exception(failure);
-  } catch (const UsageError& error) {
-    raise("UsageError", error);
-  } catch (const NoDeviceError& error) {
-    raise("NoDeviceError", error);
-  } catch (const VerificationError& error) {
-    raise("VerificationError", error);
-  } catch (const Error& error) {
-    raise("Error", error);
-  }
-}
-
 }  // namespace
 }  // namespace gofr::python
 
@@ -158,14 +175,17 @@ NB_MODULE(_core, module) {
   module.attr("version") = std::string(build_info().version);
   bind_results(module);
   nb::class_<Accumulator>(module, "Accumulator")
-      .def(nb::init<const Arguments&>())
-      .def("accumulate", &Accumulator::accumulate, "positions"_a, "others"_a.none(), "cells"_a,
-           "periodic"_a, "progress"_a, "warn"_a)
-      .def("restart", &Accumulator::restart)
-      .def("result", &Accumulator::result, nb::rv_policy::copy)
-      .def("counts", [](const Accumulator& a) { return counts_array(a.result().total().counts); });
-  module.def("compute", compute_files, "files"_a, "arguments"_a, "cell"_a.none(), "progress"_a,
+      .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
+      .def("accumulate", accumulate, "positions"_a, "others"_a.none(), "cells"_a, "periodic"_a,
+           "progress"_a, "warn"_a)
+      .def("restore", &Accumulator::restore)
+      .def("result", &Accumulator::result)
+      .def("state", &Accumulator::state, nb::rv_policy::copy)
+      .def("counts_from_0",
+           [](const Accumulator& a) { return to_array(a.state().total().counts); });
+  module.def("compute", compute_files, "files"_a, "keywords"_a, "cell"_a.none(), "progress"_a,
              "warn"_a);
+  module.def("read_columns", read_columns);
   module.def("allows",
              [](const Cells& cell, double rmax) { return cell_at(cell, 0).allows(rmax); });
   module.def("backends", backends);

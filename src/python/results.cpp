@@ -7,13 +7,13 @@
 
 #include <sstream>
 
-#include "gofr/analysis/merge.hpp"
-#include "gofr/analysis/shell.hpp"
+#include "gofr/curves/shell.hpp"
+#include "gofr/io/output_file.hpp"
 #include "gofr/output/caption.hpp"
-#include "gofr/output/output_file.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
-#include "watch.hpp"
+#include "gofr/results/merge.hpp"
+#include "messages.hpp"
 
 namespace gofr::python {
 namespace {
@@ -31,31 +31,18 @@ nb::object shell_tuple(const std::optional<Shell>& shell) {
 nb::dict curves_dict(const Result& result, std::size_t rdf) {
   const Curves curves = derive_curves(result, rdf);
   nb::dict fields;
-  const auto add = [&](const char* name, const Curve& curve) {
-    fields[name] = curve.empty() ? nb::none() : to_array(curve);
-  };
+  for (Column& column : columns_of(curves, result.geometry())) {
+    const auto convert = [](auto& values) { return to_array(std::move(values)); };
+    fields[column.name.c_str()] = std::visit(convert, column.values);
+  }
   const auto only = [](const Curve& curve) {
     return curve.empty() ? nb::none() : nb::cast(curve[0]);
   };
   fields["ref"] = to_bytes(result.rdfs[rdf].ref);
   fields["sel"] = to_bytes(result.rdfs[rdf].sel);
-  fields["counts"] = counts_array(curves.sums.counts);
-  fields["excluded"] =
-      curves.sums.excluded.empty() ? nb::none() : counts_array(curves.sums.excluded);
-  for (const auto& [name, estimate] : {std::pair{"g", &curves.g},
-                                       {"n", &curves.n},
-                                       {"kb", &curves.kirkwood_buff},
-                                       {"s", &curves.structure_factor}}) {
-    add(name, estimate->value);
-    add((name + std::string("_error")).c_str(), estimate->error);
-  }
-  add("n_reverse", curves.n_reverse);
-  add("density", curves.density);
-  add("g_excluded", curves.g_excluded);
-  add("n_excluded", curves.n_excluded);
   fields["pair_entropy"] = only(curves.pair_entropy.value);
   fields["pair_entropy_error"] = only(curves.pair_entropy.error);
-  fields["first_shell"] = shell_tuple(first_shell(curves, result.bins));
+  fields["first_shell"] = shell_tuple(first_shell(curves, result.geometry()));
   return fields;
 }
 
@@ -82,7 +69,7 @@ Result merge_named(std::vector<Result> results, const std::vector<nb::bytes>& na
   std::vector<NamedResult> named;
   named.reserve(results.size());
   for (std::size_t i = 0; i < results.size(); ++i) {
-    named.push_back({to_string(names.at(i)), std::move(results[i])});
+    named.push_back({names.at(i).c_str(), std::move(results[i])});
   }
   const nb::gil_scoped_release released;
   return merge(std::move(named), blocks);
@@ -93,20 +80,20 @@ Result merge_named(std::vector<Result> results, const std::vector<nb::bytes>& na
 void bind_results(nb::module_& module) {
   nb::class_<Result>(module, "Result")
       .def_ro("complete", &Result::complete)
-      .def_ro("backend", &Result::backend)
-      .def_ro("device", &Result::device)
+      .def("backend", [](const Result& r) { return r.effort.backend; })
+      .def("device", [](const Result& r) { return r.effort.device; })
       .def_ro("unit", &Result::length_unit)
       .def("frames", &Result::frames)
       .def("size", [](const Result& r) { return r.rdfs.size(); })
-      .def("r", [](const Result& r) { return to_array(bin_centres(r.bins)); })
-      .def("edges", [](const Result& r) { return to_array(bin_edges(r.bins)); })
+      .def("r", [](const Result& r) { return to_array(r.geometry().centres()); })
+      .def("edges", [](const Result& r) { return to_array(r.geometry().edges()); })
       .def("q",
            [](const Result& r) {
-             return r.analysis.structure_factor ? to_array(wave_numbers(r.bins)) : nb::none();
+             return r.spec.structure_factor ? to_array(wave_numbers(r.geometry())) : nb::none();
            })
       .def("seconds",
            [](const Result& r) {
-             const auto [startup, read, count, total] = r.seconds;
+             const auto [startup, read, count, total] = r.effort.seconds;
              return nb::make_tuple(startup, read, count, total);
            })
       .def("curves", curves_dict)

@@ -24,7 +24,7 @@ nanobind::object to_array(std::vector<T> values) {
 }
 
 /// Signed, so that differences of counts do not wrap.
-inline nanobind::object counts_array(const std::vector<std::uint64_t>& counts) {
+inline nanobind::object to_array(const std::vector<std::uint64_t>& counts) {
   return to_array(std::vector<std::int64_t>(counts.begin(), counts.end()));
 }
 

@@ -115,4 +115,29 @@ TEST_CASE("an RDF saves itself", "[api]") {
   CHECK(folder.names() == std::vector<std::string>{"g.dat"});
 }
 
+TEST_CASE("the library has species, exclusions, blocks and S(q)", "[api]") {
+  RDF rdf(4, 3,
+          {.backend = "simd",
+           .rmin = 1,
+           .blocks = 2,
+           .structure_factor = true,
+           .partials = "type",
+           .exclude = "molecule",
+           .topology = RDF::Topology{.types = {"A", "B", "B"}, .molecules = {7, 7, 8}}});
+  const std::array<float, 9> xyz{1, 1, 1, 2.5F, 1, 1, 1, 3.5F, 1};
+  rdf.accumulate(xyz.data(), 3, RDF::Cell::from_lengths(10, 10, 10));
+  REQUIRE(rdf.size() == 3);
+  CHECK(rdf.label("sel", 1) == "type B");
+  CHECK(rdf.edges() == std::vector<double>{1, 2, 3, 4});
+  CHECK(rdf.column("counts", 1) == std::vector<double>{0, 1, 0});
+  CHECK(rdf.column("excluded", 1) == std::vector<double>{1, 0, 0});
+  CHECK(rdf.column("s", 2).size() == rdf.column("q").size());
+  CHECK_THROWS_WITH(rdf.column("g", 3), says("no RDF 3"));
+  CHECK_THROWS_WITH(rdf.column("h"), says("no column 'h'"));
+  CHECK_THROWS_WITH(RDF(4, 4, {.exclude = "ring"}), says("Options::exclude takes"));
+  const RDF from_file(4, 4,
+                      {.ref = "element O", .topology = source_path("data/salt-water/md.gro")});
+  CHECK_THAT(from_file.warnings().at(0), says("guessed"));
+}
+
 }  // namespace gofr::test

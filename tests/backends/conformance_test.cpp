@@ -2,8 +2,8 @@
 #include <future>
 
 #include "backends/properties.hpp"
-#include "gofr/analysis/compute.hpp"
-#include "gofr/harness/registry.hpp"
+#include "gofr/job/job.hpp"
+#include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 #include "support/subject.hpp"
@@ -11,14 +11,14 @@
 namespace gofr::test {
 namespace {
 
-Harness start() {
+DevicePool start() {
   return {find_backend(subject().backend), subject().options};
 }
 
 Counts count(const Bins& bins, const std::vector<Frame>& frames,
              const std::vector<GroupPair>& pairs = {{0, 0}}) {
-  Harness harness = start();
-  return count_with(harness, make_batch(bins, frames, pairs).view());
+  DevicePool pool = start();
+  return count_with(pool, make_batch(bins, frames, pairs).view());
 }
 
 Bins four_bins() {
@@ -65,32 +65,32 @@ TEST_CASE("a skewed cell loses no pair", "[conformance]") {
 }
 
 TEST_CASE("random cells, groups and ranges give the reference's counts", "[conformance]") {
-  Harness harness = start();
-  check_random_systems(harness, 120);
+  DevicePool pool = start();
+  check_random_systems(pool, 120);
 }
 
 TEST_CASE("sizes around the tile boundaries give the reference's counts", "[conformance]") {
-  Harness harness = start();
-  check_tile_boundaries(harness);
+  DevicePool pool = start();
+  check_tile_boundaries(pool);
 }
 
 TEST_CASE("pairs placed on bin edges give the reference's counts", "[conformance]") {
-  Harness harness = start();
-  check_bin_edges(harness);
+  DevicePool pool = start();
+  check_bin_edges(pool);
 }
 
 TEST_CASE("pairs at half the box count once at most", "[conformance]") {
-  Harness harness = start();
-  check_half_box(harness);
+  DevicePool pool = start();
+  check_half_box(pool);
 }
 
 TEST_CASE("more bins than on-chip memory holds give the reference's counts", "[conformance]") {
-  Harness harness = start();
-  check_many_bins(harness);
+  DevicePool pool = start();
+  check_many_bins(pool);
 }
 
 TEST_CASE("uneven systems give the reference's counts", "[conformance]") {
-  Harness harness = start();
+  DevicePool pool = start();
   Random random(3);
   const Positions droplet = random.gas(cube(15), 1500);
   Cell open = cube(15);
@@ -98,17 +98,16 @@ TEST_CASE("uneven systems give the reference's counts", "[conformance]") {
   SECTION("a droplet in a vast cell, whole or split by its corner") {
     Positions split = droplet;
     for (Vec3f& p : split) p = p - Vec3f{7, 7, 7};
-    require_exact(harness, Bins::with_count(8, 160),
-                  {{cube(1e5), {droplet}}, {cube(900), {split}}});
+    require_exact(pool, Bins::with_count(8, 160), {{cube(1e5), {droplet}}, {cube(900), {split}}});
   }
   SECTION("an atom that has evaporated far along an open axis") {
     Positions escaped = droplet;
     escaped.push_back({3, 1e7F, -1e7F});
     open.periodic[0] = GENERATE(false, true);
-    require_exact(harness, Bins::with_count(7.5, 160), {{open, {escaped}}});
+    require_exact(pool, Bins::with_count(7.5, 160), {{open, {escaped}}});
   }
   SECTION("a range longer than an open system") {
-    const Counts counts = require_exact(harness, Bins::with_count(1000, 900), {{open, {droplet}}});
+    const Counts counts = require_exact(pool, Bins::with_count(1000, 900), {{open, {droplet}}});
     CHECK(total(counts) == 1500 * 1499 / 2);
   }
   SECTION("a sheet and a wire") {
@@ -116,18 +115,18 @@ TEST_CASE("uneven systems give the reference's counts", "[conformance]") {
     for (Vec3f& p : sheet) p.z = 2;
     Positions wire = sheet;
     for (Vec3f& p : wire) p.x = 0;
-    require_exact(harness, Bins::with_count(6, 100), {{open, {sheet}}, {cube(15), {wire}}});
+    require_exact(pool, Bins::with_count(6, 100), {{open, {sheet}}, {cube(15), {wire}}});
   }
   SECTION("long, thin cells") {
     for (const Cell& cell : {Cell::orthorhombic(3000, 8, 8), Cell::orthorhombic(8, 8, 3000),
                              Cell{{{9, 0, 0}, {400, 300, 0}, {4, 0, 9}}}}) {
-      require_exact(harness, Bins::with_count(cell.largest_rmax(), 80),
+      require_exact(pool, Bins::with_count(cell.largest_rmax(), 80),
                     {{cell, {random.gas(cell, 1500)}}});
     }
   }
   SECTION("lengths in metres") {
     const Cell cell = cube(2e-9);
-    require_exact(harness, Bins::with_count(1e-9, 200), {{cell, {random.gas(cell, 1000)}}});
+    require_exact(pool, Bins::with_count(1e-9, 200), {{cell, {random.gas(cell, 1000)}}});
   }
 }
 
@@ -151,19 +150,19 @@ TEST_CASE("a batch split by frames or into parts adds up to the whole", "[confor
   }
   const BatchBuffer buffer = make_batch(Bins::with_count(10, 300), frames, {{0, 0}, {1, 0}});
   const Batch whole = buffer.view();
-  Harness harness = start();
+  DevicePool pool = start();
   Counts counts(whole.count_size());
   SECTION("frames") {
-    harness.count(0, whole.slice(3, 2), counts);
-    harness.count(0, whole.slice(0, 0), counts);
-    harness.count(harness.workers() - 1, whole.slice(0, 3), counts);
+    pool.count(0, whole.slice(3, 2), counts);
+    pool.count(0, whole.slice(0, 0), counts);
+    pool.count(pool.workers() - 1, whole.slice(0, 3), counts);
   }
   SECTION("parts") {
     const int parts = GENERATE(2, 7, 40);
     for (int index = 0; index < parts; ++index) {
       Batch part = whole;
       part.part = {index, parts};
-      harness.count(0, part, counts);
+      pool.count(0, part, counts);
     }
   }
   SECTION("parts that say that they continue one batch") {
@@ -183,16 +182,16 @@ TEST_CASE("two backend objects may count at the same time", "[conformance]") {
   const BatchBuffer buffer =
       make_batch(Bins::with_count(12, 300), {{cube(30), {random.gas(cube(30), 2000)}}});
   const Counts expected = naive_counts(buffer.view());
-  std::array harnesses{start(), start()};
-  const auto exact_counts = [&](Harness& harness) {
+  std::array pools{start(), start()};
+  const auto exact_counts = [&](DevicePool& pool) {
     int exact = 0;
     for (int round = 0; round < 5; ++round) {
-      exact += count_with(harness, buffer.view()) == expected ? 1 : 0;
+      exact += count_with(pool, buffer.view()) == expected ? 1 : 0;
     }
     return exact;
   };
-  std::future other = std::async(std::launch::async, [&] { return exact_counts(harnesses[1]); });
-  CHECK(exact_counts(harnesses[0]) == 5);
+  std::future other = std::async(std::launch::async, [&] { return exact_counts(pools[1]); });
+  CHECK(exact_counts(pools[0]) == 5);
   CHECK(other.get() == 5);
 }
 
@@ -201,21 +200,21 @@ TEST_CASE("a batch may hold many tiny frames", "[conformance]") {
   std::vector<Frame> frames;
   frames.reserve(70'000);
   for (int f = 0; f < 70'000; ++f) frames.push_back({cube(10), {random.gas(cube(10), f % 4)}});
-  Harness harness = start();
-  CHECK(total(require_exact(harness, four_bins(), frames)) > 0);
+  DevicePool pool = start();
+  CHECK(total(require_exact(pool, four_bins(), frames)) > 0);
 }
 
 TEST_CASE("large frames give the reference's counts", "[conformance][large]") {
-  Harness harness = start();
+  DevicePool pool = start();
   // Every pair of a larger frame would take a naive kernel minutes.
-  const int atoms = harness.kernel() == Kernel::naive ? 6'000 : 40'000;
+  const int atoms = pool.kernel() == Kernel::naive ? 6'000 : 40'000;
   const auto [rmax, bins] = GENERATE(std::pair{9.0, 180}, std::pair{22.0, 2000});
   Random random(7);
   const Cell cell{{{70, 0, 0}, {0, 70, 0}, {35, 35, 49.5}}};
   const BatchBuffer batch =
       make_batch(Bins::with_count(rmax, bins),
                  {{cell, {random.gas(cell, atoms), random.gas(cell, 4)}}}, {{0, 0}, {1, 0}});
-  CHECK_NOTHROW(harness.verify(batch.view(), count_with(harness, batch.view())));
+  CHECK_NOTHROW(pool.verify(batch.view(), count_with(pool, batch.view())));
 }
 
 TEST_CASE("the sample trajectory gives the reference's counts", "[conformance][large]") {
@@ -225,8 +224,8 @@ TEST_CASE("the sample trajectory gives the reference's counts", "[conformance][l
                    .verify_frames = all_frames};
   if (subject().options.device == host_device) job.execution.devices = {host_device};
   const Result result = compute(job);
-  CHECK(result.verified_frames == 2);
-  CHECK(result.backend == subject().backend);
+  CHECK(result.effort.verified_frames == 2);
+  CHECK(result.effort.backend == subject().backend);
 }
 
 // It takes from seconds to a minute on a CPU, so it has a CTest test of its own.

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "backends/properties.hpp"
-#include "gofr/harness/registry.hpp"
+#include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
 
 namespace gofr::test {
@@ -14,16 +14,16 @@ TEST_CASE("simd is exact with each instruction set that this processor has", "[b
   std::set<std::string> devices;
   for (const std::int64_t target : targets) {
     hwy::SetSupportedTargetsForTest(target);
-    Harness harness(find_backend("simd"), {});
-    INFO(harness.device());
-    CHECK_THAT(harness.device(), says(hwy::TargetName(target)));
-    devices.insert(harness.device());
-    check_random_systems(harness, 30);
-    check_tile_boundaries(harness);
-    check_bin_edges(harness);
-    check_half_box(harness);
-    check_many_bins(harness);
-    std::cout << "passed on " << harness.device() << '\n';
+    DevicePool pool(find_backend("simd"), {});
+    INFO(pool.device());
+    CHECK_THAT(pool.device(), says(hwy::TargetName(target)));
+    devices.insert(pool.device());
+    check_random_systems(pool, 30);
+    check_tile_boundaries(pool);
+    check_bin_edges(pool);
+    check_half_box(pool);
+    check_many_bins(pool);
+    std::cout << "passed on " << pool.device() << '\n';
   }
   hwy::SetSupportedTargetsForTest(0);
   CHECK(devices.size() == targets.size());

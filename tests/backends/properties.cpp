@@ -6,15 +6,15 @@
 
 namespace gofr::test {
 
-Counts require_exact(Harness& harness, const Bins& bins, const std::vector<Frame>& frames,
+Counts require_exact(DevicePool& pool, const Bins& bins, const std::vector<Frame>& frames,
                      const std::vector<GroupPair>& pairs) {
   const BatchBuffer batch = make_batch(bins, frames, pairs);
-  Counts counts = count_with(harness, batch.view());
-  REQUIRE_NOTHROW(require_equal(counts, naive_counts(batch.view()), bins, harness.backend()));
+  Counts counts = count_with(pool, batch.view());
+  REQUIRE_NOTHROW(require_equal(counts, naive_counts(batch.view()), bins, pool.backend()));
   return counts;
 }
 
-void check_random_systems(Harness& harness, int seeds) {
+void check_random_systems(DevicePool& pool, int seeds) {
   std::uint64_t pairs = 0;
   for (int seed = 0; seed < seeds; ++seed) {
     CAPTURE(seed);
@@ -35,25 +35,25 @@ void check_random_systems(Harness& harness, int seeds) {
     if (seed % 4 == 0) rmax *= random.between(0.1, 1);
     const double rmin = seed % 7 < 2 ? rmax * random.between(0, 0.7) : 0;
     const Bins bins = Bins::with_range(rmin, rmax, random.whole(1, seed % 5 == 0 ? 3 : 3000));
-    pairs += total(require_exact(harness, bins, frames, {{0, 0}, {0, 1}, {2, 0}, {1, 1}, {2, 2}}));
+    pairs += total(require_exact(pool, bins, frames, {{0, 0}, {0, 1}, {2, 0}, {1, 1}, {2, 2}}));
   }
   CHECK(pairs > 5'000ULL * seeds);
 }
 
-void check_tile_boundaries(Harness& harness) {
+void check_tile_boundaries(DevicePool& pool) {
   Random random(1);
   const Cell cell = cube(12);
   for (const int size : {0, 4, 8, 16, 32, 64, 128, 256, 512, 1024}) {
     for (int atoms = std::max(0, size - 1); atoms <= size + 2; ++atoms) {
       CAPTURE(atoms);
-      require_exact(harness, Bins::with_count(6, 120),
+      require_exact(pool, Bins::with_count(6, 120),
                     {{cell, {random.gas(cell, atoms), random.gas(cell, size + 1)}}},
                     {{0, 0}, {0, 1}});
     }
   }
 }
 
-void check_bin_edges(Harness& harness) {
+void check_bin_edges(DevicePool& pool) {
   for (int seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
     Random random(seed);
@@ -68,11 +68,11 @@ void check_bin_edges(Harness& harness) {
       const Vec3d centre = vec_cast<double>(centres[i % centres.size()]);
       neighbours.push_back(vec_cast<float>(centre + r * random.direction()));
     }
-    CHECK(total(require_exact(harness, bins, {{cell, {centres, neighbours}}}, {{0, 1}})) > 2000);
+    CHECK(total(require_exact(pool, bins, {{cell, {centres, neighbours}}}, {{0, 1}})) > 2000);
   }
 }
 
-void check_half_box(Harness& harness) {
+void check_half_box(DevicePool& pool) {
   // In these lattices many pairs are exactly half the box apart, so they have two nearest images.
   for (const float spacing : {1.0F, 1.1F, 2.5F, 3.3F}) {
     for (const double overshoot : {-1e-7, 0.0, 2e-7}) {
@@ -80,7 +80,7 @@ void check_half_box(Harness& harness) {
       const double side = 8.0 * spacing;
       const Positions sites = cubic_lattice(8, spacing, {0.3F, -7, 100});
       const Bins bins = Bins::with_count(side / 2 * (1 + overshoot), 400);
-      require_exact(harness, bins, {{cube(side), {sites, sites}}}, {{0, 0}, {0, 1}});
+      require_exact(pool, bins, {{cube(side), {sites, sites}}}, {{0, 0}, {0, 1}});
     }
   }
   // Pairs straight across the narrowest width, in cells of any shape.
@@ -96,21 +96,21 @@ void check_half_box(Harness& harness) {
       atoms.push_back(
           vec_cast<float>(vec_cast<double>(atoms[i]) + (0.5 / dot(normal, normal)) * normal));
     }
-    require_exact(harness, Bins::with_count(cell.largest_rmax() * (1 + 2e-7), 1 + 180 * seed),
+    require_exact(pool, Bins::with_count(cell.largest_rmax() * (1 + 2e-7), 1 + 180 * seed),
                   {{cell, {atoms}}});
   }
 }
 
-void check_many_bins(Harness& harness) {
+void check_many_bins(DevicePool& pool) {
   Random random(2);
   const Cell cell = random.cell();
   const std::vector<Frame> frames{{cell, {random.gas(cell, 900), random.gas(cell, 100)}},
                                   {cube(40), {cubic_lattice(8, 5), {}}}};
   for (const int bins : {4096, 12'000, 16'384, 30'000, 70'000, 200'000, 1'000'000}) {
     CAPTURE(bins);
-    require_exact(harness, Bins::with_count(cell.largest_rmax(), bins), frames, {{0, 0}, {0, 1}});
+    require_exact(pool, Bins::with_count(cell.largest_rmax(), bins), frames, {{0, 0}, {0, 1}});
   }
-  require_exact(harness, Bins::with_count(20, 1'000'000), {frames.back()});
+  require_exact(pool, Bins::with_count(20, 1'000'000), {frames.back()});
 }
 
 }  // namespace gofr::test

@@ -1,6 +1,6 @@
-#include "gofr/analysis/rdf.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/output/writers.hpp"
+#include "support/frames.hpp"
 #include "support/results.hpp"
 
 namespace gofr::test {
@@ -29,7 +29,7 @@ TEST_CASE("a result is read back exactly", "[output]") {
       Arguments{"--ref", "water", "--sel", "resname NA", "--sel", "water", "--com", "residue"},
       Arguments{"--cell", "25", "26", "27", "80", "85", "95", "--norm", "product", "--verify"},
       Arguments{"--ref", "resname NA", "--all-images", "--kernel", "naive"},
-      Arguments{"--bootcamp"},
+      Arguments{"--bootcamp"}, Arguments{"--rmin", "1.03", "--bins", "7", "--exclude", "residue"},
       Arguments{"--ref", "group Water_oxygens", "-n", source_path("data/salt-water/index.ndx")});
   const Result result = run_into(
       "g.json", salt_water() + options + Arguments{"--start", "1", "--step", "20", "--rmax", "4"});
@@ -38,19 +38,19 @@ TEST_CASE("a result is read back exactly", "[output]") {
 
 TEST_CASE("odd text and large counts are read back exactly", "[output]") {
   const ScratchFolder folder;
-  Rdf rdf(Bins::with_count(4, 4), Normalisation::pairs, {.backend = "simd"});
+  Feeder rdf({.rmax = 4, .bins = 4});
   CHECK(read_text(format_json(rdf.result())).frames() == 0);
   rdf.accumulate(Positions{{1, 1, 1}, {3.3F, 1, 1}}, cube(10));
   Result result = rdf.result();
   const std::string odd = std::string("\xe9\n\"\\水") + '\0' + "\uFFFD\xed\xa0\x80\xe2";
   result.rdfs = {{odd, "\uFFFD"}};
-  result.analysis.sels = {"all", "name \xff"};
+  result.spec.sel = {"all", "name \xff"};
   result.sources[0].topology = {odd};
   result.blocks[0].sums[0].counts[1] = UINT64_MAX - 1;
 
   const Result read = read_text(format_json(result));
   CHECK(read.rdfs == result.rdfs);
-  CHECK(read.analysis.sels == result.analysis.sels);
+  CHECK(read.spec.sel == result.spec.sel);
   CHECK(read.sources[0].topology->path == odd);
   CHECK(read.total().counts == result.total().counts);
 }
@@ -98,7 +98,7 @@ TEST_CASE("a result may be laid out anew, and have more keys", "[output]") {
 
 TEST_CASE("a newer, a foreign or a damaged result is refused", "[output]") {
   const ScratchFolder folder;
-  CHECK_THROWS_WITH(read_changed("/version", 2), says("r.json: is a result of version 2"));
+  CHECK_THROWS_WITH(read_changed("/version", 3), says("r.json: is a result of version 3"));
   CHECK_THROWS_WITH(read_text(R"({"format": "gofr-result", "version": 7, and anything)"),
                     says("use a newer gofr"));
   for (const char* text : {"[1]", "{}", "3", R"({"format": 1})", "r g\n1 2\n"}) {

@@ -1,14 +1,14 @@
 #include "gofr/output/writers.hpp"
 
-#include "gofr/analysis/rdf.hpp"
 #include "gofr/output/caption.hpp"
 #include "support/chemistry.hpp"
+#include "support/frames.hpp"
 
 namespace gofr::test {
 namespace {
 
-Result named(const RdfName& name, int bins = 4) {
-  Rdf rdf(Bins::with_count(4, bins), Normalisation::pairs, {.backend = "simd"});
+Result named(const RdfLabels& name, int bins = 4) {
+  Feeder rdf({.rmax = 4, .bins = bins});
   rdf.accumulate(Positions{{1, 1, 1}, {3.3F, 1, 1}}, cube(10));
   Result result = rdf.result();
   result.rdfs = {name};
@@ -36,7 +36,7 @@ TEST_CASE("printable text is one line of valid UTF-8", "[output]") {
 }
 
 TEST_CASE("selections stay text in every format", "[output]") {
-  const RdfName name{R"(name "<b>&,\S")", "-5 < z\n@ é\xff"};
+  const RdfLabels name{R"(name "<b>&,\S")", "-5 < z\n@ é\xff"};
   const Result result = named(name);
   CHECK_THAT(format_svg(result), says(R"(name "&#60;b&#62;&#38;,\S" – -5 &#60; z\x0a@ é\xff<)"));
   CHECK_THAT(format_svg(result), !says("<b>") && !says("nan"));

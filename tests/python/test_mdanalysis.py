@@ -8,7 +8,6 @@ import pytest
 from MDAnalysis.analysis.rdf import InterRDF as Theirs
 
 import gofr
-from gofr._histogram import fine_edges
 from gofr.mdanalysis import InterRDF
 
 ONE_PAIR = 1000 / (4 * np.pi / 3 * 19)
@@ -90,6 +89,8 @@ GROUPS = {
         {"range": (1e-9, 8)},
         {"range": (np.e, 2 * np.pi), "nbins": 7},
         {"range": (-1, 7.5), "nbins": 9},
+        {"range": (-9, 3), "nbins": 2},
+        {"range": (-2, 6), "nbins": 4, "exclude_same": "residue"},
     ],
     ids=str,
 )
@@ -246,13 +247,9 @@ def test_no_frames_are_an_error(gas):
         InterRDF(gas.atoms, gas.atoms).run(start=3, stop=3)
 
 
-def test_any_range_is_met_to_the_precision_of_float32():
+def test_any_range_is_met(gas):
     random = np.random.default_rng(4)
-    for _ in range(500):
-        high, bins = random.uniform(1, 50), int(random.integers(1, 2000))
+    for _ in range(20):
+        high, bins = random.uniform(1, 8), int(random.integers(1, 200))
         low = high * 0.9 * 10 ** -random.uniform(0, 9)
-        edges = fine_edges(low, high, bins)
-        assert edges[-1] <= 2**22
-        assert (
-            np.abs(edges * high / edges[-1] - np.linspace(low, high, bins + 1)).max() < 2e-7 * high
-        )
+        assert_same((gas.atoms[:100], gas.atoms[100:]), range=(low, high), nbins=bins)

@@ -254,3 +254,38 @@ def test_a_result_cannot_be_made_or_changed_and_lists_of_them_merge():
         result.r = 3
     with pytest.raises(TypeError, match=r"gofr\.load"):
         gofr.Result("g.json")
+
+
+def test_arrays_have_all_the_analyses_of_files():
+    universe = pytest.importorskip("MDAnalysis").Universe("md.gro", "md.xtc", convert_units=False)
+    frames = [(ts.positions.astype(float) * 10, ts.dimensions[:3].astype(float) * 10) for ts in universe.trajectory]
+    options = {"rmin": 0.5, "rmax": 5, "blocks": 2, "structure_factor": True, "partials": "element"}
+    options |= {"exclude": "residue", "topology": "md.gro"}
+    with pytest.warns(gofr.InputWarning, match="guessed"):
+        rdf = gofr.RDF(**options)
+    for k, frame in enumerate(frames[:8]):
+        rdf.accumulate(*frame)
+        rdf = pickle.loads(pickle.dumps(rdf)) if k == 2 else rdf
+    with pytest.warns(gofr.InputWarning, match="guessed"):
+        expected = gofr.compute("md.xtc", stop=8, **options)
+    assert len(expected.rdfs) == 10
+    for ours, theirs in zip(rdf.result.rdfs, expected.rdfs, strict=True):
+        assert (ours.ref, ours.sel) == (theirs.ref, theirs.sel)
+        assert ours.excluded.sum() == theirs.excluded.sum()
+        assert ours.n[-1] == pytest.approx(theirs.n[-1], rel=1e-3)
+        assert ours.s == pytest.approx(theirs.s, abs=2e-3)
+
+
+def test_a_topology_may_be_columns():
+    columns = {"types": [1, 2, 2], "molecules": ["a", "a", "b"]}
+    rdf = gofr.RDF(4, 4, topology=columns, ref="type 1", sel="type 2", exclude="molecule")
+    rdf.accumulate([[1, 1, 1], [2.5, 1, 1], [1, 3.5, 1]], [10, 10, 10])
+    assert rdf.counts.tolist() == [0, 0, 1, 0]
+    assert rdf.result.rdfs[0].excluded.tolist() == [0, 1, 0, 0]
+    with pytest.raises(gofr.UsageError, match="two sets take no ref="):
+        rdf.accumulate([[1, 1, 1]], [10, 10, 10], [[2, 1, 1], [3, 1, 1]])
+    for wrong in ({"colour": [1]}, {"types": [1], "masses": [1, 2]}, {"types": [1], "bonds": [1]}):
+        with pytest.raises(gofr.UsageError, match="topology="):
+            gofr.RDF(4, topology=wrong)
+    with pytest.raises(gofr.Error, match="with topology="):
+        gofr.RDF(4, ref="name O")

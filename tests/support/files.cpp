@@ -6,7 +6,7 @@
 #include <sstream>
 
 #include "cli.hpp"
-#include "gofr/output/dcd_writer.hpp"
+#include "gofr/formats/dcd_writer.hpp"
 
 namespace gofr::test {
 namespace {

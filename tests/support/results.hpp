@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "gofr/analysis/curves.hpp"
+#include "gofr/curves/curves.hpp"
 #include "gofr/output/reader.hpp"
 #include "support/chemistry.hpp"
 

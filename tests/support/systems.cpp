@@ -4,7 +4,7 @@
 #include <limits>
 #include <numeric>
 
-#include "gofr/harness/registry.hpp"
+#include "gofr/runtime/registry.hpp"
 
 namespace gofr::test {
 
@@ -79,14 +79,14 @@ BatchBuffer make_batch(const Bins& bins, const std::vector<Frame>& frames,
   return buffer;
 }
 
-Counts count_with(Harness& harness, const Batch& batch) {
+Counts count_with(DevicePool& pool, const Batch& batch) {
   Counts counts(batch.count_size());
-  harness.count(0, batch, counts);
+  pool.count(0, batch, counts);
   return counts;
 }
 
 Counts naive_counts(const Batch& batch) {
-  Harness serial(find_backend("serial"), {Kernel::naive});
+  DevicePool serial(find_backend("serial"), {Kernel::naive});
   return count_with(serial, batch);
 }
 

@@ -4,7 +4,7 @@
 #include <random>
 #include <vector>
 
-#include "gofr/harness/harness.hpp"
+#include "gofr/runtime/device_pool.hpp"
 
 namespace gofr::test {
 
@@ -50,7 +50,7 @@ struct Frame {
 BatchBuffer make_batch(const Bins& bins, const std::vector<Frame>& frames,
                        const std::vector<GroupPair>& pairs = {{0, 0}});
 
-Counts count_with(Harness& harness, const Batch& batch);
+Counts count_with(DevicePool& pool, const Batch& batch);
 
 /// The counts of `serial --kernel naive`.
 Counts naive_counts(const Batch& batch);

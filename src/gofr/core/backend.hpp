@@ -79,6 +79,8 @@ struct BackendEntry {
   std::vector<std::string> (*devices)();
   /// Throws NoDeviceError if the device that `options` names is not there.
   std::unique_ptr<Backend> (*create)(const BackendOptions& options);
+  /// Refuses a range that it cannot count in a cell.
+  RangeCheck check_range = gofr::check_range;
 };
 
 /// The model name of this machine's processor.

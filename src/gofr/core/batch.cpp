@@ -103,8 +103,13 @@ double share_in_range(const Cell& cell, double rmax) {
 }
 
 BatchBuffer::BatchBuffer(Bins bins, std::int32_t groups, std::vector<GroupPair> pairs,
-                         std::pmr::memory_resource* memory)
-    : bins_(bins), groups_(groups), pairs_(std::move(pairs)), offsets_(1), positions_(memory) {}
+                         std::pmr::memory_resource* memory, RangeCheck check)
+    : bins_(bins),
+      check_range_(check),
+      groups_(groups),
+      pairs_(std::move(pairs)),
+      offsets_(1),
+      positions_(memory) {}
 
 void BatchBuffer::reset(std::span<const std::size_t> capacities) {
   offsets_.resize(capacities.size() + 1);
@@ -132,7 +137,7 @@ void BatchBuffer::commit(std::size_t frame, const Cell& cell,
   if (std::cmp_not_equal(group_sizes.size(), groups_) || atoms > room(frame).size()) {
     throw Error("the group sizes do not match the room that was made for the frame");
   }
-  check_range(cell, any_range_ ? std::min(bins_.rmax, cell.largest_rmax()) : bins_.rmax);
+  check_range_(cell, bins_.rmax);
   frames_[frame] = checked_shape(cell, room(frame).first(atoms));
   auto first = static_cast<std::int32_t>(offsets_[frame]);
   for (std::int32_t g = 0; g < groups_; ++g) {
@@ -154,9 +159,10 @@ void check_positions(const Cell& cell, std::span<const Vec3f> positions) {
 void check_range(const Cell& cell, double rmax) {
   cell.check();
   if (!cell.allows(rmax)) {
-    throw Error(fmt::format(
-        "r_max {:.8g} is past half the cell's smallest width; use an r_max of at most {:.8g} Å",
-        rmax, cell.largest_rmax()));
+    throw Error(
+        compose("r_max {:.8g} is past half the cell's smallest width; use an r_max of at most "
+                "{:.8g} Å, or {}",
+                rmax, cell.largest_rmax(), option("all_images")));
   }
   const Vec3d sides = cell.lengths();
   if (rmax < min_range_share * std::max({sides.x, sides.y, sides.z})) {

@@ -82,15 +82,18 @@ struct Batch {
 /// The share of a uniform frame's pairs that are in range: an estimate of the work.
 double share_in_range(const Cell& cell, double rmax);
 
+/// Throws Error, naming the largest r_max, unless `cell` is sound and allows `rmax`.
+void check_range(const Cell& cell, double rmax);
+
+using RangeCheck = decltype(&check_range);
+
 /// Owns the memory of a batch, and is refilled for the next one.
 class BatchBuffer {
  public:
   /// Positions are kept in `memory`, which must outlive the buffer.
   BatchBuffer(Bins bins, std::int32_t groups, std::vector<GroupPair> pairs,
-              std::pmr::memory_resource* memory = std::pmr::get_default_resource());
-
-  /// Lifts the limit on r_max, for a batch whose every periodic image is counted. Backends cannot.
-  void allow_any_range() { any_range_ = true; }
+              std::pmr::memory_resource* memory = std::pmr::get_default_resource(),
+              RangeCheck check = check_range);
 
   /// Starts a new batch, whose frame f has room for `capacities[f]` atoms.
   /// Throws Error past `max_batch_atoms`.
@@ -109,7 +112,7 @@ class BatchBuffer {
 
  private:
   Bins bins_;
-  bool any_range_ = false;
+  RangeCheck check_range_;
   std::int32_t groups_;
   std::vector<GroupPair> pairs_;
   std::vector<std::size_t> offsets_;
@@ -120,8 +123,5 @@ class BatchBuffer {
 
 /// Throws Error for the positions that `BatchBuffer::commit` refuses.
 void check_positions(const Cell& cell, std::span<const Vec3f> positions);
-
-/// Throws Error, naming the largest r_max, unless `cell` is sound and allows `rmax`.
-void check_range(const Cell& cell, double rmax);
 
 }  // namespace gofr

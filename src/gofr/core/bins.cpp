@@ -3,23 +3,17 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numbers>
 
 #include "gofr/core/error.hpp"
 
 namespace gofr {
-namespace {
-
-// A range this close to a multiple of the width is one: 0.3 / 0.1 is 2.9999999999999996.
-constexpr double multiple_tolerance = 1e-12;
 
 void check_length(const char* name, double value) {
   if (!(value > 1e-30 && value < 1e30)) {
-    throw UsageError(fmt::format("{} must be a positive length, not {:g}", name, value));
+    throw UsageError(
+        fmt::format("{} must be a positive length, between 1e-30 and 1e30, not {:g}", name, value));
   }
 }
-
-}  // namespace
 
 Bins Bins::with_count(double rmax, std::int64_t count) {
   check_length("r_max", rmax);
@@ -46,25 +40,6 @@ Bins Bins::with_range(double rmin, double rmax, std::int64_t count) {
   bins.scale = per_length * (1 + 0x1p-50);
   bins.offset = std::min(below - widths, 1 - 0x1p-53);
   return bins;
-}
-
-Bins Bins::with_width(double rmax, double width) {
-  check_length("r_max", rmax);
-  check_length("the bin width", width);
-  const double count = std::floor(rmax / width * (1 + multiple_tolerance));
-  if (count < 1 || count > max_bins) {
-    throw UsageError(fmt::format(
-        "a bin width of {:g} gives {:g} bins up to r_max {:g}; choose one that gives 1 to {}",
-        width, count, rmax, max_bins));
-  }
-  const bool is_multiple = count * width >= rmax * (1 - multiple_tolerance);
-  return with_count(is_multiple ? rmax : count * width, static_cast<std::int64_t>(count));
-}
-
-double Bins::shell_volume(std::int32_t k) const {
-  // (k + 1)³ − k³, without the cancellation.
-  const double cubes = 3.0 * k * (k + 1.0) + 1;
-  return 4 * std::numbers::pi / 3 * cubes * std::pow(width(), 3);
 }
 
 }  // namespace gofr

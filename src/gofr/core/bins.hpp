@@ -8,6 +8,12 @@ namespace gofr {
 
 inline constexpr std::int32_t max_bins = 10'000'000;
 
+/// A length this close to a multiple of a width is one: 0.3 / 0.1 is 2.9999999999999996.
+inline constexpr double multiple_tolerance = 1e-12;
+
+/// Throws UsageError, with `name` as its subject, unless `value` is positive and of a usable size.
+void check_length(const char* name, double value);
+
 struct Bins {
   double rmax;
   std::int32_t count;
@@ -25,15 +31,10 @@ struct Bins {
   /// zero. Throws UsageError as `with_count` does.
   static Bins with_range(double rmin, double rmax, std::int64_t count);
 
-  /// As many whole bins of `width` as fit in `rmax`. Throws UsageError as `with_count` does.
-  static Bins with_width(double rmax, double width);
-
   [[nodiscard]] double width() const { return rmax / (count - offset); }
   [[nodiscard]] double edge(std::int32_t k) const {
     return k == count ? rmax : std::max(0.0, k - offset) * rmax / (count - offset);
   }
-  [[nodiscard]] double centre(std::int32_t k) const { return (k + 0.5) * rmax / count; }
-  [[nodiscard]] double shell_volume(std::int32_t k) const;
 };
 
 }  // namespace gofr

@@ -55,4 +55,7 @@ Message compose(std::string_view format, const Arguments&... arguments) {
   return Message::from_code(fmt::format(fmt::runtime(format), coded(arguments)...));
 }
 
+/// Gets what a user should know, though the work can go on.
+using Warn = std::function<void(const Message&)>;
+
 }  // namespace gofr

@@ -8,7 +8,7 @@
 #include <map>
 #include <set>
 
-#include "gofr/harness/build_info.hpp"
+#include "gofr/output/build_info.hpp"
 
 namespace gofr {
 namespace {
@@ -64,8 +64,10 @@ std::string shortened(std::string_view text, std::size_t most) {
   return line.substr(0, offset((most - 1) / 2)) + "…" + line.substr(offset(all.size() - most / 2));
 }
 
-std::string rdf_label(const RdfName& name, std::size_t most) {
-  return shortened(name.ref, most) + " – " + shortened(name.sel, most);
+std::string rdf_label(const RdfLabels& name, std::size_t most) {
+  std::string text = shortened(name.ref, most) + " – " + shortened(name.sel, most);
+  for (const auto& [axis, label] : name.axes) text += ", " + shortened(axis + " " + label, most);
+  return text;
 }
 
 std::vector<std::string> legends(const Result& result, std::size_t count, std::size_t most) {
@@ -92,11 +94,11 @@ std::string describe_frames(const Result& result) {
 }
 
 std::vector<std::string> describe_options(const Result& result) {
-  const Analysis& analysis = result.analysis;
-  std::vector items{fmt::format("normalisation: {}", normalisation_name(analysis.normalisation))};
-  if (analysis.exclude.any()) items.push_back("exclude: " + analysis.exclude.name());
-  if (analysis.com) items.push_back(fmt::format("centres of mass: {}", unit_name(*analysis.com)));
-  if (analysis.all_images) items.emplace_back("images: all");
+  const Spec& spec = result.spec;
+  std::vector items{fmt::format("normalisation: {}", normalisation_name(spec.norm))};
+  if (spec.exclude.any()) items.push_back("exclude: " + spec.exclude.name());
+  if (spec.com) items.push_back(fmt::format("centres of mass: {}", unit_name(*spec.com)));
+  if (spec.all_images) items.emplace_back("images: all");
   return items;
 }
 
@@ -117,8 +119,9 @@ std::vector<std::string> describe_result(const Result& result) {
   lines.push_back("length unit: " + printable(result.length_unit));
   std::ranges::copy(describe_options(result), std::back_inserter(lines));
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
-    lines.push_back(fmt::format("ref {}: {}", i + 1, printable(result.rdfs[i].ref)));
-    lines.push_back(fmt::format("sel {}: {}", i + 1, printable(result.rdfs[i].sel)));
+    for (const auto& [name, label] : result.rdfs[i].all()) {
+      lines.push_back(printable(fmt::format("{} {}: {}", name, i + 1, label)));
+    }
   }
   return lines;
 }

@@ -1,7 +1,7 @@
 // The words that outputs use to say what they hold, and users' text made safe for them.
 #pragma once
 
-#include "gofr/analysis/result.hpp"
+#include "gofr/results/result.hpp"
 
 namespace gofr {
 
@@ -15,7 +15,7 @@ std::vector<std::string_view> characters(std::string_view text);
 std::string shortened(std::string_view text, std::size_t most);
 
 /// As in "name NA – name OW".
-std::string rdf_label(const RdfName& name, std::size_t most = std::string::npos);
+std::string rdf_label(const RdfLabels& name, std::size_t most = std::string::npos);
 
 /// The labels of the first `count` RDFs. Those that shortening makes alike get their numbers.
 std::vector<std::string> legends(const Result& result, std::size_t count, std::size_t most);

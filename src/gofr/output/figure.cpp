@@ -100,7 +100,7 @@ class Canvas {
 
   void panel(const Panel& panel, double top, std::size_t number) {
     const double room = 0.05 * (panel.y_high - panel.y_low);
-    x_ = {0, panel.x_high, left, left + plot_width};
+    x_ = {panel.x_low, panel.x_high, left, left + plot_width};
     y_ = {panel.y_low < 0 ? panel.y_low - room : 0, panel.y_high + room, top + panel.height, top};
     const std::string box =
         fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", left, top, plot_width, panel.height);

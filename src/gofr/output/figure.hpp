@@ -27,6 +27,7 @@ struct Panel {
   std::string y_symbol;
   /// In pixels.
   double height = 0;
+  double x_low = 0;
   double x_high = 0;
   /// Lines are clipped to about this range.
   double y_low = 0;

@@ -3,9 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "gofr/analysis/shell.hpp"
-#include "gofr/harness/build_info.hpp"
-#include "gofr/output/reader.hpp"
+#include "gofr/curves/shell.hpp"
+#include "gofr/output/build_info.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
@@ -62,39 +61,44 @@ Json inputs_json(const Result& result) {
   return inputs;
 }
 
-Json options_json(const Result& result) {
-  const Analysis& analysis = result.analysis;
-  return {{"rmax", result.bins.rmax},
-          {"bins", result.bins.count},
-          {"ref", analysis.ref},
-          {"sel", analysis.sels},
-          {"partials", or_null(analysis.partials, keyword)},
-          {"exclude", analysis.exclude.name()},
-          {"com", or_null(analysis.com, unit_name)},
-          {"all_images", analysis.all_images},
-          {"norm", normalisation_name(analysis.normalisation)},
-          {"blocks", result.blocks.size()},
-          {"structure_factor", analysis.structure_factor}};
-}
-
-Json sums_json(const RdfSums& sums) {
-  Json json{{"counts", sums.counts}};
-  if (!sums.excluded.empty()) json["excluded"] = sums.excluded;
-  json.update({{"pair_density", sums.pair_density},
-               {"ref_atoms", sums.ref_atoms},
-               {"sel_atoms", sums.sel_atoms},
-               {"shared_atoms", sums.shared_atoms},
-               {"ref_density", sums.ref_density},
-               {"sel_density", sums.sel_density}});
+/// Options that version 1 lacks are written only where they are in use, so that `version`, which is
+/// raised for them, stays the oldest that can hold the result.
+Json options_json(const Result& result, std::uint64_t& version) {
+  Spec spec = result.spec;
+  Spec usual;
+  const Options defaults = usual.options();
+  Json json;
+  for (const Option& each : spec.options()) {
+    const bool in_use = each.get() != find_option(defaults, each.name).get();
+    if (each.version == 0 || (each.version > 1 && !in_use)) continue;
+    json[each.name] = std::visit([](const auto& value) { return Json(value); }, each.get());
+    version = std::max(version, each.version);
+  }
+  json["blocks"] = result.blocks.size();
   return json;
 }
 
-Json block_json(const Block& block) {
+Json sums_json(const RdfSums& sums, const Geometry& geometry) {
+  Json json;
+  for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
+    const T& sum = sums.*member;
+    if constexpr (!std::is_same_v<T, Counts>) {
+      json[name] = sum;
+    } else if (!sum.empty()) {
+      json[name] = geometry.reported(sum);
+      if (geometry.first() > 0)
+        json[name + "_below"] = Counts(sum.begin(), sum.begin() + geometry.first());
+    }
+  });
+  return json;
+}
+
+Json block_json(const Block& block, const Geometry& geometry) {
   Json json{{"frames", Json::array()}, {"rdfs", Json::array()}};
   for (const FrameRun& run : block.done) {
     json["frames"].emplace_back(range_json(run.frames))["input"] = run.source;
   }
-  for (const RdfSums& sums : block.sums) json["rdfs"].push_back(sums_json(sums));
+  for (const RdfSums& sums : block.sums) json["rdfs"].push_back(sums_json(sums, geometry));
   return json;
 }
 
@@ -109,45 +113,38 @@ Json shell_json(const Shell& shell) {
 
 // NaN, which stands for an error that cannot be estimated, is written as null.
 Json rdf_json(const Result& result, std::size_t rdf) {
+  const Geometry geometry = result.geometry();
   const Curves curves = derive_curves(result, rdf);
   const auto only = [](const Curve& curve) { return curve.empty() ? Json() : Json(curve[0]); };
   Json json{{"ref", result.rdfs[rdf].ref},
             {"sel", result.rdfs[rdf].sel},
-            {"first_shell", or_null(first_shell(curves, result.bins), shell_json)},
+            {"first_shell", or_null(first_shell(curves, geometry), shell_json)},
             {"pair_entropy", only(curves.pair_entropy.value)},
             {"pair_entropy_error", only(curves.pair_entropy.error)}};
-  json.update(sums_json(curves.sums));
-  const auto add = [&](const char* name, const Curve& curve) {
-    if (!curve.empty()) json[name] = curve;
-  };
-  add("g", curves.g.value);
-  add("g_error", curves.g.error);
-  add("n", curves.n.value);
-  add("n_error", curves.n.error);
-  add("n_reverse", curves.n_reverse);
-  add("density", curves.density);
-  add("kb", curves.kirkwood_buff.value);
-  add("kb_error", curves.kirkwood_buff.error);
-  add("g_excluded", curves.g_excluded);
-  add("n_excluded", curves.n_excluded);
-  add("s", curves.structure_factor.value);
-  add("s_error", curves.structure_factor.error);
+  if (!result.rdfs[rdf].axes.empty()) json["axes"] = result.rdfs[rdf].axes;
+  json.update(sums_json(curves.sums, geometry));
+  for (const Column& column : columns_of(curves, geometry)) {
+    std::visit([&](const auto& values) { json[column.name] = values; }, column.values);
+  }
   return json;
 }
 
 Json head_json(const Result& result) {
   const BuildInfo build = build_info();
+  const Effort& effort = result.effort;
+  std::uint64_t version = result.rdfs.front().axes.empty() ? 1 : 2;
+  const Json options = options_json(result, version);
   Json head{{"format", "gofr-result"},
-            {"version", result_version},
-            {"backend", result.backend},
-            {"kernel", kernel_name(result.kernel)},
-            {"device", result.device},
-            {"ranks", result.ranks},
+            {"version", version},
+            {"backend", effort.backend},
+            {"kernel", kernel_name(effort.kernel)},
+            {"device", effort.device},
+            {"ranks", effort.ranks},
             {"frames", result.frames()},
             {"complete", result.complete},
-            {"verified_frames", result.verified_frames},
+            {"verified_frames", effort.verified_frames},
             {"inputs", inputs_json(result)},
-            {"options", options_json(result)},
+            {"options", options},
             {"units", {{"length", result.length_unit}}},
             {"build",
              {{"version", build.version},
@@ -155,13 +152,13 @@ Json head_json(const Result& result) {
               {"compiler", build.compiler},
               {"flags", build.flags}}},
             {"seconds",
-             {{"startup", result.seconds.startup},
-              {"read", result.seconds.read},
-              {"count", result.seconds.count},
-              {"total", result.seconds.total}}}};
-  head["edges"] = bin_edges(result.bins);
-  head["r"] = bin_centres(result.bins);
-  if (result.analysis.structure_factor) head["q"] = wave_numbers(result.bins);
+             {{"startup", effort.seconds.startup},
+              {"read", effort.seconds.read},
+              {"count", effort.seconds.count},
+              {"total", effort.seconds.total}}}};
+  head["edges"] = result.geometry().edges();
+  head["r"] = result.geometry().centres();
+  if (result.spec.structure_factor) head["q"] = wave_numbers(result.geometry());
   return head;
 }
 
@@ -211,7 +208,7 @@ std::string format_json(const Result& result) {
   }
   text += "\n],\n\"blocks\": [";
   for (std::size_t b = 0; b < result.blocks.size(); ++b) {
-    text += (b == 0 ? "\n" : ",\n") + block_json(result.blocks[b]).dump();
+    text += (b == 0 ? "\n" : ",\n") + block_json(result.blocks[b], result.geometry()).dump();
   }
   text += "\n]";
   if (!dumper.not_utf8().empty()) text += ",\n\"not_utf8\": " + dumper.not_utf8().dump();

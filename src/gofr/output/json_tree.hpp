@@ -109,7 +109,9 @@ class JsonField {
     if (!holds) throw Error(fmt::format("{} {}", pointer_, otherwise));
   }
 
-  JsonField operator[](const char* key) const {
+  [[nodiscard]] const Json& json() const { return json_; }
+
+  JsonField operator[](const std::string& key) const {
     if (!json_.contains(key)) throw Error(fmt::format("{}/{} is missing", pointer_, key));
     return JsonField(json_[key], pointer_ + "/" + key);
   }

@@ -5,9 +5,9 @@
 #include <fstream>
 #include <set>
 
-#include "gofr/analysis/plan.hpp"
 #include "gofr/io/input_file.hpp"
 #include "gofr/output/json_tree.hpp"
+#include "gofr/spec/execution.hpp"
 
 namespace gofr {
 namespace {
@@ -25,19 +25,10 @@ bool is_stored(std::span<const std::string> keys) {
       "format", "version", "backend",  "kernel",  "device",   "ranks",
       "frames", "inputs",  "options",  "units",   "complete", "verified_frames",
       "rdfs",   "blocks",  "not_utf8", "seconds", "edges"};
-  static const std::set<std::string_view> of_rdf{
-      "ref",       "sel",       "counts",       "excluded",    "pair_density",
-      "ref_atoms", "sel_atoms", "shared_atoms", "ref_density", "sel_density"};
   if (keys.size() == 1) return top.contains(keys[0]);
-  return keys[0] != "rdfs" || of_rdf.contains(keys[1]);
-}
-
-template <class T>
-T read_choice(const JsonField& field, const std::vector<std::type_identity_t<T>>& choices,
-              std::string_view (*name_of)(T)) {
-  const auto found = std::ranges::find(choices, field.text(), name_of);
-  field.require(found != choices.end(), "has an unknown value");
-  return *found;
+  bool stored = keys[0] != "rdfs" || keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
+  for_each_sum([&](const char* name, auto) { stored = stored || keys[1].starts_with(name); });
+  return stored;
 }
 
 std::uint64_t read_hash(const JsonField& field) {
@@ -92,43 +83,79 @@ Source read_source(const JsonField& field) {
   return source;
 }
 
-Analysis read_analysis(const JsonField& options) {
-  const auto read_property = [](const JsonField& field) {
-    using enum Property;
-    return read_choice(field, {name, type, element, resname}, keyword);
-  };
-  const auto read_unit = [](const JsonField& field) {
-    return read_choice(field, {Unit::residue, Unit::molecule}, unit_name);
-  };
-  using enum Normalisation;
-  Analysis analysis{options["ref"].text(),
-                    options["sel"].list(&JsonField::text),
-                    options["partials"].unless_null(read_property),
-                    Exclusion::from_name(options["exclude"].text()),
-                    options["com"].unless_null(read_unit),
-                    options["all_images"].flag(),
-                    read_choice(options["norm"], {pairs, product, bootcamp}, normalisation_name),
-                    options["structure_factor"].flag()};
-  check_analysis(analysis);
-  return analysis;
+void read_option(const JsonField& field, const Option& option) {
+  const Json& json = field.json();
+  try {
+    if (option.repeats) {
+      for (const std::string& text : field.list(&JsonField::text)) option.set(text);
+    } else if (json.is_number()) {
+      option.set(field.number());
+    } else if (json.is_boolean()) {
+      option.set(field.flag());
+    } else {
+      option.set(json.is_null() ? Value() : field.text());
+    }
+  } catch (const UsageError&) {
+    field.require(false, "has an unknown value");
+  }
+}
+
+Spec read_spec(const JsonField& options) {
+  Spec spec;
+  for (const Option& each : spec.options()) {
+    const bool stored =
+        each.version == 1 || (each.version > 1 && options.json().contains(each.name));
+    if (stored) read_option(options[each.name], each);
+  }
+  options.require(spec.rmax && spec.bins, "has no range");
+  options["bins"].require(*spec.bins <= max_bins, "is too large");
+  spec.check();
+  return spec;
 }
 
 RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& result) {
-  const auto read_counts = [&](const JsonField& list) {
-    std::vector<std::uint64_t> counts = list.wholes();
-    list.require(std::ssize(counts) == result.bins.count, "does not have one count for each bin");
+  const Geometry geometry = result.geometry();
+  const auto read_counts = [&](const std::string& name, std::int32_t size) {
+    Counts counts = field[name].wholes();
+    field[name].require(std::ssize(counts) == size, "does not have one count for each bin");
     return counts;
   };
-  RdfSums sums{.counts = read_counts(field["counts"]),
-               .pair_density = field["pair_density"].amount(),
-               .ref_atoms = field["ref_atoms"].whole(),
-               .sel_atoms = field["sel_atoms"].whole(),
-               .shared_atoms = field["shared_atoms"].whole(),
-               .ref_density = field["ref_density"].amount(),
-               .sel_density = field["sel_density"].amount(),
-               .frames = frames};
-  if (result.analysis.exclude.any()) sums.excluded = read_counts(field["excluded"]);
+  RdfSums sums{.frames = frames};
+  for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
+    T& sum = sums.*member;
+    if constexpr (std::is_floating_point_v<T>) {
+      sum = field[name].amount();
+    } else if constexpr (std::is_integral_v<T>) {
+      sum = field[name].whole();
+    } else if (member != &RdfSums::excluded || result.spec.exclude.any()) {
+      if (geometry.first() > 0) sum = read_counts(name + "_below", geometry.first());
+      const Counts reported = read_counts(name, geometry.size() - geometry.first());
+      sum.insert(sum.end(), reported.begin(), reported.end());
+    }
+  });
   return sums;
+}
+
+RdfLabels read_labels(const JsonField& rdf) {
+  RdfLabels labels{rdf["ref"].text(), rdf["sel"].text()};
+  for (const Json axes = rdf.json().value("axes", Json::object());
+       const auto& item : axes.items()) {
+    labels.axes[item.key()] = rdf["axes"][item.key()].text();
+  }
+  return labels;
+}
+
+Effort read_effort(const JsonField& root) {
+  const JsonField seconds = root["seconds"];
+  Execution execution;
+  read_option(root["kernel"], find_option(execution.options(), "kernel"));
+  return {root["backend"].text(),
+          execution.kernel,
+          root["device"].text(),
+          root["ranks"].whole(),
+          root["verified_frames"].whole(max_frames),
+          {seconds["startup"].amount(), seconds["read"].amount(), seconds["count"].amount(),
+           seconds["total"].amount()}};
 }
 
 Block read_block(const JsonField& field, const Result& result) {
@@ -170,21 +197,15 @@ void check_totals(const JsonField& root, const Result& result) {
   static_cast<void>(root["rdfs"].list([&](const JsonField& item) {
     const RdfSums stated = read_sums(item, result.frames(), result);
     const RdfSums sum = result.total(rdf);
-    const auto require = [&](const char* key, bool agrees) {
-      if (!agrees) item[key].require(false, "is not the sum of the blocks");
-    };
-    require("counts", stated.counts == sum.counts);
-    require("excluded", stated.excluded == sum.excluded);
-    require("pair_density", near(stated.pair_density, sum.pair_density));
-    require("ref_atoms", stated.ref_atoms == sum.ref_atoms);
-    require("sel_atoms", stated.sel_atoms == sum.sel_atoms);
-    require("shared_atoms", stated.shared_atoms == sum.shared_atoms);
-    require("ref_density", near(stated.ref_density, sum.ref_density));
-    require("sel_density", near(stated.sel_density, sum.sel_density));
+    for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
+      bool agrees = stated.*member == sum.*member;
+      if constexpr (std::is_floating_point_v<T>) agrees = near(stated.*member, sum.*member);
+      if (!agrees) item[name].require(false, "is not the sum of the blocks");
+    });
     return ++rdf;
   }));
   const std::vector<double> edges = root["edges"].list(&JsonField::number);
-  root["edges"].require(!edges.empty() && near(edges.back(), result.bins.rmax),
+  root["edges"].require(!edges.empty() && near(edges.back(), *result.spec.rmax),
                         "do not end at rmax");
   const Source& first = result.sources.front();
   const bool is_one_run = result.sources.size() == 1 && !first.files.empty();
@@ -192,30 +213,17 @@ void check_totals(const JsonField& root, const Result& result) {
                            "is true, but frames are missing");
 }
 
-Result read_version_1(const JsonField& root) {
-  const JsonField options = root["options"];
-  const JsonField seconds = root["seconds"];
-  const auto read_name = [](const JsonField& rdf) {
-    return RdfName{rdf["ref"].text(), rdf["sel"].text()};
-  };
-  Result result{
-      .bins = Bins::with_count(options["rmax"].number(),
-                               static_cast<std::int64_t>(options["bins"].whole(max_bins))),
-      .analysis = read_analysis(options),
-      .length_unit = root["units"]["length"].text(),
-      .sources = root["inputs"].list(read_source),
-      .rdfs = root["rdfs"].list(read_name),
-      .complete = root["complete"].flag(),
-      .verified_frames = root["verified_frames"].whole(max_frames),
-      .backend = root["backend"].text(),
-      .kernel = read_choice(root["kernel"], {Kernel::naive, Kernel::tuned}, kernel_name),
-      .device = root["device"].text(),
-      .ranks = root["ranks"].whole(),
-      .seconds = {seconds["startup"].amount(), seconds["read"].amount(), seconds["count"].amount(),
-                  seconds["total"].amount()}};
+Result read_root(const JsonField& root) {
+  Result result{.spec = read_spec(root["options"]),
+                .length_unit = root["units"]["length"].text(),
+                .sources = root["inputs"].list(read_source),
+                .rdfs = root["rdfs"].list(read_labels),
+                .complete = root["complete"].flag(),
+                .effort = read_effort(root)};
   root["inputs"].require(!result.sources.empty(), "is empty");
   root["rdfs"].require(!result.rdfs.empty(), "is empty");
-  root["rdfs"].require(result.rdfs.size() * result.bins.count <= max_values, "has too many bins");
+  root["rdfs"].require(result.rdfs.size() * result.geometry().size() <= max_values,
+                       "has too many bins");
   result.blocks =
       root["blocks"].list([&](const JsonField& block) { return read_block(block, result); });
   check_totals(root, result);
@@ -228,7 +236,7 @@ Result parse_result(std::istream& text) {
   JsonTree tree(text, is_stored);
   Json& root = tree.root();
   if (!root.contains("format") || root["format"] != "gofr-result") {
-    throw Error("is not a result of gofr; those are written by -o FILE.json");
+    throw Error("is not a result of gofr; those are written by " + option("output", "FILE.json"));
   }
   if (const Json& version = root["version"]; version.is_number() && version > result_version) {
     throw Error(fmt::format(
@@ -239,10 +247,10 @@ Result parse_result(std::istream& text) {
     if (!tree.fault().empty()) throw Error(tree.fault());
     restore_stray_bytes(root);
     const JsonField field(root);
-    field["version"].require(field["version"].whole() == 1, "is 0");
-    return read_version_1(field);
+    field["version"].require(field["version"].whole() > 0, "is 0");
+    return read_root(field);
   } catch (const Error& error) {
-    throw Error(std::string("is damaged: ") + error.what());
+    throw Error("is damaged: " + error.message());
   }
 }
 
@@ -254,7 +262,7 @@ Result read_result(const std::filesystem::path& path) {
     std::ifstream text(path, std::ios::binary);
     return parse_result(text);
   } catch (const Error& error) {
-    throw Error(fmt::format("{}: {}", path.string(), error.what()));
+    throw Error(path.string() + ": " + error.message());
   }
 }
 

@@ -4,12 +4,12 @@
 #include <filesystem>
 #include <iosfwd>
 
-#include "gofr/analysis/result.hpp"
+#include "gofr/results/result.hpp"
 
 namespace gofr {
 
-/// The version that `format_json` writes. Every earlier one stays readable.
-inline constexpr std::uint64_t result_version = 1;
+/// The newest version of the result file. Every earlier one stays readable.
+inline constexpr std::uint64_t result_version = 2;
 
 /// Gives back what `format_json` was given. Throws Error, naming the file, if it is no result, is
 /// damaged, or is of a newer version.

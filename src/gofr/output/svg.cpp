@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "gofr/analysis/shell.hpp"
+#include "gofr/curves/shell.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/figure.hpp"
 #include "gofr/output/writers.hpp"
@@ -37,7 +37,7 @@ std::vector<std::string> caption_of(const Result& result, bool has_shells) {
     key = fmt::format("Bands: ± one standard error, from {} blocks", blocks);
   }
   if (has_shells) key += ". Dots: first minimum";
-  if (result.analysis.exclude.any()) key += ". Dotted: excluded pairs";
+  if (result.spec.exclude.any()) key += ". Dotted: excluded pairs";
   if (result.rdfs.size() > max_curves) {
     key += fmt::format(". The first {} of {} RDFs", max_curves, result.rdfs.size());
   }
@@ -48,18 +48,18 @@ std::vector<std::string> caption_of(const Result& result, bool has_shells) {
 }  // namespace
 
 std::string format_svg(const Result& result) {
-  const Bins& bins = result.bins;
+  const Geometry geometry = result.geometry();
   const std::string unit = printable(result.length_unit);
-  Curve centres(bins.count);
-  Curve edges(bins.count);
-  for (std::int32_t k = 0; k < bins.count; ++k) {
-    centres[k] = bins.centre(k);
-    edges[k] = bins.edge(k + 1);
-  }
-  const Curve q = wave_numbers(bins);
-  Panel g{"", "", "g(r)", 340, bins.rmax, 0, 1, {1}};
-  Panel n{"r", unit, "n(r)", 170, bins.rmax, 0, 1e-6};
-  Panel s{"q", "1/" + unit, "S(q)", 200, q.back(), 0, 1, {0, 1}};
+  const Curve centres = geometry.centres();
+  Curve edges = geometry.edges();
+  edges.erase(edges.begin());
+  const Curve q = wave_numbers(geometry);
+  const auto reported = [&](const Estimate& y) {
+    return Estimate{geometry.reported(y.value), geometry.reported(y.error)};
+  };
+  Panel g{"", "", "g(r)", 340, result.spec.rmin, edges.back(), 0, 1, {1}};
+  Panel n{"r", unit, "n(r)", 170, result.spec.rmin, edges.back(), 0, 1e-6};
+  Panel s{"q", "1/" + unit, "S(q)", 200, 0, q.back(), 0, 1, {0, 1}};
 
   Figure figure{"Radial distribution function", describe_result(result)};
   double fullest_shell = 0;
@@ -67,11 +67,12 @@ std::string format_svg(const Result& result) {
   for (std::size_t i = 0; i < figure.legend.size(); ++i) {
     const Curves curves = derive_curves(result, i);
     // Bonds make spikes that would flatten all else, so they do not set the scale.
-    if (!curves.g_excluded.empty()) g.lines.push_back({centres, curves.g_excluded, {}, i, true});
-    add(g, i, centres, curves.g);
-    add(n, i, edges, curves.n);
-    if (result.analysis.structure_factor) add(s, i, q, curves.structure_factor);
-    if (const std::optional<Shell> shell = first_shell(curves, bins)) {
+    if (!curves.g_excluded.empty())
+      g.lines.push_back({centres, geometry.reported(curves.g_excluded), {}, i, true});
+    add(g, i, centres, reported(curves.g));
+    add(n, i, edges, reported(curves.n));
+    if (result.spec.structure_factor) add(s, i, q, curves.structure_factor);
+    if (const std::optional<Shell> shell = first_shell(curves, geometry)) {
       n.lines.back().marks.emplace_back(shell->minimum_r, shell->coordination);
       fullest_shell = std::max(fullest_shell, shell->coordination);
     }
@@ -84,7 +85,7 @@ std::string format_svg(const Result& result) {
   if (fullest_shell > 0) n.y_high = std::min(n.y_high, shells_of_room * fullest_shell);
   figure.panels.push_back(std::move(g));
   figure.panels.push_back(std::move(n));
-  if (result.analysis.structure_factor) figure.panels.push_back(std::move(s));
+  if (result.spec.structure_factor) figure.panels.push_back(std::move(s));
   figure.caption = caption_of(result, fullest_shell > 0);
   return draw_svg(figure);
 }

@@ -5,50 +5,31 @@
 #include <cmath>
 #include <iterator>
 
-#include "gofr/analysis/curves.hpp"
+#include "gofr/curves/curves.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
 namespace {
 
-struct Column {
-  std::string name;
-  /// It holds one of the two. S(q) may end before the last row.
-  Curve values;
-  std::vector<std::uint64_t> counts;
-
-  void append(std::string& text, std::size_t row, std::string_view missing) const {
-    if (!counts.empty()) {
-      fmt::format_to(std::back_inserter(text), "{}", counts[row]);
-    } else if (row < values.size() && !std::isnan(values[row])) {
+/// S(q) may end before the last row.
+void append(std::string& text, const Column& column, std::size_t row, std::string_view missing) {
+  const auto add = [&](const auto& values) {
+    if (row < values.size() && !std::isnan(values[row])) {
       fmt::format_to(std::back_inserter(text), "{}", values[row]);
     } else {
       text += missing;
     }
-  }
-};
-
-std::vector<Column> columns_of(const Result& result, std::size_t rdf) {
-  Curves c = derive_curves(result, rdf);
-  std::vector<Column> columns;
-  const auto add = [&](const char* name, Curve& values) {
-    if (!values.empty()) columns.push_back({name, std::move(values)});
   };
-  add("g", c.g.value);
-  add("n", c.n.value);
-  columns.push_back({"counts", {}, std::move(c.sums.counts)});
-  add("density", c.density);
-  add("kb", c.kirkwood_buff.value);
-  add("g_error", c.g.error);
-  add("n_error", c.n.error);
-  add("kb_error", c.kirkwood_buff.error);
-  add("g_excluded", c.g_excluded);
-  add("n_excluded", c.n_excluded);
-  if (!c.sums.excluded.empty()) columns.push_back({"excluded", {}, std::move(c.sums.excluded)});
-  if (result.analysis.structure_factor) columns.push_back({"q", wave_numbers(result.bins)});
-  add("s", c.structure_factor.value);
-  add("s_error", c.structure_factor.error);
+  std::visit(add, column.values);
+}
+
+std::vector<Column> table_of(const Result& result, std::size_t rdf) {
+  std::vector<Column> columns;
+  for (Column& column : columns_of(derive_curves(result, rdf), result.geometry())) {
+    if (column.name == "s") columns.push_back({"q", wave_numbers(result.geometry())});
+    if (column.in_tables) columns.push_back(std::move(column));
+  }
   return columns;
 }
 
@@ -66,13 +47,13 @@ std::string heading(std::span<const Column> columns, Dialect dialect) {
   return text;
 }
 
-void append_rows(std::string& text, const Bins& bins, std::span<const Column> columns,
+void append_rows(std::string& text, const Geometry& geometry, std::span<const Column> columns,
                  Dialect dialect, std::string_view ending = "\n") {
-  for (std::int32_t k = 0; k < bins.count; ++k) {
-    fmt::format_to(std::back_inserter(text), "{:.12g}", bins.centre(k));
+  for (std::int32_t k = geometry.first(); k < geometry.size(); ++k) {
+    fmt::format_to(std::back_inserter(text), "{:.12g}", geometry.centre(k));
     for (const Column& column : columns) {
       text += dialect.separator;
-      column.append(text, k, dialect.missing);
+      append(text, column, k - geometry.first(), dialect.missing);
     }
     text += ending;
   }
@@ -128,7 +109,7 @@ std::string grace_text(std::string_view text) {
 std::string format_dat(const Result& result) {
   std::vector<Column> columns;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
-    for (Column& column : columns_of(result, i)) {
+    for (Column& column : table_of(result, i)) {
       if (result.rdfs.size() > 1) column.name += fmt::format("_{}", i + 1);
       columns.push_back(std::move(column));
     }
@@ -136,24 +117,28 @@ std::string format_dat(const Result& result) {
   std::string text = comments(result);
   text += "# r: bin centre; n and kb: within the bin's upper edge; counts: ordered pairs\n";
   text += "# " + heading(columns, spaces) + "\n";
-  append_rows(text, result.bins, columns, spaces);
+  append_rows(text, result.geometry(), columns, spaces);
   return text;
 }
 
 // CSV has no comments, so each row says what it belongs to.
 std::string format_csv(const Result& result) {
-  const Analysis& analysis = result.analysis;
-  const std::string common = fmt::format(
-      "{},{},{},{},{},{}", result.frames(), csv_text(result.length_unit),
-      normalisation_name(analysis.normalisation), analysis.exclude.name(),
-      analysis.com ? unit_name(*analysis.com) : "none", analysis.all_images ? "all" : "nearest");
+  const Spec& spec = result.spec;
+  const std::string common =
+      fmt::format("{},{},{},{},{},{}", result.frames(), csv_text(result.length_unit),
+                  normalisation_name(spec.norm), spec.exclude.name(),
+                  spec.com ? unit_name(*spec.com) : "none", spec.all_images ? "all" : "nearest");
   std::string text;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
-    const std::vector<Column> columns = columns_of(result, i);
-    if (i == 0) text = heading(columns, commas) + ",ref,sel,frames,unit,norm,exclude,com,images\n";
-    const auto& [ref, sel] = result.rdfs[i];
-    append_rows(text, result.bins, columns, commas,
-                fmt::format(",{},{},{}\n", csv_text(ref), csv_text(sel), common));
+    const std::vector<Column> columns = table_of(result, i);
+    std::string names;
+    std::string labels;
+    for (const auto& [name, label] : result.rdfs[i].all()) {
+      names += "," + name;
+      labels += "," + csv_text(label);
+    }
+    if (i == 0) text = heading(columns, commas) + names + ",frames,unit,norm,exclude,com,images\n";
+    append_rows(text, result.geometry(), columns, commas, labels + "," + common + "\n");
   }
   return text;
 }
@@ -173,9 +158,10 @@ std::string format_xvg(const Result& result) {
   const std::vector<std::string> labels = legends(result, result.rdfs.size(), longest_name);
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     text += fmt::format("@ s{} legend {}\n", i, grace_text(labels[i]));
-    columns.push_back({"g", pair_correlation(result.total(i), result.bins)});
+    columns.push_back(
+        {"g", result.geometry().reported(pair_correlation(result.total(i), result.geometry()))});
   }
-  append_rows(text, result.bins, columns, spaces);
+  append_rows(text, result.geometry(), columns, spaces);
   return text;
 }
 

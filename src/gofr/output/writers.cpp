@@ -9,7 +9,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
-#include "gofr/output/output_file.hpp"
+#include "gofr/io/output_file.hpp"
 
 namespace gofr {
 namespace {
@@ -35,6 +35,24 @@ Output output_for(const std::filesystem::path& path) {
     known += fmt::format("{}{}", known.empty() ? "" : ", ", writer.extension);
   }
   throw UsageError(fmt::format("{}: an output's name must end in one of {}", path.string(), known));
+}
+
+std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths) {
+  std::vector<Output> outputs(paths.size());
+  std::ranges::transform(paths, outputs.begin(), output_for);
+  return outputs;
+}
+
+void check_outputs(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs) {
+  for (std::size_t i = 0; i < outputs.size(); ++i) {
+    const auto& [path, format] = outputs[i];
+    check_output(path, inputs);
+    for (const Output& other : outputs.first(i)) {
+      if (other.format != format && same_place(other.path, path)) {
+        throw UsageError(path.string() + ": two different outputs have this name");
+      }
+    }
+  }
 }
 
 void save(const Result& result, std::span<const Output> outputs) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "gofr/analysis/result.hpp"
+#include "gofr/results/result.hpp"
 
 namespace gofr {
 
@@ -16,10 +16,6 @@ std::string format_xvg(const Result& result);
 std::string format_svg(const Result& result);
 std::string format_json(const Result& result);
 
-/// The bootcamp's RDF.dat and Pair_entropy.dat.
-std::string format_bootcamp_rdf(const Result& result);
-std::string format_bootcamp_entropy(const Result& result);
-
 struct Output {
   std::filesystem::path path;
   std::string (*format)(const Result&);
@@ -27,6 +23,10 @@ struct Output {
 
 /// The format goes by the extension, in any letter case. Throws UsageError for an unknown one.
 Output output_for(const std::filesystem::path& path);
+std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths);
+
+/// Throws Error for one that cannot be written or is an input, and UsageError for two of one name.
+void check_outputs(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs);
 
 /// Writes them all, and replaces earlier files only once every new one is whole.
 void save(const Result& result, std::span<const Output> outputs);

@@ -1,30 +1,39 @@
-"""Turns Python's values into what the library takes: command-line options, positions and cells."""
+"""Turns Python's values into what the library takes: options, columns, positions and cells."""
 
 import numbers
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from . import _core
 from ._errors import UsageError
 
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Floats = NDArray[np.float64]
 Positions = NDArray[np.floating[Any]]
+Keywords = dict[str, list[int | float | bytes]]
 
-_FLAGS = {"all_images", "structure_factor", "bootcamp", "verify"}
+_COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
+_SWITCHES = {"all_images", "structure_factor", "bootcamp", "verify"}
 
 
-def _word(name: str, value: object) -> bytes:
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value.item()
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        value = str(int(value)) if isinstance(value, numbers.Integral) else repr(float(value))
+def _path(name: str, value: object) -> bytes:
     if not isinstance(value, str | bytes | os.PathLike):
         raise TypeError(f"{name}= does not take a value of type {type(value).__name__}")
     return os.fsencode(value)
+
+
+def _value(name: str, value: object) -> int | float | bytes:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
+    if isinstance(value, bool) or not isinstance(value, numbers.Real):
+        return _path(name, value)
+    if isinstance(value, numbers.Integral) and int(value).bit_length() < 64:
+        return int(value)
+    return float(value)
 
 
 def several(value: object) -> list[object]:
@@ -33,21 +42,32 @@ def several(value: object) -> list[object]:
     return [value]
 
 
-def options(**keywords: object) -> list[bytes]:
-    """The command line's arguments for keywords of the same names. None leaves one out."""
-    arguments = []
-    for name, value in keywords.items():
-        option = b"--" + name.replace("_", "-").encode()
-        if name in _FLAGS:
-            arguments += [option] if value else []
+def options(given: Mapping[str, object]) -> Keywords:
+    """The values of each of the library's options. None leaves one out."""
+    keywords: Keywords = {}
+    for name, value in given.items():
+        if name in _SWITCHES:
+            keywords[name] = [True] if value else []
         elif value is not None:
             values = several(value) if name in ("sel", "devices") else [value]
             if not values:
                 raise UsageError(f"{name}= is empty")
-            words = [_word(name, item) for item in values]
-            for word in [b",".join(words)] if name == "devices" else words:
-                arguments += [option, word]
-    return arguments
+            keywords[name] = [_value(name, item) for item in values]
+    return keywords
+
+
+def columns_of(topology: Path | Mapping[str, ArrayLike]) -> dict[str, Any]:
+    """A topology as plain lists, which can be pickled wherever its file has gone."""
+    if not isinstance(topology, Mapping):
+        return _core.read_columns(existing(topology))
+    columns: dict[str, Any] = {"has_bonds": "bonds" in topology}
+    for name, values in topology.items():
+        if name in ("residues", "molecules"):
+            values = np.unique(values, return_inverse=True)[1]
+        elif name not in (known := [*_COLUMNS, "residue_numbers", "bonds"]):
+            raise UsageError(f"topology= takes {', '.join(known)}, residues and molecules, not {name!r}")
+        columns[name] = np.asarray(values, _COLUMNS.get(name)).tolist()
+    return columns
 
 
 def existing(path: Path) -> bytes:
@@ -57,7 +77,7 @@ def existing(path: Path) -> bytes:
 
 
 def existing_files(paths: Path | Iterable[Path]) -> list[bytes]:
-    files = [existing(_word("trajectory", path)) for path in several(paths)]
+    files = [existing(_path("trajectory", path)) for path in several(paths)]
     if not files:
         raise UsageError("there is no trajectory: the list of files is empty")
     return files

@@ -10,6 +10,8 @@ from ._arguments import Path, cells_of, existing, existing_files, options
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
+_NO_OPTIONS = ("trajectory", "cell", "progress")
+
 
 def compute(
     trajectory: Path | Iterable[Path],
@@ -26,6 +28,7 @@ def compute(
     partials: Literal["name", "type", "element", "resname"] | None = None,
     exclude: str | None = None,
     com: Literal["residue", "molecule"] | None = None,
+    rmin: float | None = None,
     rmax: float | None = None,
     bins: int | None = None,
     bin_width: float | None = None,
@@ -60,7 +63,8 @@ def compute(
         partials: Gives one RDF for each pair of species within `ref`.
         exclude: Leaves out pairs within a "residue" or a "molecule", or up to "bonds:N" apart.
         com: Counts the centre of mass of the selected atoms of each.
-        rmax: The range. By default the largest that every frame allows.
+        rmin: Where the bins start. `n` still counts from 0.
+        rmax: Where they end. By default as far as every frame allows.
         bins: The number of bins.
         bin_width: Their width, instead. By default 0.05.
         all_images: Allows any `rmax`, by counting every periodic image on the host.
@@ -81,33 +85,10 @@ def compute(
         OSError: A file does not exist.
         gofr.Error: The options or the data are bad, or the backend fails.
     """
-    arguments = options(
-        topology=None if topology is None else existing(topology),
-        index=None if index is None else existing(index),
-        format=format,
-        start=start,
-        stop=stop,
-        step=step,
-        ref=ref,
-        sel=sel,
-        partials=partials,
-        exclude=exclude,
-        com=com,
-        rmax=rmax,
-        bins=bins,
-        bin_width=bin_width,
-        all_images=all_images,
-        norm=norm,
-        blocks=blocks,
-        structure_factor=structure_factor,
-        bootcamp=bootcamp,
-        backend=backend,
-        kernel=kernel,
-        threads=threads,
-        devices=devices,
-        verify=verify,
-        verify_frames=verify_frames,
-    )
+    given = {name: value for name, value in locals().items() if name not in _NO_OPTIONS}
+    for path in (topology, index):
+        if path is not None:
+            existing(path)
     cells = None if cell is None else cells_of(cell, 1)
     with reporter(progress) as report:
-        return Result(_core.compute(existing_files(trajectory), arguments, cells, report, warn))
+        return Result(_core.compute(existing_files(trajectory), options(given), cells, report, warn))

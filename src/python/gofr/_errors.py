@@ -1,6 +1,4 @@
-"""Exceptions and warnings, and the library's messages in the terms of Python."""
-
-import re
+"""Exceptions and warnings."""
 
 
 class Error(ValueError):
@@ -21,27 +19,3 @@ class VerificationError(Error):
 
 class InputWarning(UserWarning):
     """The input can be used, but perhaps does not mean what was intended."""
-
-
-_SPELLINGS = {
-    "--cell A B C": "cell=(A, B, C)",
-    "--all-images": "all_images=True",
-    "-s": "topology=",
-    "-n": "index=",
-    "; see 'gofr --help'": "",
-}
-# Text in quotes is the user's own, and stays.
-_PARTS = re.compile(
-    r"; see 'gofr --help'|(?<!\w)'[^']*'|(?<![^\s(])(--cell A B C|-[sn]|--[a-z-]+)(?![\w/=-]|\.\w)"
-)
-
-
-def reworded(message: bytes) -> str:
-    """Names keywords where the message names options of the command line."""
-
-    def spell(match: re.Match[str]) -> str:
-        text = match[0]
-        keyword = text[2:].replace("-", "_") + "=" if text.startswith("--") else text
-        return _SPELLINGS.get(text, keyword)
-
-    return _PARTS.sub(spell, message.decode(errors="backslashreplace"))

@@ -4,18 +4,36 @@ import os
 import threading
 import warnings
 import weakref
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Floats, Positions, cells_of, frames_of, options
+from ._arguments import Floats, Keywords, Path, Positions, cells_of, columns_of, frames_of, options
 from ._errors import InputWarning, UsageError
 from ._reporting import Progress, reporter, warn
 from ._result import Result
+
+_NO_OPTIONS = ("self", "topology")
+_Columns = dict[str, Any] | None
+_State = tuple[Keywords, str, _Columns]
+
+
+def _from_version_1(arguments: list[bytes], text: str) -> _State:
+    """Those pickles hold their options as flags, each followed by its value unless it has none."""
+    keywords: Keywords = {}
+    for word, following in zip(arguments, [*arguments[1:], b"--"], strict=True):
+        if word.startswith(b"--"):
+            value = True if following.startswith(b"--") else following
+            keywords[word[2:].decode().replace("-", "_")] = [value]
+    return keywords, text, None
+
+
+def _warn_of_arguments(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _are_one_set(first: Positions, second: Positions) -> bool:
@@ -35,7 +53,7 @@ class RDF:
 
     Args:
         rmax: The range, in the unit of the positions. At most half the cell's smallest width.
-        bins: The number of equal, half-open bins from 0 to `rmax`.
+        bins: The number of equal, half-open bins from `rmin` to `rmax`.
         bin_width: Their width, instead. By default 0.05.
         norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
         all_images: Allows any `rmax`, by counting every periodic image on the host.
@@ -44,6 +62,11 @@ class RDF:
         threads: At most this many. By default all cores.
         devices: GPUs by number, or "all", or "host" for the CPU.
         verify: Recounts with the serial backend, and requires equal counts.
+        rmin: Where the bins start. By default 0.
+        blocks: Blocks of frames for error bars. By default there are 5 to 10.
+        topology: A file, or columns by name: "names", "types", "elements", "masses",
+            "residue_names", "residue_numbers", "residues", "molecules" and "bonds".
+        ref: With `sel`, `partials`, `exclude`, `com` and `structure_factor`, as for `gofr.compute`.
     """
 
     _result: Result | None
@@ -61,26 +84,20 @@ class RDF:
         threads: int | None = None,
         devices: int | Sequence[int] | Literal["all", "host"] | None = None,
         verify: bool = False,
+        rmin: float | None = None,
+        blocks: int | None = None,
+        structure_factor: bool = False,
+        topology: Path | Mapping[str, ArrayLike] | None = None,
+        ref: str = "all",
+        sel: str | Sequence[str] | None = None,
+        partials: Literal["name", "type", "element", "resname"] | None = None,
+        exclude: str | None = None,
+        com: Literal["residue", "molecule"] | None = None,
     ) -> None:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")
-        self._start(
-            options(
-                rmax=rmax,
-                bins=bins,
-                bin_width=bin_width,
-                norm=norm,
-                all_images=all_images,
-                backend=backend,
-                kernel=kernel,
-                threads=threads,
-                devices=devices,
-                verify=verify,
-            )
-        )
-        if bins is None and (used := self.edges[-1]) != float(rmax):
-            message = f"rmax {rmax} is no multiple of the bin width; using {used:g}"
-            warnings.warn(message, InputWarning, stacklevel=2)
+        given = {name: value for name, value in locals().items() if name not in _NO_OPTIONS}
+        self._start(options(given), None if topology is None else columns_of(topology), _warn_of_arguments)
 
     def accumulate(
         self,
@@ -172,8 +189,7 @@ class RDF:
     @property
     def counts(self) -> NDArray[np.int64]:
         """Ordered pairs in each bin, summed over frames."""
-        with self._turn():
-            return self._core.counts()
+        return self.result.counts
 
     @property
     def frames(self) -> int:
@@ -183,17 +199,18 @@ class RDF:
     def __repr__(self) -> str:
         return f"<gofr.RDF: {len(self.r)} bins to {self.edges[-1]:g}, {self.frames} frames>"
 
-    def __getstate__(self) -> tuple[list[bytes], str]:
+    def __getstate__(self) -> _State:
         with self._turn():
-            return self._arguments, self._core.result().json()
+            return self._keywords, self._core.state().json(), self._columns
 
-    def __setstate__(self, state: tuple[list[bytes], str]) -> None:
-        self._start(state[0])
-        self._core.restart(_core.parse(state[1]))
+    def __setstate__(self, state: _State | tuple[list[bytes], str]) -> None:
+        keywords, text, columns = state if len(state) == 3 else _from_version_1(*state)
+        self._start(keywords, columns, lambda _: None)
+        self._core.restore(_core.parse(text))
 
-    def _start(self, arguments: list[bytes]) -> None:
-        self._arguments = arguments
-        self._core = _core.Accumulator(arguments)
+    def _start(self, keywords: Keywords, columns: _Columns, warn: Callable[[str], None]) -> None:
+        self._keywords, self._columns = keywords, columns
+        self._core = _core.Accumulator(keywords, columns, warn)
         self._result = None
         self._lock = threading.RLock()
         self._busy = False
@@ -214,7 +231,7 @@ class RDF:
         if self._lock.acquire(blocking=False):
             try:
                 if not self._busy:
-                    self._core.restart(self._core.result())
+                    self._core.restore(self._core.state())
             finally:
                 self._lock.release()
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from time import monotonic, sleep
 from typing import Any
 
-from ._errors import InputWarning, reworded
+from ._errors import InputWarning
 
 Progress = bool | Callable[[float, int], object] | None
 
@@ -19,9 +19,9 @@ _exiting = threading.Event()
 _busy_threads: list[threading.Thread] = []
 
 
-def warn(message: bytes) -> None:
+def warn(message: str) -> None:
     # Past this function and the public one that ran the job.
-    warnings.warn(reworded(message), InputWarning, stacklevel=3)
+    warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def _is_watched() -> bool:

@@ -63,11 +63,11 @@ class Curves:
     density: Floats
     kb: Floats
     kb_error: Floats
-    excluded: NDArray[np.int64] | None
-    g_excluded: Floats | None
-    n_excluded: Floats | None
-    s: Floats | None
-    s_error: Floats | None
+    excluded: NDArray[np.int64] | None = None
+    g_excluded: Floats | None = None
+    n_excluded: Floats | None = None
+    s: Floats | None = None
+    s_error: Floats | None = None
     pair_entropy: float | None
     pair_entropy_error: float | None
     first_shell: Shell | None
@@ -145,12 +145,12 @@ class Result:
     @property
     def backend(self) -> str:
         """The backend that really ran."""
-        return self._core.backend
+        return self._core.backend()
 
     @property
     def device(self) -> str:
         """The processor that it ran on."""
-        return self._core.device
+        return self._core.device()
 
     @property
     def seconds(self) -> dict[str, float]:

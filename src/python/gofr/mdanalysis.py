@@ -9,8 +9,7 @@ import numpy as np
 from . import _core
 from ._arguments import Floats, Positions, cells_of
 from ._errors import Error, InputWarning, UsageError
-from ._histogram import Box, Histogram, Integers
-from ._pairing import Pairing
+from ._histogram import Histogram, Integers, Sets
 
 try:
     from MDAnalysis.analysis import rdf as _theirs
@@ -26,7 +25,10 @@ __all__ = ["InterRDF"]
 _UNITS = {"residue": "resindices", "segment": "segindices", "chain": "chainIDs"}
 # These name MDAnalysis's ways to compute distances, and leave the choice to gofr.
 _THEIR_BACKENDS = {"serial", "openmp", "distopia"}
-_MOST_COPIES = 64
+_MOST_COPIED_ATOMS = 100_000_000
+
+# For each atom of either group a number. Pairs with equal ones are excluded.
+_Labels = tuple[Integers, Integers] | None
 
 
 def _on_grid(positions: Positions) -> bool:
@@ -35,15 +37,16 @@ def _on_grid(positions: Positions) -> bool:
     return bool((scaled == np.rint(scaled)).all(axis=0).any())
 
 
-def _enlarged(cell: Floats, reach: float, on_grid: bool) -> Box:
-    """Copies of a small cell let the fast backends count every image. Too many cost memory."""
+def _enlarged(cell: Floats, reach: float, atoms: Positions) -> tuple[Floats, Positions]:
+    """A cell made of copies of a small one, and its atoms: there, every image is a nearest one."""
     vectors = triclinic_vectors(cell, dtype=np.float64)
     widths = 1 / np.linalg.norm(np.linalg.inv(vectors), axis=0)
     copies = np.floor(2.000001 * reach / widths) + 1
-    if copies.prod() > _MOST_COPIES:
-        return Box(cell, True, True, on_grid)
+    if copies.prod() * len(atoms) > _MOST_COPIED_ATOMS:
+        raise Error(f"the range spans {copies.prod():.3g} images of the cell; use a shorter one")
     shifts = np.indices(copies.astype(int).tolist()).reshape(3, -1).T @ vectors
-    return Box(cell * [*copies, 1, 1, 1], True, False, on_grid, shifts)
+    copied = (atoms[:, np.newaxis] + shifts).astype(np.float32)
+    return cell * [*copies, 1, 1, 1], copied.reshape(-1, 3)
 
 
 def _equal_bins(nbins: Any, range: tuple[float, float]) -> tuple[int, float, float]:
@@ -114,44 +117,58 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
             _small_cells=0,
         )
         backend = None if self.backend.lower() in _THEIR_BACKENDS else self.backend
-        self._histogram = Histogram(self._low, self._high, self._nbins, backend)
-        self._pairing: Pairing | None = None
+        self._histogram = Histogram(edges, backend)
+        self._labelled: tuple[tuple[bytes, bytes], _Labels] | None = None
 
     def _single_frame(self) -> None:
         first, second = self.g1.positions, self.g2.positions
-        pairing = self._pair_up()
-        box = self._box(first, second)
-        self._count(first, second, pairing, box)
-        self.results._pairs += len(first) * len(second) - (pairing.excluded if self._runs else 0)
-        self.results._small_cells += box.is_small
+        cell, periodic = self._cell(first, second)
+        atoms = self.g1.ix.tobytes(), self.g2.ix.tobytes()
+        if self._labelled is None or self._labelled[0] != atoms:
+            labels = self._labels(len(first), len(second))
+            self._labelled = atoms, labels if labels is not None and np.isin(*labels).any() else None
+        labels = self._labelled[1]
+        self.results._pairs += len(first) * len(second)
+        if self._runs is not None and labels is not None:
+            sizes = [np.bincount(own, minlength=len(first) + len(second)) for own in labels]
+            self.results._pairs -= int(sizes[0] @ sizes[1])
+        small = periodic and not _core.allows(cells_of(cell, 1), self._high)
+        self.results._small_cells += small
         self.results.volume_cum += self._ts.volume
+        if len(first) > 0 and len(second) > 0:
+            self._count(first, second, labels, cell, periodic, small)
         # A parallel run has no later step in which a worker could hand in its counts.
         if self._frame_index == self.n_frames - 1:
             self.results.count += self._histogram.counts()
             del self._histogram
 
-    def _count(self, first: Positions, second: Positions, pairing: Pairing, box: Box) -> None:
-        one_set = pairing.identical and not box.is_small
-        self._histogram.add(first, None if one_set else second, box)
-        # How many pairs of an atom with itself the histogram has at distance 0.
-        held = pairing.self_pairs - (len(first) if one_set else 0)
-        if box.is_small or pairing.excluded > pairing.excluded_self_pairs:
-            for rows, other_rows in pairing.blocks:
-                self._histogram.add(first[rows], second[other_rows], box, sign=-1)
-            held -= pairing.excluded_self_pairs
-        if (zero := self._histogram.bin_of_zero) is not None:
-            wanted = pairing.self_pairs - pairing.excluded_self_pairs if self._low <= 0 else 0
-            self.results.count[zero] += wanted - held
+    def _count(
+        self,
+        first: Positions,
+        second: Positions,
+        labels: _Labels,
+        cell: Floats,
+        periodic: bool,
+        small: bool,
+    ) -> None:
+        on_grid = _on_grid(first) and _on_grid(second)
+        same = self.g1.universe is self.g2.universe and np.array_equal(self.g1.ix, self.g2.ix)
+        if same and not small and (labels is None or np.array_equal(*labels)):
+            # One set has no pair of an atom with itself, so lone atoms need no exclusion.
+            self._histogram.add_at_zero(len(first) if labels is None else 0)
+            shared = None if labels is None or np.bincount(labels[0]).max() == 1 else labels[0].tobytes()
+            self._histogram.add(first, cell, Sets(None, shared, periodic, on_grid))
+            return
+        atoms = len(second)
+        if small:
+            cell, second = _enlarged(cell, self._high, second)
+        shared = None
+        if labels is not None:
+            shared = labels[0].tobytes() + np.repeat(labels[1], len(second) // atoms).tobytes()
+        sets = Sets(len(first), shared, periodic, on_grid)
+        self._histogram.add(np.concatenate([first, second]), cell, sets)
 
-    def _pair_up(self) -> Pairing:
-        first, second = self.g1.ix, self.g2.ix
-        if self.g2.universe is not self.g1.universe:
-            second = second + len(self.g1.universe.atoms)
-        if self._pairing is None or not self._pairing.is_of(first, second):
-            self._pairing = Pairing(first, second, self._labels(len(first), len(second)))
-        return self._pairing
-
-    def _labels(self, first: int, second: int) -> tuple[Integers, Integers] | None:
+    def _labels(self, first: int, second: int) -> _Labels:
         if self._runs is not None:
             return np.arange(first) // int(self._runs[0]), np.arange(second) // int(self._runs[1])
         if self._unit is None:
@@ -160,13 +177,10 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         numbers = np.unique(names, return_inverse=True)[1]
         return numbers[:first], numbers[first:]
 
-    def _box(self, first: Positions, second: Positions) -> Box:
-        on_grid = _on_grid(first) and _on_grid(second)
+    def _cell(self, first: Positions, second: Positions) -> tuple[Floats, bool]:
+        """Three lengths and three angles, and whether they are periodic."""
         if self._ts.dimensions is not None:
-            cell = np.array(self._ts.dimensions, np.float64)
-            if _core.allows(cells_of(cell, 1), self._high):
-                return Box(cell, True, False, on_grid)
-            return _enlarged(cell, self._high, on_grid)
+            return np.array(self._ts.dimensions, np.float64), True
         if self.norm == "rdf":
             raise Error(
                 f"frame {self._ts.frame} has no box, which g(r) needs; give it dimensions, or "
@@ -175,7 +189,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         extent = max(
             np.abs(np.nan_to_num(group)).max(initial=self._high) for group in (first, second)
         )
-        return Box(np.array([float(extent)] * 3 + [90.0] * 3), False, False, on_grid)
+        return np.array([float(extent)] * 3 + [90.0] * 3), False
 
     def _get_aggregator(self) -> Any:
         summed = dict.fromkeys(["count", "volume_cum", "_pairs", "_small_cells"], sum)

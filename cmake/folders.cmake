@@ -1,0 +1,20 @@
+# Makes the library gofr_<folder> from all the sources in a folder of src/gofr. Its include path has
+# its own headers and those of the folders that it USES, so any other include fails to compile.
+function(gofr_add_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH project)
+  file(GLOB sources CONFIGURE_DEPENDS ${project}/src/gofr/${folder}/*.cpp)
+  add_library(gofr_${folder} STATIC ${sources})
+  foreach(used IN LISTS arg_USES)
+    if(NOT TARGET gofr_${used})
+      message(FATAL_ERROR "${folder} cannot use ${used}, which does not come before it.")
+    endif()
+    target_link_libraries(gofr_${folder} PUBLIC gofr_${used})
+  endforeach()
+  target_link_libraries(gofr_${folder} PRIVATE gofr_options ${arg_LIBRARIES})
+
+  set(root ${PROJECT_BINARY_DIR}/include/${folder})
+  file(MAKE_DIRECTORY ${root}/gofr)
+  file(CREATE_LINK ${project}/src/gofr/${folder} ${root}/gofr/${folder} SYMBOLIC)
+  target_include_directories(gofr_${folder} PUBLIC $<BUILD_INTERFACE:${root}>)
+endfunction()

@@ -1,8 +1,0 @@
-add_library(gofr_core STATIC backend.cpp batch.cpp bins.cpp cell.cpp gpu_names.cpp message.cpp profile_range.cpp)
-gofr_expose_headers(gofr_core core)
-target_compile_features(gofr_core PUBLIC cxx_std_20)
-target_link_libraries(gofr_core PUBLIC fmt::fmt PRIVATE gofr_options ${CMAKE_DL_LIBS})
-if(GOFR_NVTX_INCLUDE_DIR)
-  target_include_directories(gofr_core SYSTEM PRIVATE ${GOFR_NVTX_INCLUDE_DIR})
-  target_compile_definitions(gofr_core PRIVATE GOFR_HAS_NVTX)
-endif()

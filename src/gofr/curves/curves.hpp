@@ -1,0 +1,70 @@
+// The quantities that follow from a result's sums. docs/definitions.md gives the formulas.
+#pragma once
+
+#include "gofr/results/result.hpp"
+
+namespace gofr {
+
+/// One value for each shell from r = 0, or for each wave number.
+using Curve = std::vector<double>;
+
+/// g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 if there are no pairs.
+Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
+
+/// n(k): the mean number of neighbours within bin k's upper edge.
+Curve coordination(const RdfSums& sums);
+
+/// The number density of neighbours in each shell.
+Curve local_density(const RdfSums& sums, const Geometry& geometry);
+
+/// The integral of g − 1 over the sphere within each bin's upper edge.
+Curve kirkwood_buff(const RdfSums& sums, const Geometry& geometry);
+
+/// −2πρ Σ (g ln g − g + 1) r² Δ at bin centres, per atom and in k_B.
+double pair_entropy(const RdfSums& sums, const Geometry& geometry);
+
+/// Where S(q) is given: at no more places than there are bins, so that one table holds both.
+Curve wave_numbers(const Geometry& geometry);
+
+/// Ashcroft and Langreth's S(q), which tends to 1 for one set and to 0 for two without overlap.
+Curve structure_factor(const RdfSums& sums, const Geometry& geometry);
+
+/// A curve and its standard error, which is NaN where it cannot be estimated.
+struct Estimate {
+  Curve value;
+  Curve error;
+};
+
+/// All that is reported of one RDF. What does not apply to it is empty.
+struct Curves {
+  RdfSums sums;
+  Estimate g;
+  Estimate n;
+  Estimate kirkwood_buff;
+  Curve density;
+  /// n with the roles of the two selections swapped.
+  Curve n_reverse;
+  /// The excluded pairs, on the scale of `g` and `n`.
+  Curve g_excluded;
+  Curve n_excluded;
+  /// Of all pairs, excluded or not.
+  Estimate structure_factor;
+  /// One value, for a set against itself that no condition on x, y or z confines.
+  Estimate pair_entropy;
+  /// The pairs of an atom with itself that bin 0 holds.
+  std::uint64_t self_pairs = 0;
+};
+
+Curves derive_curves(const Result& result, std::size_t rdf);
+
+/// A curve as outputs report it: under its name, and from r_min.
+struct Column {
+  std::string name;
+  std::variant<Curve, Counts> values;
+  bool in_tables = true;
+};
+
+/// The curves that apply, in the order of a table. Every output and front end takes them from here.
+std::vector<Column> columns_of(const Curves& c, const Geometry& geometry);
+
+}  // namespace gofr

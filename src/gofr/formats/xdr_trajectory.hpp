@@ -1,0 +1,86 @@
+// What XTC and TRR share: big-endian frames, each of which states its own size.
+#pragma once
+
+#include <memory>
+
+#include "gofr/formats/gromacs_cell.hpp"
+#include "gofr/io/byte_order.hpp"
+#include "gofr/io/fields.hpp"
+#include "gofr/io/input_file.hpp"
+#include "gofr/io/lines.hpp"
+#include "gofr/trajectory/trajectory.hpp"
+
+namespace gofr {
+
+/// Takes numbers from the front of some bytes. Throws CutShort if they run out.
+class XdrReader {
+ public:
+  explicit XdrReader(std::span<const std::byte> bytes) : bytes_(bytes) {}
+
+  [[nodiscard]] std::uint64_t offset() const { return offset_; }
+
+  void skip(std::uint64_t size) {
+    if (size > bytes_.size() - offset_) throw CutShort();
+    offset_ += size;
+  }
+
+  template <class T>
+  T take() {
+    skip(sizeof(T));
+    return load<T>(&bytes_[offset_ - sizeof(T)], std::endian::big);
+  }
+
+  template <class T>
+  Vec3<T> take_three() {
+    return {take<T>(), take<T>(), take<T>()};
+  }
+
+  template <class Real>
+  std::optional<Cell> take_cell() {
+    const auto row = [&] { return vec_cast<double>(take_three<Real>()); };
+    return gromacs_cell({row(), row(), row()});
+  }
+
+  /// Takes plain vectors in nanometres.
+  template <class Real>
+  void take_positions(std::span<Vec3f> positions) {
+    for (Vec3f& position : positions) {
+      position = to_position(angstroms_per_nm * vec_cast<double>(take_three<Real>()));
+    }
+  }
+
+ private:
+  std::span<const std::byte> bytes_;
+  std::uint64_t offset_ = 0;
+};
+
+struct XdrFrame {
+  FrameInfo info;
+  /// The bytes up to the next frame, and of those, the ones up to the end of the positions.
+  std::uint64_t size = 0;
+  std::uint64_t needed = 0;
+  bool has_positions = true;
+};
+
+/// No frame's header and cell take more.
+inline constexpr std::size_t max_xdr_header = 256;
+
+/// The bytes that a decoder may read past what a frame needs.
+inline constexpr std::size_t xdr_padding = 128;
+
+struct XdrFormat {
+  std::string_view name;
+  XdrFrame (*read_header)(XdrReader& reader);
+  void (*decode)(std::span<const std::byte> padded_frame, std::span<Vec3f> positions);
+};
+
+/// Steps through the headers, to index the file. Throws Error, naming the frame, if one is damaged.
+std::unique_ptr<Trajectory> open_xdr(InputFile file, const XdrFormat& format);
+
+bool looks_like_xtc(std::span<const std::byte> head);
+std::unique_ptr<Trajectory> open_xtc(InputFile file);
+
+bool looks_like_trr(std::span<const std::byte> head);
+std::unique_ptr<Trajectory> open_trr(InputFile file);
+
+}  // namespace gofr

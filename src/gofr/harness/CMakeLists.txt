@@ -1,1 +1,0 @@
-target_sources(gofr PRIVATE decks.cpp harness.cpp registry.cpp verify.cpp)

@@ -1,0 +1,73 @@
+// The processes that share one job, whatever carries their messages.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <span>
+#include <string>
+#include <type_traits>
+#include <vector>
+
+namespace gofr {
+
+/// As it stands, one process alone. Every rank must make the same calls of `add_up` and `gather`,
+/// in the same order, from one thread at a time.
+class Communicator {
+ public:
+  Communicator() = default;
+  Communicator(const Communicator&) = delete;
+  Communicator(Communicator&&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  Communicator& operator=(Communicator&&) = delete;
+  virtual ~Communicator() = default;
+
+  [[nodiscard]] virtual std::size_t rank() const { return 0; }
+  [[nodiscard]] virtual std::size_t size() const { return 1; }
+  /// The name of this rank's machine.
+  [[nodiscard]] virtual std::string node() const { return {}; }
+
+  /// Replaces each value with its sum over the ranks.
+  virtual void add_up(std::span<std::uint64_t> /*values*/) {}
+  virtual void add_up(std::span<double> /*values*/) {}
+
+  /// Every rank's bytes, by rank.
+  virtual std::vector<std::string> gather(const std::string& bytes) { return {bytes}; }
+
+  /// Ends every rank, for a failure that the others cannot be told of.
+  virtual void abort(int /*exit_code*/) {}
+
+  [[nodiscard]] bool leads() const { return rank() == 0; }
+
+  /// Whether it holds on any rank.
+  bool any(bool holds);
+
+  /// Whether all ranks have the same text.
+  bool agree(const std::string& text);
+
+  /// Every rank's values, one rank after the other.
+  template <class T>
+    requires std::is_trivially_copyable_v<T>
+  std::vector<T> join(const std::vector<T>& own) {
+    std::string bytes;
+    for (const std::string& some :
+         gather({reinterpret_cast<const char*>(own.data()), own.size() * sizeof(T)})) {
+      bytes += some;
+    }
+    std::vector<T> all(bytes.size() / sizeof(T));
+    if (!all.empty()) std::memcpy(all.data(), bytes.data(), bytes.size());
+    return all;
+  }
+
+  /// Runs `action`, which must not use this object. If it throws on any rank, all throw the error
+  /// of the lowest such rank.
+  void together(const std::function<void()>& action);
+
+  /// Whether `together` has thrown, so that no rank is left waiting for this one.
+  [[nodiscard]] bool failed_together() const { return failed_together_; }
+
+ private:
+  bool failed_together_ = false;
+};
+
+}  // namespace gofr

@@ -1,0 +1,72 @@
+#include "gofr/job/reduction.hpp"
+
+#include <utility>
+
+namespace gofr {
+namespace {
+
+/// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
+template <class T>
+void add_up_sums(Communicator& ranks, Result& result) {
+  const auto for_each_value = [&](const auto& action) {
+    for (Block& block : result.blocks) {
+      for (RdfSums& sums : block.sums) {
+        for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
+          if constexpr (std::is_same_v<Sum, T>) action(sums.*sum);
+          if constexpr (std::is_same_v<Sum, std::vector<T>>)
+            std::ranges::for_each(sums.*sum, action);
+        });
+        if constexpr (std::is_integral_v<T>) action(sums.frames);
+      }
+    }
+  };
+  std::vector<T> values;
+  for_each_value([&](T value) { values.push_back(value); });
+  ranks.add_up(std::span(values));
+  auto next = values.begin();
+  for_each_value([&](T& value) { value = *next++; });
+}
+
+void join_frames(Communicator& ranks, Result& result) {
+  struct Done {
+    std::size_t block;
+    FrameRun run;
+  };
+  std::vector<Done> done;
+  for (std::size_t b = 0; b < result.blocks.size(); ++b) {
+    for (const FrameRun& run : std::exchange(result.blocks[b].done, {})) done.push_back({b, run});
+  }
+  done = ranks.join(done);
+  std::ranges::sort(done, {}, [](const Done& some) { return some.run.frames.first; });
+  for (const auto& [block, run] : done) result.blocks[block].note(run);
+  Source& source = result.sources.front();
+  for (const std::uint64_t hash : ranks.join(source.frame_hashes)) source.note_hash(hash);
+}
+
+/// The ranks work at the same time, so each time is that of the slowest.
+void join_efforts(Communicator& ranks, Effort& effort) {
+  const std::vector<std::string> backends = ranks.gather(effort.backend);
+  const std::vector<std::string> devices = ranks.gather(effort.device);
+  const std::vector<std::size_t> verified = ranks.join(std::vector{effort.verified_frames});
+  effort.verified_frames = 0;
+  for (std::size_t r = 0; r < ranks.size(); ++r) {
+    effort += {backends[r], effort.kernel, devices[r], ranks.size(), verified[r]};
+  }
+  Timings& most = effort.seconds;
+  for (const Timings& own : ranks.join(std::vector{effort.seconds})) {
+    most = {std::max(most.startup, own.startup), std::max(most.read, own.read),
+            std::max(most.count, own.count)};
+  }
+}
+
+}  // namespace
+
+void add_up(Communicator& ranks, Result& result) {
+  if (ranks.size() == 1) return;
+  add_up_sums<std::uint64_t>(ranks, result);
+  add_up_sums<double>(ranks, result);
+  join_frames(ranks, result);
+  join_efforts(ranks, result.effort);
+}
+
+}  // namespace gofr

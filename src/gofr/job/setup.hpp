@@ -1,0 +1,23 @@
+// Opens a job's files, and settles all that is known before any frame is counted.
+#pragma once
+
+#include "gofr/job/job.hpp"
+
+namespace gofr {
+
+struct Setup {
+  /// Throws as `compute` does, and Stopped once `stop` is set, which must outlive it.
+  Setup(Job job, const Warn& warn, const std::atomic<bool>& stop);
+
+  std::unique_ptr<Trajectory> trajectory;
+  Frames frames;
+  Execution execution;
+  std::optional<Accumulator> accumulator;
+  /// About how many pairs of all its atoms are in range in one frame.
+  double pairs_per_frame = 0;
+};
+
+/// Throws UsageError for options that are wrong whatever the files hold.
+void check_options(const Job& job);
+
+}  // namespace gofr

@@ -1,0 +1,162 @@
+#include "gofr/rdf/accumulator.hpp"
+
+#include <tbb/info.h>
+
+#include <bit>
+
+#include "gofr/rdf/fold.hpp"
+#include "gofr/runtime/all_images.hpp"
+
+namespace gofr {
+namespace {
+
+// Where the number of blocks is given but that of frames is not, up to this many are kept for each,
+// so that joining them makes about equal ones.
+constexpr std::size_t pieces_of_a_block = 8;
+
+Spec checked(const Spec& spec, const Warn& warn) {
+  spec.check();
+  return spec.with_whole_bins(warn);
+}
+
+std::unique_ptr<DevicePool> start_all_images(const Execution& execution) {
+  if (execution.verify_frames > 0) {
+    throw UsageError(compose("{} has only the one float64 loop, so there is nothing to {}",
+                             option("all_images"), option("verify")));
+  }
+  return std::make_unique<DevicePool>(all_images_entry(), BackendOptions{Kernel::naive});
+}
+
+}  // namespace
+
+Accumulator::Accumulator(const Spec& spec, const Execution& execution, Input input,
+                         const Warn& warn)
+    : execution_(resolved(execution)),
+      labelling_(
+          checked(spec, warn), std::move(input.atoms), warn ? warn : [](const Message&) {}),
+      state_{labelling_.spec(), std::move(input.length_unit), {std::move(input.source)}} {
+  clear();
+}
+
+void Accumulator::clear() {
+  stop();
+  state_ = {state_.spec, state_.length_unit, state_.sources, labelling_.grouping().labels()};
+  state_.sources.front().frame_hashes.clear();
+  state_.check_size(most_blocks());
+  if (knows_frames()) state_.grow_to(most_blocks());
+  other_effort_ = {};
+}
+
+std::size_t Accumulator::most_blocks() const {
+  const std::optional<std::size_t> wanted = labelling_.spec().blocks;
+  if (knows_frames())
+    return std::min(wanted.value_or(default_blocks), state_.sources.front().frames.count);
+  return wanted ? pieces_of_a_block * std::min(*wanted, max_block_values) : 2 * default_blocks;
+}
+
+void Accumulator::start(const Execution& execution, Workload workload, const Warn& warn) {
+  stop();
+  const int allowed = tbb::info::default_concurrency();
+  arena_.initialize(execution.threads > 0 ? std::min(execution.threads, allowed) : allowed);
+  pool_ = arena_.execute([&] {
+    return state_.spec.all_images ? start_all_images(execution)
+                                  : start_backend(execution, workload, warn);
+  });
+  pipeline_.emplace(*pool_, labelling_.layout(), execution.verify_frames);
+  if (knows_frames()) note_effort();
+}
+
+void Accumulator::stop() {
+  pipeline_.reset();
+  pool_.reset();
+  arena_.terminate();
+  other_effort_ = state_.effort;
+}
+
+bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
+  if (frames.range.count == 0) return true;
+  const Stopwatch stopwatch;
+  use_sets_of(frames);
+  if (!pipeline_) start(execution_, {}, callbacks.warning);
+
+  Source& source = state_.sources.front();
+  const FrameRange numbers =
+      knows_frames() ? frames.range : FrameRange{source.frames.count, 1, frames.range.count};
+  std::size_t block_frames = block_frames_;
+  while (!knows_frames() && numbers.last() / block_frames >= most_blocks()) block_frames *= 2;
+  const auto block_of = [&, chosen = source.frames, blocks = most_blocks()](std::size_t k) {
+    if (!knows_frames()) return numbers[k] / block_frames;
+    return (numbers[k] - chosen.first) / chosen.step * blocks / chosen.count;
+  };
+  const auto add = [&](const Counted& batch) {
+    const std::scoped_lock lock(state_mutex_);
+    make_room(block_of(batch.first), block_frames);
+    Block& block = state_.blocks[block_of(batch.first)];
+    fold_pairs(batch, labelling_.grouping().rdfs, block);
+    note_effort();
+    if (frames.part.index > 0) return;
+    fold_frames(batch, labelling_.grouping().rdfs, state_.spec, block);
+    block.note({0, {numbers[batch.first], numbers.step, batch.frames.size()}});
+    for (const Counted::Frame& frame : batch.frames) {
+      source.note_hash(frame.hash);
+      source.atoms = std::max(source.atoms, frame.shape.atoms);
+    }
+    if (!knows_frames()) source.frames.count += batch.frames.size();
+  };
+  const std::size_t done =
+      arena_.execute([&] { return pipeline_->run(frames, block_of, add, callbacks); });
+
+  const std::scoped_lock lock(state_mutex_);
+  other_effort_.seconds.total += stopwatch.seconds();
+  note_effort();
+  state_.complete = state_.complete && done == frames.range.count;
+  return done == frames.range.count;
+}
+
+void Accumulator::use_sets_of(const Frames& frames) {
+  if (labelling_.use_two_sets(frames.first_set.has_value())) stop();
+  if (!state_.blocks.empty() && state_.rdfs != labelling_.grouping().labels()) {
+    throw UsageError("an RDF takes either one set of atoms in every frame, or two in every frame");
+  }
+}
+
+// It waits for counts, so that a frame that is refused changes nothing.
+void Accumulator::make_room(std::size_t block, std::size_t block_frames) {
+  std::vector<Block>& blocks = state_.blocks;
+  if (blocks.empty()) state_.rdfs = labelling_.grouping().labels();
+  for (; block_frames_ < block_frames; block_frames_ *= 2) {
+    state_.grow_to(blocks.size() + blocks.size() % 2);
+    join_neighbours(blocks, blocks.size() / 2);
+  }
+  state_.grow_to(block + 1);
+}
+
+void Accumulator::note_effort() {
+  state_.effort = other_effort_;
+  state_.effort += {.backend = std::string(pool_->backend()),
+                    .kernel = pool_->kernel(),
+                    .device = pool_->device(),
+                    .verified_frames = pipeline_->verified_frames(),
+                    .seconds = {pool_->startup_seconds() + pipeline_->startup_seconds(),
+                                pipeline_->read_seconds(), pool_->count_seconds()}};
+}
+
+Result Accumulator::result() const {
+  const std::scoped_lock lock(state_mutex_);
+  Result copy = state_;
+  join_neighbours(copy.blocks, labelling_.spec().blocks.value_or(SIZE_MAX));
+  return copy;
+}
+
+void Accumulator::restore(Result state) {
+  state_ = std::move(state);
+  block_frames_ = state_.blocks.empty() ? 1 : std::bit_ceil(state_.blocks.front().frames());
+  stop();
+}
+
+void Accumulator::find_all_species(const Frames& frames) {
+  labelling_.find_all_species(frames);
+  clear();
+}
+
+}  // namespace gofr

@@ -1,0 +1,32 @@
+// Lays a spec out as groups of sites, and histograms of pairs of groups.
+#pragma once
+
+#include "gofr/results/result.hpp"
+#include "gofr/selection/selector.hpp"
+
+namespace gofr {
+
+/// The groups of an RDF's centres and neighbours, and the histogram of the two.
+struct RdfPlace {
+  std::int32_t ref = 0;
+  std::int32_t sel = 0;
+  std::size_t histogram = 0;
+};
+
+struct Grouping {
+  Recipe recipe;
+  /// The text of each group's selection.
+  std::vector<std::string> selections;
+  std::vector<RdfPlace> rdfs;
+
+  [[nodiscard]] std::vector<RdfLabels> labels() const;
+};
+
+/// The values of `spec.partials` among the atoms that `spec.ref` can select.
+std::vector<std::string> find_species(const Spec& spec, const Topology& topology,
+                                      const IndexGroups& index);
+
+/// `species` is for partials. Throws Error past `max_groups`.
+Grouping make_grouping(const Spec& spec, std::span<const std::string> species, IndexGroups index);
+
+}  // namespace gofr

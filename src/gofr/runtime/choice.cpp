@@ -1,0 +1,47 @@
+#include "gofr/runtime/choice.hpp"
+
+#include <numeric>
+
+namespace gofr {
+namespace {
+
+// About what a GPU takes to start: a job that the CPU finishes sooner stays on the CPU.
+constexpr double device_startup_seconds = 0.5;
+
+}  // namespace
+
+Execution resolved(Execution execution) {
+  const BackendEntry& entry =
+      execution.backend.empty() ? all_backends().back() : find_backend(execution.backend);
+  if (execution.devices != std::vector{all_devices}) return execution;
+  execution.devices.resize(entry.devices().size());
+  std::iota(execution.devices.begin(), execution.devices.end(), 0);
+  return execution;
+}
+
+std::unique_ptr<DevicePool> start_backend(const Execution& execution, Workload workload,
+                                          const Warn& warn, const BackendEntry& own) {
+  const auto start = [&](const BackendEntry& entry) {
+    std::vector<int> devices = execution.devices;
+    if (devices.empty() && entry.offloads && workload.turn > 0) {
+      devices = {static_cast<int>(workload.turn % entry.devices().size())};
+    }
+    return std::make_unique<DevicePool>(entry, BackendOptions{execution.kernel}, devices);
+  };
+  if (!execution.backend.empty()) return start(find_backend(execution.backend));
+  if (std::ranges::any_of(execution.devices, [](int d) { return d >= 0; })) return start(own);
+
+  std::unique_ptr<DevicePool> cpu = start(find_backend("simd"));
+  const bool worth_a_device = workload.pairs / cpu->rough_rate() > device_startup_seconds;
+  if (!own.offloads || !execution.devices.empty() || !worth_a_device) return cpu;
+  try {
+    return start(own);
+  } catch (const BrokenDeviceError& error) {
+    if (warn) warn(error.message() + "; counting on the CPU instead");
+    return cpu;
+  } catch (const NoDeviceError&) {
+    return cpu;
+  }
+}
+
+}  // namespace gofr

@@ -1,0 +1,171 @@
+#include "gofr/selection/exclusions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include "gofr/core/error.hpp"
+
+namespace gofr {
+namespace {
+
+// Up to here, a list costs each site at most 16 pairs. Most amino acids and solvents fit.
+constexpr std::size_t max_listed_sites = 32;
+
+}  // namespace
+
+std::optional<Exclusion> Exclusion::from_name(std::string_view name) {
+  if (name == "none") return Exclusion{};
+  for (const Unit unit : {Unit::residue, Unit::molecule}) {
+    if (name == unit_name(unit)) return Exclusion{unit};
+  }
+  if (constexpr std::string_view prefix = "bonds:"; name.starts_with(prefix)) {
+    std::int32_t bonds = 0;
+    const char* last = name.data() + name.size();
+    const auto [end, error] = std::from_chars(name.data() + prefix.size(), last, bonds);
+    if (error == std::errc{} && end == last && bonds > 0) return Exclusion{std::nullopt, bonds};
+  }
+  return std::nullopt;
+}
+
+std::string Exclusion::name() const {
+  if (unit) return std::string(unit_name(*unit));
+  return bonds > 0 ? fmt::format("bonds:{}", bonds) : "none";
+}
+
+/// Keeps the pairs and clusters that some histogram counts.
+class ExclusionFinder::Collector {
+ public:
+  Collector(const Sites& sites, std::span<const GroupPair> pairs)
+      : pairs_(pairs), groups_(sites.sizes.size()), histograms_(groups_ * groups_, -1) {
+    for (std::size_t g = 0; g < groups_; ++g) {
+      group_of_.insert(group_of_.end(), sites.sizes[g], static_cast<std::int32_t>(g));
+    }
+    for (std::size_t h = 0; h < pairs.size(); ++h) {
+      const auto [a, b] = pairs[h];
+      histograms_[a * groups_ + b] = histograms_[b * groups_ + a] = static_cast<std::int32_t>(h);
+    }
+    found_.totals.resize(pairs.size());
+  }
+
+  void add_pair(std::int32_t a, std::int32_t b) {
+    const std::int32_t histogram = histograms_[group_of_[a] * groups_ + group_of_[b]];
+    if (histogram < 0) return;
+    if (found_.listed.size() == max_listed_pairs) {
+      throw Error(
+          compose("more than {} pairs would be excluded one by one; exclude fewer bonds, or whole "
+                  "molecules without {}",
+                  max_listed_pairs, option("all_images")));
+    }
+    found_.listed.push_back({a, b, histogram});
+    ++found_.totals[histogram];
+  }
+
+  void add_cluster(std::span<const std::int32_t> sites) {
+    Cluster cluster{{sites.begin(), sites.end()}, std::vector<std::size_t>(groups_)};
+    for (const std::int32_t site : sites) ++cluster.sizes[group_of_[site]];
+    bool has_pairs = false;
+    for (std::size_t h = 0; h < pairs_.size(); ++h) {
+      const auto [a, b] = pairs_[h];
+      const std::uint64_t n = cluster.sizes[a];
+      const std::uint64_t pairs = a == b ? (n * n - n) / 2 : n * cluster.sizes[b];
+      found_.totals[h] += pairs;
+      has_pairs = has_pairs || pairs > 0;
+    }
+    if (has_pairs) found_.clusters.push_back(std::move(cluster));
+  }
+
+  ExcludedPairs take() { return std::move(found_); }
+
+ private:
+  std::span<const GroupPair> pairs_;
+  std::size_t groups_;
+  std::vector<std::int32_t> histograms_;
+  std::vector<std::int32_t> group_of_;
+  ExcludedPairs found_;
+};
+
+ExclusionFinder::ExclusionFinder(Exclusion exclusion, const Topology& topology, bool list_all)
+    : exclusion_(exclusion), list_all_(list_all) {
+  if (exclusion.unit) {
+    units_ = unit_column(topology, *exclusion.unit);
+  } else if (topology.has_bonds || !topology.bonds.empty()) {
+    neighbours_ = bonded_neighbours(topology);
+  } else {
+    throw Error(
+        "the bonds are not known; give a topology that has them (PSF, prmtop, LAMMPS data, TPR) "
+        "with " +
+        option("topology"));
+  }
+}
+
+ExcludedPairs ExclusionFinder::find(const Sites& sites, std::span<const GroupPair> pairs) const {
+  Collector collector(sites, pairs);
+  if (exclusion_.unit) {
+    find_in_units(sites, collector);
+  } else {
+    find_along_bonds(sites, collector);
+  }
+  return collector.take();
+}
+
+void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) const {
+  std::vector<Buckets::Entry> entries(sites.atoms.size());
+  for (std::size_t s = 0; s < entries.size(); ++s) {
+    entries[s] = {units_[sites.atoms[s]], static_cast<std::int32_t>(s)};
+  }
+  const Buckets by_unit(entries);
+  for (std::int32_t unit = 0; unit < by_unit.keys(); ++unit) {
+    const std::span<const std::int32_t> own = by_unit[unit];
+    if (own.size() > max_listed_sites && !list_all_) {
+      collector.add_cluster(own);
+      continue;
+    }
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      for (const std::int32_t other : own.subspan(i + 1)) collector.add_pair(own[i], other);
+    }
+  }
+}
+
+// A breadth-first walk from the atoms of each site. Marks hold the number of the last site whose
+// walk came by, so they never need clearing.
+void ExclusionFinder::find_along_bonds(const Sites& sites, Collector& collector) const {
+  const auto count = static_cast<std::int32_t>(sites.atoms.size());
+  const auto atoms_of = [&](std::int32_t site) {
+    return sites.members.keys() > 0 ? sites.members[site] : std::span(&sites.atoms[site], 1);
+  };
+  std::vector<Buckets::Entry> entries;
+  for (std::int32_t site = 0; site < count; ++site) {
+    for (const std::int32_t atom : atoms_of(site)) entries.push_back({atom, site});
+  }
+  const Buckets sites_of(entries);
+  std::vector<std::int32_t> atom_marks(std::max(sites_of.keys(), neighbours_.keys()), -1);
+  std::vector<std::int32_t> site_marks(count, -1);
+  std::vector<std::int32_t> reached;
+  for (std::int32_t site = 0; site < count; ++site) {
+    const auto reach = [&](std::span<const std::int32_t> atoms) {
+      for (const std::int32_t atom : atoms) {
+        if (std::exchange(atom_marks[atom], site) != site) reached.push_back(atom);
+      }
+    };
+    reached.clear();
+    reach(atoms_of(site));
+    std::size_t next = 0;
+    for (std::int32_t step = 0; step < exclusion_.bonds && next < reached.size(); ++step) {
+      for (const std::size_t end = reached.size(); next < end; ++next) {
+        reach(neighbours_[reached[next]]);
+      }
+    }
+    for (const std::int32_t atom : reached) {
+      for (const std::int32_t other : sites_of[atom]) {
+        if (other > site && std::exchange(site_marks[other], site) != site) {
+          collector.add_pair(site, other);
+        }
+      }
+    }
+  }
+}
+
+}  // namespace gofr

@@ -1,0 +1,284 @@
+#include "gofr/selection/expression.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "gofr/core/error.hpp"
+
+namespace gofr {
+namespace {
+
+using Kind = Expression::Kind;
+
+constexpr std::array<std::string_view, 10> keywords{"name",  "type", "element", "resname", "resid",
+                                                    "index", "mass", "x",       "y",       "z"};
+constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view word_ends = " \t\r\n()<>=";
+
+// Masses that differ only by rounding, as 15.999 and 15.9994 do, are equal.
+constexpr double mass_tolerance = 1e-4;
+// Any bound must fit a float32.
+constexpr double largest_number = 1e30;
+
+std::optional<Property> find_property(std::string_view word) {
+  const auto* found = std::ranges::find(keywords, word);
+  if (found == keywords.end()) return std::nullopt;
+  return static_cast<Property>(found - keywords.begin());
+}
+
+/// Whether a word ends a list of values, so that a forgotten `and` is an error and not a name.
+bool is_reserved(std::string_view word) {
+  return word == "and" || word == "or" || word == "not" || word == "group" || word == "prop" ||
+         find_property(word).value_or(Property::x) < Property::x;
+}
+
+bool starts_character(char byte) {
+  return (static_cast<unsigned char>(byte) & 0xc0U) != 0x80U;
+}
+
+/// Takes a number from the front of `text`.
+std::optional<double> take_number(std::string_view& text) {
+  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  double value = 0;
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), value);
+  if (error != std::errc{} || !(std::abs(value) < largest_number)) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return value;
+}
+
+Expression combined(Kind kind, std::vector<Expression> operands) {
+  if (operands.size() == 1 && kind != Kind::negation) return std::move(operands.front());
+  return {.kind = kind, .operands = std::move(operands)};
+}
+
+/// `property comparison value`
+Expression compared(Property property, std::string_view comparison, double value) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  const bool inclusive = comparison.ends_with('=');
+  const double slack = property == Property::mass ? mass_tolerance * std::abs(value) : 0;
+  const double outward = inclusive ? slack : -slack;
+  Interval interval{value - slack, value + slack};
+  if (comparison.starts_with('<')) interval = {-infinity, value + outward, true, inclusive};
+  if (comparison.starts_with('>')) interval = {value - outward, infinity, inclusive, true};
+  const Expression test{.kind = Kind::number, .property = property, .intervals = {interval}};
+  return comparison == "!=" ? combined(Kind::negation, {test}) : test;
+}
+
+class Parser {
+ public:
+  explicit Parser(std::string_view text) : text_(text) { advance(); }
+
+  Expression whole() {
+    Expression expression = disjunction(0);
+    if (token_.is(")")) fail("this parenthesis closes nothing");
+    if (token_.kind != Token::end) fail("expected 'and' or 'or'");
+    return expression;
+  }
+
+ private:
+  struct Token {
+    enum Class : std::uint8_t { word, quoted, parenthesis, comparison, end };
+    Class kind = end;
+    std::string_view text;
+    std::size_t place = 0;
+
+    [[nodiscard]] bool is(std::string_view wanted) const {
+      return kind != quoted && text == wanted;
+    }
+  };
+
+  Token advance() {
+    const Token passed = token_;
+    const std::size_t start = std::min(text_.find_first_not_of(blanks, next_), text_.size());
+    const std::string_view rest = text_.substr(start);
+    token_ = {Token::end, {}, start};
+    if (rest.empty()) return passed;
+    if (rest[0] == '"' || rest[0] == '\'') {
+      // A quote inside a word is a prime, as in O5'.
+      const std::size_t close = rest.find(rest[0], 1);
+      if (close == std::string_view::npos) fail("this quote is never closed");
+      token_ = {Token::quoted, rest.substr(1, close - 1), start};
+    } else if (rest[0] == '(' || rest[0] == ')') {
+      token_ = {Token::parenthesis, rest.substr(0, 1), start};
+    } else if (rest.find_first_of("<>=") == 0 || rest.starts_with("!=")) {
+      token_ = {Token::comparison, rest.substr(0, rest.substr(1).starts_with('=') ? 2 : 1), start};
+    } else {
+      std::string_view word = rest.substr(0, rest.find_first_of(word_ends));
+      if (rest.substr(word.size() - 1).starts_with("!=")) word.remove_suffix(1);
+      token_ = {Token::word, word, start};
+    }
+    next_ = start + token_.text.size() + (token_.kind == Token::quoted ? 2 : 0);
+    return passed;
+  }
+
+  bool accept(std::string_view word) {
+    if (!token_.is(word)) return false;
+    advance();
+    return true;
+  }
+
+  [[nodiscard]] bool at_value() const {
+    return token_.kind == Token::quoted ||
+           (token_.kind == Token::word && !is_reserved(token_.text));
+  }
+
+  [[noreturn]] void fail(std::string_view cause) const { fail_at(token_.place, cause); }
+
+  [[noreturn]] void fail_at(std::size_t place, std::string_view cause) const {
+    constexpr std::size_t context = 60;
+    const auto characters = [&](std::size_t from) {
+      return std::ranges::count_if(text_.substr(from, place - from), starts_character);
+    };
+    std::size_t from = place - std::min(place, context);
+    std::size_t to = std::min(text_.size(), place + context);
+    while (from < place && !starts_character(text_[from])) ++from;
+    while (to < text_.size() && !starts_character(text_[to])) ++to;
+    std::string shown(text_.substr(from, to - from));
+    std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
+    throw UsageError(fmt::format("selection, column {}: {}\n  {}\n  {:>{}}", characters(0) + 1,
+                                 cause, shown, '^', characters(from) + 1));
+  }
+
+  Expression disjunction(int depth) {
+    std::vector<Expression> operands;
+    do operands.push_back(conjunction(depth));
+    while (accept("or"));
+    return combined(Kind::disjunction, std::move(operands));
+  }
+
+  Expression conjunction(int depth) {
+    std::vector<Expression> operands;
+    do operands.push_back(factor(depth));
+    while (accept("and"));
+    return combined(Kind::conjunction, std::move(operands));
+  }
+
+  Expression factor(int depth) {
+    if (!token_.is("not") && !token_.is("(")) return condition();
+    if (depth == max_selection_depth) {
+      fail(fmt::format("parentheses and 'not' nest at most {} deep", max_selection_depth));
+    }
+    const Token opening = advance();
+    if (opening.is("not")) return combined(Kind::negation, {factor(depth + 1)});
+    Expression inner = disjunction(depth + 1);
+    if (token_.kind == Token::end) fail_at(opening.place, "this parenthesis is never closed");
+    if (!accept(")")) fail("expected 'and', 'or' or ')'");
+    return inner;
+  }
+
+  Expression condition() {
+    if (accept("all")) return {Kind::all};
+    if (accept("water")) return {Kind::water};
+    if (accept("protein")) return {Kind::protein};
+    if (accept("group")) return {.kind = Kind::group, .patterns = patterns()};
+    accept("prop");
+    if (std::string_view text = token_.text; take_number(text) && text.empty()) return bounded();
+    const Property property = take_property();
+    if (property < Property::resid) return {Kind::text, property, patterns()};
+    if (token_.kind == Token::comparison) return comparison(property);
+    return {.kind = Kind::number, .property = property, .intervals = intervals(property)};
+  }
+
+  Property take_property() {
+    const std::optional<Property> property = find_property(token_.text);
+    if (!property || token_.kind != Token::word) {
+      fail(fmt::format("expected {}, group, water, protein, all, not or '('",
+                       fmt::join(keywords, ", ")));
+    }
+    advance();
+    return *property;
+  }
+
+  std::vector<Pattern> patterns() {
+    if (!at_value()) fail("expected a name; put one that is also a keyword in quotes");
+    std::vector<Pattern> found;
+    while (at_value()) {
+      if (token_.is("to")) fail("names and types have no ranges; list each, or put 'to' in quotes");
+      const Token value = advance();
+      found.push_back({std::string(value.text), value.kind == Token::quoted});
+    }
+    return found;
+  }
+
+  double number() {
+    std::string_view text = token_.text;
+    const std::optional<double> value = take_number(text);
+    if (!value || !text.empty()) fail("expected a number");
+    advance();
+    return *value;
+  }
+
+  Expression comparison(Property property) {
+    const std::string_view how = advance().text;
+    return compared(property, how, number());
+  }
+
+  /// `5 < z`, or `5 < z < 10`
+  Expression bounded() {
+    const double bound = number();
+    if (token_.kind != Token::comparison) fail("expected a comparison, as in 5 < z");
+    std::string mirrored(advance().text);
+    if (mirrored[0] == '<' || mirrored[0] == '>') mirrored[0] = mirrored[0] == '<' ? '>' : '<';
+    const std::size_t place = token_.place;
+    const Property property = take_property();
+    if (property < Property::resid) fail_at(place, "only numbers can be compared");
+    std::vector operands{compared(property, mirrored, bound)};
+    if (token_.kind == Token::comparison) operands.push_back(comparison(property));
+    return combined(Kind::conjunction, std::move(operands));
+  }
+
+  std::vector<Interval> intervals(Property property) {
+    std::vector<Interval> found;
+    do found.push_back(interval(property));
+    while (at_value());
+    return found;
+  }
+
+  /// `5`, `5:10`, `5-10` or `5 to 10`
+  Interval interval(Property property) {
+    std::string_view text = token_.text;
+    const std::optional<double> low = take_number(text);
+    std::optional<double> high = low;
+    if (text.starts_with(':') || text.starts_with('-')) {
+      text.remove_prefix(1);
+      high = take_number(text);
+    }
+    if (!low || !high || !text.empty()) fail("expected a number, or a range such as 5:10");
+    const std::size_t place = advance().place;
+    if (high == low && accept("to")) high = number();
+    if (*high < *low) fail_at(place, "this range runs backwards");
+    const double slack = property == Property::mass ? mass_tolerance : 0;
+    return {*low - slack * std::abs(*low), *high + slack * std::abs(*high)};
+  }
+
+  std::string_view text_;
+  std::size_t next_ = 0;
+  Token token_;
+};
+
+}  // namespace
+
+std::string_view keyword(Property property) {
+  return keywords[static_cast<std::size_t>(property)];
+}
+
+Expression parse_selection(std::string_view text) {
+  return Parser(text).whole();
+}
+
+std::string spell_value(std::string_view value) {
+  const bool is_plain = value.find_first_of(word_ends) == std::string_view::npos &&
+                        value.find_first_of("*?[") == std::string_view::npos &&
+                        value.find_first_of("\"'") != 0 && !value.empty() && !is_reserved(value) &&
+                        value != "to";
+  if (is_plain) return std::string(value);
+  return fmt::format("{0}{1}{0}", value.find('"') == std::string_view::npos ? '"' : '\'', value);
+}
+
+}  // namespace gofr

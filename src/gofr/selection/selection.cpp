@@ -1,0 +1,301 @@
+#include "gofr/selection/selection.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <fnmatch.h>
+#include <strings.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <set>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "gofr/core/error.hpp"
+#include "gofr/topology/molecules.hpp"
+
+namespace gofr {
+namespace {
+
+using Kind = Expression::Kind;
+
+std::string listed(std::vector<std::string> values) {
+  constexpr std::size_t most = 40;
+  const std::size_t count = values.size();
+  values.resize(std::min(count, most));
+  std::ranges::transform(values, values.begin(), spell_value);
+  return fmt::format("{}{}", fmt::join(values, " "),
+                     count > most ? fmt::format(" and {} more", count - most) : "");
+}
+
+template <class T>
+const std::vector<T>& required(const Topology& topology, std::vector<T> Topology::* member,
+                               Property property) {
+  const std::vector<T>& column = topology.*member;
+  if (column.size() != topology.atoms) {
+    throw Error(compose("'{}' is not known for these atoms; give a topology that has it with {}",
+                        keyword(property), option("topology")));
+  }
+  return column;
+}
+
+template <class Values, class Test>
+Mask where(const Values& values, const Test& test) {
+  Mask mask(values.size());
+  std::ranges::transform(values, mask.begin(), test);
+  return mask;
+}
+
+/// Tests each different name once, as there are far fewer of them than atoms.
+Mask where_named(const std::vector<std::string>& column,
+                 const std::function<bool(const std::string&)>& test) {
+  std::unordered_map<std::string_view, bool> known;
+  return where(column, [&](const std::string& name) {
+    const auto [entry, is_new] = known.try_emplace(name);
+    if (is_new) entry->second = test(name);
+    return entry->second;
+  });
+}
+
+bool matches(const Pattern& pattern, const std::string& name, bool any_case) {
+  const char* text = pattern.text.c_str();
+  if (any_case ? ::strcasecmp(text, name.c_str()) == 0 : pattern.text == name) return true;
+  return !pattern.literal &&
+         ::fnmatch(text, name.c_str(), FNM_NOESCAPE | (any_case ? FNM_CASEFOLD : 0)) == 0;
+}
+
+template <class T>
+bool within(const std::vector<Interval>& intervals, T value) {
+  return std::ranges::any_of(intervals, [&](const Interval& i) { return i.contains(value); });
+}
+
+Mask numbered(const Expression& expression, const Topology& topology) {
+  const auto test = [&](auto value) {
+    return within(expression.intervals, static_cast<double>(value));
+  };
+  if (expression.property == Property::resid) {
+    return where(required(topology, &Topology::residue_numbers, Property::resid), test);
+  }
+  if (expression.property == Property::mass) {
+    for (std::size_t i = 0; i < topology.atoms; ++i) known_mass(topology, i);
+    return where(topology.masses, test);
+  }
+  // A pasted list can hold as many indices as there are atoms, so visit each interval once.
+  Mask mask(topology.atoms);
+  const auto place = [&](double index) {
+    return static_cast<std::size_t>(std::clamp(index, 0.0, static_cast<double>(mask.size())));
+  };
+  for (const Interval& interval : expression.intervals) {
+    for (std::size_t i = place(interval.low); i < place(interval.high + 1); ++i) {
+      if (interval.contains(static_cast<double>(i))) mask[i] = 1;
+    }
+  }
+  return mask;
+}
+
+std::vector<const IndexGroup*> find_groups(const Pattern& pattern, const IndexGroups& index) {
+  if (index.empty()) throw Error("'group' needs an index file; give one with " + option("index"));
+  std::vector<const IndexGroup*> found;
+  for (const bool any_case : {false, true}) {
+    for (const IndexGroup& group : index) {
+      if (matches(pattern, group.name, any_case)) found.push_back(&group);
+    }
+    if (!found.empty()) return found;
+  }
+  std::vector<std::string> names(index.size());
+  std::ranges::transform(index, names.begin(), &IndexGroup::name);
+  throw Error(
+      fmt::format("the index file has no group {}; it has {}", pattern.text, listed(names)));
+}
+
+Mask grouped(const std::vector<Pattern>& patterns, const IndexGroups& index, std::size_t atoms) {
+  Mask mask(atoms);
+  for (const Pattern& pattern : patterns) {
+    for (const IndexGroup* group : find_groups(pattern, index)) {
+      // gmx make_ndx repeats some groups, which is harmless as long as they agree.
+      if (std::ranges::find(index, group->name, &IndexGroup::name)->atoms != group->atoms) {
+        throw Error(fmt::format("the index file has different groups named {}; rename one",
+                                spell_value(group->name)));
+      }
+      for (const std::size_t atom : group->atoms) {
+        if (atom >= atoms) {
+          throw Error(fmt::format("group {} holds atom {}, but there are {} atoms",
+                                  spell_value(group->name), atom + 1, atoms));
+        }
+        mask[atom] = 1;
+      }
+    }
+  }
+  return mask;
+}
+
+Mask fixed_mask(const Expression& expression, const Topology& topology, const IndexGroups& index) {
+  switch (expression.kind) {
+    case Kind::water:
+      return where_named(text_column(topology, Property::resname), is_water);
+    case Kind::protein:
+      return where_named(text_column(topology, Property::resname), is_amino_acid);
+    case Kind::group:
+      return grouped(expression.patterns, index, topology.atoms);
+    case Kind::number:
+      return numbered(expression, topology);
+    case Kind::text:
+      return where_named(text_column(topology, expression.property), [&](const std::string& name) {
+        return std::ranges::any_of(expression.patterns, [&](const Pattern& pattern) {
+          return matches(pattern, name, expression.property == Property::element);
+        });
+      });
+    default:
+      return Mask(topology.atoms, 1);
+  }
+}
+
+void note_properties(const Expression& expression, std::set<Property>& properties) {
+  if (expression.kind == Kind::water || expression.kind == Kind::protein) {
+    properties.insert(Property::resname);
+  } else if (expression.kind == Kind::text || expression.kind == Kind::number) {
+    properties.insert(expression.property);
+  }
+  for (const Expression& operand : expression.operands) note_properties(operand, properties);
+}
+
+template <class T>
+std::string extent(const std::vector<T>& values) {
+  const auto [low, high] = std::ranges::minmax(values);
+  return fmt::format("{} to {}", low, high);
+}
+
+}  // namespace
+
+Selection::Selection(const Expression& expression, const Topology& topology,
+                     const IndexGroups& index)
+    : kind_(expression.kind), atoms_(topology.atoms) {
+  if (kind_ == Kind::number && expression.property >= Property::x) {
+    constexpr std::array axes{&Vec3f::x, &Vec3f::y, &Vec3f::z};
+    axis_ = axes[static_cast<int>(expression.property) - static_cast<int>(Property::x)];
+    intervals_ = expression.intervals;
+    return;
+  }
+  if (expression.operands.empty()) {
+    mask_ = fixed_mask(expression, topology, index);
+    kind_ = Kind::all;
+    return;
+  }
+  for (const Expression& operand : expression.operands) {
+    operands_.emplace_back(operand, topology, index);
+    // Folding as we go keeps one mask for a chain of any length.
+    if (std::ranges::any_of(operands_, &Selection::moves)) continue;
+    operands_.front().mask_ = evaluate({});
+    operands_.erase(operands_.begin() + 1, operands_.end());
+  }
+  if (std::ranges::any_of(operands_, &Selection::moves)) return;
+  mask_ = std::move(operands_.front().mask_);
+  kind_ = Kind::all;
+  operands_.clear();
+}
+
+template <class Operand>
+Mask Selection::combine(const Operand& mask_of) const {
+  if (!moves()) return mask_;
+  Mask mask = mask_of(operands_.front());
+  if (kind_ == Kind::negation) return where(mask, std::logical_not{});
+  for (const Selection& operand : std::span(operands_).subspan(1)) {
+    const Mask other = mask_of(operand);
+    if (kind_ == Kind::conjunction) {
+      std::ranges::transform(mask, other, mask.begin(), std::bit_and{});
+    } else {
+      std::ranges::transform(mask, other, mask.begin(), std::bit_or{});
+    }
+  }
+  return mask;
+}
+
+Mask Selection::evaluate(std::span<const Vec3f> positions) const {
+  if (kind_ == Kind::number) {
+    // In float32, so that an atom which a file puts at 2.3 satisfies x >= 2.3.
+    return where(positions, [&](const Vec3f& p) { return within(intervals_, p.*axis_); });
+  }
+  return combine([&](const Selection& operand) { return operand.evaluate(positions); });
+}
+
+Mask Selection::bound(bool most) const {
+  if (kind_ == Kind::number) return Mask(atoms_, most ? 1 : 0);
+  return combine(
+      [&](const Selection& operand) { return operand.bound(most != (kind_ == Kind::negation)); });
+}
+
+const std::vector<std::string>& text_column(const Topology& topology, Property property) {
+  constexpr std::array columns{&Topology::names, &Topology::types, &Topology::elements,
+                               &Topology::residue_names};
+  return required(topology, columns.at(static_cast<std::size_t>(property)), property);
+}
+
+std::vector<std::string> distinct_values(const std::vector<std::string>& column, const Mask& mask) {
+  std::unordered_set<std::string_view> seen;
+  for (std::size_t i = 0; i < column.size(); ++i) {
+    if (mask[i] != 0 && !column[i].empty()) seen.insert(column[i]);
+  }
+  std::vector<std::string> values(seen.begin(), seen.end());
+  std::ranges::sort(values, {}, [](const std::string& value) {
+    const bool is_number = value.find_first_not_of("0123456789") == std::string::npos;
+    return std::pair(is_number ? value.size() : std::string::npos, std::string_view(value));
+  });
+  return values;
+}
+
+bool depends_on_position(const Expression& expression) {
+  return expression.property >= Property::x ||
+         std::ranges::any_of(expression.operands, depends_on_position);
+}
+
+std::vector<Expression> text_values(const Expression& expression) {
+  std::vector<Expression> values;
+  if (expression.kind == Kind::text) {
+    for (const Pattern& pattern : expression.patterns) {
+      values.push_back({Kind::text, expression.property, {pattern}});
+    }
+  }
+  for (const Expression& operand : expression.operands) {
+    std::ranges::move(text_values(operand), std::back_inserter(values));
+  }
+  return values;
+}
+
+void drop_matched(std::vector<Expression>& values, const Topology& topology) {
+  std::unordered_map<Property, std::vector<std::string>> present;
+  std::erase_if(values, [&](const Expression& value) {
+    const auto [entry, is_new] = present.try_emplace(value.property);
+    if (is_new) {
+      entry->second =
+          distinct_values(text_column(topology, value.property), Mask(topology.atoms, 1));
+    }
+    return std::ranges::any_of(entry->second, [&](const std::string& name) {
+      return matches(value.patterns.front(), name, value.property == Property::element);
+    });
+  });
+}
+
+std::string describe_choices(const Expression& expression, const Topology& topology) {
+  std::set<Property> properties;
+  note_properties(expression, properties);
+  if (!topology.names.empty()) properties.insert(Property::name);
+  std::string text;
+  for (const Property property : properties) {
+    if (topology.atoms == 0 || property >= Property::x) break;
+    text += fmt::format("; there is {} ", keyword(property));
+    if (property == Property::resid) {
+      text += extent(topology.residue_numbers);
+    } else if (property == Property::index) {
+      text += fmt::format("0 to {}", topology.atoms - 1);
+    } else if (property == Property::mass) {
+      text += extent(topology.masses);
+    } else {
+      text += listed(distinct_values(text_column(topology, property), Mask(topology.atoms, 1)));
+    }
+  }
+  return text;
+}
+
+}  // namespace gofr

@@ -1,0 +1,65 @@
+// Applies a selection to the atoms of a topology, and to the positions of each frame.
+#pragma once
+
+#include <span>
+
+#include "gofr/core/vec3.hpp"
+#include "gofr/selection/expression.hpp"
+#include "gofr/selection/index_file.hpp"
+#include "gofr/topology/topology.hpp"
+
+namespace gofr {
+
+/// For each atom, 1 if it is selected and else 0.
+using Mask = std::vector<std::uint8_t>;
+
+class Selection {
+ public:
+  /// Settles all that does not depend on positions. Throws Error, with the remedy, if the topology
+  /// lacks a column that is needed, or the index a group.
+  Selection(const Expression& expression, const Topology& topology, const IndexGroups& index);
+
+  /// Whether it holds a condition on x, y or z.
+  [[nodiscard]] bool moves() const { return kind_ != Expression::Kind::all; }
+
+  /// The atoms that it selects in a frame. `positions` may be empty unless it moves.
+  [[nodiscard]] Mask evaluate(std::span<const Vec3f> positions) const;
+
+  /// The atoms that it could select in some frame.
+  [[nodiscard]] Mask candidates() const { return bound(true); }
+
+ private:
+  /// The most atoms that it can select, or the fewest.
+  [[nodiscard]] Mask bound(bool most) const;
+
+  template <class Operand>
+  [[nodiscard]] Mask combine(const Operand& mask_of) const;
+
+  /// `all` stands for the fixed `mask_`, and `number` for a condition on one coordinate.
+  Expression::Kind kind_;
+  std::size_t atoms_;
+  Mask mask_;
+  float Vec3f::* axis_ = nullptr;
+  std::vector<Interval> intervals_;
+  std::vector<Selection> operands_;
+};
+
+/// The column of a property that is text. Throws Error, with the remedy, if the topology lacks it.
+const std::vector<std::string>& text_column(const Topology& topology, Property property);
+
+/// The different values of a column among the atoms of `mask`, numbers in order of size.
+std::vector<std::string> distinct_values(const std::vector<std::string>& column, const Mask& mask);
+
+/// Whether it holds a condition on x, y or z.
+bool depends_on_position(const Expression& expression);
+
+/// Its conditions on text, as one condition for each value.
+std::vector<Expression> text_values(const Expression& expression);
+
+/// Drops those of `text_values` that match an atom.
+void drop_matched(std::vector<Expression>& values, const Topology& topology);
+
+/// For a selection that matched nothing: what exists of the properties that it asks about.
+std::string describe_choices(const Expression& expression, const Topology& topology);
+
+}  // namespace gofr

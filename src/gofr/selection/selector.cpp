@@ -1,0 +1,111 @@
+#include "gofr/selection/selector.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace gofr {
+
+Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(recipe) {
+  std::vector<Mask> candidates;
+  candidates.reserve(recipe.groups.size());
+  for (const Expression& group : recipe.groups) {
+    candidates.push_back(selections_.emplace_back(group, topology, recipe.index).candidates());
+  }
+  if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
+  if (recipe.com) {
+    centres_.emplace(*recipe.com, topology);
+    for (const Mask& mask : candidates) Centres::require_masses(topology, mask);
+  }
+  Sites largest = sort_into_groups(candidates);
+  largest_sizes_ = largest.sizes;
+  if (std::ranges::any_of(selections_, &Selection::moves)) {
+    candidates_ = std::move(largest);
+    return;
+  }
+  selections_.clear();
+  fixed_ = with_pairs(std::move(largest));
+}
+
+std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions,
+                                             const Cell& cell) const {
+  if (fixed_) return fixed_;
+  if (centres_) return with_pairs(sort_into_groups(evaluate_at_centres(positions, cell)));
+  std::vector<Mask> masks;
+  masks.reserve(selections_.size());
+  for (const Selection& selection : selections_) masks.push_back(selection.evaluate(positions));
+  return with_pairs(sort_into_groups(masks));
+}
+
+// Each atom is tested as if it were at its centre, so that no plane cuts a molecule.
+std::vector<Mask> Selector::evaluate_at_centres(std::span<const Vec3f> positions,
+                                                const Cell& cell) const {
+  std::vector<Vec3f> centres(candidates_.atoms.size());
+  place(candidates_, positions, cell, centres);
+  std::vector<Vec3f> moved(positions.begin(), positions.end());
+  std::vector<Mask> masks;
+  masks.reserve(selections_.size());
+  std::int32_t site = 0;
+  for (std::size_t g = 0; g < selections_.size(); ++g) {
+    for (std::size_t k = 0; k < candidates_.sizes[g]; ++k, ++site) {
+      for (const std::int32_t atom : candidates_.members[site]) moved[atom] = centres[site];
+    }
+    masks.push_back(selections_[g].evaluate(moved));
+  }
+  return masks;
+}
+
+void Selector::place(const Sites& sites, std::span<const Vec3f> positions, const Cell& cell,
+                     std::span<Vec3f> points) const {
+  if (centres_) {
+    centres_->place(sites, positions, make_lattice(cell), points);
+  } else {
+    std::ranges::transform(sites.atoms, points.begin(), [&](auto atom) { return positions[atom]; });
+  }
+}
+
+Sites Selector::sort_into_groups(std::span<const Mask> masks) const {
+  Sites sites;
+  if (centres_) {
+    centres_->make_sites(masks, sites);
+    return sites;
+  }
+  for (const Mask& mask : masks) {
+    const std::size_t before = sites.atoms.size();
+    for (std::size_t i = 0; i < mask.size(); ++i) {
+      if (mask[i] != 0) sites.atoms.push_back(static_cast<std::int32_t>(i));
+    }
+    sites.sizes.push_back(sites.atoms.size() - before);
+  }
+  return sites;
+}
+
+std::shared_ptr<const Sites> Selector::with_pairs(Sites sites) const {
+  for (const GroupPair pair : recipe_.pairs) {
+    sites.self_pairs.push_back(pair.a == pair.b ? 0 : in_both(sites, pair));
+  }
+  if (exclusions_) sites.excluded = exclusions_->find(sites, recipe_.pairs);
+  return std::make_shared<const Sites>(std::move(sites));
+}
+
+// Each group is in the order of its atoms, or of its units, so one walk along both finds them. Two
+// centres are the same site only if they are of the same atoms.
+std::uint64_t Selector::in_both(const Sites& sites, GroupPair pair) const {
+  const auto start = [&](std::int32_t group) {
+    return static_cast<std::int32_t>(std::reduce(sites.sizes.begin(), sites.sizes.begin() + group));
+  };
+  const auto key = [&](std::int32_t site) {
+    return centres_ ? centres_->unit_of(sites.atoms[site]) : sites.atoms[site];
+  };
+  std::uint64_t count = 0;
+  const std::int32_t a_end = start(pair.a + 1);
+  const std::int32_t b_end = start(pair.b + 1);
+  for (std::int32_t a = start(pair.a), b = start(pair.b); a < a_end && b < b_end;) {
+    const auto order = key(a) <=> key(b);
+    if (std::is_eq(order) && std::ranges::equal(sites.members[a], sites.members[b])) ++count;
+    if (std::is_lteq(order)) ++a;
+    if (std::is_gteq(order)) ++b;
+  }
+  return count;
+}
+
+}  // namespace gofr

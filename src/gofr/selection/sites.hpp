@@ -1,0 +1,48 @@
+// The points of one frame that are counted, atoms or centres of mass, sorted into groups.
+#pragma once
+
+#include <vector>
+
+#include "gofr/core/batch.hpp"
+#include "gofr/topology/molecules.hpp"
+
+namespace gofr {
+
+/// Two sites, and the histogram that counts them.
+struct SitePair {
+  std::int32_t a;
+  std::int32_t b;
+  std::int32_t histogram;
+};
+
+/// Some sites, in ascending order, and how many of them each group has.
+struct Cluster {
+  std::vector<std::int32_t> sites;
+  std::vector<std::size_t> sizes;
+};
+
+/// The pairs of a frame that are left out, counted as a backend counts them.
+struct ExcludedPairs {
+  std::vector<SitePair> listed;
+  /// Molecules with too many pairs to list. Every pair within one is left out.
+  std::vector<Cluster> clusters;
+  /// How many there are of both kinds, for each histogram.
+  std::vector<std::uint64_t> totals;
+};
+
+/// Sites are numbered by group, then by atom. An atom that two groups hold is a site in each.
+struct Sites {
+  /// For each group.
+  std::vector<std::size_t> sizes;
+  /// For each site, its atom, or the first of the atoms whose centre it is.
+  std::vector<std::int32_t> atoms;
+  /// For each centre, all its atoms.
+  Buckets members;
+  /// For each histogram of two different groups, the sites that are in both. A backend pairs each
+  /// with itself, in bin 0.
+  std::vector<std::uint64_t> self_pairs;
+  /// If anything is excluded, the self pairs are among these.
+  ExcludedPairs excluded;
+};
+
+}  // namespace gofr

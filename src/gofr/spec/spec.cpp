@@ -1,0 +1,129 @@
+#include "gofr/spec/spec.hpp"
+
+#include <cmath>
+
+namespace gofr {
+namespace {
+
+Option since(std::uint64_t version, Option option) {
+  option.version = version;
+  return option;
+}
+
+Option derived(Option option) {
+  option.derived = true;
+  return option;
+}
+
+Option list_option(const std::string& name, Texts& list, std::string form, std::string help) {
+  const auto add = [&list, name](const Value& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    if (text == nullptr) refuse_value(name, "text", value);
+    list.push_back(*text);
+  };
+  return {name, std::move(form), std::move(help), add, [&list] { return list; }, true};
+}
+
+Exclusion read_exclusion(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (const auto found = text != nullptr ? Exclusion::from_name(*text) : std::nullopt)
+    return *found;
+  refuse_value("exclude", "residue, molecule, or bonds:N with N from 1", value);
+}
+
+void check_bins(Spec spec) {
+  if (spec.bins && spec.bin_width) {
+    throw UsageError(compose("give {} or {}, not both", option("bins"), option("bin_width")));
+  }
+  if (spec.bin_width) check_length("the bin width", *spec.bin_width);
+  Bins::with_count(spec.rmax.value_or(1), spec.bins.value_or(1));
+  if (!(spec.rmin >= 0 && spec.rmin < spec.rmax.value_or(INFINITY))) {
+    throw UsageError(compose("{} must be from 0 to below r_max{}, not {:g}", option("rmin"),
+                             spec.rmax ? fmt::format(" {:g}", *spec.rmax) : "", spec.rmin));
+  }
+  if (!spec.rmax) return;
+  spec = spec.with_whole_bins({});
+  Bins::with_range(spec.rmin, *spec.rmax, *spec.bins);
+}
+
+}  // namespace
+
+Options Spec::options() {
+  using enum Property;
+  using enum Normalisation;
+  return {
+      since(1,
+            plain_option<std::string>("ref", ref, "SEL", "The centres, as in 'resname NA' [all]")),
+      since(1, list_option("sel", sel, "SEL",
+                           "The neighbours; repeats, for one RDF each [the centres]")),
+      since(1, choice_option("partials", partials, {name, type, element, resname}, keyword,
+                             "One RDF for each pair of species among the centres")),
+      since(1, make_option<Exclusion>("exclude", exclude, "residue|molecule|bonds:N",
+                                      "Leave out the pairs within each, or up to N bonds apart",
+                                      read_exclusion, &Exclusion::name)),
+      since(1, choice_option("com", com, {Unit::residue, Unit::molecule}, unit_name,
+                             "Count the centre of mass of the selected atoms of each")),
+      since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
+      since(1,
+            number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
+      since(1, number_option<std::int64_t>("bins", bins, "The number of bins")),
+      number_option<double>("bin_width", bin_width, "Or the width of a bin [0.05]"),
+      since(1, plain_option<bool>("all_images", all_images, "",
+                                  "Allow any range, counting every periodic image on the host")),
+      since(1, choice_option(
+                   "norm", norm, {pairs, product, bootcamp}, normalisation_name,
+                   "Divide by the pairs that exist, or by N_ref N_sel, as gmx rdf does [pairs]")),
+      number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [5]", 1),
+      derived(
+          since(1, plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)"))),
+  };
+}
+
+void Spec::check() const {
+  check_bins(*this);
+  if (blocks == 0U) throw UsageError(option("blocks") + " must be at least 1");
+  if (sel.size() >= max_groups) {
+    throw UsageError(compose("{} may be given at most {} times", option("sel"), max_groups - 1));
+  }
+  parse_selection(ref);
+  for (const std::string& text : sel) parse_selection(text);
+  if (partials && !sel.empty()) {
+    throw UsageError(compose("{} pairs the species within {}, so it takes no {}",
+                             option("partials"), option("ref"), option("sel")));
+  }
+  if (keeps_self_pairs() && (partials || !sel.empty() || exclude.any() || all_images)) {
+    throw UsageError(compose("{} counts one set against itself, so it takes no {}, {}, {} or {}",
+                             option("bootcamp"), option("sel"), option("partials"),
+                             option("exclude"), option("all_images")));
+  }
+}
+
+Spec Spec::with_whole_bins(const Warn& warn) const {
+  if (bins) return *this;
+  const double width = bin_width.value_or(default_bin_width);
+  const double count = std::floor((rmax.value() * (1 + multiple_tolerance) - rmin) / width);
+  if (count < 1 || count > max_bins) {
+    throw UsageError(compose(
+        "a bin width of {:g} gives {:g} bins up to r_max {:g}; choose one that gives 1 to {}",
+        width, count, *rmax, max_bins));
+  }
+  Spec whole = *this;
+  whole.bins = static_cast<std::int64_t>(count);
+  whole.bin_width.reset();
+  if (const double end = rmin + count * width; end < *rmax * (1 - multiple_tolerance)) {
+    whole.rmax = end;
+    if (warn) {
+      warn(compose("r_max {:g}{} is no multiple of the bin width {:g}; using {:g}", *rmax,
+                   rmin > 0 ? ", less r_min," : "", width, end));
+    }
+  }
+  return whole;
+}
+
+bool Spec::is_plain() const {
+  return !partials && !exclude.any() && !com &&
+         parse_selection(ref).kind == Expression::Kind::all &&
+         std::ranges::count(sel, ref) == std::ssize(sel);
+}
+
+}  // namespace gofr

@@ -1,0 +1,63 @@
+// What is counted, and how it is normalised. Every front end fills one in.
+#pragma once
+
+#include "gofr/selection/exclusions.hpp"
+#include "gofr/selection/expression.hpp"
+#include "gofr/spec/option.hpp"
+
+namespace gofr {
+
+inline constexpr double default_bin_width = 0.05;
+inline constexpr std::size_t default_blocks = 5;
+/// The most selections or species.
+inline constexpr std::size_t max_groups = 256;
+
+/// The number of pairs P that an ideal gas would spread over the cell.
+enum class Normalisation : std::uint8_t {
+  pairs,     ///< The pairs that exist and are not excluded. An ideal gas gives 1.
+  product,   ///< N_ref · N_sel, as gmx rdf has it.
+  bootcamp,  ///< N², and each atom is counted with itself in bin 0.
+};
+
+constexpr std::string_view normalisation_name(Normalisation normalisation) {
+  if (normalisation == Normalisation::bootcamp) return "bootcamp";
+  return normalisation == Normalisation::pairs ? "pairs" : "product";
+}
+
+/// `options` says what each member means.
+struct Spec {
+  std::string ref = "all";
+  Texts sel;
+  std::optional<Property> partials;
+  Exclusion exclude;
+  std::optional<Unit> com;
+  double rmin = 0;
+  std::optional<double> rmax;
+  std::optional<std::int64_t> bins;
+  std::optional<double> bin_width;
+  bool all_images = false;
+  Normalisation norm = Normalisation::pairs;
+  std::optional<std::size_t> blocks;
+  bool structure_factor = false;
+
+  Options options();
+
+  /// Throws UsageError for a syntax error, and for values that no input could satisfy.
+  void check() const;
+
+  /// With `bins` in place of `bin_width`, and `rmax`, which must be given, on the edge of one.
+  [[nodiscard]] Spec with_whole_bins(const Warn& warn) const;
+
+  /// Whether each frame is counted just as it is, so that no topology is needed.
+  [[nodiscard]] bool is_plain() const;
+
+  /// Whether P is N_ref · N_sel, whatever is excluded or is in both.
+  [[nodiscard]] bool divides_by_product() const {
+    return all_images || norm != Normalisation::pairs;
+  }
+
+  /// Whether bin 0 holds the pair of each atom with itself.
+  [[nodiscard]] bool keeps_self_pairs() const { return norm == Normalisation::bootcamp; }
+};
+
+}  // namespace gofr

@@ -1,0 +1,84 @@
+#include "gofr/topology/molecules.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "gofr/core/error.hpp"
+
+namespace gofr {
+namespace {
+
+bool is_among(std::string_view name, std::string_view spaced_names) {
+  return name.find(' ') == std::string_view::npos &&
+         spaced_names.find(fmt::format(" {} ", name)) != std::string_view::npos;
+}
+
+}  // namespace
+
+const std::vector<std::int32_t>& unit_column(const Topology& topology, Unit unit) {
+  const std::vector<std::int32_t>& column =
+      unit == Unit::residue ? topology.residues : topology.molecules;
+  if (column.size() == topology.atoms) return column;
+  if (unit == Unit::residue) {
+    throw Error("the atoms' residues are not known; give a topology that has them with " +
+                option("topology"));
+  }
+  throw Error(compose(
+      "the atoms' molecules are not known; give a topology with bonds (PSF, prmtop, LAMMPS data, "
+      "TPR) with {}{}",
+      option("topology"), topology.residues.empty() ? "" : ", or go by residue"));
+}
+
+double known_mass(const Topology& topology, std::size_t atom) {
+  if (atom < topology.masses.size() && std::isfinite(topology.masses[atom])) {
+    return topology.masses[atom];
+  }
+  throw Error(compose(
+      "the mass of the atom with index {}{} is not known; give a topology that has masses with {}",
+      atom, topology.names.empty() ? "" : " (" + topology.names[atom] + ")", option("topology")));
+}
+
+bool is_water(std::string_view residue_name) {
+  return is_among(residue_name,
+                  " SOL WAT HOH H2O OH2 OHH HHO DOD D2O TIP TIP2 TIP3 TIP4 TIP5 TIP3P TIP4P TIP5P"
+                  " T3P T4P T4E T5P TP3 TP3M TP4 TP4E TP5 HO4 HO5 SPC SPCE OPC OPC3 SWM4 ");
+}
+
+bool is_amino_acid(std::string_view residue_name) {
+  // The twenty, then the protonation states and caps of Amber, CHARMM, GROMOS and OPLS.
+  constexpr std::string_view known =
+      " ALA ARG ASN ASP CYS GLN GLU GLY HIS ILE LEU LYS MET PHE PRO SER THR TRP TYR VAL"
+      " ASH CYM CYX GLH HID HIE HIP LYN HSD HSE HSP ASPP GLUP LSN ARGN ASN1 ASPH CYS1 CYS2 CYSH"
+      " GLUH HIS1 HIS2 HISA HISB HISD HISE HISH LYSH LYSN PGLU AIB DAB HYP MSE ORN PYL SEC"
+      " ACE NME NMA NAC NH2 NHE ";
+  // Amber marks the ends of a chain as NALA and CALA.
+  const bool may_be_an_end =
+      residue_name.size() == 4 && (residue_name[0] == 'N' || residue_name[0] == 'C');
+  return is_among(residue_name, known) ||
+         (may_be_an_end && is_among(residue_name.substr(1), known));
+}
+
+Buckets::Buckets(std::span<const Entry> entries) : values_(entries.size()) {
+  if (entries.empty()) return;
+  starts_.resize(std::ranges::max(entries, {}, &Entry::key).key + std::size_t{2});
+  for (const Entry& entry : entries) ++starts_[entry.key];
+  // Each bucket is filled from its end, which leaves its start behind.
+  std::inclusive_scan(starts_.begin(), starts_.end(), starts_.begin());
+  for (std::size_t i = entries.size(); i-- > 0;) {
+    values_[--starts_[entries[i].key]] = entries[i].value;
+  }
+}
+
+Buckets bonded_neighbours(const Topology& topology) {
+  std::vector<Buckets::Entry> ends;
+  for (const auto& [a, b] : topology.bonds) {
+    ends.push_back({a, b});
+    ends.push_back({b, a});
+  }
+  return Buckets(ends);
+}
+
+}  // namespace gofr

@@ -1,0 +1,46 @@
+// Reads all that a file offers, for the fuzzers and the mutation test.
+#pragma once
+
+#include <stdexcept>
+
+#include "gofr/core/error.hpp"
+#include "gofr/formats/formats.hpp"
+
+namespace gofr::test {
+
+/// Throws std::logic_error unless the topology keeps the promises of its header.
+inline void check_promises(const Topology& topology) {
+  const auto is_atom = [&](std::int64_t i) { return i >= 0 && std::size_t(i) < topology.atoms; };
+  bool sound = true;
+  for (const std::size_t size :
+       {topology.names.size(), topology.types.size(), topology.elements.size(),
+        topology.masses.size(), topology.residue_names.size(), topology.residue_numbers.size(),
+        topology.residues.size(), topology.molecules.size()}) {
+    sound = sound && (size == 0 || size == topology.atoms);
+  }
+  for (const auto& [i, j] : topology.bonds) sound = sound && is_atom(i) && is_atom(j);
+  for (const std::int32_t residue : topology.residues) sound = sound && is_atom(residue);
+  for (const std::int32_t molecule : topology.molecules) sound = sound && is_atom(molecule);
+  if (!sound) throw std::logic_error("a topology's columns do not fit its atoms");
+}
+
+/// Returns whether the file was read to its end. An Error is a fair answer; all else is a fault.
+inline bool exercise(const std::filesystem::path& path, std::string_view format) {
+  try {
+    if (is_topology_alone(path, format)) {
+      check_promises(read_topology(path, format));
+      return true;
+    }
+    const auto trajectory = open_trajectory({&path, 1}, format);
+    for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
+      std::vector<Vec3f> positions(trajectory->info(frame).atoms);
+      if (const auto own = trajectory->fetch_labelled(frame)(positions)) check_promises(*own);
+    }
+    check_promises(load_topology(*trajectory, std::nullopt));
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+}  // namespace gofr::test

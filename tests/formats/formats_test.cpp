@@ -1,0 +1,206 @@
+// What holds for every format: the engines' files agree, and each is known by its content.
+#include <sys/resource.h>
+
+#include <fstream>
+
+#include "formats/reading.hpp"
+#include "gofr/core/error.hpp"
+
+namespace gofr::test {
+namespace {
+
+void check_brine(const std::string& name, std::size_t frames) {
+  CAPTURE(name);
+  const std::vector<ReadFrame> expected = read_all(*open_file(fixture("brine.gro")));
+  const auto trajectory = open_file(fixture(name));
+  const std::vector<ReadFrame> found = read_all(*trajectory);
+  CHECK(trajectory->warnings().empty());
+  CHECK(trajectory->length_unit() == "Å");
+  REQUIRE(found.size() == frames);
+  for (std::size_t k = 0; k < frames; ++k) {
+    // GRO and XTC round each coordinate to 0.01 Å. A TPR is from before the constraints.
+    CHECK(greatest_shift(expected[k], found[k]) < (name == "brine.tpr" ? 0.05 : 0.009));
+    const Matrix3 ours = found[k].cell.value_or(Cell{}).vectors;
+    const Matrix3 theirs = expected[k].cell.value_or(Cell{}).vectors;
+    CHECK(length(ours.a - theirs.a) + length(ours.b - theirs.b) + length(ours.c - theirs.c) <
+          0.003);
+  }
+}
+
+/// Lowers the limit on open files while it lives.
+class FewOpenFiles {
+ public:
+  FewOpenFiles() {
+    getrlimit(RLIMIT_NOFILE, &before_);
+    const rlimit lowered{128, before_.rlim_max};
+    REQUIRE(setrlimit(RLIMIT_NOFILE, &lowered) == 0);
+  }
+  FewOpenFiles(const FewOpenFiles&) = delete;
+  FewOpenFiles(FewOpenFiles&&) = delete;
+  FewOpenFiles& operator=(const FewOpenFiles&) = delete;
+  FewOpenFiles& operator=(FewOpenFiles&&) = delete;
+  ~FewOpenFiles() { setrlimit(RLIMIT_NOFILE, &before_); }
+
+ private:
+  rlimit before_{};
+};
+
+std::string big_endian(std::uint32_t value) {
+  return {char(value >> 24U), char(value >> 16U), char(value >> 8U), char(value)};
+}
+
+}  // namespace
+
+TEST_CASE("GRO is in nanometres, and its box in GROMACS's order", "[formats]") {
+  const ReadFrame frame = read_all(*open_file(fixture("brine.gro")))[0];
+  REQUIRE(frame.positions.size() == 50);
+  CHECK(frame.positions[0] == Vec3f{14.62F, 6.25F, 8.42F});
+  const Cell cell = frame.cell.value_or(Cell{});
+  CHECK(length(cell.lengths() - Vec3d{16, 17, 18}) < 1e-3);
+  CHECK(length(cell.angles() - Vec3d{80, 75, 70}) < 1e-3);
+}
+
+TEST_CASE("one run gives the same frames in every format", "[formats]") {
+  check_brine(GENERATE("brine.xtc", "brine.trr", "brine.dcd", "brine-cosines.dcd", "brine.pdb",
+                       "brine.extxyz", "XDATCAR"),
+              3);
+}
+
+#ifdef GOFR_HAS_CHEMFILES
+TEST_CASE("chemfiles's formats give those frames too, with the cell the right way round",
+          "[formats]") {
+  check_brine("brine.nc", 3);
+  check_brine("brine.tng", 3);
+  check_brine("brine.tpr", 1);
+  check_brine("brine.cif", 1);
+}
+
+TEST_CASE("a NetCDF file that is cut or absurd is treated like any other", "[formats]") {
+  const ScratchFolder folder;
+  std::string bytes = read_file(fixture("brine.nc"));
+  const auto cut = open_written("t.nc", bytes.substr(0, bytes.size() - 100));
+  CHECK(cut->size() == 2);
+  CHECK(cut->warnings().size() == 1);
+  CHECK(open_written("t.nc", bytes.substr(0, bytes.size() - 900))->size() == 1);
+  bytes.replace(bytes.find("atom") + 4, 4, big_endian(400'000'000));
+  CHECK_THROWS_WITH(open_written("t.nc", bytes), says("no whole frame of the 400000000 atoms"));
+}
+#else
+TEST_CASE("a build without chemfiles says how to get it", "[formats]") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE("brine.nc", "brine.tng", "brine.tpr", "brine.cif");
+  CHECK_THROWS_WITH(open_written("unnamed", read_file(fixture(name))),
+                    says("scripts/setup chemfiles"));
+}
+#endif
+
+TEST_CASE("the content tells the format, whatever the name", "[formats]") {
+  const ScratchFolder folder;
+  const std::string name = GENERATE(from_range(native_fixtures()));
+  const std::string other =
+      GENERATE("md", "md.DCD", "md.xyz", "md.Gro", "md.pdb", "md.dump", "é è.txt");
+  CAPTURE(name, other);
+  const auto original = open_file(fixture(name));
+  const auto renamed = open_written(other, read_file(fixture(name)));
+  CHECK(renamed->format() == original->format());
+  CHECK(read_all(*renamed) == read_all(*original));
+}
+
+TEST_CASE("the extension is a hint, and --format the last word", "[formats]") {
+  const ScratchFolder folder;
+  CHECK_THROWS_WITH(read_all(*open_written("t.XYZ", "1\n\nAr 1 2\n")), says("too few fields"));
+  CHECK_THROWS_WITH(open_written("t.txt", "1\n\nAr 1 2\n"), says("not in a format"));
+  CHECK(open_file(fixture("dimers.lammpstrj"), "LAMMPSTRJ")->format() == "lammps-dump");
+  CHECK_THROWS_WITH(open_file(fixture("brine.gro"), "xtc"), says("no XTC header"));
+  CHECK_THROWS_AS(open_file(fixture("brine.gro"), "mp3"), UsageError);
+  CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with -s"));
+}
+
+TEST_CASE("frames can be fetched with gaps, again, and decoded in any order", "[formats]") {
+  const auto trajectory = open_file(fixture(GENERATE(from_range(native_fixtures()))));
+  const std::vector<ReadFrame> frames = read_all(*trajectory);
+  const FrameDecoder first = trajectory->fetch(0);
+  const FrameDecoder last = trajectory->fetch(2);
+  Positions positions(frames[0].positions.size());
+  last(positions);
+  CHECK(positions == frames[2].positions);
+  first(positions);
+  CHECK(positions == frames[0].positions);
+}
+
+TEST_CASE("hundreds of files are one trajectory, though few may be open", "[formats]") {
+  std::vector<std::string> names = native_fixtures();
+#ifdef GOFR_HAS_CHEMFILES
+  names.emplace_back("brine.nc");
+#endif
+  const std::filesystem::path path = fixture(GENERATE_COPY(from_range(names)));
+  const std::vector<ReadFrame> one = read_all(*open_file(path));
+  const FewOpenFiles limit;
+  const std::vector<ReadFrame> all = read_all(*open_trajectory(std::vector(300, path)));
+  REQUIRE(all.size() == 900);
+  CHECK(std::vector(all.end() - 3, all.end()) == one);
+}
+
+TEST_CASE("files in different units get a warning", "[formats]") {
+  const auto trajectory =
+      open_trajectory(std::vector{fixture("dimers.xyz"), fixture("dimers-scaled.dump")});
+  CHECK(trajectory->size() == 6);
+  CHECK_THAT(joined(trajectory->warnings()), says("LAMMPS units here and in Å before"));
+}
+
+TEST_CASE("a DCD's frames beyond 4 GB are found", "[formats]") {
+  const ScratchFolder folder;
+  constexpr std::size_t frame_size = 56 + 3 * 208;
+  constexpr std::size_t missing = 7'000'000;
+  const std::string dcd = read_file(fixture("brine.dcd"));
+  std::ofstream file("t.dcd", std::ios::binary);
+  (file << dcd).seekp(missing * frame_size, std::ios::cur)
+      << dcd.substr(dcd.size() - frame_size) << std::flush;
+  const auto trajectory = open_file("t.dcd");
+  REQUIRE(trajectory->size() == missing + 4);
+  Positions positions(50);
+  trajectory->fetch(missing + 3)(positions);
+  CHECK(positions == read_all(*open_file(fixture("brine.dcd")))[2].positions);
+}
+
+TEST_CASE("a text file's frames beyond 4 GB are found", "[formats]") {
+  const ScratchFolder folder;
+  constexpr int frames = 4400;
+  std::ofstream file("t.xyz", std::ios::binary);
+  for (int frame = 0; frame < frames; ++frame) {
+    // The comments are holes, which take no room.
+    (file << "1\n").seekp(1'000'000, std::ios::cur) << "\nAr 0 0 " << frame << '\n' << std::flush;
+  }
+  Positions positions(1);
+  const auto trajectory = open_file("t.xyz");
+  REQUIRE(trajectory->size() == frames);
+  trajectory->fetch(frames - 1)(positions);
+  CHECK(positions[0].z == frames - 1);
+}
+
+TEST_CASE("a TRR's frames beyond 4 GB are found", "[formats]") {
+  const ScratchFolder folder;
+  // A sparse file, in which only the headers and one position take room.
+  constexpr std::uint64_t frames = 400;
+  constexpr std::uint32_t atoms = 1'000'000;
+  const std::string trr = read_file(fixture("brine.trr"));
+  std::string header = trr.substr(0, 120);
+  header.replace(52, 16,
+                 big_endian(12 * atoms) + big_endian(0) + big_endian(0) + big_endian(atoms));
+  const std::uint64_t frame_size = header.size() + 12 * atoms;
+  {
+    std::ofstream file("t.trr", std::ios::binary);
+    for (std::uint64_t frame = 0; frame < frames; ++frame) {
+      file.seekp(static_cast<std::streamoff>(frame * frame_size)) << header;
+    }
+    file << trr.substr(120, 12);
+  }
+  std::filesystem::resize_file("t.trr", frames * frame_size);
+  const auto trajectory = open_file("t.trr");
+  REQUIRE(trajectory->size() == frames);
+  Positions positions(atoms);
+  trajectory->fetch(frames - 1)(positions);
+  CHECK(positions[0] == read_all(*open_file(fixture("brine.trr")))[0].positions[0]);
+}
+
+}  // namespace gofr::test
