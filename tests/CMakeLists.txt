@@ -43,6 +43,7 @@ foreach(backend IN LISTS GOFR_BACKENDS)
 endforeach()
 
 add_subdirectory(core/nvtx)
+add_subdirectory(release)
 
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND GOFR_BENCH)
