@@ -8,6 +8,7 @@ option(GOFR_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GOFR_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GOFR_WERROR "Treat compiler warnings as errors" OFF)
 option(GOFR_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GOFR_TSAN "Build the tests with ThreadSanitizer, on plain threads in place of oneTBB" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

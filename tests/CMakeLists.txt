@@ -44,6 +44,9 @@ endforeach()
 
 add_subdirectory(core/nvtx)
 add_subdirectory(release)
+if(GOFR_TSAN)
+  add_subdirectory(tsan)
+endif()
 
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND AND GOFR_BENCH)

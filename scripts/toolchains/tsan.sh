@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+# g++ brings the library of ThreadSanitizer along.
