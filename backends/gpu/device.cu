@@ -1,7 +1,6 @@
-#include <algorithm>
-
 #include "device.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/gpu_names.hpp"
 
 namespace gofr::backends::gpu {
 namespace {
@@ -42,21 +41,15 @@ rt::DeviceProperties properties_of(int device) {
   return properties;
 }
 
-class PinnedMemory final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    void* memory = nullptr;
-    check(rt::allocate_pinned(&memory, bytes), "pinning host memory");
-    return memory;
-  }
+void* pin(std::size_t bytes) {
+  void* memory = nullptr;
+  check(rt::allocate_pinned(&memory, bytes), "pinning host memory");
+  return memory;
+}
 
-  void do_deallocate(void* memory, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-    forgive(rt::release_pinned(memory));
-  }
-
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
+void unpin(void* memory) {
+  forgive(rt::release_pinned(memory));
+}
 
 }  // namespace
 
@@ -71,14 +64,11 @@ std::vector<std::string> device_names() {
   return names;
 }
 
-Device::Device(const BackendOptions& options) : number(std::max(options.device, 0)) {
+Device::Device(const BackendOptions& options) {
   if (options.device == host_device) {
     throw NoDeviceError(prefix() + "cannot run on the host; --backend simd does");
   }
-  if (const int count = device_count(); number >= count) {
-    throw NoDeviceError(prefix() + "has no device " + std::to_string(number) + "; it finds " +
-                        std::to_string(count) + ", numbered from 0");
-  }
+  number = choose_device(rt::backend_name, options.device, device_count());
   // This creates the context, which fails if other programs hold the device or all its memory.
   if (const rt::Status status = rt::use_device(number); status != rt::success) {
     throw NoDeviceError(prefix() + "cannot use device " + std::to_string(number) + ": " +
@@ -105,39 +95,31 @@ rt::KernelAttributes Device::load(const void* kernel) const {
 }
 
 std::pmr::memory_resource* pinned_memory() {
-  static PinnedMemory memory;
-  return &memory;
+  return tiling::pinned_memory<pin, unpin>();
 }
 
 Stream::~Stream() {
-  forgive(rt::destroy_stream(handle_));
+  if (!tiling::is_exiting()) forgive(rt::destroy_stream(handle_));
 }
 
-DeviceMemory::~DeviceMemory() {
-  if (memory_ != nullptr) forgive(rt::release(memory_));
+void DeviceMemory::release(void* memory) {
+  forgive(rt::release(memory));
 }
 
-void DeviceMemory::reserve_bytes(std::size_t bytes) {
-  if (bytes <= bytes_) return;
-  // Freeing waits for the whole device, so memory that has grown once gets room to grow again.
-  if (memory_ != nullptr) {
-    bytes += bytes / 8;
-    check(rt::release(memory_), "freeing memory");
-  }
-  memory_ = nullptr;
-  bytes_ = 0;
-  const rt::Status status = rt::allocate(&memory_, bytes);
+void* DeviceMemory::allocate(std::size_t bytes, const char* label) {
+  void* memory = nullptr;
+  const rt::Status status = rt::allocate(&memory, bytes);
   if (status == rt::out_of_memory) {
     consume(status);
     std::size_t free = 0;
     std::size_t total = 0;
     check(rt::memory_info(&free, &total), "asking about memory");
-    throw Error("the GPU has too little memory: " + std::string(label_) + " need " +
+    throw Error("the GPU has too little memory: " + std::string(label) + " need " +
                 megabytes(bytes) + ", and " + megabytes(free) + " of " + megabytes(total) +
                 " are free; select fewer atoms, or use --backend simd");
   }
   check(status, "allocating memory");
-  bytes_ = bytes;
+  return memory;
 }
 
 }  // namespace gofr::backends::gpu

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "gofr/core/backend.hpp"
+#include "gofr/tiling/memory.hpp"
 #include "runtime.hpp"
 
 namespace gofr::backends::gpu {
@@ -57,50 +58,31 @@ class Stream {
   rt::StreamHandle handle_{};
 };
 
-/// Device memory that grows when it must, and is otherwise reused.
-class DeviceMemory {
- public:
-  /// `label` names the contents in a message.
-  explicit DeviceMemory(const char* label) : label_(label) {}
-  DeviceMemory(const DeviceMemory&) = delete;
-  DeviceMemory& operator=(const DeviceMemory&) = delete;
-  ~DeviceMemory();
-
- protected:
-  /// Loses the contents if it grows. Throws Error if the device has too little memory.
-  void reserve_bytes(std::size_t bytes);
-
-  void* memory_ = nullptr;
-
- private:
-  const char* label_;
-  std::size_t bytes_ = 0;
+struct DeviceMemory {
+  /// Throws Error if the device has too little memory.
+  static void* allocate(std::size_t bytes, const char* label);
+  static void release(void* memory);
 };
 
+/// A buffer whose copies go on a stream.
 template <class T>
-class DeviceArray : DeviceMemory {
- public:
-  using DeviceMemory::DeviceMemory;
-
-  [[nodiscard]] T* data() const { return static_cast<T*>(memory_); }
-
-  void reserve(std::size_t size) { reserve_bytes(size * sizeof(T)); }
+struct DeviceArray : tiling::Buffer<T, DeviceMemory> {
+  using tiling::Buffer<T, DeviceMemory>::Buffer;
 
   T* upload(std::span<const T> values, const Stream& stream) {
-    reserve(values.size());
-    if (values.empty()) return data();
-    check(rt::upload(memory_, values.data(), values.size_bytes(), stream.handle()), "copying in");
-    return data();
+    T* to = this->reserve(values.size());
+    if (values.empty()) return to;
+    check(rt::upload(to, values.data(), values.size_bytes(), stream.handle()), "copying in");
+    return to;
   }
 
   T* zeroed(std::size_t size, const Stream& stream) {
-    reserve(size);
-    check(rt::zero(memory_, size * sizeof(T), stream.handle()), "clearing memory");
-    return data();
+    check(rt::zero(this->reserve(size), size * sizeof(T), stream.handle()), "clearing memory");
+    return this->data();
   }
 
   void download(std::span<T> values, const Stream& stream) const {
-    check(rt::download(values.data(), memory_, values.size_bytes(), stream.handle()),
+    check(rt::download(values.data(), this->data(), values.size_bytes(), stream.handle()),
           "copying out");
   }
 };

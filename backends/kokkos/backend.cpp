@@ -1,6 +1,5 @@
 // The kokkos backend: starts Kokkos once, and gives each backend object an instance of its space.
 #include <cstdlib>
-#include <mutex>
 
 #include "device.hpp"
 #include "gofr/core/gpu_names.hpp"
@@ -41,18 +40,13 @@ Space new_instance() {
 using PinnedSpace = Kokkos::HostSpace;
 #endif
 
-/// Host memory that a GPU copies from at the full speed of its bus, while kernels run.
-class PinnedMemory final : public std::pmr::memory_resource {
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    return PinnedSpace().allocate("gofr::batch", bytes);
-  }
-  void do_deallocate(void* data, std::size_t bytes, std::size_t /*alignment*/) override {
-    PinnedSpace().deallocate("gofr::batch", data, bytes);
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
+void* pin(std::size_t bytes) {
+  return Kokkos::kokkos_malloc<PinnedSpace>("gofr: a batch", bytes);
+}
+
+void unpin(void* data) {
+  if (Kokkos::is_initialized()) Kokkos::kokkos_free<PinnedSpace>(data);
+}
 
 /// Kokkos can start only once, on one device, and a program that links gofr may have done it.
 /// Returns the number of that device.
@@ -72,49 +66,25 @@ Device open(int wanted) {
                         "; for the CPU, build it with a Kokkos that has no GPU");
   }
   const std::vector<std::string> names = devices();
-  const int number = std::max(wanted, 0);
-  if (number >= std::ssize(names)) {
-    throw NoDeviceError("the kokkos backend has no device " + std::to_string(number));
-  }
+  const int number = choose_device("kokkos", wanted, names.size());
   if (start(number) != number) {
     throw NoDeviceError("the kokkos backend uses one device in a process; choose a single one");
   }
-  static PinnedMemory pinned;
-  return {new_instance(), names[number], on_host ? std::pmr::get_default_resource() : &pinned};
+  // Objects that get the same instance of the space share its scratch memory too, and Kokkos 3
+  // does not keep their kernels apart.
+  Device device{{names[number], on_host, on_host || KOKKOS_VERSION < 40000}};
+  if (!on_host) device.host_memory = tiling::pinned_memory<pin, unpin>();
+  // An instance cannot be destroyed once Kokkos has ended, as it has for a global object.
+  device.space.reset(new Space(new_instance()), [](const Space* space) {
+    if (Kokkos::is_initialized()) delete space;
+  });
+  return device;
 }
-
-/// Where all objects get the same instance of the space, they share its scratch memory too, and
-/// Kokkos 3 does not keep their kernels apart.
-class OneAtATime final : public KokkosBackend {
- public:
-  OneAtATime(const Device& device, std::unique_ptr<Backend> inner)
-      : KokkosBackend(device), inner_(std::move(inner)) {}
-
-  void reserve(const Batch& batch) override {
-    const std::scoped_lock lock(mutex);
-    inner_->reserve(batch);
-  }
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    const std::scoped_lock lock(mutex);
-    inner_->count(batch, counts);
-  }
-
-  [[nodiscard]] double rough_rate() const override { return inner_->rough_rate(); }
-
- private:
-  inline static std::mutex mutex;
-  std::unique_ptr<Backend> inner_;
-};
 
 std::unique_ptr<Backend> create(const BackendOptions& options) {
   const Device device = open(options.device);
-  std::unique_ptr<Backend> backend = options.kernel == Kernel::naive
-                                         ? make_naive(device)
+  return options.kernel == Kernel::naive ? make_naive(device)
                                          : make_tuned(device, options.scratch_limit);
-  constexpr bool has_own_instance = !on_host && KOKKOS_VERSION >= 40000;
-  if (has_own_instance) return backend;
-  return std::make_unique<OneAtATime>(device, std::move(backend));
 }
 
 }  // namespace

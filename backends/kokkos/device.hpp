@@ -1,13 +1,10 @@
-// A Kokkos execution space, views that last from batch to batch, and the two kernels.
+// A Kokkos execution space, its memory, and the two kernels.
 #pragma once
 
 #include <Kokkos_Core.hpp>
-#include <memory>
-#include <span>
-#include <string>
 
-#include "gofr/core/backend.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::kokkos {
 
@@ -19,65 +16,36 @@ using Team = Teams::member_type;
 
 inline constexpr bool on_host = std::is_same_v<Space, Kokkos::DefaultHostExecutionSpace>;
 
-struct Device {
+struct Device : tiling::BasicDevice {
   /// On a GPU, a stream of this backend object's own.
-  Space space;
-  std::string name;
-  std::pmr::memory_resource* host_memory;
-};
+  std::shared_ptr<Space> space;
 
-template <class T>
-class Buffer {
- public:
-  Buffer(const Device& device, const char* label)
-      : space_(device.space), label_(std::string("gofr::") + label) {}
-
-  T* reserve(std::size_t size) try {
-    if (size > view_.size()) {
-      view_ = {};
-      view_ = View(Kokkos::view_alloc(label_, Kokkos::WithoutInitializing), size);
-    }
-    return view_.data();
+  static void* allocate(std::size_t bytes, const char* label) try {
+    return Kokkos::kokkos_malloc<Space::memory_space>(std::string("gofr: ") + label, bytes);
   } catch (const std::exception& error) {
     throw Error(error.what());
   }
 
-  T* upload(std::span<const T> from) {
-    T* to = reserve(from.size());
-    Kokkos::deep_copy(space_, first(from.size()), HostView<const T>(from.data(), from.size()));
-    return to;
+  /// A program that started Kokkos itself may also have ended it.
+  static void release(void* data) {
+    if (Kokkos::is_initialized()) Kokkos::kokkos_free<Space::memory_space>(data);
   }
 
-  /// Waits for all earlier work.
-  void download(std::span<T> to) const {
-    Kokkos::deep_copy(space_, HostView<T>(to.data(), to.size()), first(to.size()));
-    space_.fence();
+  void copy_in(void* to, const void* from, std::size_t bytes) const {
+    copy<Space::memory_space, Kokkos::HostSpace>(to, from, bytes);
+  }
+
+  void copy_out(void* to, const void* from, std::size_t bytes) const {
+    copy<Kokkos::HostSpace, Space::memory_space>(to, from, bytes);
+    space->fence();
   }
 
  private:
-  using View = Kokkos::View<T*, Space::memory_space>;
-  template <class U>
-  using HostView = Kokkos::View<U*, Kokkos::HostSpace, Kokkos::MemoryUnmanaged>;
-
-  [[nodiscard]] auto first(std::size_t size) const {
-    return Kokkos::subview(view_, std::pair<std::size_t, std::size_t>(0, size));
+  template <class To, class From>
+  void copy(void* to, const void* from, std::size_t bytes) const {
+    Kokkos::deep_copy(*space, Kokkos::View<char*, To>(static_cast<char*>(to), bytes),
+                      Kokkos::View<const char*, From>(static_cast<const char*>(from), bytes));
   }
-
-  Space space_;
-  std::string label_;
-  View view_;
-};
-
-/// What the two kernels have in common.
-class KokkosBackend : public Backend {
- public:
-  explicit KokkosBackend(Device device) : device_(std::move(device)) {}
-
-  [[nodiscard]] std::string device() const final { return device_.name; }
-  [[nodiscard]] std::pmr::memory_resource* host_memory() const final { return device_.host_memory; }
-
- protected:
-  Device device_;
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);

@@ -195,9 +195,6 @@ class TileCounter {
 template <bool InScratch>
 struct Sweep {
   tiling::Tables tables;
-  /// A team stops after this many, before its histogram could wrap.
-  std::uint32_t tasks_per_team;
-  std::uint64_t* tasks_taken;
   std::uint64_t* counts;
 
   /// The threads' shares; the team's count of tasks, its histogram and the spare bin; and room to
@@ -227,8 +224,9 @@ struct Sweep {
     ThreadScratch& own = threads[team.team_rank()];
     const auto tasks = static_cast<std::uint64_t>(tables.task_count);
     const auto take_task = [&](std::uint64_t& task) {
-      const bool allowed = take_ticket(team_tasks) < tasks_per_team;
-      task = allowed ? Kokkos::atomic_fetch_add(tasks_taken, std::uint64_t{1}) : tasks;
+      // A team stops before its histogram could wrap.
+      const bool allowed = take_ticket(team_tasks) < tables.tasks_per_histogram;
+      task = allowed ? Kokkos::atomic_fetch_add(tables.tasks_taken, std::uint64_t{1}) : tasks;
     };
     for (std::uint64_t task = 0;;) {
       Kokkos::single(Kokkos::PerThread(team), take_task, task);

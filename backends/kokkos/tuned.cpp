@@ -1,5 +1,4 @@
 // Tile and halo in Kokkos: the sort, and the launch of the sweep. Only the last copy waits.
-#include "gofr/tiling/workspace.hpp"
 #include "sweep.hpp"
 
 namespace gofr::backends::kokkos {
@@ -35,12 +34,10 @@ void sort_atoms(const Space& space, Tables tables) {
       });
 }
 
-void prepare_tasks(const Space& space, Tables tables, std::uint64_t* tasks_taken) {
+void prepare_tasks(const Space& space, Tables tables) {
   Kokkos::parallel_for(
-      "gofr::prepare_tasks", Range(space, 0, tables.task_count), KOKKOS_LAMBDA(std::int64_t t) {
-        if (t == 0) *tasks_taken = 0;
-        tables.prepare(t);
-      });
+      "gofr::prepare_tasks", Range(space, 0, tables.task_count),
+      KOKKOS_LAMBDA(std::int64_t t) { tables.prepare(t); });
 }
 
 /// Enough teams to fill the device, or more if each may take only so many tasks.
@@ -49,55 +46,36 @@ void launch(const Space& space, int team_size, const Sweep<InScratch>& sweep) {
   const int vector_length = on_host ? 1 : lanes;
   const std::int64_t tasks = sweep.tables.task_count;
   const std::int64_t resident = ceil_div(space.concurrency(), team_size * vector_length);
-  const auto league = static_cast<int>(
-      std::max(std::min(resident, tasks), ceil_div<std::int64_t>(tasks, sweep.tasks_per_team)));
+  const auto league = static_cast<int>(std::max(
+      std::min(resident, tasks), ceil_div<std::int64_t>(tasks, sweep.tables.tasks_per_histogram)));
   const std::size_t bytes = sweep.scratch_bytes(team_size, sweep.tables.plan.bins.count);
   SweepTeams teams(space, league, team_size, vector_length);
   Kokkos::parallel_for("gofr::sweep", teams.set_scratch_size(0, Kokkos::PerTeam(bytes)), sweep);
 }
 
-class Tuned final : public KokkosBackend {
+class Tuned final : public tiling::TunedBackend<Device> {
  public:
   Tuned(const Device& device, std::size_t scratch_limit)
-      : KokkosBackend(device),
-        scratch_limit_(std::min<std::size_t>(scratch_limit, SweepTeams::scratch_size_max(0))),
-        workspace_(device, on_host ? 256 : 120'000),
-        tasks_taken_(device, "tasks taken") {}
-
-  void reserve(const Batch& batch) override {
-    workspace_.upload(batch);
-    tasks_taken_.reserve(1);
-    device_.space.fence();
-  }
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    workspace_.count(
-        batch, counts, [&](const Tables& tables) { sort_atoms(device_.space, tables); },
-        [&](const Tables& tables, std::uint64_t* totals) { sweep(batch, tables, totals); });
-  }
-
-  [[nodiscard]] double rough_rate() const override {
-    return on_host ? 1e8 * device_.space.concurrency() : 8e11;
-  }
+      : TunedBackend(device, on_host ? 256 : 120'000,
+                     on_host ? 1e8 * device.space->concurrency() : 8e11),
+        scratch_limit_(std::min<std::size_t>(scratch_limit, SweepTeams::scratch_size_max(0))) {}
 
  private:
+  void sort(const Tables& tables) override { sort_atoms(*device_.space, tables); }
+
   /// Scratch memory goes first to the histogram, and then to as many threads as it holds.
-  void sweep(const Batch& batch, const Tables& tables, std::uint64_t* counts) {
-    std::uint64_t* taken = tasks_taken_.reserve(1);
-    prepare_tasks(device_.space, tables, taken);
-    const auto most = static_cast<std::uint32_t>(
-        std::min<std::int64_t>(tiling::tasks_per_histogram(batch, tables.plan), INT32_MAX));
+  void sweep(const Tables& tables, std::uint64_t* totals) override {
+    const Space& space = *device_.space;
+    prepare_tasks(space, tables);
     for (int size = max_team_size; size > 0; --size) {
-      if (Sweep<true>::scratch_bytes(size, batch.bins.count) > scratch_limit_) continue;
-      launch(device_.space, size, Sweep<true>{tables, most, taken, counts});
+      if (Sweep<true>::scratch_bytes(size, tables.plan.bins.count) > scratch_limit_) continue;
+      launch(space, size, Sweep<true>{tables, totals});
       return;
     }
-    launch(device_.space, ceil_div(max_team_size, 2), Sweep<false>{tables, most, taken, counts});
+    launch(space, ceil_div(max_team_size, 2), Sweep<false>{tables, totals});
   }
 
   std::size_t scratch_limit_;
-  tiling::TunedWorkspace<Buffer> workspace_;
-  Buffer<std::uint64_t> tasks_taken_;
 };
 
 }  // namespace

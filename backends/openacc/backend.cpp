@@ -15,22 +15,14 @@ bool offloads_to(const Device& device) {
 }
 
 std::vector<std::string> devices() {
-  std::vector<std::string> names(acc_get_num_devices(acc_device_not_host));
-  if (names.empty()) {
-    throw NoDeviceError("the openacc backend found no GPU; --devices host runs it on the CPU");
-  }
-  for (int number = 0; number < std::ssize(names); ++number) names[number] = gpu_name(number);
-  return names;
+  return name_gpus("openacc", acc_get_num_devices(acc_device_not_host));
 }
 
 Device open(int wanted) {
-  if (wanted == host_device) return {acc_device_host, 0, host_name() + ", OpenACC on the host"};
+  if (wanted == host_device) return {{host_name() + ", OpenACC on the host", true}, 0};
   const std::vector<std::string> names = devices();
-  const int number = wanted == default_device ? 0 : wanted;
-  if (number >= std::ssize(names)) {
-    throw NoDeviceError("the openacc backend has no device " + std::to_string(number));
-  }
-  Device device{acc_device_not_host, number, names[number]};
+  const int number = choose_device("openacc", wanted, names.size());
+  Device device{{names[number]}, number};
   if (!offloads_to(device)) {
     throw NoDeviceError("the openacc backend's kernels ran on the host, not on " + device.name +
                         "; --devices host allows that");

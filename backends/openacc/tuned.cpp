@@ -3,7 +3,6 @@
 // GCC copies a gang's whole stack frame whenever its lanes fork, and a gang-private array is part
 // of that frame. So the private histograms are in global memory.
 #include "device.hpp"
-#include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::openacc {
 namespace {
@@ -26,7 +25,7 @@ void size_layers(Tables tables) {
 
 /// OpenACC has no scan. A gang sums each chunk by reduction; then a lane scans each chunk.
 void scan_layers(const std::int32_t* sizes, std::int32_t* starts, std::int32_t size,
-                 Buffer<std::int32_t>& chunk_sums) {
+                 tiling::Buffer<std::int32_t, Device>& chunk_sums) {
   const auto chunk = larger(256, static_cast<std::int32_t>(std::sqrt(size) / 4));
   const std::int32_t chunks = ceil_div(size, chunk);
   std::int32_t* sums = chunk_sums.reserve(chunks);
@@ -126,7 +125,7 @@ GOFR_HD void meet(const Tables& tables, const tiling::ReadyTask& task, int atoms
 }
 
 /// A gang takes a task and goes through its halo; the vector lanes take the candidates.
-void sweep(Tables tables, int tasks, std::uint32_t* histograms, int copies) {
+void count_tasks(Tables tables, int tasks, std::uint32_t* histograms, int copies) {
   constexpr int lanes = 32;
 #pragma acc parallel loop gang num_gangs(tasks) vector_length(lanes) copyin(tables) \
     deviceptr(histograms)
@@ -172,56 +171,39 @@ void add_up(const std::uint32_t* histograms, int copies, std::int32_t bins, std:
   }
 }
 
-class Tuned final : public Backend {
+class Tuned final : public tiling::TunedBackend<Device> {
  public:
   explicit Tuned(const Device& device)
-      : device_(device),
-        workspace_(device, device.is_host() ? 1 : 30'000),
-        chunk_sums_(device, "scan"),
-        histograms_(device, "histograms") {}
-
-  void reserve(const Batch& batch) override {
-    device_.select();
-    workspace_.upload(batch);
-  }
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    device_.select();
-    const auto sort = [&](const Tables& tables) {
-      size_layers(tables);
-      scan_layers(tables.sizes, tables.starts, tables.layers + 1, chunk_sums_);
-      place_atoms(tables);
-    };
-    workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {
-      count_pair(tables, tiling::tasks_per_histogram(batch, tables.plan), totals);
-    });
-  }
-
-  [[nodiscard]] std::string device() const override { return device_.name; }
-  [[nodiscard]] double rough_rate() const override { return device_.is_host() ? 1e8 : 6e10; }
+      : TunedBackend(device, device.is_host ? 1 : 30'000, device.is_host ? 1e8 : 6e10) {}
 
  private:
-  void count_pair(Tables tables, std::int64_t tasks_per_copy, std::uint64_t* counts) {
+  void sort(const Tables& tables) override {
+    size_layers(tables);
+    scan_layers(tables.sizes, tables.starts, tables.layers + 1, chunk_sums_);
+    place_atoms(tables);
+  }
+
+  void sweep(const Tables& all, std::uint64_t* counts) override {
+    Tables tables = all;
     const std::int32_t bins = tables.plan.bins.count;
     // Together they stay in a GPU's L2 cache, where its atomics are done.
-    const int copies = device_.is_host() ? 1 : clamped((1 << 22) / bins, 1, 1024);
+    const int copies = device_.is_host ? 1 : clamped((1 << 22) / bins, 1, 1024);
     std::uint32_t* histograms = histograms_.reserve(copies * bins);
-    const auto most = smaller<std::int64_t>(copies * tasks_per_copy, 1 << 20);
+    const auto most =
+        smaller<std::int64_t>(std::int64_t{copies} * all.tasks_per_histogram, 1 << 20);
     prepare_tasks(tables);
     for (std::int64_t left = tables.task_count; left > 0;) {
       const auto tasks = static_cast<int>(smaller(most, left));
       clear(histograms, copies * bins);
-      sweep(tables, tasks, histograms, copies);
+      count_tasks(tables, tasks, histograms, copies);
       add_up(histograms, copies, bins, counts);
       tables.tasks += tasks;
       left -= tasks;
     }
   }
 
-  Device device_;
-  tiling::TunedWorkspace<Buffer> workspace_;
-  Buffer<std::int32_t> chunk_sums_;
-  Buffer<std::uint32_t> histograms_;
+  tiling::Buffer<std::int32_t, Device> chunk_sums_{"the scan", device_};
+  tiling::Buffer<std::uint32_t, Device> histograms_{"the histograms", device_};
 };
 
 }  // namespace

@@ -14,57 +14,40 @@ bool offloads_to(int number) {
 }
 
 std::vector<std::string> devices() {
-  std::vector<std::string> names(omp_get_num_devices());
-  if (names.empty()) {
-    throw NoDeviceError(
-        "the openmp backend found no GPU that it was compiled for (GOFR_OPENMP_ARCH); "
-        "--devices host runs it on the CPU");
-  }
-  for (int number = 0; number < std::ssize(names); ++number) names[number] = gpu_name(number);
-  return names;
+  return name_gpus("openmp", omp_get_num_devices());
 }
 
-/// Host memory that a GPU copies from at the full speed of its bus, while kernels run.
-class PinnedMemory final : public std::pmr::memory_resource {
-  static omp_allocator_handle_t allocator() {
+omp_allocator_handle_t pinning_allocator() {
 #ifdef KMP_VERSION_MAJOR
-    // LLVM's runtime accepts the `pinned` trait and ignores it.
-    return llvm_omp_target_host_mem_alloc;
+  // LLVM's runtime accepts the `pinned` trait and ignores it.
+  return llvm_omp_target_host_mem_alloc;
 #else
-    static const omp_alloctrait_t pinned{omp_atk_pinned, omp_atv_true};
-    static const auto made = omp_init_allocator(omp_default_mem_space, 1, &pinned);
-    return made;
+  static const omp_alloctrait_t pinned{omp_atk_pinned, omp_atv_true};
+  static const auto made = omp_init_allocator(omp_default_mem_space, 1, &pinned);
+  return made;
 #endif
-  }
+}
 
-  void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    void* data = omp_alloc(std::max<std::size_t>(bytes, 1), allocator());
-    if (data == nullptr) throw Error("OpenMP could not pin host memory for a batch");
-    return data;
-  }
-  void do_deallocate(void* data, std::size_t /*bytes*/, std::size_t /*alignment*/) override {
-    omp_free(data, allocator());
-  }
-  [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
-    return this == &other;
-  }
-};
+void* pin(std::size_t bytes) {
+  if (void* data = omp_alloc(bytes, pinning_allocator())) return data;
+  throw Error("OpenMP could not pin host memory for a batch");
+}
+
+void unpin(void* data) {
+  omp_free(data, pinning_allocator());
+}
 
 Device open(int wanted) {
   if (wanted == host_device) {
-    return {omp_get_initial_device(), true, host_name() + ", OpenMP on the host"};
+    return {{host_name() + ", OpenMP on the host", true}, omp_get_initial_device()};
   }
   const std::vector<std::string> names = devices();
-  const int number = wanted == default_device ? 0 : wanted;
-  if (number >= std::ssize(names)) {
-    throw NoDeviceError("the openmp backend has no device " + std::to_string(number));
-  }
+  const int number = choose_device("openmp", wanted, names.size());
   if (!offloads_to(number)) {
     throw NoDeviceError("the openmp backend's kernels ran on the host, not on " + names[number] +
                         "; --devices host allows that");
   }
-  static PinnedMemory pinned;
-  return {number, false, names[number], &pinned};
+  return {{.name = names[number], .host_memory = tiling::pinned_memory<pin, unpin>()}, number};
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 // The textbook OpenMP kernel: a team for each atom, a thread for each pair, one atomic.
 #include "device.hpp"
-#include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::openmp {
 namespace {
@@ -22,26 +21,10 @@ void count_rows(const Device& device, tiling::PairRows rows, std::uint64_t* coun
   }
 }
 
-class Naive final : public OpenMpBackend {
- public:
-  explicit Naive(const Device& device) : OpenMpBackend(device), workspace_(device) {}
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    workspace_.count(batch, counts, [&](const tiling::PairRows& rows, std::uint64_t* histogram) {
-      count_rows(device_, rows, histogram);
-    });
-  }
-
-  [[nodiscard]] double rough_rate() const override { return device_.is_host ? 5e7 : 2e10; }
-
- private:
-  tiling::NaiveWorkspace<Buffer> workspace_;
-};
-
 }  // namespace
 
 std::unique_ptr<Backend> make_naive(const Device& device) {
-  return std::make_unique<Naive>(device);
+  return std::make_unique<tiling::NaiveBackend<Device, count_rows>>(device);
 }
 
 }  // namespace gofr::backends::openmp

@@ -47,13 +47,13 @@ class TeamCounter {
   GOFR_HD TeamCounter(const tiling::Tables& tables, TeamMemory<Bins>& memory, std::uint64_t* totals)
       : tables_(tables), memory_(memory), totals_(totals) {}
 
-  /// Takes tasks until none is left. The histogram holds `between_flushes` of them.
-  GOFR_HD void count(std::int64_t& tasks_taken, std::int64_t between_flushes) {
+  /// Takes tasks until none is left.
+  GOFR_HD void count() {
     const int bins = smaller(Bins, tables_.plan.bins.count);
     for (bool more = true; more;) {
       for (int bin = thread_; bin < bins; bin += threads_) memory_.histogram[bin] = 0;
-      for (std::int64_t done = 0; more && done < between_flushes; ++done) {
-        const std::int64_t task = take_task(tasks_taken);
+      for (std::int64_t done = 0; more && done < tables_.tasks_per_histogram; ++done) {
+        const std::int64_t task = take_task();
         more = task < tables_.task_count;
         if (more) count_task(tables_.tasks[task]);
       }
@@ -67,10 +67,10 @@ class TeamCounter {
   }
 
  private:
-  GOFR_HD std::int64_t take_task(std::int64_t& tasks_taken) {
+  GOFR_HD std::int64_t take_task() {
     if (thread_ == 0) {
 #pragma omp atomic capture
-      memory_.task = tasks_taken++;
+      memory_.task = tables_.tasks_taken[0]++;
       memory_.staged = memory_.queued = 0;
     }
     return agreed(memory_.task);

@@ -1,5 +1,4 @@
 // Tile and halo in OpenMP: the sort, and the launch of the sweep.
-#include "gofr/tiling/workspace.hpp"
 #include "sweep.hpp"
 
 namespace gofr::backends::openmp {
@@ -24,7 +23,7 @@ void size_layers(int device, Tables tables) {
 }
 
 /// The `scan` directive cannot span teams, so chunks are summed first and then scanned.
-void scan_layers(int device, Tables tables, Buffer<std::int32_t>& chunk_sums) {
+void scan_layers(int device, Tables tables, tiling::Buffer<std::int32_t, Device>& chunk_sums) {
   const std::int32_t size = tables.layers + 1;
   const auto chunk = larger(scan_chunk, static_cast<std::int32_t>(std::sqrt(size) / 4));
   const std::int32_t chunks = ceil_div(size, chunk);
@@ -62,73 +61,54 @@ void place_atoms(int device, Tables tables) {
   }
 }
 
-void prepare_tasks(int device, Tables tables, std::int64_t* tasks_taken) {
-#pragma omp target teams distribute parallel for device(device) firstprivate(tables) \
-    is_device_ptr(tasks_taken)
-  for (std::int64_t t = 0; t < tables.task_count; ++t) {
-    if (t == 0) *tasks_taken = 0;
-    tables.prepare(t);
-  }
+void prepare_tasks(int device, Tables tables) {
+#pragma omp target teams distribute parallel for device(device) firstprivate(tables)
+  for (std::int64_t t = 0; t < tables.task_count; ++t) tables.prepare(t);
 }
 
 /// A team's memory must have a constant size. The less it is, the more teams fit on chip, so there
 /// is a kernel for each of `Bins` and `Larger`, and the first that holds the bins runs.
 template <int Bins, int... Larger>
-void sweep(const Device& device, std::size_t scratch_limit, Tables tables,
-           std::int64_t between_flushes, std::int64_t* tasks_taken, std::uint64_t* counts) {
+void launch(const Device& device, std::size_t scratch_limit, Tables tables, std::uint64_t* counts) {
   if constexpr (Bins > 0) {
     if (tables.plan.bins.count > Bins || sizeof(TeamMemory<Bins>) > scratch_limit) {
-      sweep<Larger...>(device, scratch_limit, tables, between_flushes, tasks_taken, counts);
+      launch<Larger...>(device, scratch_limit, tables, counts);
       return;
     }
   }
   // Enough to fill the largest GPU. Those that start late find no task.
   const int teams = device.teams(smaller<std::int64_t>(tables.task_count, 8192));
-#pragma omp target teams device(device.number) num_teams(teams)   \
-    thread_limit(device.is_host ? 1 : lanes) firstprivate(tables) \
-    is_device_ptr(tasks_taken, counts)
+#pragma omp target teams device(device.number) num_teams(teams) \
+    thread_limit(device.is_host ? 1 : lanes) firstprivate(tables) is_device_ptr(counts)
   {
     // Declared between `teams` and `parallel`, a variable lands in the team's on-chip memory.
     TeamMemory<Bins> memory;
 #pragma omp parallel
-    TeamCounter<Bins>(tables, memory, counts).count(*tasks_taken, between_flushes);
+    TeamCounter<Bins>(tables, memory, counts).count();
   }
 }
 
-class Tuned final : public OpenMpBackend {
+class Tuned final : public tiling::TunedBackend<Device> {
  public:
   Tuned(const Device& device, std::size_t scratch_limit)
-      : OpenMpBackend(device),
-        scratch_limit_(scratch_limit),
-        workspace_(device, device.is_host ? 256 : 50'000),
-        chunk_sums_(device, "scan"),
-        tasks_taken_(device, "count of tasks") {}
-
-  void reserve(const Batch& batch) override { workspace_.upload(batch); }
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    const auto sort = [&](const Tables& tables) {
-      size_layers(device_.number, tables);
-      scan_layers(device_.number, tables, chunk_sums_);
-      place_atoms(device_.number, tables);
-    };
-    workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {
-      std::int64_t* taken = tasks_taken_.reserve(1);
-      prepare_tasks(device_.number, tables, taken);
-      sweep<512, 2048, 8192, 0>(device_, scratch_limit_, tables,
-                                tiling::tasks_per_histogram(batch, tables.plan), taken, totals);
-    });
-  }
-
-  [[nodiscard]] double rough_rate() const override {
-    return device_.is_host ? 1e8 * omp_get_max_threads() : 5e11;
-  }
+      : TunedBackend(device, device.is_host ? 256 : 50'000,
+                     device.is_host ? 1e8 * omp_get_max_threads() : 5e11),
+        scratch_limit_(scratch_limit) {}
 
  private:
+  void sort(const Tables& tables) override {
+    size_layers(device_.number, tables);
+    scan_layers(device_.number, tables, chunk_sums_);
+    place_atoms(device_.number, tables);
+  }
+
+  void sweep(const Tables& tables, std::uint64_t* totals) override {
+    prepare_tasks(device_.number, tables);
+    launch<512, 2048, 8192, 0>(device_, scratch_limit_, tables, totals);
+  }
+
   std::size_t scratch_limit_;
-  tiling::TunedWorkspace<Buffer> workspace_;
-  Buffer<std::int32_t> chunk_sums_;
-  Buffer<std::int64_t> tasks_taken_;
+  tiling::Buffer<std::int32_t, Device> chunk_sums_{"the scan", device_};
 };
 
 }  // namespace

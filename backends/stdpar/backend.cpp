@@ -15,7 +15,7 @@ constexpr bool offloads = GOFR_STDPAR_OFFLOADS != 0;
 
 /// ISO C++ cannot ask where it runs, and AdaptiveCpp falls back to the CPU when it finds no GPU.
 bool runs_on_gpu() {
-  Buffer<int> answer;
+  tiling::Buffer<int, Heap> answer("an answer");
   int* on_gpu = answer.reserve(1);
   std::for_each_n(std::execution::par_unseq, on_gpu, 1, [](int& flag) {
 #if defined(__NVCOMPILER)
@@ -31,17 +31,14 @@ bool runs_on_gpu() {
 
 Device open(int wanted) {
   const bool on_gpu = offloads && runs_on_gpu();
-  if (wanted > 0) {
-    throw NoDeviceError("the stdpar backend cannot choose a device, and has no device " +
-                        std::to_string(wanted));
-  }
+  choose_device("stdpar", wanted, 1);
   if (on_gpu && wanted == host_device) {
     throw NoDeviceError("this build of the stdpar backend offloads; build it with g++ for the CPU");
   }
   if (offloads && !on_gpu && wanted != host_device) {
     throw NoDeviceError("the stdpar backend found no GPU; --devices host runs it on the CPU");
   }
-  return {!on_gpu, on_gpu ? gpu_name(0) : host_name() + ", parallel algorithms on the host"};
+  return {{on_gpu ? gpu_name(0) : host_name() + ", parallel algorithms on the host", !on_gpu}};
 }
 
 }  // namespace

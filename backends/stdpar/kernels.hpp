@@ -4,50 +4,22 @@
 // So a batch is copied in, and lambdas capture by value.
 #pragma once
 
-#include <algorithm>
 #include <atomic>
+#include <cstring>
 #include <execution>
-#include <memory>
 #include <numeric>
-#include <span>
-#include <string>
 
-#include "gofr/core/backend.hpp"
+#include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::stdpar {
 
-/// Where the algorithms run. The compiler chose that, and the program cannot.
-struct Device {
-  bool is_host;
-  std::string name;
-};
-
 /// Not a std::vector: the linker could pick the host compiler's copy of its members, and with it
 /// ordinary memory.
-template <class T>
-class Buffer {
- public:
-  Buffer() = default;
-  Buffer(const Device& /*device*/, const char* /*label*/) {}
-
-  T* reserve(std::size_t size) {
-    if (size > capacity_) {
-      data_.reset(new T[size]);
-      capacity_ = size;
-    }
-    return data_.get();
-  }
-
-  T* upload(std::span<const T> from) {
-    std::ranges::copy(from, reserve(from.size()));
-    return data_.get();
-  }
-
-  void download(std::span<T> to) const { std::copy_n(data_.get(), to.size(), to.begin()); }
-
- private:
-  std::unique_ptr<T[]> data_;  // NOLINT(*-avoid-c-arrays)
-  std::size_t capacity_ = 0;
+struct Heap {
+  static void* allocate(std::size_t bytes, const char* /*label*/) { return operator new(bytes); }
+  static void release(void* data) { operator delete(data); }
+  static constexpr auto copy_in = std::memcpy;
+  static constexpr auto copy_out = std::memcpy;
 };
 
 /// The numbers from 0 on, in memory: over std::views::iota, libstdc++ uses a single thread.
@@ -62,8 +34,13 @@ class Indices {
   }
 
  private:
-  Buffer<std::int64_t> numbers_;
+  tiling::Buffer<std::int64_t, Heap> numbers_{"the indices"};
   std::int64_t size_ = 0;
+};
+
+/// Where the algorithms run. The compiler chose that, and the program cannot.
+struct Device : tiling::BasicDevice, Heap {
+  std::shared_ptr<Indices> indices = std::make_shared<Indices>();
 };
 
 /// Returns the earlier value. A relaxed atomic does not synchronise, so `par_unseq` allows it.

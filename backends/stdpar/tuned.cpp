@@ -3,7 +3,6 @@
 #include <thread>
 
 #include "byte_histogram.hpp"
-#include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::stdpar {
 namespace {
@@ -84,7 +83,8 @@ GOFR_HD void walk(const Tables& tables, const ReadyTask& task, int lane, int lan
   }
 }
 
-void sweep(Tables tables, const std::int64_t* indices, int lanes, ByteHistogram first, int copies) {
+void count_tasks(Tables tables, const std::int64_t* indices, int lanes, ByteHistogram first,
+                 int copies) {
   std::for_each_n(par_unseq, indices, tables.task_count,
                   [=](std::int64_t t) { tables.prepare(t); });
   std::fill_n(par_unseq, first.words, copies * ByteHistogram::words_for(first.bins), 0);
@@ -104,29 +104,23 @@ void sweep(Tables tables, const std::int64_t* indices, int lanes, ByteHistogram 
   });
 }
 
-class Tuned final : public Backend {
+class Tuned final : public tiling::TunedBackend<Device> {
  public:
   explicit Tuned(const Device& device)
-      : device_(device), workspace_(device, device.is_host ? 1000 : 30'000) {}
-
-  void reserve(const Batch& batch) override { indices(workspace_.upload(batch)); }
-
-  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    const auto sort = [&](const Tables& tables) { sort_atoms(tables, indices(tables)); };
-    workspace_.count(batch, counts, sort, [&](const Tables& tables, std::uint64_t* totals) {
-      const int copies = copies_for(batch.bins.count);
-      std::uint32_t* words = words_.reserve(copies * ByteHistogram::words_for(batch.bins.count));
-      const ByteHistogram first{words, totals, batch.bins.count};
-      sweep(tables, indices(tables), lanes(), first, copies);
-    });
-  }
-
-  [[nodiscard]] std::string device() const override { return device_.name; }
-  [[nodiscard]] double rough_rate() const override {
-    return device_.is_host ? 1e8 * std::max(std::thread::hardware_concurrency(), 1U) : 1e11;
-  }
+      : TunedBackend(
+            device, device.is_host ? 1000 : 30'000,
+            device.is_host ? 1e8 * larger(std::thread::hardware_concurrency(), 1U) : 1e11) {}
 
  private:
+  void sort(const Tables& tables) override { sort_atoms(tables, indices(tables)); }
+
+  void sweep(const Tables& tables, std::uint64_t* totals) override {
+    const std::int32_t bins = tables.plan.bins.count;
+    const int copies = copies_for(bins);
+    std::uint32_t* words = words_.reserve(copies * ByteHistogram::words_for(bins));
+    count_tasks(tables, indices(tables), lanes(), {words, totals, bins}, copies);
+  }
+
   /// On a GPU a warp shares a task, so that its loads and branches agree.
   [[nodiscard]] int lanes() const { return device_.is_host ? 1 : 32; }
 
@@ -139,14 +133,11 @@ class Tuned final : public Backend {
   const std::int64_t* indices(const Tables& tables) {
     const std::int32_t bins = tables.plan.bins.count;
     const int sums = ceil_div(copies_for(bins), copies_per_sum) * bins;
-    return indices_.reserve(
+    return device_.indices->reserve(
         std::max<std::int64_t>({tables.atoms, tables.task_count * lanes(), sums}));
   }
 
-  Device device_;
-  tiling::TunedWorkspace<Buffer> workspace_;
-  Indices indices_;
-  Buffer<std::uint32_t> words_;
+  tiling::Buffer<std::uint32_t, Heap> words_{"the histograms"};
 };
 
 }  // namespace

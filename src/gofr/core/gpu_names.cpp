@@ -3,7 +3,10 @@
 #include <dlfcn.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+
+#include "gofr/core/error.hpp"
 
 namespace gofr {
 namespace {
@@ -43,6 +46,23 @@ const std::vector<std::string>& gpu_names() {
 
 std::string gpu_name(int number) {
   return number < std::ssize(gpu_names()) ? gpu_names()[number] : fmt::format("device {}", number);
+}
+
+std::vector<std::string> name_gpus(std::string_view backend, int count) {
+  if (count <= 0) {
+    throw NoDeviceError(
+        fmt::format("the {} backend found no GPU; --devices host runs it on the CPU", backend));
+  }
+  std::vector<std::string> names(count);
+  for (int number = 0; number < count; ++number) names[number] = gpu_name(number);
+  return names;
+}
+
+int choose_device(std::string_view backend, int wanted, std::size_t count) {
+  const int number = std::max(wanted, 0);
+  if (static_cast<std::size_t>(number) < count) return number;
+  throw NoDeviceError(fmt::format("the {} backend has no device {}; it finds {}, numbered from 0",
+                                  backend, number, count));
 }
 
 }  // namespace gofr

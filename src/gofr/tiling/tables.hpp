@@ -66,6 +66,10 @@ struct Tables {
   ReadyTask* tasks;
   std::int64_t task_count;
   std::int64_t first_task;
+  /// For a kernel that hands tasks out by counting.
+  std::uint64_t* tasks_taken;
+  /// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
+  std::uint32_t tasks_per_histogram;
 
   [[nodiscard]] GOFR_HD Location locate(std::int32_t atom) const {
     const Grid* grid = plan.grid_of(atom);
@@ -76,6 +80,7 @@ struct Tables {
 
   /// Fills `tasks[index]` and its tile's `locals`. A task with no tile has no stretches.
   GOFR_HD void prepare(std::int64_t index) const {
+    if (index == 0) *tasks_taken = 0;
     ReadyTask task{plan.task(first_task + index, starts)};
     const Tile tile = task.tile;
     if (tile.size > 0) {

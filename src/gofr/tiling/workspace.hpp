@@ -1,13 +1,14 @@
-// The host side of a kernel: keeps a batch on a device, in buffers that last from batch to batch.
+// The host side of the two kernels, for any model: keeps a batch on a device, and calls the loops.
 //
-// A backend supplies `Buffer<T>`, which is made from a device and a label. `reserve(size)` and
-// `upload(span)` grow it if need be, and return its address on the device. `download(span)` waits
-// for all earlier work.
+// A backend supplies a `Device`, which is a `BasicDevice` with the calls that `Buffer` needs.
 #pragma once
 
 #include <algorithm>
+#include <mutex>
 
+#include "gofr/core/backend.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/tiling/memory.hpp"
 #include "gofr/tiling/tables.hpp"
 
 namespace gofr::tiling {
@@ -23,11 +24,6 @@ inline std::uint32_t most_partners(const Batch& batch) {
 inline std::int32_t safe_tile_size(const Batch& batch) {
   return static_cast<std::int32_t>(
       std::min<std::uint32_t>(max_flagged_tile, UINT32_MAX / most_partners(batch)));
-}
-
-/// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
-inline std::int64_t tasks_per_histogram(const Batch& batch, const PlanView& plan) {
-  return UINT32_MAX / most_partners(batch) / plan.tile_size;
 }
 
 /// One group pair of a batch as a naive kernel sees it: a row is an atom of the first group in one
@@ -61,19 +57,42 @@ struct PairRows {
   }
 };
 
-template <template <class> class Buffer>
-class NaiveWorkspace {
- public:
-  template <class Device>
-  explicit NaiveWorkspace(const Device& device)
-      : positions_(device, "positions"),
-        frames_(device, "frames"),
-        ranges_(device, "ranges"),
-        counts_(device, "counts") {}
+struct BasicDevice {
+  std::string name;
+  bool is_host = false;
+  /// Whether backend objects must wait for each other.
+  bool one_at_a_time = false;
+  std::pmr::memory_resource* host_memory = std::pmr::get_default_resource();
 
-  /// Calls `count_rows(rows, histogram)` for each group pair that has any.
-  template <class CountRows>
-  void count(const Batch& batch, std::span<std::uint64_t> counts, CountRows count_rows) {
+  /// The calling thread may use the device for as long as it holds the result.
+  [[nodiscard]] std::unique_lock<std::mutex> enter() const {
+    static std::mutex turn;
+    return one_at_a_time ? std::unique_lock(turn) : std::unique_lock<std::mutex>();
+  }
+};
+
+template <class Device>
+class DeviceBackend : public Backend {
+ public:
+  explicit DeviceBackend(Device device) : device_(std::move(device)) {}
+
+  [[nodiscard]] std::string device() const final { return device_.name; }
+  [[nodiscard]] std::pmr::memory_resource* host_memory() const final { return device_.host_memory; }
+
+ protected:
+  Device device_;
+};
+
+/// Calls `count_rows(device, rows, histogram)` for each group pair that has any.
+template <class Device, auto count_rows>
+class NaiveBackend final : public DeviceBackend<Device> {
+ public:
+  using DeviceBackend<Device>::DeviceBackend;
+
+  [[nodiscard]] double rough_rate() const override { return device_.is_host ? 4e7 : 2e10; }
+
+  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
+    const auto turn = device_.enter();
     const Vec3f* positions = positions_.upload(batch.positions);
     const FrameShape* frames = frames_.upload(batch.frames);
     const AtomRange* ranges = ranges_.upload(batch.ranges);
@@ -87,39 +106,67 @@ class NaiveWorkspace {
       const PairRows rows{positions,    frames,    ranges,
                           batch.groups, pair,      batch.part,
                           batch.bins,   per_frame, per_frame * std::ssize(batch.frames)};
-      if (rows.size > 0) count_rows(rows, histogram);
+      if (rows.size > 0) count_rows(device_, rows, histogram);
       histogram += batch.bins.count;
     }
     counts_.download(counts);
   }
 
  private:
-  Buffer<Vec3f> positions_;
-  Buffer<FrameShape> frames_;
-  Buffer<AtomRange> ranges_;
-  Buffer<std::uint64_t> counts_;
+  using DeviceBackend<Device>::device_;
+
+  Buffer<Vec3f, Device> positions_{"the positions", device_};
+  Buffer<FrameShape, Device> frames_{"the cells", device_};
+  Buffer<AtomRange, Device> ranges_{"the ranges", device_};
+  Buffer<std::uint64_t, Device> counts_{"the counts", device_};
 };
 
-template <template <class> class Buffer>
-class TunedWorkspace {
+/// A backend derives from it, and writes the loops of `sort` and `sweep`.
+template <class Device>
+class TunedBackend : public DeviceBackend<Device> {
  public:
-  /// About `tasks` tasks keep the device busy.
-  template <class Device>
-  TunedWorkspace(const Device& device, std::int64_t tasks)
-      : wanted_tasks_(tasks),
-        frames_(device, "frames"),
-        grids_(device, "grids"),
-        sweeps_(device, "sweeps"),
-        positions_(device, "positions"),
-        sizes_(device, "layer sizes"),
-        starts_(device, "layer starts"),
-        sorted_(device, "sorted atoms"),
-        locals_(device, "tile atoms"),
-        tasks_(device, "tasks"),
-        counts_(device, "counts") {}
+  /// About `tasks` tasks keep the device busy, and it then counts about `rate` pairs a second.
+  TunedBackend(const Device& device, std::int64_t tasks, double rate)
+      : DeviceBackend<Device>(device), wanted_tasks_(tasks), rate_(rate) {}
 
-  /// Plans the batch, copies it, and makes room for the other tables. `task_count` is the most
-  /// that a group pair has.
+  [[nodiscard]] double rough_rate() const final { return rate_; }
+
+  void reserve(const Batch& batch) final {
+    const auto turn = device_.enter();
+    upload(batch);
+    // The batch is the caller's again only when its copies are over.
+    std::uint64_t unused = 0;
+    counts_.upload({&unused, 1});
+    counts_.download({&unused, 1});
+  }
+
+  void count(const Batch& batch, std::span<std::uint64_t> counts) final {
+    const auto turn = device_.enter();
+    Tables tables = upload(batch);
+    std::uint64_t* totals = counts_.upload(counts);
+    if (plan_.tasks() > 0) {
+      const ProfileRange range("Sort");
+      sort(tables);
+    }
+    const ProfileRange range("Sweep");
+    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
+      tables.first_task = plan_.pair_tasks()[p];
+      tables.task_count = tasks_of(p);
+      if (tables.task_count > 0) sweep(tables, totals + p * batch.bins.count);
+    }
+    counts_.download(counts);
+  }
+
+ protected:
+  using DeviceBackend<Device>::device_;
+
+  /// Fills `starts` and `sorted`.
+  virtual void sort(const Tables& tables) = 0;
+  /// Prepares the tasks of one group pair, and adds their pairs to `totals`.
+  virtual void sweep(const Tables& tables, std::uint64_t* totals) = 0;
+
+ private:
+  /// Plans the batch, copies it, and makes room for the other tables.
   Tables upload(const Batch& batch) {
     plan_.make(batch, {.tile_size = safe_tile_size(batch), .tasks = wanted_tasks_});
     PlanView view = plan_.view();
@@ -140,44 +187,28 @@ class TunedWorkspace {
             .sorted = sorted_.reserve(plan_.positions().size()),
             .locals = locals_.reserve(plan_.positions().size() + 1),
             .tasks = tasks_.reserve(most_tasks),
-            .task_count = most_tasks};
+            .tasks_taken = tasks_taken_.reserve(1),
+            .tasks_per_histogram = UINT32_MAX / most_partners(batch) / view.tile_size};
   }
 
-  /// Calls `sort(tables)`, and then `sweep(tables, histogram)` for each group pair that has tasks.
-  template <class Sort, class SweepPair>
-  void count(const Batch& batch, std::span<std::uint64_t> counts, Sort sort, SweepPair sweep) {
-    Tables tables = upload(batch);
-    std::uint64_t* totals = counts_.upload(counts);
-    if (plan_.tasks() > 0) {
-      const ProfileRange range("Sort");
-      sort(tables);
-    }
-    const ProfileRange range("Sweep");
-    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
-      tables.first_task = plan_.pair_tasks()[p];
-      tables.task_count = tasks_of(p);
-      if (tables.task_count > 0) sweep(tables, totals + p * batch.bins.count);
-    }
-    counts_.download(counts);
-  }
-
- private:
   [[nodiscard]] std::int64_t tasks_of(std::size_t pair) const {
     return plan_.pair_tasks()[pair + 1] - plan_.pair_tasks()[pair];
   }
 
   std::int64_t wanted_tasks_;
+  double rate_;
   Plan plan_;
-  Buffer<TiledFrame> frames_;
-  Buffer<Grid> grids_;
-  Buffer<Sweep> sweeps_;
-  Buffer<Vec3f> positions_;
-  Buffer<std::int32_t> sizes_;
-  Buffer<std::int32_t> starts_;
-  Buffer<SortedAtom> sorted_;
-  Buffer<LocalAtom> locals_;
-  Buffer<ReadyTask> tasks_;
-  Buffer<std::uint64_t> counts_;
+  Buffer<TiledFrame, Device> frames_{"the cells", device_};
+  Buffer<Grid, Device> grids_{"the grids", device_};
+  Buffer<Sweep, Device> sweeps_{"the sweeps", device_};
+  Buffer<Vec3f, Device> positions_{"the positions", device_};
+  Buffer<std::int32_t, Device> sizes_{"the layers' sizes", device_};
+  Buffer<std::int32_t, Device> starts_{"the layers' starts", device_};
+  Buffer<SortedAtom, Device> sorted_{"the sorted atoms", device_};
+  Buffer<LocalAtom, Device> locals_{"the tiles' atoms", device_};
+  Buffer<ReadyTask, Device> tasks_{"the tasks", device_};
+  Buffer<std::uint64_t, Device> tasks_taken_{"the task counters", device_};
+  Buffer<std::uint64_t, Device> counts_{"the counts", device_};
 };
 
 }  // namespace gofr::tiling
