@@ -26,6 +26,8 @@ endmacro()
 function(gofr_use_nvcc target)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
   target_compile_options(${target} PRIVATE -lineinfo -Xcompiler=-Wall,-Wextra,-ffp-contract=off)
+  # Left to itself, fmt 9 does not compile as C++20 under nvcc.
+  target_compile_definitions(${target} PRIVATE FMT_USE_CONSTEXPR=1)
   find_library(GOFR_CUDART cudart_static HINTS ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES} REQUIRED)
   find_package(Threads REQUIRED)
   target_link_libraries(${target} PRIVATE ${GOFR_CUDART} Threads::Threads ${CMAKE_DL_LIBS} rt)

@@ -10,6 +10,8 @@ endif()
 
 if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP)
   kokkos_compilation(TARGET gofr_backend_kokkos)
+  # Left to itself, fmt 9 does not compile as C++20 under nvcc.
+  target_compile_definitions(gofr_backend_kokkos PRIVATE FMT_USE_CONSTEXPR=1)
   # Its launcher must see the compiler first.
   set_target_properties(gofr_backend_kokkos PROPERTIES CXX_COMPILER_LAUNCHER "")
   # The device's flags would reach the compiler that links the program.

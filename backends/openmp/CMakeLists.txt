@@ -50,10 +50,12 @@ set(warnings -Wall -Wextra -Wshadow -Wno-missing-field-initializers
     $<$<BOOL:${GOFR_WERROR}>:-Werror>)
 set(includes ${PROJECT_BINARY_DIR}/include/core ${PROJECT_BINARY_DIR}/include/tiling)
 list(TRANSFORM includes PREPEND -I)
+get_property(fmt_includes TARGET fmt::fmt PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
+list(TRANSFORM fmt_includes PREPEND -idirafter)
 foreach(source IN LISTS sources)
   add_custom_command(OUTPUT ${source}.o DEPENDS ${source} DEPFILE ${source}.d COMMAND_EXPAND_LISTS
     COMMAND ${GOFR_OPENMP_CLANG} -std=c++20 -O3 -fPIC ${GOFR_FLOAT_FLAGS} ${offload} ${toolkit}
-            ${warnings} ${includes} -MD -MF ${source}.d -MT ${source}.o
+            ${warnings} ${includes} ${fmt_includes} -MD -MF ${source}.d -MT ${source}.o
             -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.o
     VERBATIM)
   list(APPEND objects ${source}.o)
