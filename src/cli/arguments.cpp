@@ -1,5 +1,4 @@
 // Parses the arguments into a command. This is the one file that includes CLI11.
-#include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
 #include <map>

@@ -1,5 +1,4 @@
 // gofr backends: what this build holds, and what it can run on here.
-#include <fmt/core.h>
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"

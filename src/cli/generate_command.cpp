@@ -1,5 +1,4 @@
 // gofr generate: a benchmark deck as a file.
-#include <fmt/core.h>
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"

@@ -1,5 +1,4 @@
 // gofr info: what a trajectory and its topology hold.
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>

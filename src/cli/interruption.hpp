@@ -3,17 +3,15 @@
 
 #include <csignal>
 
+#include "gofr/core/immovable.hpp"
+
 namespace gofr::cli {
 
 /// It catches them while it lives. Another SIGINT, a second or more after the first signal, ends
 /// the process at once.
-class Interruption {
+class Interruption : Immovable {
  public:
   Interruption();
-  Interruption(const Interruption&) = delete;
-  Interruption(Interruption&&) = delete;
-  Interruption& operator=(const Interruption&) = delete;
-  Interruption& operator=(Interruption&&) = delete;
   ~Interruption();
 
   [[nodiscard]] static bool requested();

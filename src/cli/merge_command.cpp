@@ -1,5 +1,4 @@
 // gofr merge: adds up result files.
-#include <fmt/core.h>
 
 #include <algorithm>
 

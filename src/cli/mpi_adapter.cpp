@@ -35,10 +35,6 @@ class MpiCommunicator final : public Communicator {
     MPI_Finalize();
     throw Error("this MPI library lacks MPI_THREAD_SERIALIZED; use one that supports threads");
   }
-  MpiCommunicator(const MpiCommunicator&) = delete;
-  MpiCommunicator(MpiCommunicator&&) = delete;
-  MpiCommunicator& operator=(const MpiCommunicator&) = delete;
-  MpiCommunicator& operator=(MpiCommunicator&&) = delete;
 
   // A launcher kills all ranks once one has failed, so none ends before rank 0 has said why.
   ~MpiCommunicator() override {

@@ -1,8 +1,8 @@
 #include "progress.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+
+#include "gofr/core/error.hpp"
 
 namespace gofr::cli {
 namespace {

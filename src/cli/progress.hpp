@@ -5,6 +5,7 @@
 #include <ostream>
 #include <string>
 
+#include "gofr/core/immovable.hpp"
 #include "gofr/runtime/clocks.hpp"
 
 namespace gofr::cli {
@@ -13,13 +14,9 @@ namespace gofr::cli {
 std::string progress_line(double done, std::size_t total, double seconds_left);
 
 /// It stays away during short runs, and wipes itself at the end.
-class ProgressBar {
+class ProgressBar : Immovable {
  public:
   explicit ProgressBar(std::ostream& terminal) : terminal_(terminal) {}
-  ProgressBar(const ProgressBar&) = delete;
-  ProgressBar(ProgressBar&&) = delete;
-  ProgressBar& operator=(const ProgressBar&) = delete;
-  ProgressBar& operator=(ProgressBar&&) = delete;
   ~ProgressBar();
 
   void update(double done, std::size_t total);

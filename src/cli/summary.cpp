@@ -1,7 +1,5 @@
 #include "summary.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 #include <numeric>
 

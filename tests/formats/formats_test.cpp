@@ -113,7 +113,7 @@ TEST_CASE("the extension is a hint, and --format the last word", "[formats]") {
   CHECK(open_file(fixture("dimers.lammpstrj"), "LAMMPSTRJ")->format() == "lammps-dump");
   CHECK_THROWS_WITH(open_file(fixture("brine.gro"), "xtc"), says("no XTC header"));
   CHECK_THROWS_AS(open_file(fixture("brine.gro"), "mp3"), UsageError);
-  CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with -s"));
+  CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with Options::topology"));
 }
 
 TEST_CASE("frames can be fetched with gaps, again, and decoded in any order", "[formats]") {

@@ -24,7 +24,8 @@ class Search {
                .starts = starts_.data(),
                .sorted = sorted_.data(),
                .locals = locals_.data(),
-               .tasks = tasks_.data()};
+               .tasks = tasks_.data(),
+               .tasks_taken = &tasks_taken_};
     for (std::int32_t i = 0; i < atoms; ++i) ++starts_[tables_.locate(i).layer];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (std::int32_t i = 0; i < atoms; ++i) {
@@ -67,6 +68,7 @@ class Search {
   std::vector<SortedAtom> sorted_;
   std::vector<LocalAtom> locals_;
   std::vector<ReadyTask> tasks_;
+  std::uint64_t tasks_taken_ = 0;
   Tables tables_{};
 };
 

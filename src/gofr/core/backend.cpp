@@ -1,7 +1,5 @@
 #include "gofr/core/backend.hpp"
 
-#include <fmt/core.h>
-
 #include <fstream>
 
 #include "gofr/core/error.hpp"

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "gofr/core/batch.hpp"
+#include "gofr/core/immovable.hpp"
 
 namespace gofr {
 
@@ -37,15 +38,8 @@ struct BackendOptions {
 };
 
 /// One thread at a time may use an object. Overlap comes from several objects.
-class Backend {
+class Backend : public Interface {
  public:
-  Backend() = default;
-  Backend(const Backend&) = delete;
-  Backend(Backend&&) = delete;
-  Backend& operator=(const Backend&) = delete;
-  Backend& operator=(Backend&&) = delete;
-  virtual ~Backend() = default;
-
   /// Adds the batch's pairs to `counts[group pair][bin]`, each in the bin that `pair_bin` gives.
   /// Throws Error if the device fails or is too small.
   virtual void count(const Batch& batch, std::span<std::uint64_t> counts) = 0;

@@ -1,7 +1,5 @@
 #include "gofr/core/batch.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <cstring>

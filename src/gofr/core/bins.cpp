@@ -1,7 +1,5 @@
 #include "gofr/core/bins.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
 
 #include "gofr/core/error.hpp"

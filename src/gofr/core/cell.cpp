@@ -1,7 +1,5 @@
 #include "gofr/core/cell.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <numbers>

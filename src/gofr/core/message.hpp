@@ -1,4 +1,5 @@
 // Text for a user that can name options, which each front end spells in its own way.
+// Through error.hpp, this is also where the library gets fmt::format from.
 #pragma once
 
 #include <fmt/core.h>

@@ -2,11 +2,12 @@
 
 #ifdef GOFR_HAS_NVTX
 #include <nvtx3/nvToolsExt.h>
+#else
+static void nvtxRangePushA(const char* /*name*/) {}
+static void nvtxRangePop() {}
 #endif
 
 namespace gofr {
-
-#ifdef GOFR_HAS_NVTX
 
 ProfileRange::ProfileRange(const char* name) {
   nvtxRangePushA(name);
@@ -15,12 +16,5 @@ ProfileRange::ProfileRange(const char* name) {
 ProfileRange::~ProfileRange() {
   nvtxRangePop();
 }
-
-#else
-
-ProfileRange::ProfileRange(const char* /*name*/) {}
-ProfileRange::~ProfileRange() = default;
-
-#endif
 
 }  // namespace gofr

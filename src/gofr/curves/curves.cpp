@@ -122,7 +122,7 @@ double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
     sum +=
         (g[k] > 0 ? g[k] * std::log(g[k]) - g[k] + 1 : 1) * geometry.centre(k) * geometry.centre(k);
   }
-  return -2 * pi * sums.sel_density / static_cast<double>(sums.frames) * sum * geometry.width();
+  return -2 * pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
 }
 
 // From π / r_max, below which the range holds no half wave, in steps of a quarter of that.

@@ -1,6 +1,5 @@
 #include "gofr/decks/decks.hpp"
 
-#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
 #include <atomic>

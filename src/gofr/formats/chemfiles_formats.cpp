@@ -1,7 +1,4 @@
-#include "gofr/formats/chemfiles_formats.hpp"
-
-#include <fmt/core.h>
-
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/byte_order.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/io/lines.hpp"

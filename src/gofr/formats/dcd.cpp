@@ -1,3 +1,5 @@
+// Reads DCD trajectories, as CHARMM, NAMD, VMD, LAMMPS, OpenMM and X-PLOR write them.
+// Reads DCD trajectories, as CHARMM, NAMD, VMD, LAMMPS, OpenMM and X-PLOR write them.
 // A DCD is a series of Fortran records, each between two markers that give its length:
 //
 //   header: "CORD" and 20 integers; titles; the atom count; the free atoms, if some are fixed
@@ -5,10 +7,6 @@
 //
 // Markers have 4 or 8 bytes, in either byte order. After the first frame, only free atoms are
 // stored. The header's frame count is often wrong, so the file's size is used instead.
-#include "gofr/formats/dcd.hpp"
-
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <limits>
@@ -16,6 +14,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/byte_order.hpp"
 
 namespace gofr {

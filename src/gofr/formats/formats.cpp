@@ -1,15 +1,10 @@
 #include "gofr/formats/formats.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 
 #include "gofr/core/error.hpp"
-#include "gofr/formats/chemfiles_formats.hpp"
-#include "gofr/formats/dcd.hpp"
-#include "gofr/formats/text_formats.hpp"
-#include "gofr/formats/xdr_trajectory.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/trajectory/joined_trajectory.hpp"
 
@@ -129,16 +124,6 @@ const Format* detected_format(const fs::path& path, const Head& head) {
   const auto* found =
       std::ranges::find_if(formats, [&](const Format& format) { return fits(format, head); });
   return found == formats.end() ? hinted : found;
-}
-
-void check_encoding(std::string_view text) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    throw Error("is UTF-16 text; save it as UTF-8");
-  }
-  const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
-  if (has('\r') && !has('\n') && !has('\0')) {
-    throw Error("has lines that end in CR alone; save it with LF or CRLF line ends");
-  }
 }
 
 const Format& choose_format(const InputFile& file, const Format* forced) {

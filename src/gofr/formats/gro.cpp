@@ -2,10 +2,9 @@
 //
 // An atom's line has four fields of 5 columns: residue number and name, atom name and number. The
 // coordinates that follow have one width, which is the distance between their decimal points.
-#include <fmt/core.h>
 
 #include "gofr/formats/gromacs_cell.hpp"
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {
@@ -19,9 +18,9 @@ std::optional<std::size_t> read_count(Lines& lines) {
   const std::uint64_t before = lines.place().lines;
   const std::optional<std::string_view> first = lines.next_filled();
   if (!first) return std::nullopt;
-  const bool untitled = lines.place().lines > before + 1 && to_integer(trim(*first));
+  const bool untitled = lines.place().lines > before + 1 && to_number<std::int64_t>(trim(*first));
   const std::string_view count = untitled ? *first : lines.require();
-  if (!to_integer(trim(count))) {
+  if (!to_number<std::int64_t>(trim(count))) {
     throw Error(fmt::format("the number of atoms is due here, not {}", quote(count)));
   }
   return checked_atom_count(parse_integer(trim(count)));
@@ -111,7 +110,8 @@ bool looks_like_gro(Lines& lines) {
   read_count(lines);
   const std::string_view line = lines.require();
   read_position(line, coordinate_width(line));
-  return to_integer(column(line, 0, label_width)) && to_integer(column(line, 15, label_width));
+  return to_number<std::int64_t>(column(line, 0, label_width)) &&
+         to_number<std::int64_t>(column(line, 15, label_width));
 }
 
 std::unique_ptr<Syntax> gro_syntax() {

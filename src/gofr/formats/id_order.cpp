@@ -1,7 +1,5 @@
 #include "gofr/formats/id_order.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <limits>
 #include <numeric>

@@ -2,13 +2,12 @@
 //
 // The columns of Atoms depend on the atom style, which a comment may give: "Atoms # full". Names
 // are the type labels, or else the comments that many tools put in Masses: "1 15.999 # OW".
-#include <fmt/core.h>
 
 #include <map>
 #include <utility>
 
 #include "gofr/formats/id_order.hpp"
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {
@@ -149,10 +148,10 @@ class DataReader {
 
   /// Tells atomic, charge, molecular and full apart, each with or without image flags.
   [[nodiscard]] Style guessed_style(const Row& row) const {
-    const bool has_flags = row.words.size() >= 8 && to_integer(row.words.back());
+    const bool has_flags = row.words.size() >= 8 && to_number<std::int64_t>(row.words.back());
     const std::size_t width = row.words.size() - (has_flags ? 3 : 0);
-    const bool third_is_type =
-        to_integer(row.words[2]).value_or(0) > 0 || labelled_types_.contains(row.words[2]);
+    const bool third_is_type = to_number<std::int64_t>(row.words[2]).value_or(0) > 0 ||
+                               labelled_types_.contains(row.words[2]);
     if (width == 5 || (width == 6 && !third_is_type)) return Style::without_molecules;
     if (third_is_type && (width == 7 || (width == 6 && has_bond_types_)))
       return Style::with_molecules;
@@ -203,7 +202,7 @@ class DataReader {
 bool looks_like_lammps_data(Lines& lines) {
   lines.require();
   for (auto row = next_row(lines); row && !is_heading(*row); row = next_row(lines)) {
-    if (phrase(*row, 1) == "atoms") return to_integer(row->words[0]).has_value();
+    if (phrase(*row, 1) == "atoms") return to_number<std::int64_t>(row->words[0]).has_value();
   }
   return false;
 }

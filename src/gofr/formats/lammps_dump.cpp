@@ -6,12 +6,11 @@
 //
 // With the style "xy xz yz", a line has the bounds of the box *around* the tilted cell, and a tilt.
 // With "abc origin", it has a cell vector and a coordinate of the origin.
-#include <fmt/core.h>
 
 #include <functional>
 
 #include "gofr/formats/id_order.hpp"
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/topology/elements.hpp"
 
@@ -302,7 +301,7 @@ class LammpsDump final : public Syntax {
       } else if (item == "units") {
         units_ = keywords(lines.require_filled());
       } else if (item == "timestep" && is_first_) {
-        first_step_ = to_integer(trim(lines.require_filled()));
+        first_step_ = to_number<std::int64_t>(trim(lines.require_filled()));
       } else if (item == "time" || item == "timestep") {
         lines.require_filled();
       } else {

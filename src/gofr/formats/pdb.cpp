@@ -2,13 +2,12 @@
 //
 // ATOM and HETATM are atoms. ENDMDL or END closes a frame, and so does the MODEL or CRYST1 of the
 // next. A CRYST1 holds until another comes. CONECT lists bonds, though seldom all.
-#include <fmt/core.h>
 
 #include <set>
 #include <unordered_map>
 #include <utility>
 
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {
@@ -65,8 +64,8 @@ void read_residue(std::string_view line, bool breaks, std::string& last, Topolog
   last = key;
   const bool five_digits = is_digit(line[26]);
   const std::int64_t before = topology.residues.empty() ? 0 : topology.residue_numbers.back();
-  const std::int64_t number =
-      to_integer(column(line, 22, five_digits ? 5 : 4)).value_or(before + (is_new ? 1 : 0));
+  const std::int64_t number = to_number<std::int64_t>(column(line, 22, five_digits ? 5 : 4))
+                                  .value_or(before + (is_new ? 1 : 0));
   add_residue(topology, column(line, 17, 4), number, is_new);
 }
 

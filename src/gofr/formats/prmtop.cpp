@@ -1,11 +1,10 @@
 // An Amber prmtop is a series of sections: "%FLAG NAME", a Fortran "%FORMAT(10I8)", and values in
 // fields of that width. A bond is three values, the first two of which are 3 × an atom's index.
-#include <fmt/core.h>
 
 #include <map>
 #include <utility>
 
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/topology/elements.hpp"
 
@@ -46,7 +45,7 @@ struct Sections {
 std::size_t field_width(std::string_view format) {
   const std::size_t first = format.find_first_of("aief", format.find('(')) + 1;
   const std::size_t end = format.find_first_not_of("0123456789", first);
-  const std::int64_t width = to_integer(format.substr(first, end - first)).value_or(0);
+  const std::int64_t width = to_number<std::int64_t>(format.substr(first, end - first)).value_or(0);
   if (width < 1) throw Error(fmt::format("{} gives no width of a field", quote(format)));
   return width;
 }

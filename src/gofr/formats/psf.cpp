@@ -4,11 +4,10 @@
 //   NBOND: pairs of atom numbers, from 1
 //
 // CHARMM, X-PLOR, NAMD and VMD differ in their column widths, so fields are split at spaces.
-#include <fmt/core.h>
 
 #include <utility>
 
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {

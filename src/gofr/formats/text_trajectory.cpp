@@ -1,7 +1,5 @@
 #include "gofr/formats/text_trajectory.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

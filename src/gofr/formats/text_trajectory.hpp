@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "gofr/core/immovable.hpp"
 #include "gofr/io/lines.hpp"
 #include "gofr/trajectory/trajectory.hpp"
 
@@ -16,15 +17,8 @@ struct ScannedFrame {
 };
 
 /// The rules of one text format. Its methods throw Error with the cause alone.
-class Syntax {
+class Syntax : public Interface {
  public:
-  Syntax() = default;
-  Syntax(const Syntax&) = delete;
-  Syntax(Syntax&&) = delete;
-  Syntax& operator=(const Syntax&) = delete;
-  Syntax& operator=(Syntax&&) = delete;
-  virtual ~Syntax() = default;
-
   /// Steps over the next frame without reading its atoms. Returns false if no frame is left, and
   /// throws CutShort if the text ends inside one.
   virtual bool scan(Lines& lines, ScannedFrame& frame) = 0;

@@ -2,6 +2,7 @@
 // virial, pressure, positions, velocities, forces. The sizes tell float32 from float64.
 #include <utility>
 
+#include "gofr/formats/readers.hpp"
 #include "gofr/formats/xdr_trajectory.hpp"
 
 namespace gofr {

@@ -3,9 +3,8 @@
 // the header comes again before each frame. A negative scale is the cell's volume.
 //
 // A POSCAR or CONTCAR has plain "Direct", and its positions may be followed by velocities.
-#include <fmt/core.h>
 
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {

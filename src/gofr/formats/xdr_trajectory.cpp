@@ -1,7 +1,5 @@
 #include "gofr/formats/xdr_trajectory.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 namespace gofr {

@@ -77,10 +77,4 @@ struct XdrFormat {
 /// Steps through the headers, to index the file. Throws Error, naming the frame, if one is damaged.
 std::unique_ptr<Trajectory> open_xdr(InputFile file, const XdrFormat& format);
 
-bool looks_like_xtc(std::span<const std::byte> head);
-std::unique_ptr<Trajectory> open_xtc(InputFile file);
-
-bool looks_like_trr(std::span<const std::byte> head);
-std::unique_ptr<Trajectory> open_trr(InputFile file);
-
 }  // namespace gofr

@@ -7,6 +7,7 @@
 // packed as the digits of one number, whose bases are the box's sides or the range of a step.
 #include <utility>
 
+#include "gofr/formats/readers.hpp"
 #include "gofr/formats/xdr_trajectory.hpp"
 
 namespace gofr {

@@ -2,9 +2,8 @@
 //
 // In extended XYZ the comment holds key=value pairs. Lattice is the three cell vectors, pbc says
 // which are periodic, and Properties lists the columns, each as name:kind:width.
-#include <fmt/core.h>
 
-#include "gofr/formats/text_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/topology/elements.hpp"
 
@@ -132,7 +131,7 @@ bool looks_indexed(std::string_view line) {
   const auto has_point = [](std::string_view word) {
     return word.find('.') != std::string_view::npos && to_real(word);
   };
-  return words.size() >= 5 && to_integer(words[1]).value_or(0) > 0 &&
+  return words.size() >= 5 && to_number<std::int64_t>(words[1]).value_or(0) > 0 &&
          std::all_of(words.begin() + 2, words.begin() + 5, has_point);
 }
 
@@ -157,7 +156,7 @@ class Xyz final : public Syntax {
     if (!count) return false;
     Fields fields(*count);
     const std::string_view word = fields.word();
-    if (!to_integer(word) || (!fields.done() && to_real(fields.word()))) {
+    if (!to_number<std::int64_t>(word) || (!fields.done() && to_real(fields.word()))) {
       throw Error(fmt::format("the number of atoms is due here, not {}", quote(*count)));
     }
     frame = {{checked_atom_count(parse_integer(word)), std::nullopt}, lines.place()};
@@ -219,7 +218,7 @@ class Xyz final : public Syntax {
 }  // namespace
 
 bool looks_like_xyz(Lines& lines) {
-  if (!to_integer(Fields(lines.require_filled()).word())) return false;
+  if (!to_number<std::int64_t>(Fields(lines.require_filled()).word())) return false;
   const std::vector<Role> roles = roles_of(parse_comment(lines.require()));
   Fields fields(lines.require());
   read_atom(fields, roles, [](Role, std::string_view) {});

@@ -1,7 +1,6 @@
 #include "gofr/io/byte_stream.hpp"
 
 #include <bzlib.h>
-#include <fmt/core.h>
 #include <lzma.h>
 #include <zlib.h>
 
@@ -15,15 +14,8 @@
 namespace gofr {
 
 /// Decompresses one member of a file, which may be several joined end to end.
-class Codec {
+class Codec : public Interface {
  public:
-  Codec() = default;
-  Codec(const Codec&) = delete;
-  Codec(Codec&&) = delete;
-  Codec& operator=(const Codec&) = delete;
-  Codec& operator=(Codec&&) = delete;
-  virtual ~Codec() = default;
-
   /// Shortens both spans by what it has used, and returns whether the member has ended.
   virtual bool run(std::span<char>& in, std::span<char>& out) = 0;
   [[nodiscard]] virtual std::unique_ptr<Codec> another() const = 0;

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 
+#include "gofr/core/immovable.hpp"
 #include "gofr/io/input_file.hpp"
 
 namespace gofr {
@@ -20,14 +21,10 @@ inline constexpr std::uint64_t max_xz_memory = 1U << 30U;
 
 class Codec;
 
-class ByteStream {
+class ByteStream : Immovable {
  public:
   /// The compression is told from the first bytes.
   explicit ByteStream(InputFile file);
-  ByteStream(const ByteStream&) = delete;
-  ByteStream(ByteStream&&) = delete;
-  ByteStream& operator=(const ByteStream&) = delete;
-  ByteStream& operator=(ByteStream&&) = delete;
   ~ByteStream();
 
   [[nodiscard]] bool is_compressed() const { return codec_ != nullptr; }

@@ -1,23 +1,9 @@
 #include "gofr/io/fields.hpp"
 
-#include <fmt/core.h>
-
-#include <charconv>
-
 #include "gofr/core/error.hpp"
 
 namespace gofr {
 namespace {
-
-template <class T>
-std::optional<T> convert(std::string_view word) {
-  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
-  T value{};
-  const char* first = word.data();
-  const auto [end, error] = std::from_chars(first, first + word.size(), value);
-  if (error != std::errc() || end != first + word.size()) return std::nullopt;
-  return value;
-}
 
 [[noreturn]] void throw_not_a(std::string_view kind, std::string_view word) {
   if (word.empty()) throw Error(fmt::format("a {} is missing", kind));
@@ -65,27 +51,23 @@ std::string quote(std::string_view text) {
 }
 
 std::optional<double> to_real(std::string_view word) {
-  std::optional<double> value = convert<double>(word);
+  std::optional<double> value = to_number<double>(word);
   if (!value) {
     std::string fortran = lowered(word);
     std::ranges::replace(fortran, 'd', 'e');
-    value = convert<double>(fortran);
+    value = to_number<double>(fortran);
   }
   return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
-std::optional<std::int64_t> to_integer(std::string_view word) {
-  return convert<std::int64_t>(word);
-}
-
 double parse_real(std::string_view word) {
   const std::optional<double> value = to_real(word);
-  if (!value) throw_not_a(convert<double>(word) ? "finite number" : "number", word);
+  if (!value) throw_not_a(to_number<double>(word) ? "finite number" : "number", word);
   return *value;
 }
 
 std::int64_t parse_integer(std::string_view word) {
-  if (const std::optional<std::int64_t> value = to_integer(word)) return *value;
+  if (const std::optional<std::int64_t> value = to_number<std::int64_t>(word)) return *value;
   // Tables that went through NumPy or a spreadsheet have 1.0 for 1.
   const std::optional<double> real = to_real(word);
   if (!real || *real != std::trunc(*real) || std::abs(*real) > 0x1p53) {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -50,9 +51,18 @@ std::vector<std::string_view> split(std::string_view line);
 /// A file's text for a message: in quotes, shortened, and without control characters.
 std::string quote(std::string_view text);
 
+/// The whole of `word` as a number that fits T. "010" is ten.
+template <class T, class... Base>
+std::optional<T> to_number(std::string_view word, Base... base) {
+  if (word.starts_with('+') && !word.starts_with("+-")) word.remove_prefix(1);
+  T value{};
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value, base...);
+  if (error != std::errc() || end != word.data() + word.size()) return std::nullopt;
+  return value;
+}
+
 /// Takes `1`, `+1.5`, `.5e-3` and Fortran's `1.0D+00`, and nothing that is not finite.
 std::optional<double> to_real(std::string_view word);
-std::optional<std::int64_t> to_integer(std::string_view word);
 
 /// As above, but they throw Error with the cause.
 double parse_real(std::string_view word);

@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/immovable.hpp"
 
 namespace gofr {
 namespace {
@@ -24,7 +25,7 @@ std::string last_error() {
 
 }  // namespace
 
-class InputFile::Descriptor {
+class InputFile::Descriptor : Immovable {
  public:
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   explicit Descriptor(const std::filesystem::path& path)
@@ -32,10 +33,6 @@ class InputFile::Descriptor {
     if (number_ < 0) throw Error("cannot be opened: " + last_error());
     ++alive;
   }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor(Descriptor&&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  Descriptor& operator=(Descriptor&&) = delete;
   ~Descriptor() {
     ::close(number_);
     --alive;

@@ -1,7 +1,5 @@
 #include "gofr/io/lines.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -28,6 +26,16 @@ std::string_view required(std::optional<std::string_view> line) {
 
 }  // namespace
 
+void check_encoding(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw Error("is UTF-16 text; save it as UTF-8");
+  }
+  const auto has = [&](char c) { return text.find(c) != std::string_view::npos; };
+  if (has('\r') && !has('\n') && !has('\0')) {
+    throw Error("has lines that end in CR alone; save it with LF or CRLF line ends");
+  }
+}
+
 Lines::Lines(ByteStream& stream, Place start)
     : stream_(&stream), end_offset_(start.offset), number_(start.lines) {
   stream.advance_to(start.offset);
@@ -35,21 +43,24 @@ Lines::Lines(ByteStream& stream, Place start)
   drop_byte_order_mark();
 }
 
-Lines::Lines(std::string_view text, Place start)
-    : rest_(text), end_offset_(start.offset + text.size()), number_(start.lines) {
+Lines::Lines(std::string_view text, Place start, std::size_t longest)
+    : rest_(text),
+      end_offset_(start.offset + text.size()),
+      number_(start.lines),
+      longest_(longest) {
   drop_byte_order_mark();
 }
 
 std::optional<std::string_view> Lines::next() {
   std::size_t length = rest_.find('\n');
-  while (length == std::string_view::npos && rest_.size() <= max_line_length && refill()) {
+  while (length == std::string_view::npos && rest_.size() <= longest_ && refill()) {
     length = rest_.find('\n');
   }
   if (rest_.empty()) return std::nullopt;
   ++number_;
   std::string_view line = rest_.substr(0, length);
-  if (line.size() > max_line_length) {
-    throw Error(fmt::format("the line is longer than the limit of {} bytes", max_line_length));
+  if (line.size() > longest_) {
+    throw Error(fmt::format("the line is longer than the limit of {} bytes", longest_));
   }
   lacks_newline_ = length == std::string_view::npos;
   rest_before_ = rest_;

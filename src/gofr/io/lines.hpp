@@ -19,6 +19,9 @@ class CutShort : public Error {
   CutShort() : Error("the file ends too early; it was cut, or is still being written") {}
 };
 
+/// Throws Error, with the remedy, if the start of a file shows UTF-16 or lines that end in CR.
+void check_encoding(std::string_view text);
+
 /// The start of a line: the bytes and the lines before it.
 struct Place {
   std::uint64_t offset = 0;
@@ -33,9 +36,9 @@ class Lines {
   explicit Lines(ByteStream& stream, Place start = {});
 
   /// `text` begins at `start` of its file.
-  explicit Lines(std::string_view text, Place start = {});
+  explicit Lines(std::string_view text, Place start = {}, std::size_t longest = max_line_length);
 
-  /// Nothing at the end. Throws Error for a line above `max_line_length`.
+  /// Nothing at the end. Throws Error for a line that is too long.
   std::optional<std::string_view> next();
 
   /// The next line that is not blank.
@@ -82,6 +85,7 @@ class Lines {
   std::string_view rest_before_;
   std::uint64_t end_offset_;
   std::uint64_t number_;
+  std::size_t longest_ = max_line_length;
   bool lacks_newline_ = false;
 };
 

@@ -1,7 +1,6 @@
 #include "gofr/io/output_file.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <sys/stat.h>
 #include <unistd.h>
 

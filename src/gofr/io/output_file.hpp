@@ -5,17 +5,15 @@
 #include <span>
 #include <string_view>
 
+#include "gofr/core/immovable.hpp"
+
 namespace gofr {
 
 /// Writes to a temporary file beside the target, and renames it over the target on `commit`.
 /// Without a commit, an earlier file stays as it was. Every member throws Error, naming the file.
-class OutputFile {
+class OutputFile : Immovable {
  public:
   explicit OutputFile(std::filesystem::path path);
-  OutputFile(const OutputFile&) = delete;
-  OutputFile(OutputFile&&) = delete;
-  OutputFile& operator=(const OutputFile&) = delete;
-  OutputFile& operator=(OutputFile&&) = delete;
   ~OutputFile();
 
   void write(std::span<const std::byte> bytes);

@@ -1,6 +1,5 @@
 #include "gofr/job/checkpoints.hpp"
 
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <array>

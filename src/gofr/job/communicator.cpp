@@ -1,7 +1,5 @@
 #include "gofr/job/communicator.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "gofr/core/error.hpp"

@@ -9,19 +9,14 @@
 #include <type_traits>
 #include <vector>
 
+#include "gofr/core/immovable.hpp"
+
 namespace gofr {
 
 /// As it stands, one process alone. Every rank must make the same calls of `add_up` and `gather`,
 /// in the same order, from one thread at a time.
-class Communicator {
+class Communicator : public Interface {
  public:
-  Communicator() = default;
-  Communicator(const Communicator&) = delete;
-  Communicator(Communicator&&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
-  Communicator& operator=(Communicator&&) = delete;
-  virtual ~Communicator() = default;
-
   [[nodiscard]] virtual std::size_t rank() const { return 0; }
   [[nodiscard]] virtual std::size_t size() const { return 1; }
   /// The name of this rank's machine.

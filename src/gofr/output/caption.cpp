@@ -1,7 +1,5 @@
 #include "gofr/output/caption.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <bit>

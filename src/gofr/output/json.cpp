@@ -1,5 +1,4 @@
 // The result file. docs/output.md describes it.
-#include <fmt/core.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,8 +1,6 @@
 // Parses JSON that cannot be trusted, and hands out its values checked.
 #pragma once
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <functional>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,5 @@
 #include "gofr/output/reader.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <fstream>
 #include <set>
@@ -32,11 +31,9 @@ bool is_stored(std::span<const std::string> keys) {
 }
 
 std::uint64_t read_hash(const JsonField& field) {
-  const std::string text = field.text();
-  std::uint64_t hash = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), hash, 16);
-  field.require(error == std::errc{} && end == text.data() + text.size(), "is not a hash");
-  return hash;
+  const std::optional hash = to_number<std::uint64_t>(field.text(), 16);
+  field.require(hash.has_value(), "is not a hash");
+  return *hash;
 }
 
 Cell read_cell(const JsonField& field) {

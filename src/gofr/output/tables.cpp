@@ -134,8 +134,8 @@ std::string format_csv(const Result& result) {
     std::string names;
     std::string labels;
     for (const auto& [name, label] : result.rdfs[i].all()) {
-      names += "," + name;
-      labels += "," + csv_text(label);
+      names.append(",").append(name);
+      labels.append(",").append(csv_text(label));
     }
     if (i == 0) text = heading(columns, commas) + names + ",frames,unit,norm,exclude,com,images\n";
     append_rows(text, result.geometry(), columns, commas, labels + "," + common + "\n");

@@ -5,7 +5,7 @@ namespace {
 
 /// Adds a frame's weights, and takes its self pairs from wherever the histogram put them.
 void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const Spec& spec,
-               RdfSums& sums) {
+               const Geometry& geometry, RdfSums& sums) {
   const bool like = place.ref == place.sel;
   const std::uint64_t ref = batch.atoms(f, place.ref);
   const std::uint64_t sel = batch.atoms(f, place.sel);
@@ -21,7 +21,7 @@ void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const
   }
   if (spec.keeps_self_pairs()) sums.counts[0] += shared;
   const std::uint64_t pairs = ref * sel - (spec.divides_by_product() ? 0 : shared + excluded);
-  const double volume = Geometry::measure(batch.frames[f].shape.cell);
+  const double volume = geometry.measure(batch.frames[f].shape.cell);
   sums.add_pair_density(static_cast<double>(pairs) / volume);
   sums.ref_atoms += ref;
   sums.sel_atoms += sel;
@@ -50,9 +50,10 @@ void fold_pairs(const Counted& batch, std::span<const RdfPlace> rdfs, Block& blo
 
 void fold_frames(const Counted& batch, std::span<const RdfPlace> rdfs, const Spec& spec,
                  Block& block) {
+  const Geometry geometry(spec);
   for (std::size_t i = 0; i < rdfs.size(); ++i) {
     for (std::size_t f = 0; f < batch.frames.size(); ++f)
-      add_frame(batch, f, rdfs[i], spec, block.sums[i]);
+      add_frame(batch, f, rdfs[i], spec, geometry, block.sums[i]);
   }
 }
 

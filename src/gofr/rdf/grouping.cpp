@@ -1,7 +1,5 @@
 #include "gofr/rdf/grouping.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "gofr/core/error.hpp"

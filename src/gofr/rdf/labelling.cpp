@@ -1,7 +1,5 @@
 #include "gofr/rdf/labelling.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <set>
 

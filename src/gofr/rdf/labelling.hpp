@@ -4,6 +4,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "gofr/core/immovable.hpp"
 #include "gofr/rdf/grouping.hpp"
 #include "gofr/runtime/batch_slot.hpp"
 
@@ -23,16 +24,11 @@ struct Atoms {
 /// A frame holds a species that the partials lack.
 struct UnforeseenSpecies : std::exception {};
 
-class Labelling {
+class Labelling : Immovable {
  public:
   /// `spec` must have whole bins. Throws Error if the atoms lack what it needs, or if a selection
   /// is certain to be empty.
   Labelling(Spec spec, Atoms atoms, const Warn& warn);
-  Labelling(const Labelling&) = delete;
-  Labelling(Labelling&&) = delete;
-  Labelling& operator=(const Labelling&) = delete;
-  Labelling& operator=(Labelling&&) = delete;
-  ~Labelling() = default;
 
   /// As given, but with residues for molecules where those stand in.
   [[nodiscard]] const Spec& spec() const { return spec_; }

@@ -1,7 +1,5 @@
 #include "gofr/results/compatibility.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <functional>
 

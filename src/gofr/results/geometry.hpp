@@ -25,7 +25,7 @@ class Geometry {
   /// The volume of shell k, or of the shells from one up to another.
   [[nodiscard]] double measure(std::int32_t k) const { return measure(k, k + 1); }
   [[nodiscard]] double measure(std::int32_t from, std::int32_t to) const;
-  [[nodiscard]] static double measure(const Cell& cell) { return cell.volume(); }
+  [[nodiscard]] double measure(const Cell& cell) const { return cell.volume(); }
 
   /// Of the shells that are reported.
   [[nodiscard]] std::vector<double> centres() const;

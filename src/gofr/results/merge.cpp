@@ -1,7 +1,5 @@
 #include "gofr/results/merge.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <numeric>
@@ -33,7 +31,9 @@ void refuse(const std::optional<Difference>& difference, const std::string& firs
       "{0} and {1} are of different analyses: {2} is {3} in {0} and {4} in {1}{5}", first, second,
       difference->subject, difference->first, difference->second,
       difference->subject == option("rmax")
-          ? "; its default follows the cell, so give the same to all runs that will be merged"
+          ? compose(
+                "; its default follows the cell, so give one {} to all runs that will be merged",
+                option("rmax"))
           : ""));
 }
 

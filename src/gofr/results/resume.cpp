@@ -1,7 +1,5 @@
 #include "gofr/results/resume.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 

@@ -59,14 +59,8 @@ Frames::Shape BatchSlot::fetch(const Frames& frames) {
   Trajectory& trajectory = frames.trajectory;
   const std::size_t number = frames.range[first_ + size_];
   at_frame(trajectory, number, [&] {
-    if (layout_.labelled) {
-      frame.decoder = trajectory.fetch_labelled(number);
-      return;
-    }
-    frame.decoder = [plain = trajectory.fetch(number)](std::span<Vec3f> positions) {
-      plain(positions);
-      return std::optional<Topology>();
-    };
+    frame.decoder = layout_.labelled ? trajectory.fetch_labelled(number)
+                                     : without_labels(trajectory.fetch(number));
   });
   ++size_;
   return frame.shape;

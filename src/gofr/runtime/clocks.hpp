@@ -4,6 +4,8 @@
 #include <chrono>
 #include <mutex>
 
+#include "gofr/core/immovable.hpp"
+
 namespace gofr {
 
 class Stopwatch {
@@ -19,16 +21,12 @@ class Stopwatch {
 /// Adds up the wall time during which at least one `Interval` is alive.
 class BusyClock {
  public:
-  class Interval {
+  class Interval : Immovable {
    public:
     explicit Interval(BusyClock& clock) : clock_(clock) {
       const std::scoped_lock lock(clock_.mutex_);
       if (clock_.open_++ == 0) clock_.since_ = {};
     }
-    Interval(const Interval&) = delete;
-    Interval(Interval&&) = delete;
-    Interval& operator=(const Interval&) = delete;
-    Interval& operator=(Interval&&) = delete;
     ~Interval() {
       const std::scoped_lock lock(clock_.mutex_);
       if (--clock_.open_ == 0) clock_.total_ += clock_.since_.seconds();

@@ -1,6 +1,5 @@
 #include "gofr/runtime/device_pool.hpp"
 
-#include <fmt/core.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>

@@ -1,6 +1,5 @@
 #include "gofr/runtime/pipeline.hpp"
 
-#include <fmt/core.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 

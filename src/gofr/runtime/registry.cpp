@@ -1,7 +1,5 @@
 #include "gofr/runtime/registry.hpp"
 
-#include <fmt/core.h>
-
 #include <map>
 
 #include "gofr/core/error.hpp"

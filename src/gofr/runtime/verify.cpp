@@ -1,6 +1,5 @@
 #include "gofr/runtime/verify.hpp"
 
-#include <fmt/core.h>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 

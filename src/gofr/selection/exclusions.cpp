@@ -1,12 +1,10 @@
 #include "gofr/selection/exclusions.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/io/fields.hpp"
 
 namespace gofr {
 namespace {
@@ -21,13 +19,10 @@ std::optional<Exclusion> Exclusion::from_name(std::string_view name) {
   for (const Unit unit : {Unit::residue, Unit::molecule}) {
     if (name == unit_name(unit)) return Exclusion{unit};
   }
-  if (constexpr std::string_view prefix = "bonds:"; name.starts_with(prefix)) {
-    std::int32_t bonds = 0;
-    const char* last = name.data() + name.size();
-    const auto [end, error] = std::from_chars(name.data() + prefix.size(), last, bonds);
-    if (error == std::errc{} && end == last && bonds > 0) return Exclusion{std::nullopt, bonds};
-  }
-  return std::nullopt;
+  constexpr std::string_view prefix = "bonds:";
+  if (!name.starts_with(prefix)) return std::nullopt;
+  const std::int32_t bonds = to_number<std::int32_t>(name.substr(prefix.size())).value_or(0);
+  return bonds > 0 ? std::optional(Exclusion{std::nullopt, bonds}) : std::nullopt;
 }
 
 std::string Exclusion::name() const {

@@ -2,13 +2,13 @@
 // result file all go through lists of these, so none of them has a list of its own.
 #pragma once
 
-#include <charconv>
 #include <optional>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "gofr/core/error.hpp"
+#include "gofr/io/fields.hpp"
 
 namespace gofr {
 
@@ -42,16 +42,6 @@ const Option& find_option(const Options& options, std::string_view name);
 
 /// Throws UsageError, saying what the option takes instead.
 [[noreturn]] void refuse_value(std::string_view name, std::string_view wanted, const Value& value);
-
-/// The whole of `text` as a decimal number that fits T.
-template <class T>
-std::optional<T> to_number(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-  T value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 /// A member may be a T or an optional one. `read` makes a T of a value, and `write` does the
 /// reverse.

@@ -33,7 +33,7 @@ Exclusion read_exclusion(const Value& value) {
 
 void check_bins(Spec spec) {
   if (spec.bins && spec.bin_width) {
-    throw UsageError(compose("give {} or {}, not both", option("bins"), option("bin_width")));
+    throw UsageError(option("bins") + " excludes " + option("bin_width"));
   }
   if (spec.bin_width) check_length("the bin width", *spec.bin_width);
   Bins::with_count(spec.rmax.value_or(1), spec.bins.value_or(1));
@@ -70,9 +70,9 @@ Options Spec::options() {
       number_option<double>("bin_width", bin_width, "Or the width of a bin [0.05]"),
       since(1, plain_option<bool>("all_images", all_images, "",
                                   "Allow any range, counting every periodic image on the host")),
-      since(1, choice_option(
-                   "norm", norm, {pairs, product, bootcamp}, normalisation_name,
-                   "Divide by the pairs that exist, or by N_ref N_sel, as gmx rdf does [pairs]")),
+      since(1, choice_option("norm", norm, {pairs, product, bootcamp}, normalisation_name,
+                             "Divide by the pairs that exist, by N_ref N_sel as gmx rdf does, or "
+                             "by N² with self pairs [pairs]")),
       number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [5]", 1),
       derived(
           since(1, plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)"))),
@@ -92,9 +92,10 @@ void Spec::check() const {
                              option("partials"), option("ref"), option("sel")));
   }
   if (keeps_self_pairs() && (partials || !sel.empty() || exclude.any() || all_images)) {
-    throw UsageError(compose("{} counts one set against itself, so it takes no {}, {}, {} or {}",
-                             option("bootcamp"), option("sel"), option("partials"),
-                             option("exclude"), option("all_images")));
+    throw UsageError(
+        compose("the bootcamp's normalisation counts one set against itself, so it takes no {}, "
+                "{}, {} or {}",
+                option("sel"), option("partials"), option("exclude"), option("all_images")));
   }
 }
 

@@ -1,7 +1,5 @@
 #include "gofr/topology/molecules.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>

@@ -1,7 +1,5 @@
 #include "gofr/topology/topology.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <numeric>
 #include <unordered_map>

@@ -1,7 +1,5 @@
 #include "gofr/trajectory/array_trajectory.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "gofr/core/error.hpp"

@@ -1,7 +1,5 @@
 #include "gofr/trajectory/joined_trajectory.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 #include <utility>

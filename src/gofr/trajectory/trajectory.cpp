@@ -1,15 +1,13 @@
 #include "gofr/trajectory/trajectory.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
 
 #include "gofr/core/error.hpp"
 
 namespace gofr {
 
-LabelledDecoder Trajectory::fetch_compared(std::size_t frame, std::uint64_t /*known*/) {
-  return [decode = fetch(frame)](std::span<Vec3f> positions) {
+LabelledDecoder without_labels(FrameDecoder decoder) {
+  return [decode = std::move(decoder)](std::span<Vec3f> positions) {
     decode(positions);
     return std::optional<Topology>();
   };

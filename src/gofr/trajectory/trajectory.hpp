@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "gofr/core/cell.hpp"
+#include "gofr/core/immovable.hpp"
 #include "gofr/topology/topology.hpp"
 
 namespace gofr {
@@ -32,15 +33,10 @@ using FrameDecoder = std::function<void(std::span<Vec3f> positions)>;
 /// other.
 using LabelledDecoder = std::function<std::optional<Topology>(std::span<Vec3f> positions)>;
 
-class Trajectory {
- public:
-  Trajectory() = default;
-  Trajectory(const Trajectory&) = delete;
-  Trajectory(Trajectory&&) = delete;
-  Trajectory& operator=(const Trajectory&) = delete;
-  Trajectory& operator=(Trajectory&&) = delete;
-  virtual ~Trajectory() = default;
+LabelledDecoder without_labels(FrameDecoder decoder);
 
+class Trajectory : public Interface {
+ public:
   /// The number of whole frames.
   [[nodiscard]] virtual std::size_t size() const = 0;
 
@@ -77,7 +73,9 @@ class Trajectory {
   [[nodiscard]] virtual std::uint64_t fingerprint() { return 0; }
 
   /// The decoder returns the frame's topology unless its labels have the hash `known`.
-  [[nodiscard]] virtual LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known);
+  [[nodiscard]] virtual LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t /*known*/) {
+    return without_labels(fetch(frame));
+  }
 
   /// Frees what is kept from one `fetch` to the next, such as a decompressor's window.
   virtual void rest() {}

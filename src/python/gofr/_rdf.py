@@ -54,19 +54,11 @@ class RDF:
     Args:
         rmax: The range, in the unit of the positions. At most half the cell's smallest width.
         bins: The number of equal, half-open bins from `rmin` to `rmax`.
-        bin_width: Their width, instead. By default 0.05.
-        norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
-        all_images: Allows any `rmax`, by counting every periodic image on the host.
-        backend: One of `gofr.backends()`. By default a GPU if one is found, else "simd".
-        kernel: The textbook kernel, or the fast one (the default).
-        threads: At most this many. By default all cores.
-        devices: GPUs by number, or "all", or "host" for the CPU.
-        verify: Recounts with the serial backend, and requires equal counts.
-        rmin: Where the bins start. By default 0.
         blocks: Blocks of frames for error bars. By default there are 5 to 10.
         topology: A file, or columns by name: "names", "types", "elements", "masses",
             "residue_names", "residue_numbers", "residues", "molecules" and "bonds".
-        ref: With `sel`, `partials`, `exclude`, `com` and `structure_factor`, as for `gofr.compute`.
+
+    The other keywords are those of `gofr.compute`, but by default a GPU is used if one is found.
     """
 
     _result: Result | None

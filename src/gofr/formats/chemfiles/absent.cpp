@@ -1,8 +1,7 @@
 // Takes the adapter's place in a build without chemfiles.
-#include <fmt/core.h>
 
 #include "gofr/core/error.hpp"
-#include "gofr/formats/chemfiles_formats.hpp"
+#include "gofr/formats/readers.hpp"
 
 namespace gofr {
 

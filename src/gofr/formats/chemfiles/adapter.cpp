@@ -1,11 +1,10 @@
 // The only file that sees chemfiles. A chemfiles::Trajectory serves one thread at a time.
-#include <fmt/core.h>
 
 #include <chemfiles.hpp>
 #include <mutex>
 
 #include "gofr/core/error.hpp"
-#include "gofr/formats/chemfiles_formats.hpp"
+#include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
 
 namespace gofr {

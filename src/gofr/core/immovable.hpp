@@ -1,0 +1,18 @@
+// Bases for classes that are used where they were made.
+#pragma once
+
+namespace gofr {
+
+struct Immovable {
+  Immovable() = default;
+  Immovable(const Immovable&) = delete;
+  Immovable& operator=(const Immovable&) = delete;
+  ~Immovable() = default;
+};
+
+/// For a class that is used through a pointer to it.
+struct Interface : Immovable {
+  virtual ~Interface() = default;
+};
+
+}  // namespace gofr
