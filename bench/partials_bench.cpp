@@ -110,7 +110,7 @@ void compare(benchmark::State& state, const Command& plain, const Command& parti
     state.counters["times_plain"] = parts.seconds / whole.seconds;
     const auto past_startup = [](const auto& seconds) { return seconds.total - seconds.startup; };
     state.counters["without_startup"] =
-        past_startup(parts.result.seconds) / past_startup(whole.result.seconds);
+        past_startup(parts.result.effort.seconds) / past_startup(whole.result.effort.seconds);
   }
 }
 

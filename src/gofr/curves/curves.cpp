@@ -119,8 +119,10 @@ double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
   const Curve g = pair_correlation(sums, geometry);
   double sum = 0;
   for (std::int32_t k = 0; k < geometry.size(); ++k) {
-    sum +=
-        (g[k] > 0 ? g[k] * std::log(g[k]) - g[k] + 1 : 1) * geometry.centre(k) * geometry.centre(k);
+    // The first shell may be cut short by r = 0.
+    const double r = k == 0 ? geometry.edge(1) / 2 : geometry.centre(k);
+    sum += (g[k] > 0 ? g[k] * std::log(g[k]) - g[k] + 1 : 1) * r * r *
+           (k == 0 ? 2 * r : geometry.width());
   }
   return -2 * pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
 }
