@@ -92,10 +92,10 @@ void Spec::check() const {
                              option("partials"), option("ref"), option("sel")));
   }
   if (keeps_self_pairs() && (partials || !sel.empty() || exclude.any() || all_images)) {
-    throw UsageError(
-        compose("the bootcamp's normalisation counts one set against itself, so it takes no {}, "
-                "{}, {} or {}",
-                option("sel"), option("partials"), option("exclude"), option("all_images")));
+    throw UsageError(compose(
+        "the normalisation of {} counts one set against itself, so it takes no {}, {}, {} or {}",
+        option("bootcamp"), option("sel"), option("partials"), option("exclude"),
+        option("all_images")));
   }
 }
 

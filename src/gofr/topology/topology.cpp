@@ -58,6 +58,7 @@ void complete(Topology& topology) {
 }
 
 Topology from_columns(Topology t) {
+  const bool is_complete = t.atoms > 0;
   const std::array sizes{t.names.size(),    t.types.size(),         t.elements.size(),
                          t.masses.size(),   t.residue_names.size(), t.residue_numbers.size(),
                          t.residues.size(), t.molecules.size()};
@@ -75,7 +76,7 @@ Topology from_columns(Topology t) {
     std::unordered_map<std::int32_t, std::int32_t> seen;
     for (std::int32_t& unit : *units) unit = seen.try_emplace(unit, seen.size()).first->second;
   }
-  complete(t);
+  if (!is_complete) complete(t);
   return t;
 }
 

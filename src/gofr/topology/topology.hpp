@@ -40,7 +40,8 @@ struct Topology {
 void complete(Topology& topology);
 
 /// For columns that a program gives, in which residues and molecules may have any numbers: finds
-/// the number of atoms, and completes it. Throws UsageError if the columns do not fit together.
+/// the number of atoms, and completes it, unless it has that number already.
+/// Throws UsageError if the columns do not fit together.
 Topology from_columns(Topology t);
 
 /// Adds the next atom's residue. A new one begins where the name or the number changes, or where

@@ -57,8 +57,21 @@ class RDF:
         blocks: Blocks of frames for error bars. By default there are 5 to 10.
         topology: A file, or columns by name: "names", "types", "elements", "masses",
             "residue_names", "residue_numbers", "residues", "molecules" and "bonds".
-
-    The other keywords are those of `gofr.compute`, but by default a GPU is used if one is found.
+        bin_width: Their width, instead. By default 0.05.
+        norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
+        all_images: Allows any `rmax`, by counting every periodic image on the host.
+        backend: One of `gofr.backends()`. By default a GPU if one is found, else "simd".
+        kernel: The textbook kernel, or the fast one (the default).
+        threads: At most this many. By default all cores.
+        devices: GPUs by number, or "all", or "host" for the CPU.
+        verify: Recounts with the serial backend, and requires equal counts.
+        rmin: Where the bins start. `n` still counts from 0.
+        structure_factor: Also gives S(q).
+        ref: Selects the centres. This and the next four work as in `gofr.compute`.
+        sel: Selects the neighbours.
+        partials: Gives one RDF for each pair of species.
+        exclude: Leaves out pairs within a residue or a molecule, or a few bonds apart.
+        com: Counts centres of mass.
     """
 
     _result: Result | None

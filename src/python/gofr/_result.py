@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,11 +63,11 @@ class Curves:
     density: Floats
     kb: Floats
     kb_error: Floats
-    excluded: NDArray[np.int64] | None = None
-    g_excluded: Floats | None = None
-    n_excluded: Floats | None = None
-    s: Floats | None = None
-    s_error: Floats | None = None
+    excluded: NDArray[np.int64] | None
+    g_excluded: Floats | None
+    n_excluded: Floats | None
+    s: Floats | None
+    s_error: Floats | None
     pair_entropy: float | None
     pair_entropy_error: float | None
     first_shell: Shell | None
@@ -202,7 +202,8 @@ class Result:
         self._core = _core.parse(state)
 
     def _curves(self, rdf: int) -> Curves:
-        fields = self._core.curves(rdf)
+        absent = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
+        fields: dict[str, Any] = absent | self._core.curves(rdf)
         for name in ("ref", "sel"):
             fields[name] = os.fsdecode(fields[name])
         if fields["first_shell"] is not None:
