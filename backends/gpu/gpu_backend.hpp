@@ -9,7 +9,7 @@ namespace gofr::backends::gpu {
 
 /// `GpuKernel` has the members of those in kernels.hpp.
 template <class GpuKernel>
-class GpuBackend final : public Backend {
+class GpuBackend : public Backend {
  public:
   explicit GpuBackend(const BackendOptions& options)
       : device_(options), kernel_(device_, options) {}
@@ -38,6 +38,9 @@ class GpuBackend final : public Backend {
   [[nodiscard]] std::string device() const override { return device_.name; }
   [[nodiscard]] double rough_rate() const override { return GpuKernel::rough_rate; }
   [[nodiscard]] std::pmr::memory_resource* host_memory() const override { return pinned_memory(); }
+
+ protected:
+  [[nodiscard]] const Device& gpu() const { return device_; }
 
  private:
   Device device_;

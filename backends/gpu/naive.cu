@@ -25,11 +25,12 @@ NaiveKernel::NaiveKernel(const Device& device, const BackendOptions& /*options*/
 }
 
 void NaiveKernel::reserve(const Batch& batch) {
-  positions_.reserve(batch.positions.size());
+  if (!batch.on_device) positions_.reserve(batch.positions.size());
 }
 
 void NaiveKernel::enqueue(const Batch& batch, Count* counts, const Stream& stream) {
-  const Vec3f* positions = positions_.upload(batch.positions, stream);
+  const Vec3f* positions =
+      batch.on_device ? batch.positions.data() : positions_.upload(batch.positions, stream);
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
     for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
       const auto [group_a, group_b] = batch.pairs[p];

@@ -85,7 +85,7 @@ TunedKernel::TunedKernel(const Device& device, const BackendOptions& options)
 
 void TunedKernel::reserve(const Batch& batch) {
   plan_.make(batch, tuning_for(batch, device_));
-  positions_.reserve(plan_.positions().size());
+  if (!batch.on_device) positions_.reserve(plan_.positions().size());
   frames_.reserve(plan_.frames().size());
   grids_.reserve(plan_.grids().size());
   sweeps_.reserve(plan_.sweeps().size());
@@ -104,7 +104,8 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   view.sweeps = sweeps_.upload(plan_.sweeps(), stream);
   const std::int64_t* pair_tasks = pair_tasks_.upload(plan_.pair_tasks(), stream);
   Count* tasks_taken = tasks_taken_.zeroed(batch.pairs.size(), stream);
-  const Vec3f* positions = positions_.upload(plan_.positions(), stream);
+  const Vec3f* positions =
+      batch.on_device ? plan_.positions().data() : positions_.upload(plan_.positions(), stream);
   sorter_.enqueue(plan_, view, positions, stream);
 
   const BlockShape block = shape_block(shared_bytes_, device_.warp_size, batch.bins.count);

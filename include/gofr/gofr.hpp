@@ -89,6 +89,15 @@ class RDF {
   void accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
                   std::size_t other_atoms, const Cell& cell);
 
+  /// The same for positions in the memory of GPU `device`, in a build with CUDA or HIP. It waits
+  /// for the device's default stream, but not for one that was created as non-blocking.
+  void accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell);
+  void accumulate_on(int device, const double* xyz, std::size_t atoms, const Cell& cell);
+  void accumulate_on(int device, const float* xyz, std::size_t atoms, const float* other_xyz,
+                     std::size_t other_atoms, const Cell& cell);
+  void accumulate_on(int device, const double* xyz, std::size_t atoms, const double* other_xyz,
+                     std::size_t other_atoms, const Cell& cell);
+
   /// The bins' centres.
   [[nodiscard]] std::vector<double> r() const;
   /// One more than there are bins.

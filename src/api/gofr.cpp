@@ -4,6 +4,7 @@
 #include "gofr/formats/formats.hpp"
 #include "gofr/output/writers.hpp"
 #include "gofr/rdf/accumulator.hpp"
+#include "gofr/runtime/registry.hpp"
 #include "gofr/trajectory/array_trajectory.hpp"
 
 namespace gofr {
@@ -60,7 +61,7 @@ PositionArray one_frame(const T* xyz, std::size_t atoms) {
   if (xyz == nullptr && atoms > 0) {
     throw UsageError(fmt::format("the positions of {} atoms are a null pointer", atoms));
   }
-  return {xyz, atoms};
+  return {xyz, std::is_same_v<T, double>, atoms};
 }
 
 }  // namespace
@@ -72,14 +73,19 @@ class RDF::State {
                     warn) {}
 
   void add(const PositionArray& atoms, const std::optional<PositionArray>& others,
-           const RDF::Cell& cell) {
+           const RDF::Cell& cell, int device = host_device) {
+    if (device < host_device) throw UsageError("devices are numbered from 0");
     if (others && others->data == atoms.data && std::min(others->atoms, atoms.atoms) > 0) {
       throw UsageError("both sets are the same atoms; for a set against itself, give it once");
     }
     const auto row = [&](std::size_t i) {
       return Vec3d{cell.vectors[i][0], cell.vectors[i][1], cell.vectors[i][2]};
     };
-    ArrayTrajectory one(atoms, others, {gofr::Cell{{row(0), row(1), row(2)}, cell.periodic}});
+    std::vector sets{atoms};
+    if (others) sets.push_back(*others);
+    for (PositionArray& set : sets) set.device = device;
+    ArrayTrajectory one(sets, {gofr::Cell{{row(0), row(1), row(2)}, cell.periodic}},
+                        all_backends().back().download);
     accumulator.accumulate(one.frames(), {.warning = warn});
   }
 
@@ -124,6 +130,24 @@ void RDF::accumulate(const float* xyz, std::size_t atoms, const float* other_xyz
 void RDF::accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
                      std::size_t other_atoms, const Cell& cell) {
   state_->add(one_frame(xyz, atoms), one_frame(other_xyz, other_atoms), cell);
+}
+
+void RDF::accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell) {
+  state_->add(one_frame(xyz, atoms), std::nullopt, cell, device);
+}
+
+void RDF::accumulate_on(int device, const float* xyz, std::size_t atoms, const float* other_xyz,
+                        std::size_t other_atoms, const Cell& cell) {
+  state_->add(one_frame(xyz, atoms), one_frame(other_xyz, other_atoms), cell, device);
+}
+
+void RDF::accumulate_on(int device, const double* xyz, std::size_t atoms, const Cell& cell) {
+  state_->add(one_frame(xyz, atoms), std::nullopt, cell, device);
+}
+
+void RDF::accumulate_on(int device, const double* xyz, std::size_t atoms, const double* other_xyz,
+                        std::size_t other_atoms, const Cell& cell) {
+  state_->add(one_frame(xyz, atoms), one_frame(other_xyz, other_atoms), cell, device);
 }
 
 std::vector<double> RDF::r() const {

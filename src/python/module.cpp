@@ -24,8 +24,8 @@ namespace nb = nanobind;
 
 /// Each option's values, which are bool, int, float or bytes.
 using Keywords = std::map<std::string, nb::list>;
-/// float32 or float64, by frame, atom and axis.
-using Positions = nb::ndarray<nb::ro, nb::shape<-1, -1, 3>, nb::device::cpu>;
+/// By atom and axis, or by frame, atom and axis; on the host or on a GPU.
+using Positions = nb::ndarray<nb::ro>;
 /// For each cell, three vectors, or three lengths and three angles.
 using Cells = nb::ndarray<const double, nb::shape<-1, -1, 3>, nb::device::cpu>;
 
@@ -89,14 +89,21 @@ Cell cell_at(const Cells& cells, std::size_t i) {
   return cells.shape(1) == 2 ? checked_cell(row(0), row(1)) : Cell{{row(0), row(1), row(2)}};
 }
 
+/// A lone frame stands for any number.
 PositionArray view_of(const Positions& positions) {
-  PositionArray view{static_cast<const float*>(positions.data()),
-                     positions.shape(1),
-                     {positions.stride(0), positions.stride(1), positions.stride(2)}};
-  if (positions.dtype() == nb::dtype<double>()) {
-    view.data = static_cast<const double*>(positions.data());
+  const bool is_double = positions.dtype() == nb::dtype<double>();
+  if (!is_double && positions.dtype() != nb::dtype<float>()) {
+    throw nb::type_error("positions on a GPU must be float32 or float64");
   }
-  return view;
+  const std::size_t atom = positions.ndim() - 2;
+  const bool on_host = positions.device_type() == nb::device::cpu::value;
+  return {positions.data(),
+          is_double,
+          positions.shape(atom),
+          atom > 0 && positions.shape(0) > 1 ? positions.stride(0) : 0,
+          positions.stride(atom),
+          positions.stride(atom + 1),
+          on_host ? host_device : positions.device_id()};
 }
 
 Result compute_files(std::vector<std::filesystem::path> files, const Keywords& keywords,
@@ -118,16 +125,16 @@ void construct(Accumulator* place, const Keywords& keywords, const std::optional
 }
 
 /// Adds all of the frames or none.
-void accumulate(Accumulator& accumulator, const Positions& positions,
-                const std::optional<Positions>& others, const Cells& cells, Periodicity periodic,
-                nb::handle progress, nb::handle warn) {
+void accumulate(Accumulator& accumulator, const std::vector<Positions>& sets, std::size_t frames,
+                const Cells& cells, Periodicity periodic, nb::handle progress, nb::handle warn) {
   std::vector<Cell> each;
   for (std::size_t i = 0; i < cells.shape(0); ++i) {
     each.emplace_back(cell_at(cells, i)).periodic = periodic;
   }
-  if (each.size() == 1) each.resize(positions.shape(0), Cell(each.front()));
-  ArrayTrajectory arrays(view_of(positions),
-                         others ? std::optional(view_of(*others)) : std::nullopt, std::move(each));
+  if (each.size() == 1) each.resize(frames, Cell(each.front()));
+  std::vector<PositionArray> views(sets.size());
+  std::ranges::transform(sets, views.begin(), view_of);
+  ArrayTrajectory arrays(std::move(views), std::move(each), all_backends().back().download);
   Result before = accumulator.state();
   try {
     run_in_background(
@@ -176,8 +183,7 @@ NB_MODULE(_core, module) {
   bind_results(module);
   nb::class_<Accumulator>(module, "Accumulator")
       .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
-      .def("accumulate", accumulate, "positions"_a, "others"_a.none(), "cells"_a, "periodic"_a,
-           "progress"_a, "warn"_a)
+      .def("accumulate", accumulate)
       .def("restore", &Accumulator::restore)
       .def("result", &Accumulator::result)
       .def("state", &Accumulator::state, nb::rv_policy::copy)

@@ -3,6 +3,7 @@
 
 #include <stdexcept>
 
+#include "../support/host_maker.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/formats/formats.hpp"
 
@@ -24,6 +25,23 @@ inline void check_promises(const Topology& topology) {
   if (!sound) throw std::logic_error("a topology's columns do not fit its atoms");
 }
 
+/// Throws std::logic_error unless a device's way through a packed frame ends as the host's does.
+inline void check_pieces(Trajectory& trajectory, std::size_t frame) {
+  const std::optional<PackedReader> reader = trajectory.fetch_packed(frame);
+  if (!reader) return;
+  std::vector<std::byte> bytes(reader->bytes);
+  const xtc::Frame bits = reader->read(bytes);
+  std::vector<Vec3f> pieces(bits.atoms);
+  std::vector<Vec3f> whole(bits.atoms);
+  const bool sound = decode_in_pieces(bits, bytes.data(), nullptr, pieces.data());
+  try {
+    trajectory.fetch(frame)(whole);
+  } catch (const Error&) {
+    if (!sound) return;
+  }
+  if (!sound || pieces != whole) throw std::logic_error("a frame in pieces differs from the whole");
+}
+
 /// Returns whether the file was read to its end. An Error is a fair answer; all else is a fault.
 inline bool exercise(const std::filesystem::path& path, std::string_view format) {
   try {
@@ -33,6 +51,7 @@ inline bool exercise(const std::filesystem::path& path, std::string_view format)
     }
     const auto trajectory = open_trajectory({&path, 1}, format);
     for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
+      check_pieces(*trajectory, frame);
       std::vector<Vec3f> positions(trajectory->info(frame).atoms);
       if (const auto own = trajectory->fetch_labelled(frame)(positions)) check_promises(*own);
     }

@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "gofr/core/batch.hpp"
+#include "gofr/core/batch_maker.hpp"
 #include "gofr/core/immovable.hpp"
 
 namespace gofr {
@@ -25,10 +25,9 @@ constexpr std::string_view kernel_name(Kernel kernel) {
   return kernel == Kernel::naive ? "naive" : "tuned";
 }
 
-/// The backend's first device, or the CPU for a backend that runs nowhere else.
+/// The backend's first device, or the CPU for a backend that runs nowhere else. Any backend that
+/// can run there takes `host_device` too.
 inline constexpr int default_device = -2;
-/// The CPU, from any backend that can run there.
-inline constexpr int host_device = -1;
 
 struct BackendOptions {
   Kernel kernel = Kernel::tuned;
@@ -59,6 +58,11 @@ class Backend : public Interface {
   [[nodiscard]] virtual std::pmr::memory_resource* host_memory() const {
     return std::pmr::get_default_resource();
   }
+
+  /// Null unless it can make its own batches, which `count` then takes. `recipe` need not last.
+  [[nodiscard]] virtual std::unique_ptr<BatchMaker> batch_maker(const SiteRecipe& /*recipe*/) {
+    return nullptr;
+  }
 };
 
 /// How a backend presents itself. Its folder defines `gofr::backends::<name>::entry()`.
@@ -75,6 +79,8 @@ struct BackendEntry {
   std::unique_ptr<Backend> (*create)(const BackendOptions& options);
   /// Refuses a range that it cannot count in a cell.
   RangeCheck check_range = gofr::check_range;
+  /// Null unless its objects have a `batch_maker`.
+  Download download = nullptr;
 };
 
 /// The model name of this machine's processor.

@@ -19,15 +19,11 @@ constexpr double max_distance_from_origin = 1e6;
 // Of the cell's longest side. Keeps squared distances, in units of r_max, within float32's range.
 constexpr double min_range_share = 1e-9;
 
-struct Bounds {
-  Vec3f low;
-  Vec3f high;
-  bool finite;
-};
-
 // This pass is on the path of every frame that is read, so it is laid out for the vectoriser:
 // sixteen atoms are 48 independent lanes.
+// If a coordinate is not finite, `low.x` is NaN.
 GOFR_FMA_CLONES Bounds bounds_of(std::span<const Vec3f> positions) {
+  if (positions.empty()) return {};
   constexpr std::size_t atoms = 16;
   constexpr std::size_t lanes = 3 * atoms;
   using Lanes = std::array<float, lanes>;
@@ -52,9 +48,9 @@ GOFR_FMA_CLONES Bounds bounds_of(std::span<const Vec3f> positions) {
     add(1, positions[i].y);
     add(2, positions[i].z);
   }
-  Bounds bounds{{low[0], low[1], low[2]},
-                {high[0], high[1], high[2]},
-                std::accumulate(poison.begin(), poison.end(), 0.0F) == 0};
+  const float spoiled = std::accumulate(poison.begin(), poison.end(), 0.0F);
+  if (spoiled != 0) return {{spoiled, 0, 0}, {}};
+  Bounds bounds{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   for (std::size_t lane = 3; lane < lanes; lane += 3) {
     bounds.low = lower_corner(bounds.low, {low[lane], low[lane + 1], low[lane + 2]});
     bounds.high = upper_corner(bounds.high, {high[lane], high[lane + 1], high[lane + 2]});
@@ -62,10 +58,9 @@ GOFR_FMA_CLONES Bounds bounds_of(std::span<const Vec3f> positions) {
   return bounds;
 }
 
-FrameShape checked_shape(const Cell& cell, std::span<const Vec3f> positions) {
-  if (positions.empty()) return {cell, make_lattice(cell)};
-  const auto [low, high, finite] = bounds_of(positions);
-  if (!finite) {
+FrameShape checked_shape(const Cell& cell, const Bounds& bounds) {
+  const auto [low, high] = bounds;
+  if (std::isnan(low.x)) {
     throw Error("a coordinate is NaN or infinite; the simulation blew up, or the data is damaged");
   }
   const Vec3d widths = cell.widths();
@@ -109,7 +104,8 @@ BatchBuffer::BatchBuffer(Bins bins, std::int32_t groups, std::vector<GroupPair> 
       offsets_(1),
       positions_(memory) {}
 
-void BatchBuffer::reset(std::span<const std::size_t> capacities) {
+void BatchBuffer::reset(std::span<const std::size_t> capacities, const Vec3f* on_device) {
+  on_device_ = on_device;
   offsets_.resize(capacities.size() + 1);
   std::inclusive_scan(capacities.begin(), capacities.end(), offsets_.begin() + 1);
   const std::size_t atoms = offsets_.back();
@@ -117,7 +113,7 @@ void BatchBuffer::reset(std::span<const std::size_t> capacities) {
     throw Error(
         fmt::format("{} atoms at once are more than the limit of {}", atoms, max_batch_atoms));
   }
-  if (atoms > positions_.size()) {
+  if (on_device == nullptr && atoms > positions_.size()) {
     positions_.clear();
     positions_.resize(atoms);
   }
@@ -130,13 +126,15 @@ std::span<Vec3f> BatchBuffer::room(std::size_t frame) {
 }
 
 void BatchBuffer::commit(std::size_t frame, const Cell& cell,
-                         std::span<const std::size_t> group_sizes) {
+                         std::span<const std::size_t> group_sizes, const Bounds* bounds) {
   const std::size_t atoms = std::accumulate(group_sizes.begin(), group_sizes.end(), std::size_t{0});
-  if (std::cmp_not_equal(group_sizes.size(), groups_) || atoms > room(frame).size()) {
+  if (std::cmp_not_equal(group_sizes.size(), groups_) ||
+      atoms > offsets_[frame + 1] - offsets_[frame]) {
     throw Error("the group sizes do not match the room that was made for the frame");
   }
   check_range_(cell, bins_.rmax);
-  frames_[frame] = checked_shape(cell, room(frame).first(atoms));
+  frames_[frame] =
+      checked_shape(cell, bounds != nullptr ? *bounds : bounds_of(room(frame).first(atoms)));
   auto first = static_cast<std::int32_t>(offsets_[frame]);
   for (std::int32_t g = 0; g < groups_; ++g) {
     const auto size = static_cast<std::int32_t>(group_sizes[g]);
@@ -146,12 +144,13 @@ void BatchBuffer::commit(std::size_t frame, const Cell& cell,
 }
 
 Batch BatchBuffer::view() const {
-  return {bins_, groups_, pairs_, frames_, ranges_, std::span(positions_).first(offsets_.back()),
-          {}};
+  const bool on_device = on_device_ != nullptr;
+  const std::span positions(on_device ? on_device_ : positions_.data(), offsets_.back());
+  return {bins_, groups_, pairs_, frames_, ranges_, positions, {}, false, on_device};
 }
 
 void check_positions(const Cell& cell, std::span<const Vec3f> positions) {
-  checked_shape(cell, positions);
+  checked_shape(cell, bounds_of(positions));
 }
 
 void check_range(const Cell& cell, double rmax) {

@@ -39,6 +39,12 @@ struct Part {
   [[nodiscard]] GOFR_HD bool owns(std::int32_t unit) const { return unit % count == index; }
 };
 
+/// The corners of a box around some positions.
+struct Bounds {
+  Vec3f low;
+  Vec3f high;
+};
+
 /// What a kernel needs to know about a frame besides its atoms.
 struct FrameShape {
   Cell cell;
@@ -59,6 +65,8 @@ struct Batch {
   Part part;
   /// The backend's last call counted another part of this batch, so its sort is still good.
   bool continues = false;
+  /// The positions are in the device's memory, where the backend's own BatchMaker put them.
+  bool on_device = false;
 
   [[nodiscard]] AtomRange range(std::size_t frame, std::int32_t group) const {
     return ranges[frame * groups + group];
@@ -96,8 +104,8 @@ class BatchBuffer {
               RangeCheck check = check_range);
 
   /// Starts a new batch, whose frame f has room for `capacities[f]` atoms.
-  /// Throws Error past `max_batch_atoms`.
-  void reset(std::span<const std::size_t> capacities);
+  /// Throws Error past `max_batch_atoms`. With `on_device`, the positions are there instead.
+  void reset(std::span<const std::size_t> capacities, const Vec3f* on_device = nullptr);
 
   /// Where to write a frame's positions, ordered by group.
   [[nodiscard]] std::span<Vec3f> room(std::size_t frame);
@@ -105,7 +113,9 @@ class BatchBuffer {
   /// Checks the positions written to `room(frame)` and makes them part of the batch. Different
   /// frames may be committed from different threads. Throws Error if the cell is flat or too
   /// small for the range, or if a coordinate is not finite or is absurdly far from the cell.
-  void commit(std::size_t frame, const Cell& cell, std::span<const std::size_t> group_sizes);
+  /// Of positions on a device, it must be given the bounds.
+  void commit(std::size_t frame, const Cell& cell, std::span<const std::size_t> group_sizes,
+              const Bounds* bounds = nullptr);
 
   /// Valid once every frame is committed, and until the next `reset`.
   [[nodiscard]] Batch view() const;
@@ -119,6 +129,7 @@ class BatchBuffer {
   std::vector<FrameShape> frames_;
   std::vector<AtomRange> ranges_;
   std::pmr::vector<Vec3f> positions_;
+  const Vec3f* on_device_ = nullptr;
 };
 
 /// Throws Error for the positions that `BatchBuffer::commit` refuses.

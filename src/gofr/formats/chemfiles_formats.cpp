@@ -1,5 +1,5 @@
+#include "gofr/core/byte_order.hpp"
 #include "gofr/formats/readers.hpp"
-#include "gofr/io/byte_order.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/io/lines.hpp"
 

@@ -13,9 +13,9 @@
 #include <string_view>
 #include <utility>
 
+#include "gofr/core/byte_order.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/formats/readers.hpp"
-#include "gofr/io/byte_order.hpp"
 
 namespace gofr {
 namespace {

@@ -32,10 +32,21 @@ class XdrTrajectory final : public Trajectory {
     return [this, frame](std::span<Vec3f> positions) {
       const Entry& entry = frames_[frame];
       thread_local std::vector<std::byte> bytes;
-      bytes.resize(entry.bytes + xdr_padding);
+      bytes.resize(entry.bytes + xtc::padding);
       file_.read(entry.offset, std::span(bytes).first(entry.bytes));
       format_.decode(bytes, positions);
     };
+  }
+
+  [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
+    if (!packed_) return std::nullopt;
+    const auto read = [this, frame](std::span<std::byte> bytes) {
+      file_.read(frames_[frame].offset, bytes.first(frames_[frame].bytes));
+      const xtc::Frame bits = format_.describe_bits(bytes);
+      if (std::cmp_not_equal(bits.atoms, *atoms_)) xtc::throw_damaged();
+      return bits;
+    };
+    return PackedReader{frames_[frame].bytes + xtc::padding, read};
   }
 
   [[nodiscard]] std::string where(std::size_t frame) const override {
@@ -64,6 +75,7 @@ class XdrTrajectory final : public Trajectory {
                                 atoms_.value_or(0)));
       }
       atoms_ = frame.info.atoms;
+      packed_ = frame.is_packed;
       if (frame.size > file_.size() - offset) {
         check_is_last(offset);
         throw CutShort();
@@ -97,6 +109,7 @@ class XdrTrajectory final : public Trajectory {
   XdrFormat format_;
   std::optional<std::size_t> atoms_;
   std::vector<Entry> frames_;
+  bool packed_ = false;
   bool cut_ = false;
 };
 

@@ -3,8 +3,8 @@
 
 #include <memory>
 
+#include "gofr/core/byte_order.hpp"
 #include "gofr/formats/gromacs_cell.hpp"
-#include "gofr/io/byte_order.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/io/input_file.hpp"
 #include "gofr/io/lines.hpp"
@@ -60,18 +60,18 @@ struct XdrFrame {
   std::uint64_t size = 0;
   std::uint64_t needed = 0;
   bool has_positions = true;
+  bool is_packed = false;
 };
 
 /// No frame's header and cell take more.
 inline constexpr std::size_t max_xdr_header = 256;
 
-/// The bytes that a decoder may read past what a frame needs.
-inline constexpr std::size_t xdr_padding = 128;
-
 struct XdrFormat {
   std::string_view name;
   XdrFrame (*read_header)(XdrReader& reader);
   void (*decode)(std::span<const std::byte> padded_frame, std::span<Vec3f> positions);
+  /// For frames that are packed.
+  xtc::Frame (*describe_bits)(std::span<const std::byte> padded_frame) = nullptr;
 };
 
 /// Steps through the headers, to index the file. Throws Error, naming the frame, if one is damaged.

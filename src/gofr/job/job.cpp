@@ -47,6 +47,8 @@ class JobRunner {
   void prepare() {
     check_options(job_);
     if (job_.resume && ranks_.leads()) saved_ = read_result(*job_.resume);
+    // Ranks learn only later which device is theirs.
+    if (ranks_.size() == 1 && !job_.spec.all_images) warming_ = warm_up(resolved(job_.execution));
     const ProfileRange range("Index");
     const Stopwatch indexing;
     setup_.emplace(job_, warn_, monitor_.stop_flag());
@@ -136,6 +138,7 @@ class JobRunner {
   std::optional<Result> saved_;
   std::optional<Setup> setup_;
   double index_seconds_ = 0;
+  std::future<void> warming_;
 };
 
 }  // namespace

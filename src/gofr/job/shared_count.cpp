@@ -18,12 +18,15 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
   const std::vector<Seat> seats = find_seats(ranks);
   Execution own = share_node(setup.execution, seats, ranks.rank());
   own.verify_frames -= std::min(own.verify_frames, share_.before);
-  const double pairs = setup.pairs_per_frame * accumulator_.labelling().layout().share_of_pairs *
-                       static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
+  const double frames = static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
+  const bool packed = frames_.trajectory.fetch_packed(frames_.range.first).has_value();
+  const Workload workload{
+      setup.pairs_per_frame * accumulator_.labelling().layout().share_of_pairs * frames,
+      rank_on_node(seats, ranks.rank()),
+      packed ? frames * static_cast<double>(frames_.shape(0).atoms) : 0};
   Message warning;
   monitor.run([&] {
-    accumulator_.start(own, {pairs, rank_on_node(seats, ranks.rank())},
-                       [&](const Message& message) { warning = message; });
+    accumulator_.start(own, workload, [&](const Message& message) { warning = message; });
   });
   std::set<std::string> said{""};
   for (const std::string& code : ranks.gather(warning.code())) {

@@ -77,7 +77,11 @@ bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
   if (frames.range.count == 0) return true;
   const Stopwatch stopwatch;
   use_sets_of(frames);
-  if (!pipeline_) start(execution_, {}, callbacks.warning);
+  if (!pipeline_) {
+    const auto arrays = frames.trajectory.device_arrays();
+    const std::size_t home = arrays.empty() ? 0 : arrays.front().device;
+    start(execution_, {.turn = home}, callbacks.warning);
+  }
 
   Source& source = state_.sources.front();
   const FrameRange numbers =

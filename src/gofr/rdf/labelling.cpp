@@ -163,6 +163,7 @@ Layout Labelling::layout() const {
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
   layout.labelled = labelled_ || overruled_;
   if (unknown_) return layout;
+  if (!layout.labelled && selector_->fixed_sites()) layout.fixed = selector_;
   double pairs = 0;
   for (const auto [a, b] : recipe.pairs) {
     const std::vector<std::size_t>& sizes = selector_->largest_sizes();

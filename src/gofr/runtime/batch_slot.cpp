@@ -3,34 +3,23 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/runtime/frame_hash.hpp"
 #include "gofr/selection/listed_pairs.hpp"
 
 namespace gofr {
 namespace {
 
-/// Of the cell and of some atoms of each group. Stored results hold it, so it must not change.
-std::uint64_t hash_frame(const Batch& batch, std::size_t f) {
-  constexpr std::size_t sampled_atoms = 16;
-  std::uint64_t hash = 0;
-  const auto add = [&](Vec3f v) {
-    for (const float value : {v.x, v.y, v.z}) {
-      hash = (hash ^ std::bit_cast<std::uint32_t>(value)) * 0x9e3779b97f4a7c15;
-      hash ^= hash >> 32U;
-    }
-  };
-  const Matrix3& cell = batch.frames[f].cell.vectors;
-  for (const Vec3d& side : {cell.a, cell.b, cell.c}) add(vec_cast<float>(side));
-  for (std::int32_t group = 0; group < batch.groups; ++group) {
-    const std::span<const Vec3f> atoms = batch.atoms(f, group);
-    const std::size_t stride = ceil_div(atoms.size(), sampled_atoms);
-    for (std::size_t i = 0; i < atoms.size(); i += stride) add(atoms[i]);
-  }
-  return hash;
+/// Decodes no more of a packed frame than the sites need.
+LabelledDecoder partial_decoder(PackedReader reader, const std::int32_t* last_wanted) {
+  return without_labels([reader = std::move(reader), last_wanted](std::span<Vec3f> positions) {
+    thread_local std::vector<std::byte> bytes;
+    bytes.resize(reader.bytes);
+    xtc::decode(reader.read(bytes), bytes.data(), last_wanted, positions.data());
+  });
 }
 
 }  // namespace
@@ -44,12 +33,16 @@ BatchSlot::BatchSlot(const Layout& layout, DevicePool& pool, std::size_t worker)
     : layout_(layout),
       pool_(pool),
       worker_(worker),
+      device_(layout, pool, worker),
       buffer_(layout.bins, layout.groups, layout.pairs, pool.host_memory(), pool.range_check()),
       clusters_(layout.bins, layout.groups, layout.pairs, pool.host_memory()) {}
 
-void BatchSlot::begin(std::size_t first) {
+void BatchSlot::begin(const Frames& frames, std::size_t first, bool verify) {
   first_ = first;
   size_ = 0;
+  part_ = frames.part;
+  verify_ = verify;
+  device_frames_ = device_.frames_for(frames, first);
 }
 
 Frames::Shape BatchSlot::fetch(const Frames& frames) {
@@ -58,9 +51,15 @@ Frames::Shape BatchSlot::fetch(const Frames& frames) {
   frame.shape = frames.shape(first_ + size_);
   Trajectory& trajectory = frames.trajectory;
   const std::size_t number = frames.range[first_ + size_];
+  const auto last_wanted =
+      layout_.fixed ? layout_.fixed->site_recipe().last_wanted : std::span<const std::int32_t>();
   at_frame(trajectory, number, [&] {
-    frame.decoder = layout_.labelled ? trajectory.fetch_labelled(number)
-                                     : without_labels(trajectory.fetch(number));
+    std::optional<PackedReader> packed;
+    if (last_wanted.size() == frame.shape.atoms) packed = trajectory.fetch_packed(number);
+    frame.partial = packed.has_value();
+    frame.decoder = packed             ? partial_decoder(std::move(*packed), last_wanted.data())
+                    : layout_.labelled ? trajectory.fetch_labelled(number)
+                                       : without_labels(trajectory.fetch(number));
   });
   ++size_;
   return frame.shape;
@@ -86,7 +85,27 @@ void BatchSlot::for_each_frame(const Frames& frames,
 }
 
 void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
-  part_ = frames.part;
+  on_device_ = device_frames_ > 0 && device_.make(frames, first_, size_, reading, allocating);
+  if (!on_device_ || verify_) decode_on_host(frames, reading, allocating);
+  if (!on_device_) return;
+  if (verify_) require_the_hosts();
+  excluded_ = device_.excluded();
+  for (std::size_t f = 0; f < size_; ++f) {
+    frames_[f].sites = layout_.fixed ? layout_.fixed->fixed_sites() : nullptr;
+    frames_[f].hash = device_.hash(f);
+  }
+}
+
+void BatchSlot::require_the_hosts() const {
+  if (layout_.excludes)
+    require_equal(device_.excluded(), excluded_, layout_.bins, "the device's exclusions");
+  for (std::size_t f = 0; f < size_; ++f) {
+    if (device_.hash(f) == frames_[f].hash) continue;
+    throw VerificationError("the device's positions differ from those that the host decodes");
+  }
+}
+
+void BatchSlot::decode_on_host(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
   std::vector<std::size_t> rooms(size_);
   for (std::size_t f = 0; f < size_; ++f) rooms[f] = frames_[f].shape.atoms;
   if (layout_.selector) {
@@ -121,12 +140,13 @@ void BatchSlot::find_sites(Frame& frame) const {
 
 void BatchSlot::select(Frame& frame, const std::function<std::span<Vec3f>()>& room) const {
   const auto& [atoms, cell] = frame.shape;
-  // Unlike a vector, this is not cleared before it is overwritten.
-  const auto memory = std::make_unique_for_overwrite<Vec3f[]>(atoms);
-  const std::span positions(memory.get(), atoms);
+  // Fresh memory for each frame would cost page faults, which threads take in turns.
+  thread_local std::vector<Vec3f> memory;
+  memory.resize(atoms);
+  const std::span positions(memory);
   const std::optional<Topology> own = std::exchange(frame.decoder, {})(positions);
   // Of all atoms, as a condition on x would quietly drop one that is NaN.
-  check_positions(cell, positions);
+  if (!frame.partial) check_positions(cell, positions);
   const auto selector = frame.selector ? std::move(frame.selector) : layout_.selector(atoms, own);
   frame.sites = selector->sites(positions, cell);
   selector->place(*frame.sites, positions, cell, room());
@@ -135,40 +155,39 @@ void BatchSlot::select(Frame& frame, const std::function<std::span<Vec3f>()>& ro
 void BatchSlot::fill(std::size_t f, const Frames& frames) {
   Frame& frame = frames_[f];
   const auto& [atoms, cell] = frame.shape;
-  if (frame.sites) {
-    const std::span<Vec3f> room = buffer_.room(f);
-    if (frame.decoder) {
-      select(frame, [&] { return room; });
-    } else {
-      std::ranges::copy(frame.points, room.begin());
-    }
-    buffer_.commit(f, cell, frame.sites->sizes);
-    // Of ranks that share a frame, the first takes all the listed pairs.
-    if (part_.index == 0)
-      count_listed(frame.sites->excluded.listed, room, cell, layout_.bins, excluded_);
-    return;
+  const std::span<Vec3f> room = buffer_.room(f);
+  if (!frame.sites) {
+    std::exchange(frame.decoder, {})(room);
+  } else if (frame.decoder) {
+    select(frame, [&] { return room; });
+  } else {
+    std::ranges::copy(frame.points, room.begin());
   }
-  std::exchange(frame.decoder, {})(buffer_.room(f));
-  const std::size_t first_set = frames.first_set.value_or(atoms);
-  const std::array sizes{first_set, atoms - first_set};
-  buffer_.commit(f, cell, std::span(sizes).first(layout_.groups));
+  const std::vector<std::size_t> sizes = frame.sites ? frame.sites->sizes : frames.set_sizes(atoms);
+  buffer_.commit(f, cell, sizes);
+  std::vector<Vec3f> samples;
+  for (const std::int32_t site : sampled_sites(sizes)) samples.push_back(room[site]);
+  frame.hash = hash_frame(cell, samples);
+  // Of ranks that share a frame, the first takes all the listed pairs.
+  if (frame.sites && part_.index == 0) {
+    count_listed(frame.sites->excluded.listed, room, cell, layout_.bins, excluded_);
+  }
 }
 
-bool BatchSlot::count_part(const BatchBuffer& buffer, Counts& counts,
-                           const std::function<bool(double)>& proceed, bool verify) {
-  Batch batch = buffer.view();
+bool BatchSlot::count_part(Batch batch, const BatchBuffer& hosts, Counts& counts,
+                           const std::function<bool(double)>& proceed) {
   batch.part = part_;
   counts.assign(batch.count_size(), 0);
   return pool_.count(worker_, batch, counts, proceed) &&
-         (!verify || pool_.verify(batch, counts, [&] { return proceed(0); }));
+         (!verify_ || pool_.verify(hosts.view(), counts, [&] { return proceed(0); }));
 }
 
-bool BatchSlot::count(const std::function<bool(double)>& proceed, bool verify) {
-  if (!count_part(buffer_, counts_, proceed, verify)) return false;
-  return !layout_.excludes || count_clusters([&](double) { return proceed(1); }, verify);
+bool BatchSlot::count(const std::function<bool(double)>& proceed) {
+  if (!count_part(view(), buffer_, counts_, proceed)) return false;
+  return !layout_.excludes || count_clusters([&](double) { return proceed(1); });
 }
 
-bool BatchSlot::count_clusters(const std::function<bool(double)>& proceed, bool verify) {
+bool BatchSlot::count_clusters(const std::function<bool(double)>& proceed) {
   std::vector<std::pair<std::size_t, const Cluster*>> all;
   for (std::size_t f = 0; f < size_; ++f) {
     for (const Cluster& cluster : frames_[f].sites->excluded.clusters)
@@ -190,21 +209,21 @@ bool BatchSlot::count_clusters(const std::function<bool(double)>& proceed, bool 
       });
     });
     Counts counts;
-    if (!count_part(clusters_, counts, proceed, verify)) return false;
+    if (!count_part(clusters_.view(), clusters_, counts, proceed)) return false;
     add_counts(excluded_, counts);
   }
   return true;
 }
 
 Counted BatchSlot::take() {
-  const Batch batch = buffer_.view();
+  const Batch batch = view();
   Counted counted{first_,
                   std::vector<Counted::Frame>(size_),
                   {batch.ranges.begin(), batch.ranges.end()},
                   std::move(counts_),
                   std::move(excluded_)};
   for (std::size_t f = 0; f < size_; ++f) {
-    counted.frames[f] = {frames_[f].shape, hash_frame(batch, f), frames_[f].sites};
+    counted.frames[f] = {frames_[f].shape, frames_[f].hash, frames_[f].sites};
   }
   return counted;
 }

@@ -3,27 +3,9 @@
 
 #include <functional>
 
-#include "gofr/runtime/device_pool.hpp"
-#include "gofr/selection/selector.hpp"
-#include "gofr/trajectory/frames.hpp"
+#include "gofr/runtime/device_batch.hpp"
 
 namespace gofr {
-
-/// What each batch counts.
-struct Layout {
-  Bins bins{};
-  std::int32_t groups = 1;
-  std::vector<GroupPair> pairs{{0, 0}};
-  bool excludes = false;
-
-  /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
-  /// It is called from many threads. Without it, frames are decoded straight into the batch.
-  std::function<std::shared_ptr<const Selector>(std::size_t atoms, const std::optional<Topology>&)>
-      selector;
-  bool labelled = false;
-  /// About what share of the N² / 2 pairs of all atoms the histograms count.
-  double share_of_pairs = 1;
-};
 
 /// All that a result takes from a batch. It holds no positions.
 struct Counted {
@@ -55,7 +37,11 @@ class BatchSlot {
   BatchSlot(const Layout& layout, DevicePool& pool, std::size_t worker);
 
   /// Starts an empty batch at a place in the range of frames.
-  void begin(std::size_t first);
+  /// With `verify`, the host makes it too, and recounts it with the serial backend.
+  void begin(const Frames& frames, std::size_t first, bool verify);
+
+  /// How many frames the batch should have if the device is to make it, and else 0.
+  [[nodiscard]] std::size_t device_frames() const { return device_frames_; }
 
   /// Adds the next frame, doing only what must be done in order.
   Frames::Shape fetch(const Frames& frames);
@@ -64,7 +50,7 @@ class BatchSlot {
   void decode(const Frames& frames, BusyClock& reading, BusyClock& allocating);
 
   /// As `DevicePool::count`, for all pairs and then for the excluded ones.
-  bool count(const std::function<bool(double)>& proceed, bool verify);
+  bool count(const std::function<bool(double)>& proceed);
 
   /// Once it is counted. The slot is then free for another batch.
   [[nodiscard]] Counted take();
@@ -76,6 +62,9 @@ class BatchSlot {
   struct Frame {
     Frames::Shape shape{};
     LabelledDecoder decoder;
+    /// The decoder writes only the atoms that the sites need.
+    bool partial = false;
+    std::uint64_t hash = 0;
     std::shared_ptr<const Selector> selector;
     std::shared_ptr<const Sites> sites;
     /// The sites' positions, if the frame had to be decoded to learn how many there are.
@@ -83,12 +72,15 @@ class BatchSlot {
   };
 
   void for_each_frame(const Frames& frames, const std::function<void(std::size_t)>& action) const;
+  [[nodiscard]] Batch view() const { return on_device_ ? device_.view() : buffer_.view(); }
+  void decode_on_host(const Frames& frames, BusyClock& reading, BusyClock& allocating);
+  void require_the_hosts() const;
   void find_sites(Frame& frame) const;
   void select(Frame& frame, const std::function<std::span<Vec3f>()>& room) const;
   void fill(std::size_t f, const Frames& frames);
-  bool count_part(const BatchBuffer& buffer, Counts& counts,
-                  const std::function<bool(double)>& proceed, bool verify);
-  bool count_clusters(const std::function<bool(double)>& proceed, bool verify);
+  bool count_part(Batch batch, const BatchBuffer& hosts, Counts& counts,
+                  const std::function<bool(double)>& proceed);
+  bool count_clusters(const std::function<bool(double)>& proceed);
 
   const Layout& layout_;
   DevicePool& pool_;
@@ -96,6 +88,10 @@ class BatchSlot {
   std::size_t first_ = 0;
   std::size_t size_ = 0;
   Part part_;
+  bool verify_ = false;
+  std::size_t device_frames_ = 0;
+  bool on_device_ = false;
+  DeviceBatch device_;
   std::vector<Frame> frames_;
   BatchBuffer buffer_;
   /// Holds each large molecule of each frame as a frame of its own.

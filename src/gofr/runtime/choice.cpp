@@ -1,5 +1,7 @@
 #include "gofr/runtime/choice.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <numeric>
 
 namespace gofr {
@@ -7,6 +9,8 @@ namespace {
 
 // About what a GPU takes to start: a job that the CPU finishes sooner stays on the CPU.
 constexpr double device_startup_seconds = 0.5;
+// What a core unpacks, give or take a factor of two.
+constexpr double atoms_per_second = 1.5e8;
 
 }  // namespace
 
@@ -17,6 +21,17 @@ Execution resolved(Execution execution) {
   execution.devices.resize(entry.devices().size());
   std::iota(execution.devices.begin(), execution.devices.end(), 0);
   return execution;
+}
+
+std::future<void> warm_up(const Execution& execution) {
+  if (execution.backend.empty()) return {};
+  const BackendEntry& entry = find_backend(execution.backend);
+  const int device = execution.devices.empty() ? default_device : execution.devices.front();
+  // Only these keep their context when an object ends.
+  if (entry.download == nullptr || device == host_device) return {};
+  return std::async(
+      std::launch::async,
+      [&entry, options = BackendOptions{execution.kernel, device}] { entry.create(options); });
 }
 
 std::unique_ptr<DevicePool> start_backend(const Execution& execution, Workload workload,
@@ -32,7 +47,11 @@ std::unique_ptr<DevicePool> start_backend(const Execution& execution, Workload w
   if (std::ranges::any_of(execution.devices, [](int d) { return d >= 0; })) return start(own);
 
   std::unique_ptr<DevicePool> cpu = start(find_backend("simd"));
-  const bool worth_a_device = workload.pairs / cpu->rough_rate() > device_startup_seconds;
+  const double unpacking = own.download == nullptr ? 0
+                                                   : workload.packed_atoms / atoms_per_second /
+                                                         tbb::this_task_arena::max_concurrency();
+  const bool worth_a_device =
+      workload.pairs / cpu->rough_rate() + unpacking > device_startup_seconds;
   if (!own.offloads || !execution.devices.empty() || !worth_a_device) return cpu;
   try {
     return start(own);

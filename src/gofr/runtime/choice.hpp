@@ -1,6 +1,8 @@
 // Chooses the backend and the devices that count a job.
 #pragma once
 
+#include <future>
+
 #include "gofr/runtime/device_pool.hpp"
 #include "gofr/runtime/registry.hpp"
 #include "gofr/spec/execution.hpp"
@@ -13,10 +15,16 @@ struct Workload {
   double pairs = std::numeric_limits<double>::infinity();
   /// With no device named, it takes the one of this number, going round those that there are.
   std::size_t turn = 0;
+  /// The atoms of all the packed frames, which some devices decode themselves.
+  double packed_atoms = 0;
 };
 
 /// With `all_devices` replaced by their numbers. Throws UsageError for an unknown backend.
 Execution resolved(Execution execution);
+
+/// Starts the device that `execution` names, if any, so that it is ready when the files are. A
+/// failure is left for `start_backend` to meet again.
+[[nodiscard]] std::future<void> warm_up(const Execution& execution);
 
 /// `execution` must be resolved. `own` is tried where it names no backend.
 /// Throws NoDeviceError if a backend that is named has no device.

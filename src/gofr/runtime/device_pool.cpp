@@ -59,6 +59,12 @@ std::int32_t DevicePool::parts_for(const Batch& batch) const {
   return static_cast<std::int32_t>(std::max(1.0, std::min(parts, max_parts / batch.part.count)));
 }
 
+std::unique_ptr<BatchMaker> DevicePool::batch_maker(std::size_t worker, const SiteRecipe& recipe) {
+  const ProfileRange range("Startup");
+  const BusyClock::Interval interval(startup_);
+  return workers_[worker].backend->batch_maker(recipe);
+}
+
 void DevicePool::reserve(std::size_t worker, const Batch& batch) {
   if (std::exchange(workers_[worker].reserved, true)) return;
   const ProfileRange range("Startup");

@@ -39,6 +39,10 @@ class DevicePool {
   /// Whether a batch of that many atoms and expected seconds is large enough to close.
   [[nodiscard]] bool is_full(std::size_t atoms, double seconds) const;
 
+  [[nodiscard]] bool makes_batches() const { return entry_.download != nullptr; }
+  [[nodiscard]] std::unique_ptr<BatchMaker> batch_maker(std::size_t worker,
+                                                        const SiteRecipe& recipe);
+
   /// Makes a worker's first allocations, unless it has. `count` does so too.
   void reserve(std::size_t worker, const Batch& batch);
 

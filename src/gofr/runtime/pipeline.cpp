@@ -122,15 +122,14 @@ class Pipeline::Flow {
     const ProfileRange range("Fetch");
     const BusyClock::Interval interval(pipeline_.reading_);
     const Layout& layout = pipeline_.layout_;
-    slot.begin(next_);
     slot.outcome.verify = next_ < to_verify_;
+    slot.begin(frames_, next_, slot.outcome.verify);
     const std::size_t block = block_of_(next_);
     const std::size_t end = std::min({frames_.range.count, next_ + most_frames(layout),
                                       slot.outcome.verify ? to_verify_ : all_frames});
     std::size_t atoms = 0;
     double seconds = 0;
-    for (; next_ < end && block_of_(next_) == block && !is_full(slot.size(), atoms, seconds);
-         ++next_) {
+    for (; next_ < end && block_of_(next_) == block && !is_full(slot, atoms, seconds); ++next_) {
       const Frames::Shape shape = slot.fetch(frames_);
       const auto n = static_cast<double>(shape.atoms);
       atoms += shape.atoms;
@@ -139,7 +138,10 @@ class Pipeline::Flow {
     }
   }
 
-  [[nodiscard]] bool is_full(std::size_t frames, std::size_t atoms, double seconds) const {
+  [[nodiscard]] bool is_full(const Slot& slot, std::size_t atoms, double seconds) const {
+    const std::size_t frames = slot.size();
+    if (slot.device_frames() > 0)
+      return frames == slot.device_frames() || pool_.is_full(0, seconds);
     const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
     const bool starves_decoding = frames * pipeline_.slots_.size() < threads &&
                                   atoms < max_atoms_for_decoding && !pool_.is_full(0, seconds);
@@ -152,7 +154,7 @@ class Pipeline::Flow {
       return !ended_ && !cancelled();
     };
     try {
-      if (slot.count(proceed, slot.outcome.verify)) slot.outcome.counted = slot.take();
+      if (slot.count(proceed)) slot.outcome.counted = slot.take();
     } catch (const VerificationError& error) {
       throw VerificationError(fmt::format("in the {} frames from {}: {}", slot.size(),
                                           frames_.trajectory.where(frames_.range[slot.first()]),

@@ -1,18 +1,11 @@
 #include "gofr/selection/centres.hpp"
 
-#include "gofr/core/pair_bin.hpp"
-
 namespace gofr {
 namespace {
 
-GOFR_FMA_CLONES void make_whole(std::span<const Centres::Link> links,
-                                std::span<const Vec3f> positions, const Lattice& lattice,
-                                std::span<Vec3d> whole) {
-  for (const auto [atom, anchor] : links) {
-    whole[atom] = atom == anchor
-                      ? vec_cast<double>(positions[atom])
-                      : whole[anchor] + nearest_image(positions[anchor], positions[atom], lattice);
-  }
+GOFR_FMA_CLONES void make_all_whole(std::span<const Link> links, const Vec3f* positions,
+                                    const Lattice& lattice, Vec3d* whole) {
+  make_whole(links.data(), links.data() + links.size(), positions, lattice, whole);
 }
 
 }  // namespace
@@ -25,14 +18,17 @@ Centres::Centres(Unit unit, const Topology& topology)
     entries[i] = {units_[i], static_cast<std::int32_t>(i)};
   }
   by_unit_ = Buckets(entries);
-  link_atoms(bonded_neighbours(topology));
 }
 
 // Stepping along bonds, or else from each atom to the next, also mends a molecule that is longer
 // than half the cell. Unselected atoms are steps on the way; an unbonded massless site is not.
-void Centres::link_atoms(const Buckets& neighbours) {
+void Centres::link(const Sites& sites, const Topology& topology) {
+  const Buckets neighbours = bonded_neighbours(topology);
+  std::vector<bool> used(by_unit_.keys());
+  for (const std::int32_t atom : sites.atoms) used[units_[atom]] = true;
   std::vector<bool> linked(units_.size());
   for (std::int32_t unit = 0; unit < by_unit_.keys(); ++unit) {
+    if (!used[unit]) continue;
     std::int32_t previous = -1;
     for (const std::int32_t atom : by_unit_[unit]) {
       if (masses_[atom] == 0) continue;
@@ -49,6 +45,7 @@ void Centres::link_atoms(const Buckets& neighbours) {
       }
       previous = atom;
     }
+    link_starts_.push_back(links_.size());
   }
 }
 
@@ -77,19 +74,23 @@ void Centres::make_sites(std::span<const Mask> masks, Sites& sites) const {
 
 void Centres::place(const Sites& sites, std::span<const Vec3f> positions, const Lattice& lattice,
                     std::span<Vec3f> centres) const {
-  std::vector<Vec3d> whole(positions.size());
-  make_whole(links_, positions, lattice, whole);
+  // Fresh memory for each frame would cost more than the arithmetic.
+  thread_local std::vector<Vec3d> whole;
+  whole.resize(positions.size());
+  make_all_whole(links_, positions.data(), lattice, whole.data());
   for (std::int32_t site = 0; site < sites.members.keys(); ++site) {
-    // Relative to the first atom, so that the centre of one atom is that atom, to the last bit.
-    const std::int32_t first = sites.atoms[site];
-    Vec3d moment{};
-    double mass = 0;
-    for (const std::int32_t atom : sites.members[site]) {
-      moment = moment + masses_[atom] * (whole[atom] - whole[first]);
-      mass += masses_[atom];
-    }
-    centres[site] = vec_cast<float>(vec_cast<double>(positions[first]) + 1 / mass * moment);
+    const std::span<const std::int32_t> own = sites.members[site];
+    centres[site] = centre_of(own.data(), own.data() + own.size(), positions.data(), whole.data(),
+                              masses_.data());
   }
+}
+
+void Centres::describe(const Sites& sites, SiteRecipe& recipe) const {
+  recipe.links = links_;
+  recipe.link_starts = link_starts_;
+  recipe.members = sites.members.values();
+  recipe.member_starts = sites.members.starts();
+  recipe.masses = masses_;
 }
 
 }  // namespace gofr

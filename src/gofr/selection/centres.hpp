@@ -8,13 +8,6 @@ namespace gofr {
 
 class Centres {
  public:
-  /// An atom is moved to the image that is nearest to its anchor, which comes earlier in the list.
-  /// The first atom of a unit is its own anchor.
-  struct Link {
-    std::int32_t atom;
-    std::int32_t anchor;
-  };
-
   /// Throws Error if the topology lacks the units.
   Centres(Unit unit, const Topology& topology);
 
@@ -26,17 +19,22 @@ class Centres {
 
   [[nodiscard]] std::int32_t unit_of(std::int32_t atom) const { return units_[atom]; }
 
+  /// Finds how to make whole the units that these sites are in. `place` takes no others.
+  void link(const Sites& sites, const Topology& topology);
+
+  /// Fills in what a device needs for the centres of these sites.
+  void describe(const Sites& sites, SiteRecipe& recipe) const;
+
   /// Writes the position of each site.
   void place(const Sites& sites, std::span<const Vec3f> positions, const Lattice& lattice,
              std::span<Vec3f> centres) const;
 
  private:
-  void link_atoms(const Buckets& neighbours);
-
   std::vector<std::int32_t> units_;
   Buckets by_unit_;
   std::vector<double> masses_;
   std::vector<Link> links_;
+  std::vector<std::size_t> link_starts_{0};
 };
 
 }  // namespace gofr

@@ -18,12 +18,26 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
   }
   Sites largest = sort_into_groups(candidates);
   largest_sizes_ = largest.sizes;
+  if (centres_) centres_->link(largest, topology);
   if (std::ranges::any_of(selections_, &Selection::moves)) {
     candidates_ = std::move(largest);
     return;
   }
   selections_.clear();
   fixed_ = with_pairs(std::move(largest));
+
+  last_wanted_.assign(topology.atoms, -1);
+  for (const std::int32_t atom : fixed_->atoms) last_wanted_[atom] = atom;
+  for (const Link& link : site_recipe().links) last_wanted_[link.atom] = link.atom;
+  std::inclusive_scan(last_wanted_.begin(), last_wanted_.end(), last_wanted_.begin(),
+                      std::ranges::max);
+}
+
+SiteRecipe Selector::site_recipe() const {
+  SiteRecipe recipe{
+      .atoms = fixed_->atoms, .last_wanted = last_wanted_, .listed = fixed_->excluded.listed};
+  if (centres_) centres_->describe(*fixed_, recipe);
+  return recipe;
 }
 
 std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions,

@@ -37,6 +37,9 @@ class Selector {
   /// The sites of every frame, or null if a selection moves.
   [[nodiscard]] const std::shared_ptr<const Sites>& fixed_sites() const { return fixed_; }
 
+  /// Where the sites are fixed: all that makes them. It refers to this object.
+  [[nodiscard]] SiteRecipe site_recipe() const;
+
   /// The sites of a frame.
   [[nodiscard]] std::shared_ptr<const Sites> sites(std::span<const Vec3f> positions,
                                                    const Cell& cell) const;
@@ -60,6 +63,7 @@ class Selector {
   /// Where selections move: the sites of all the atoms that they could select.
   Sites candidates_;
   std::shared_ptr<const Sites> fixed_;
+  std::vector<std::int32_t> last_wanted_;
 };
 
 }  // namespace gofr

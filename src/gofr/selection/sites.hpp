@@ -3,17 +3,10 @@
 
 #include <vector>
 
-#include "gofr/core/batch.hpp"
+#include "gofr/core/batch_maker.hpp"
 #include "gofr/topology/molecules.hpp"
 
 namespace gofr {
-
-/// Two sites, and the histogram that counts them.
-struct SitePair {
-  std::int32_t a;
-  std::int32_t b;
-  std::int32_t histogram;
-};
 
 /// Some sites, in ascending order, and how many of them each group has.
 struct Cluster {

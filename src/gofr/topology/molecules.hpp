@@ -43,6 +43,9 @@ class Buckets {
     return std::span(values_).subspan(starts_[key], starts_[key + 1] - starts_[key]);
   }
 
+  [[nodiscard]] std::span<const std::size_t> starts() const { return starts_; }
+  [[nodiscard]] std::span<const std::int32_t> values() const { return values_; }
+
  private:
   std::vector<std::size_t> starts_{0};
   std::vector<std::int32_t> values_;

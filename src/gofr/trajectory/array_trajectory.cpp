@@ -7,17 +7,21 @@
 namespace gofr {
 namespace {
 
-// A double past float's range becomes infinite, which the batch then refuses.
-void copy_frame(const PositionArray& array, std::size_t frame, std::span<Vec3f> to) {
-  const auto copy = [&](const auto* data) {
-    const auto [by_frame, by_atom, by_axis] = array.strides;
-    for (std::int64_t i = 0; i < std::ssize(to); ++i) {
-      const auto* x = data + static_cast<std::int64_t>(frame) * by_frame + i * by_atom;
-      to[i] = {static_cast<float>(x[0]), static_cast<float>(x[by_axis]),
-               static_cast<float>(x[2 * by_axis])};
-    }
-  };
-  std::visit(copy, array.data);
+template <class T>
+void copy_frame(PositionArray array, std::size_t frame, Download download, std::span<Vec3f> to) {
+  std::vector<T> copy;
+  if (array.device != host_device && !to.empty()) {
+    const std::int64_t across = (std::ssize(to) - 1) * array.by_atom;
+    const std::int64_t before =
+        -std::min<std::int64_t>(across, 0) - std::min<std::int64_t>(2 * array.by_axis, 0);
+    copy.resize(std::abs(across) + 2 * std::abs(array.by_axis) + 1);
+    const T* start =
+        static_cast<const T*>(array.data) + static_cast<std::int64_t>(frame) * array.by_frame;
+    download(array.device, start - before, copy.data(), copy.size() * sizeof(T));
+    array.data = copy.data() + before;
+    frame = 0;
+  }
+  for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(frame, i);
 }
 
 }  // namespace
@@ -36,12 +40,18 @@ Cell checked_cell(Vec3d lengths, Vec3d degrees) {
   return Cell::from_lengths_and_angles(lengths, degrees);
 }
 
-ArrayTrajectory::ArrayTrajectory(const PositionArray& first,
-                                 const std::optional<PositionArray>& second,
-                                 std::vector<Cell> cells)
-    : first_(first), second_(second), cells_(std::move(cells)) {
-  if (first.atoms > max_atoms || (second && second->atoms > max_atoms - first.atoms)) {
-    throw Error(fmt::format("a frame may have at most {} atoms", max_atoms));
+ArrayTrajectory::ArrayTrajectory(std::vector<PositionArray> sets, std::vector<Cell> cells,
+                                 Download download)
+    : sets_(std::move(sets)), download_(download), cells_(std::move(cells)) {
+  std::size_t room = max_atoms;
+  for (const PositionArray& set : sets_) {
+    if (set.atoms > room) throw Error(fmt::format("a frame may have at most {} atoms", max_atoms));
+    room -= set.atoms;
+    if (set.device != sets_.front().device) throw UsageError("the two sets must be on one device");
+    if (set.device == host_device || download != nullptr) continue;
+    throw UsageError(
+        "the positions are on a GPU, but this build has neither the cuda nor the hip backend; copy "
+        "them to the host");
   }
   // `Frames` would check them too, but its remedy is for files.
   for (std::size_t f = 0; f < cells_.size(); ++f) {
@@ -50,18 +60,26 @@ ArrayTrajectory::ArrayTrajectory(const PositionArray& first,
 }
 
 Frames ArrayTrajectory::frames() {
-  return {*this, {0, 1, size()}, {}, second_ ? std::optional(first_.atoms) : std::nullopt};
+  return {
+      *this, {0, 1, size()}, {}, sets_.size() > 1 ? std::optional(sets_[0].atoms) : std::nullopt};
 }
 
 FrameInfo ArrayTrajectory::info(std::size_t frame) const {
-  return {first_.atoms + (second_ ? second_->atoms : 0), cells_[frame]};
+  return {sets_[0].atoms + (sets_.size() > 1 ? sets_[1].atoms : 0), cells_[frame]};
 }
 
 FrameDecoder ArrayTrajectory::fetch(std::size_t frame) {
   return [this, frame](std::span<Vec3f> to) {
-    copy_frame(first_, frame, to.first(first_.atoms));
-    if (second_) copy_frame(*second_, frame, to.subspan(first_.atoms));
+    for (const PositionArray& set : sets_) {
+      (set.is_double ? copy_frame<double> : copy_frame<float>)(set, frame, download_,
+                                                               to.first(set.atoms));
+      to = to.subspan(set.atoms);
+    }
   };
+}
+
+std::span<const PositionArray> ArrayTrajectory::device_arrays() const {
+  return std::span(sets_).first(sets_[0].device == host_device ? 0 : sets_.size());
 }
 
 std::string ArrayTrajectory::where(std::size_t frame) const {

@@ -1,29 +1,20 @@
 // A caller's arrays of float or double, with any strides, as a trajectory.
 #pragma once
 
-#include <variant>
-
 #include "gofr/trajectory/frames.hpp"
 
 namespace gofr {
 
-/// Positions by frame, atom and axis. It does not own them.
-struct PositionArray {
-  std::variant<const float*, const double*> data;
-  std::size_t atoms = 0;
-  /// In elements. They may be zero or negative.
-  std::array<std::int64_t, 3> strides{0, 3, 1};
-};
-
 /// Throws UsageError unless the lengths are positive, and the angles between 0 and 180 degrees.
 Cell checked_cell(Vec3d lengths, Vec3d degrees);
 
-/// Each frame holds the atoms of the first array, and then those of the second.
+/// Each frame holds the atoms of the first array, and then those of the second, if there is one.
 class ArrayTrajectory final : public Trajectory {
  public:
   /// There is a frame for each cell. Throws Error for a bad cell, and past `max_atoms`.
-  ArrayTrajectory(const PositionArray& first, const std::optional<PositionArray>& second,
-                  std::vector<Cell> cells);
+  /// Arrays on a device need `download`, for whatever the host has to do.
+  ArrayTrajectory(std::vector<PositionArray> sets, std::vector<Cell> cells,
+                  Download download = nullptr);
 
   /// All of them.
   [[nodiscard]] Frames frames();
@@ -31,12 +22,13 @@ class ArrayTrajectory final : public Trajectory {
   [[nodiscard]] std::size_t size() const override { return cells_.size(); }
   [[nodiscard]] FrameInfo info(std::size_t frame) const override;
   [[nodiscard]] FrameDecoder fetch(std::size_t frame) override;
+  [[nodiscard]] std::span<const PositionArray> device_arrays() const override;
   [[nodiscard]] std::string where(std::size_t frame) const override;
   [[nodiscard]] std::string format() const override { return "memory"; }
 
  private:
-  PositionArray first_;
-  std::optional<PositionArray> second_;
+  std::vector<PositionArray> sets_;
+  Download download_;
   std::vector<Cell> cells_;
 };
 

@@ -53,6 +53,11 @@ struct Frames {
 
   /// Frame k of the range. Throws Error, naming the frame, if it has no usable cell.
   [[nodiscard]] Shape shape(std::size_t k) const;
+
+  /// Of the one set or the two in a frame of so many atoms.
+  [[nodiscard]] std::vector<std::size_t> set_sizes(std::size_t atoms) const {
+    return first_set ? std::vector{*first_set, atoms - *first_set} : std::vector{atoms};
+  }
 };
 
 /// What the index says about a set of frames.

@@ -74,6 +74,11 @@ class Joined final : public Trajectory {
     return turn_to(piece).fetch_compared(own, known);
   }
 
+  [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
+    const auto [piece, own] = locate(frame);
+    return piece->fetch_packed(own);
+  }
+
   [[nodiscard]] Topology topology() override { return pieces_.front()->topology(); }
   [[nodiscard]] std::uint64_t fingerprint() override { return pieces_.front()->fingerprint(); }
 

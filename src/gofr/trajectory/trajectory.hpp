@@ -11,6 +11,8 @@
 
 #include "gofr/core/cell.hpp"
 #include "gofr/core/immovable.hpp"
+#include "gofr/core/position_array.hpp"
+#include "gofr/core/xtc_groups.hpp"
 #include "gofr/topology/topology.hpp"
 
 namespace gofr {
@@ -35,6 +37,13 @@ using LabelledDecoder = std::function<std::optional<Topology>(std::span<Vec3f> p
 
 LabelledDecoder without_labels(FrameDecoder decoder);
 
+/// Reads a frame as the file holds it into `bytes` of memory, and says where its bits are there. In
+/// all else it is like a FrameDecoder.
+struct PackedReader {
+  std::size_t bytes = 0;
+  std::function<xtc::Frame(std::span<std::byte>)> read;
+};
+
 class Trajectory : public Interface {
  public:
   /// The number of whole frames.
@@ -49,6 +58,15 @@ class Trajectory : public Interface {
   /// Does the part of reading a frame that must happen in order, such as decompression, and returns
   /// the rest. Called from one thread at a time, with ascending frames within a run.
   [[nodiscard]] virtual FrameDecoder fetch(std::size_t frame) = 0;
+
+  /// Another way to a frame, if it is packed: a device can decode that, and so can the host without
+  /// the atoms that are not needed.
+  [[nodiscard]] virtual std::optional<PackedReader> fetch_packed(std::size_t /*frame*/) {
+    return std::nullopt;
+  }
+
+  /// The arrays that hold all its frames, if those are in a device's memory.
+  [[nodiscard]] virtual std::span<const PositionArray> device_arrays() const { return {}; }
 
   /// What the trajectory says of the atoms of frame 0: for many formats, only how many there are.
   /// Called in turn with `fetch`. Throws Error with the cause.

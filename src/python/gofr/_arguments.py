@@ -16,6 +16,8 @@ Floats = NDArray[np.float64]
 Positions = NDArray[np.floating[Any]]
 Keywords = dict[str, list[int | float | bytes]]
 
+# By DLPack's numbers for CUDA, ROCm and CUDA's managed memory: its number for the default stream.
+_DEFAULT_STREAMS = {2: 1, 10: 0, 13: 1}
 _COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
 _SWITCHES = {"all_images", "structure_factor", "bootcamp", "verify"}
 
@@ -97,11 +99,34 @@ def _real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     return array
 
 
-def frames_of(positions: ArrayLike, name: str) -> Positions:
+class DeviceFrames:
+    """Positions on a GPU, which are taken through DLPack and never copied."""
+
+    def __init__(self, array: Any, name: str) -> None:
+        self._array = array
+        _check_shape(tuple(array.shape), name)
+
+    def __len__(self) -> int:
+        return int(self._array.shape[0]) if len(self._array.shape) == 3 else 1
+
+    def capsule(self) -> object:
+        """The array's own stream is made to finish before the default one, which gofr waits for."""
+        array = self._array.detach() if hasattr(self._array, "requires_grad") else self._array
+        return array.__dlpack__(stream=_DEFAULT_STREAMS[int(array.__dlpack_device__()[0])])
+
+
+def _check_shape(shape: tuple[int, ...], name: str) -> None:
+    if len(shape) not in (2, 3) or shape[-1] != 3:
+        raise UsageError(f"{name} must have the shape (N, 3) or (F, N, 3), not {shape}")
+
+
+def frames_of(positions: ArrayLike, name: str) -> Positions | DeviceFrames:
     """As (F, N, 3). Native float32 and float64 are not copied, whatever their strides."""
+    where = getattr(positions, "__dlpack_device__", None)
+    if where and not isinstance(positions, np.ndarray) and int(where()[0]) in _DEFAULT_STREAMS:
+        return DeviceFrames(positions, name)
     array = _real_array(positions, name)
-    if array.ndim not in (2, 3) or array.shape[-1] != 3:
-        raise UsageError(f"{name} must have the shape (N, 3) or (F, N, 3), not {array.shape}")
+    _check_shape(array.shape, name)
     if array.dtype not in (np.float32, np.float64) or not array.flags.aligned:
         # What overflows becomes infinite, and is refused with its frame.
         with np.errstate(over="ignore"):

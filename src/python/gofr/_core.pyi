@@ -31,12 +31,13 @@ class Accumulator:
     def __init__(self, keywords: Keywords, columns: dict[str, Any] | None, warn: Callable[[str], object]) -> None: ...
     def accumulate(
         self,
-        positions: NDArray[np.floating[Any]],
-        others: NDArray[np.floating[Any]] | None,
+        sets: Sequence[object],
+        frames: int,
         cells: NDArray[np.float64],
         periodic: Sequence[bool],
         progress: Callable[[float, int], object],
         warn: Callable[[str], object],
+        /,
     ) -> None: ...
     def restore(self, state: Result, /) -> None: ...
     def result(self) -> Result: ...

@@ -12,12 +12,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import Floats, Keywords, Path, Positions, cells_of, columns_of, frames_of, options
+from ._arguments import DeviceFrames, Floats, Keywords, Path, Positions, cells_of, columns_of, frames_of, options
 from ._errors import InputWarning, UsageError
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
 _NO_OPTIONS = ("self", "topology")
+_Frames = Positions | DeviceFrames
 _Columns = dict[str, Any] | None
 _State = tuple[Keywords, str, _Columns]
 
@@ -36,10 +37,12 @@ def _warn_of_arguments(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=4)
 
 
-def _are_one_set(first: Positions, second: Positions) -> bool:
+def _are_one_set(first: _Frames, second: _Frames) -> bool:
     """Two lone atoms may well be at one place. More are the same atoms twice."""
     return (
-        first.shape == second.shape
+        isinstance(first, np.ndarray)
+        and isinstance(second, np.ndarray)
+        and first.shape == second.shape
         and first[:1].size > 3
         and np.array_equal(first[0, 0], second[0, 0])
         and np.array_equal(first, second)
@@ -117,7 +120,8 @@ class RDF:
 
         Args:
             positions: One frame as (N, 3), or several as (F, N, 3), of any real type and layout.
-                They are rounded to float32, and need not lie inside the cell.
+                They are rounded to float32, and need not lie inside the cell. An array of CuPy,
+                PyTorch or JAX stays on its GPU, and must be float32 or float64.
             cell: Three lengths; those and three angles in degrees; or three vectors as the rows of
                 a 3x3 array. With a leading axis of F, each frame has its own.
             others: The neighbours of `positions`, as (M, 3) or (F, M, 3), with no atom in common.
@@ -134,29 +138,29 @@ class RDF:
         second = None if others is None else frames_of(others, "others")
         if second is not None and (others is positions or _are_one_set(first, second)):
             raise UsageError("for a set against itself, leave out others=")
-        if second is not None and 1 in (len(first), len(second)):
-            frames = len(second) if len(first) == 1 else len(first)
-            first, second = (np.broadcast_to(a, (frames, *a.shape[1:])) for a in (first, second))
-        if second is not None and len(second) != len(first):
+        if second is not None and len(second) != len(first) and 1 not in (len(first), len(second)):
             raise UsageError(f"positions has {len(first)} frames, but others has {len(second)}")
         self._add(first, cell, second, periodic=periodic, progress=progress)
 
     def _add(
         self,
-        first: Positions,
+        first: _Frames,
         cell: ArrayLike,
-        second: Positions | None,
+        second: _Frames | None,
         *,
         periodic: bool | Sequence[bool],
         progress: Progress,
     ) -> None:
-        cells = cells_of(cell, len(first))
+        frames = len(second) if second is not None and len(first) == 1 else len(first)
+        given = [first] if second is None else [first, second]
+        sets = [one.capsule() if isinstance(one, DeviceFrames) else one for one in given]
+        cells = cells_of(cell, frames)
         if np.shape(periodic) not in ((), (3,)) or np.asarray(periodic).dtype.kind not in "biu":
             raise UsageError(f"periodic takes one truth value or three, not {periodic!r}")
         axes = [bool(axis) for axis in np.broadcast_to(periodic, 3)]
         with self._turn(), reporter(progress) as report:
             self._result = None
-            self._core.accumulate(first, second, cells, axes, report, warn)
+            self._core.accumulate(sets, frames, cells, axes, report, warn)
 
     @property
     def result(self) -> Result:

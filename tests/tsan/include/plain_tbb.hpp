@@ -59,7 +59,10 @@ inline void on_threads(std::size_t most,
 
 class task_arena {
  public:
-  explicit task_arena(int threads) : threads_(threads) {}
+  explicit task_arena(int threads = 1) : threads_(threads) {}
+
+  void initialize(int threads) { threads_ = threads; }
+  void terminate() {}
 
   template <class Work>
   decltype(auto) execute(const Work& work) const {

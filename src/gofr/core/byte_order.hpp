@@ -7,14 +7,16 @@
 #include <cstring>
 #include <type_traits>
 
+#include "gofr/core/portable.hpp"
+
 namespace gofr {
 
 // Compilers make one instruction of each.
-constexpr std::uint32_t byte_swapped(std::uint32_t v) {
+GOFR_HD constexpr std::uint32_t byte_swapped(std::uint32_t v) {
   return v << 24U | (v & 0xff00U) << 8U | (v >> 8U & 0xff00U) | v >> 24U;
 }
 
-constexpr std::uint64_t byte_swapped(std::uint64_t v) {
+GOFR_HD constexpr std::uint64_t byte_swapped(std::uint64_t v) {
   v = v << 32U | v >> 32U;
   v = (v & 0x0000ffff0000ffffU) << 16U | (v >> 16U & 0x0000ffff0000ffffU);
   return (v & 0x00ff00ff00ff00ffU) << 8U | (v >> 8U & 0x00ff00ff00ff00ffU);

@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include "batch_maker.hpp"
+#include "sites.cuh"
+
+namespace gofr::backends::gpu {
+namespace {
+
+// A skim takes as long for few frames as for many, so batches are large.
+constexpr std::size_t most_batch_atoms = 10'000'000;
+// Its bits, pieces, positions and sort take under 100 bytes, in each of four workers' batches, and
+// half of the free memory is left to others.
+constexpr std::size_t bytes_per_atom = 800;
+// Sites for each block that bounds them.
+constexpr int bound_share = 8192;
+
+class GpuBatchMaker final : public BatchMaker {
+ public:
+  GpuBatchMaker(const Device& device, const SiteRecipe& recipe)
+      : device_(device),
+        site_count_(static_cast<int>(recipe.atoms.size())),
+        molecules_(static_cast<int>(recipe.link_starts.size()) - 1),
+        listed_count_(static_cast<int>(recipe.listed.size())) {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(rt::memory_info(&free, &total), "asking about memory");
+    room_ = std::min(most_batch_atoms, free / bytes_per_atom);
+    site_atoms_.upload(recipe.atoms, stream_);
+    last_wanted_.upload(recipe.last_wanted, stream_);
+    links_.upload(recipe.links, stream_);
+    link_starts_.upload(recipe.link_starts, stream_);
+    members_.upload(recipe.members, stream_);
+    member_starts_.upload(recipe.member_starts, stream_);
+    masses_.upload(recipe.masses, stream_);
+    listed_.upload(recipe.listed, stream_);
+    stream_.wait();
+  }
+
+  [[nodiscard]] int device() const override { return device_.number; }
+  [[nodiscard]] std::size_t room() const override { return room_; }
+
+  void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) override {
+    device_.make_current();
+    check(rt::upload(bytes_.reserve(total) + offset, bytes.data(), bytes.size(), stream_.handle()),
+          "copying in");
+    stream_.wait();
+  }
+
+  void load(std::span<const xtc::Frame> frames) override {
+    begin(frames.size(), frames.front().atoms);
+    const int most_pieces = xtc::most_pieces(size_.atoms);
+    starts_.reserve(frames.size() * most_pieces);
+    pieces_.reserve(frames.size());
+    packed_.upload(frames, stream_);
+    launch(skim_frames, dim3(1, frames_), 1, 0, stream_, bytes_.data(), packed_.data(),
+           starts_.data(), pieces_.data(), faulty_.data());
+    for_each(most_pieces, decode_pieces, bytes_.data(), packed_.data(), starts_.data(),
+             pieces_.data(), last_wanted_.data(), atoms_.data(), faulty_.data());
+  }
+
+  void load(std::span<const PositionArray> arrays, std::size_t first, std::size_t count) override {
+    std::size_t atoms = 0;
+    for (const PositionArray& array : arrays) atoms += array.atoms;
+    begin(count, static_cast<int>(atoms));
+    check(rt::wait({}), "waiting for the positions");
+    Vec3f* to = atoms_.data();
+    for (const PositionArray& array : arrays) {
+      for_each(static_cast<int>(array.atoms), copy_array, array, first, size_.atoms, to,
+               faulty_.data());
+      to += array.atoms;
+    }
+  }
+
+  const Vec3f* make(const BatchReport& report) override {
+    device_.make_current();
+    lattices_.upload(report.lattices, stream_);
+    sampled_sites_.upload(report.sampled_sites, stream_);
+    const Vec3f* sites = place_sites();
+
+    const auto sampled = static_cast<int>(report.sampled_sites.size());
+    for_each(sampled, pick, sites, FrameSize{size_.sites, sampled}, sampled_sites_.data(),
+             samples_.reserve(report.samples.size()));
+    const int shares = ceil_div(size_.sites, bound_share);
+    std::vector<Bounds> bounds(report.bounds.size() * shares);
+    launch(bound_sites, dim3(shares, frames_), site_threads, 0, stream_, sites, size_.sites,
+           bounds_.reserve(bounds.size()));
+    if (listed_count_ > 0 && !report.excluded.empty()) count_excluded(sites, report);
+
+    int faulty = 0;
+    samples_.download(report.samples, stream_);
+    bounds_.download(bounds, stream_);
+    faulty_.download({&faulty, 1}, stream_);
+    stream_.wait();
+    for (std::size_t k = 0; k < bounds.size(); ++k) {
+      Bounds& all = report.bounds[k / shares];
+      if (k % shares == 0) all = bounds[k];
+      all = {lower_corner(all.low, bounds[k].low), upper_corner(all.high, bounds[k].high)};
+    }
+    return faulty != 0 ? nullptr : sites;
+  }
+
+ private:
+  void begin(std::size_t frames, int atoms) {
+    device_.make_current();
+    frames_ = static_cast<int>(frames);
+    size_ = {atoms, site_count_ > 0 ? site_count_ : atoms};
+    atoms_.reserve(frames * atoms);
+    faulty_.zeroed(1, stream_);
+  }
+
+  /// Launches a thread for each of some items of each frame.
+  template <class Kernel, class... Arguments>
+  void for_each(int items, Kernel kernel, const Arguments&... arguments) {
+    if (items == 0) return;
+    launch(kernel, dim3(ceil_div(items, site_threads), frames_), site_threads, 0, stream_,
+           arguments...);
+  }
+
+  const Vec3f* place_sites() {
+    if (site_count_ == 0) return atoms_.data();
+    const std::size_t frames = frames_;
+    Vec3f* sites = sites_.reserve(frames * size_.sites);
+    if (molecules_ <= 0) {
+      for_each(size_.sites, pick, atoms_.data(), size_, site_atoms_.data(), sites);
+      return sites;
+    }
+    Vec3d* whole = whole_.reserve(frames * size_.atoms);
+    for_each(molecules_, mend_molecules, atoms_.data(), size_, lattices_.data(), links_.data(),
+             link_starts_.data(), molecules_, whole);
+    for_each(size_.sites, place_centres, atoms_.data(), size_, whole, members_.data(),
+             member_starts_.data(), masses_.data(), sites);
+    return sites;
+  }
+
+  void count_excluded(const Vec3f* sites, const BatchReport& report) {
+    const dim3 blocks(ceil_div(listed_count_, site_threads), ceil_div(frames_, listed_frames));
+    launch(count_listed, blocks, site_threads, 0, stream_, sites, size_.sites, lattices_.data(),
+           frames_, report.bins, listed_.data(), listed_count_,
+           excluded_.zeroed(report.excluded.size(), stream_));
+    check(rt::download(report.excluded.data(), excluded_.data(), report.excluded.size_bytes(),
+                       stream_.handle()),
+          "copying out");
+  }
+
+  Device device_;
+  Stream stream_;
+  std::size_t room_ = 0;
+
+  // The recipe. What it lacks stays null.
+  int site_count_;
+  int molecules_;
+  int listed_count_;
+  DeviceArray<std::int32_t> site_atoms_{"the selections"};
+  DeviceArray<std::int32_t> last_wanted_{"the selected atoms"};
+  DeviceArray<Link> links_{"the molecules' links"};
+  DeviceArray<std::size_t> link_starts_{"the molecules"};
+  DeviceArray<std::int32_t> members_{"the centres' atoms"};
+  DeviceArray<std::size_t> member_starts_{"the centres"};
+  DeviceArray<double> masses_{"the masses"};
+  DeviceArray<SitePair> listed_{"the excluded pairs"};
+
+  // The batch.
+  int frames_ = 0;
+  FrameSize size_{};
+  DeviceArray<std::byte> bytes_{"the packed frames"};
+  DeviceArray<xtc::Frame> packed_{"the frames' headers"};
+  DeviceArray<xtc::Cursor> starts_{"the frames' pieces"};
+  DeviceArray<int> pieces_{"the numbers of pieces"};
+  DeviceArray<Vec3f> atoms_{"the positions"};
+  DeviceArray<Lattice> lattices_{"the cells"};
+  DeviceArray<Vec3d> whole_{"the whole molecules"};
+  DeviceArray<Vec3f> sites_{"the selected positions"};
+  DeviceArray<std::int32_t> sampled_sites_{"the sampled sites"};
+  DeviceArray<Vec3f> samples_{"the samples"};
+  DeviceArray<Bounds> bounds_{"the frames' bounds"};
+  DeviceArray<Count> excluded_{"the excluded counts"};
+  DeviceArray<int> faulty_{"the faults"};
+};
+
+}  // namespace
+
+std::unique_ptr<BatchMaker> make_batch_maker(const Device& device, const SiteRecipe& recipe) {
+  device.make_current();
+  return std::make_unique<GpuBatchMaker>(device, recipe);
+}
+
+void download_from(int device, const void* from, void* to, std::size_t bytes) {
+  check(rt::use_device(device), "choosing the device");
+  check(rt::download(to, from, bytes, {}), "copying positions out");
+  check(rt::wait({}), "copying positions out");
+}
+
+}  // namespace gofr::backends::gpu

@@ -1,0 +1,13 @@
+// Makes batches on the GPU, from XTC frames or from a caller's arrays.
+#pragma once
+
+#include "device.hpp"
+
+namespace gofr::backends::gpu {
+
+std::unique_ptr<BatchMaker> make_batch_maker(const Device& device, const SiteRecipe& recipe);
+
+/// A `Download`.
+void download_from(int device, const void* from, void* to, std::size_t bytes);
+
+}  // namespace gofr::backends::gpu

@@ -1,0 +1,49 @@
+// The kernels that bring a batch's atoms onto the device: from XTC's bits, or from a caller's
+// array. Each raises `faulty` for what the host must put into words.
+#pragma once
+
+#include "device.hpp"
+
+namespace gofr::backends::gpu {
+
+/// The blocks along y take one frame each.
+__device__ inline std::size_t own_frame() {
+  return blockIdx.y;
+}
+
+__device__ inline int own_item() {
+  return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
+}
+
+/// Where a group starts depends on all before it, so this is one lane's work. It takes as long for
+/// a thousand frames as for one.
+__global__ void skim_frames(const std::byte* bytes, const xtc::Frame* frames, xtc::Cursor* starts,
+                            int* pieces, int* faulty) {
+  const xtc::Frame frame = frames[own_frame()];
+  const int found = xtc::skim(frame, bytes, starts + own_frame() * xtc::most_pieces(frame.atoms));
+  pieces[own_frame()] = found;
+  if (found < 0) *faulty = 1;
+}
+
+__global__ void decode_pieces(const std::byte* bytes, const xtc::Frame* frames,
+                              const xtc::Cursor* starts, const int* pieces,
+                              const std::int32_t* last_wanted, Vec3f* atoms, int* faulty) {
+  if (own_item() >= pieces[own_frame()]) return;
+  const xtc::Frame frame = frames[own_frame()];
+  const xtc::Cursor start = starts[own_frame() * xtc::most_pieces(frame.atoms) + own_item()];
+  if (!xtc::decode_piece(frame, bytes, start, last_wanted, atoms + own_frame() * frame.atoms))
+    *faulty = 1;
+}
+
+__global__ void copy_array(PositionArray array, std::size_t first_frame, int frame_atoms,
+                           Vec3f* atoms, int* faulty) {
+  const std::size_t i = own_item();
+  if (i >= array.atoms) return;
+  const std::size_t frame = first_frame + own_frame();
+  const Vec3f p = array.is_double ? array.at<double>(frame, i) : array.at<float>(frame, i);
+  atoms[own_frame() * frame_atoms + i] = p;
+  // Zero times NaN or infinity is NaN.
+  if (0 * p.x + 0 * p.y + 0 * p.z != 0) *faulty = 1;
+}
+
+}  // namespace gofr::backends::gpu

@@ -1,0 +1,142 @@
+#include "gofr/runtime/device_batch.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <atomic>
+
+#include "gofr/core/error.hpp"
+#include "gofr/core/profile_range.hpp"
+#include "gofr/runtime/frame_hash.hpp"
+
+namespace gofr {
+namespace {
+
+// One lane of a device skims a frame in about the time that a core takes to decode this many. With
+// fewer frames in flight for each core, the host is the quicker.
+constexpr std::size_t frames_worth_a_skim = 5;
+
+// A batch goes up through a window of so many bytes for each reading thread. Pinning room for all
+// of it would take as long as reading it twice.
+constexpr std::size_t window_bytes = 1'000'000;
+
+}  // namespace
+
+DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker)
+    : layout_(layout),
+      pool_(pool),
+      worker_(worker),
+      bytes_(pool.host_memory()),
+      buffer_(layout.bins, layout.groups, layout.pairs) {}
+
+std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
+  const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
+  if (!pool_.makes_batches() ||
+      (arrays.empty() && !frames.trajectory.fetch_packed(frames.range[place])))
+    return 0;
+  const std::size_t atoms = frames.shape(place).atoms;
+  const SiteRecipe recipe = layout_.fixed ? layout_.fixed->site_recipe() : SiteRecipe();
+  if (atoms == 0 ||
+      (layout_.selector && (recipe.last_wanted.size() != atoms || recipe.atoms.empty() ||
+                            !layout_.fixed->fixed_sites()->excluded.clusters.empty()))) {
+    return 0;
+  }
+  if (!maker_) maker_ = pool_.batch_maker(worker_, recipe);
+  const std::size_t fit = maker_->room() / std::max(atoms, recipe.atoms.size());
+  if (!arrays.empty())
+    return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  return fit * pool_.workers() >= frames_worth_a_skim * threads ? fit : 0;
+}
+
+bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size_t count,
+                              BusyClock& reading, BusyClock& allocating) {
+  readers_.clear();
+  std::vector<std::size_t> starts{0};
+  for (std::size_t f = 0; f < count; ++f) {
+    std::optional<PackedReader> reader = frames.trajectory.fetch_packed(frames.range[first + f]);
+    if (!reader) return false;
+    starts.push_back(starts.back() + readers_.emplace_back(std::move(*reader)).bytes);
+  }
+  const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
+  const std::size_t window = window_bytes * ceil_div(threads, pool_.workers());
+  const std::size_t largest = std::ranges::max(readers_, {}, &PackedReader::bytes).bytes;
+  if (const std::size_t needed = std::max(std::min(window, starts.back()), largest);
+      needed > bytes_.size()) {
+    const ProfileRange range("Allocate");
+    const BusyClock::Interval interval(allocating);
+    bytes_.clear();
+    // Later frames may pack a little worse.
+    bytes_.resize(needed + needed / 16);
+  }
+
+  const ProfileRange range("Read_Bytes");
+  const BusyClock::Interval interval(reading);
+  packed_.resize(count);
+  std::atomic<bool> sound = true;
+  for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
+    while (to < count && starts[to + 1] - starts[from] <= bytes_.size()) ++to;
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(from, to, [&](std::size_t f) {
+        try {
+          packed_[f] = readers_[f].read(
+              std::span(bytes_).subspan(starts[f] - starts[from], readers_[f].bytes));
+          packed_[f].offset += starts[f];
+        } catch (const Error&) {
+          sound = false;
+        }
+      });
+    });
+    maker_->upload(std::span(bytes_).first(starts[to] - starts[from]), starts[from], starts.back());
+  }
+  if (sound) maker_->load(packed_);
+  return sound;
+}
+
+bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t count,
+                       BusyClock& reading, BusyClock& allocating) {
+  const std::size_t atoms = frames.shape(first).atoms;
+  std::vector<Cell> cells;
+  std::vector<Lattice> lattices;
+  for (std::size_t f = 0; f < count; ++f) {
+    const Frames::Shape shape = frames.shape(first + f);
+    if (shape.atoms != atoms) return false;
+    lattices.push_back(make_lattice(cells.emplace_back(shape.cell)));
+  }
+  if (const auto arrays = frames.trajectory.device_arrays(); !arrays.empty()) {
+    maker_->load(arrays, frames.range[first], count);
+  } else if (!read_packed(frames, first, count, reading, allocating)) {
+    return false;
+  }
+
+  const ProfileRange range("Make_Batch");
+  const BusyClock::Interval interval(reading);
+  const std::vector<std::size_t> sizes =
+      layout_.fixed ? layout_.fixed->fixed_sites()->sizes : frames.set_sizes(atoms);
+  const std::vector<std::int32_t> sampled = sampled_sites(sizes);
+  std::vector<Bounds> bounds(count);
+  samples_.resize(count * sampled.size());
+  excluded_.assign(layout_.excludes ? layout_.pairs.size() * layout_.bins.count : 0, 0);
+  // Of ranks that share a frame, the first takes all the listed pairs.
+  const Vec3f* sites =
+      maker_->make({lattices, layout_.bins, sampled, bounds, samples_,
+                    std::span(excluded_).first(frames.part.index == 0 ? excluded_.size() : 0)});
+  if (sites == nullptr) return false;
+  buffer_.reset(
+      std::vector(count, layout_.fixed ? layout_.fixed->fixed_sites()->atoms.size() : atoms),
+      sites);
+  try {
+    for (std::size_t f = 0; f < count; ++f) buffer_.commit(f, cells[f], sizes, &bounds[f]);
+  } catch (const Error&) {
+    return false;
+  }
+  return true;
+}
+
+std::uint64_t DeviceBatch::hash(std::size_t frame) const {
+  const Batch batch = view();
+  const std::size_t each = samples_.size() / batch.frames.size();
+  return hash_frame(batch.frames[frame].cell, std::span(samples_).subspan(frame * each, each));
+}
+
+}  // namespace gofr

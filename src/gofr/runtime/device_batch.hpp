@@ -1,0 +1,46 @@
+// Has a backend make a batch on its device, so that the host at most reads bytes.
+#pragma once
+
+#include "gofr/runtime/device_pool.hpp"
+#include "gofr/runtime/layout.hpp"
+#include "gofr/trajectory/frames.hpp"
+
+namespace gofr {
+
+class DeviceBatch {
+ public:
+  /// `layout` and `pool` must outlive it.
+  DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker);
+
+  /// How many frames like the one at this place a batch should have, or 0 to leave them to the
+  /// host.
+  std::size_t frames_for(const Frames& frames, std::size_t place);
+
+  /// Makes the batch of `count` frames from a place on. Returns false if one of them is faulty, or
+  /// is not for the device after all. The host then does them all, and so it alone words the
+  /// messages.
+  bool make(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
+            BusyClock& allocating);
+
+  /// These are of the batch that was made last.
+  [[nodiscard]] Batch view() const { return buffer_.view(); }
+  [[nodiscard]] std::uint64_t hash(std::size_t frame) const;
+  [[nodiscard]] const Counts& excluded() const { return excluded_; }
+
+ private:
+  bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
+                   BusyClock& allocating);
+
+  const Layout& layout_;
+  DevicePool& pool_;
+  std::size_t worker_;
+  std::unique_ptr<BatchMaker> maker_;
+  std::vector<PackedReader> readers_;
+  std::pmr::vector<std::byte> bytes_;
+  std::vector<xtc::Frame> packed_;
+  BatchBuffer buffer_;
+  std::vector<Vec3f> samples_;
+  Counts excluded_;
+};
+
+}  // namespace gofr

@@ -1,0 +1,27 @@
+// What each batch of a run counts.
+#pragma once
+
+#include <functional>
+
+#include "gofr/selection/selector.hpp"
+
+namespace gofr {
+
+struct Layout {
+  Bins bins{};
+  std::int32_t groups = 1;
+  std::vector<GroupPair> pairs{{0, 0}};
+  bool excludes = false;
+
+  /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
+  /// It is called from many threads. Without it, frames are decoded straight into the batch.
+  std::function<std::shared_ptr<const Selector>(std::size_t atoms, const std::optional<Topology>&)>
+      selector;
+  bool labelled = false;
+  /// The selector, if it gives the same sites in every frame that has its number of atoms.
+  std::shared_ptr<const Selector> fixed;
+  /// About what share of the N² / 2 pairs of all atoms the histograms count.
+  double share_of_pairs = 1;
+};
+
+}  // namespace gofr

@@ -1,0 +1,167 @@
+// Batches that a backend makes itself, against the host's. For one that makes none, a HostMaker
+// does.
+#include <atomic>
+#include <cstring>
+
+#include "gofr/rdf/accumulator.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
+#include "support/host_maker.hpp"
+#include "support/results.hpp"
+#include "support/subject.hpp"
+
+namespace gofr::test {
+namespace {
+
+/// The backend under test, as "maker". It notes the frames that came to it from the device.
+class Maker final : public Backend {
+ public:
+  static inline std::atomic<std::size_t> made_frames = 0;
+
+  static const BackendEntry& add() {
+    BackendEntry entry = find_backend(subject().backend);
+    entry.name = "maker";
+    entry.create = [](const BackendOptions&) -> std::unique_ptr<Backend> {
+      return std::make_unique<Maker>();
+    };
+    if (entry.download == nullptr) {
+      entry.download = [](int, const void* from, void* to, std::size_t bytes) {
+        std::memcpy(to, from, bytes);
+      };
+    }
+    add_backend(entry);
+    made_frames = 0;
+    return find_backend("maker");
+  }
+
+  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
+    if (batch.on_device && batch.part.index == 0) made_frames += batch.frames.size();
+    inner_->count(batch, counts);
+  }
+
+  std::unique_ptr<BatchMaker> batch_maker(const SiteRecipe& recipe) override {
+    std::unique_ptr<BatchMaker> own = inner_->batch_maker(recipe);
+    return own ? std::move(own) : std::make_unique<HostMaker>(recipe);
+  }
+
+  [[nodiscard]] std::string device() const override { return inner_->device(); }
+  [[nodiscard]] double rough_rate() const override { return inner_->rough_rate(); }
+  [[nodiscard]] std::pmr::memory_resource* host_memory() const override {
+    return inner_->host_memory();
+  }
+
+ private:
+  std::unique_ptr<Backend> inner_ = find_backend(subject().backend).create(subject().options);
+};
+
+const Arguments on_device{"--backend", "maker", "--threads", "1"};
+const Arguments on_host{"--backend", "simd"};
+
+/// Returns how many frames the device made.
+std::size_t require_the_hosts_result(const Arguments& job) {
+  Maker::add();
+  const Result made = run_into("device.json", job + on_device);
+  const Result plain = run_into("host.json", job + on_host);
+  check_same_result(made, plain);
+  CHECK(made.sources[0].frame_hashes == plain.sources[0].frame_hashes);
+  CHECK(total(plain.total().counts) > 0);
+  return Maker::made_frames;
+}
+
+}  // namespace
+
+TEST_CASE("a device makes the host's batches from an XTC file", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options =
+      GENERATE(Arguments{"--stop", "4"}, Arguments{"--ref", "name OW", "--verify"},
+               Arguments{"--ref", "resname NA", "--sel", "name HW2", "--sel", "not water"},
+               Arguments{"--ref", "name OW HW1", "--sel", "resname CL", "--com", "residue",
+                         "--verify-frames", "2"},
+               Arguments{"--ref", "resid 1:200", "--partials", "name", "--exclude", "residue",
+                         "--rmin", "0.93", "--verify"});
+  const Arguments job =
+      salt_water() + options +
+      Arguments{"--rmax", "7", "--bins", "300", "--start", "1", "--step", "7", "--blocks", "1"};
+  CHECK(require_the_hosts_result(job) == (options[0] == "--stop" ? 1 : 7));
+}
+
+TEST_CASE("a device decodes large coordinates, and cells of any shape", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const std::string frame = GENERATE("0", "1", "2");
+  for (const char* name : {"brine.xtc", "wide.xtc"}) {
+    CHECK(require_the_hosts_result({source_path("tests/fixtures") / name, "--bins", "5000",
+                                    "--start", frame, "--step", "9", "--verify"}) == 1);
+  }
+}
+
+TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
+  const ScratchFolder folder;
+  CHECK(require_the_hosts_result(salt_water() + Arguments{"--ref", "z < 5", "--stop", "3"}) == 0);
+  // One molecule, with too many pairs to list.
+  std::vector<Atom> atoms(1494, {"C"});
+  for (int i = 100; i < 1494; ++i) atoms[i].residue = i;
+  write_psf("t.psf", atoms);
+  CHECK(require_the_hosts_result(
+            {salt_water()[0], "-s", "t.psf", "--exclude", "residue", "--stop", "1"}) == 0);
+  const std::string brine = source_path("tests/fixtures/brine");
+  CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "2"}) == 3);
+  CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "1"}) == 0);
+}
+
+TEST_CASE("a damaged frame ends as it does on the host", "[conformance][maker]") {
+  const ScratchFolder folder;
+  Maker::add();
+  const std::string whole = read_file(source_path("tests/fixtures/brine.xtc"));
+  Random random(1);
+  int damaged = 0;
+  for (int round = 0; round < 120; ++round) {
+    std::string bytes = whole;
+    const int at = random.whole(56, static_cast<int>(bytes.size()) - 1);
+    bytes[at] = static_cast<char>(bytes[at] ^ 1 << random.whole(0, 7));
+    write_file("t.xtc", bytes);
+    const Arguments job{"t.xtc",  "--rmax", "3",
+                        "--bins", "9",      "--blocks",
+                        "1",      "--ref",  round % 2 == 0 ? "all" : "index 9:30"};
+    const Outcome made = run_gofr(job + on_device);
+    const Outcome plain = run_gofr(job + on_host);
+    CAPTURE(at, made.err, plain.err);
+    REQUIRE(made.code == plain.code);
+    REQUIRE((plain.code == 0 ? made.out == plain.out : made.err == plain.err));
+    damaged += plain.err.find("positions are damaged") != std::string::npos ? 1 : 0;
+  }
+  CHECK(damaged > 10);
+  CHECK(Maker::made_frames > 10);
+}
+
+TEST_CASE("positions in a device's memory give the counts of those on the host",
+          "[conformance][maker]") {
+  const BackendEntry& entry = Maker::add();
+  // A GPU can read pinned memory as if it were its own.
+  constexpr std::size_t frames = 3;
+  constexpr std::int64_t atoms = 500;
+  std::pmr::vector<double> values(frames * atoms * 3, entry.create({})->host_memory());
+  Random random(2);
+  for (double& value : values) value = random.between(-10, 20);
+
+  // By axis, then by frame, then by atom, with the atoms backwards.
+  const PositionArray all{&values[atoms - 1], true, atoms, atoms, -1, frames * atoms};
+  PositionArray few = all;
+  few.atoms = 7;
+  const auto [sets, ref, made] =
+      GENERATE_COPY(table<std::vector<PositionArray>, std::string, std::size_t>(
+          {{{all}, "all", frames}, {{few, all}, "all", frames}, {{all}, "x < 3", 0}}));
+  const auto counts_on = [&, sets = sets, ref = ref](int device) {
+    std::vector<PositionArray> placed = sets;
+    for (PositionArray& set : placed) set.device = device;
+    ArrayTrajectory arrays(placed, std::vector(frames, cube(10)), entry.download);
+    Accumulator rdf({.ref = ref, .rmax = 5, .bins = 50},
+                    {.backend = device == host_device ? "simd" : "maker"});
+    rdf.accumulate(arrays.frames());
+    return rdf.result().total().counts;
+  };
+  CHECK(counts_on(0) == counts_on(host_device));
+  CHECK(Maker::made_frames == made);
+  values[atoms + 5] = std::nan("");
+  CHECK_THROWS_WITH(counts_on(0), says("frame 1: a coordinate is NaN"));
+}
+
+}  // namespace gofr::test
