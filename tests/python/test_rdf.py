@@ -258,7 +258,10 @@ def test_a_result_cannot_be_made_or_changed_and_lists_of_them_merge():
 
 def test_arrays_have_all_the_analyses_of_files():
     universe = pytest.importorskip("MDAnalysis").Universe("md.gro", "md.xtc", convert_units=False)
-    frames = [(ts.positions.astype(float) * 10, ts.dimensions[:3].astype(float) * 10) for ts in universe.trajectory]
+    frames = [
+        (ts.positions.astype(float) * 10, ts.dimensions[:3].astype(float) * 10)
+        for ts in universe.trajectory
+    ]
     options = {"rmin": 0.5, "rmax": 5, "blocks": 2, "structure_factor": True, "partials": "element"}
     options |= {"exclude": "residue", "topology": "md.gro"}
     with pytest.warns(gofr.InputWarning, match="guessed"):

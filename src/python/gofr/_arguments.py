@@ -67,7 +67,9 @@ def columns_of(topology: Path | Mapping[str, ArrayLike]) -> dict[str, Any]:
         if name in ("residues", "molecules"):
             values = np.unique(values, return_inverse=True)[1]
         elif name not in (known := [*_COLUMNS, "residue_numbers", "bonds"]):
-            raise UsageError(f"topology= takes {', '.join(known)}, residues and molecules, not {name!r}")
+            raise UsageError(
+                f"topology= takes {', '.join(known)}, residues and molecules, not {name!r}"
+            )
         columns[name] = np.asarray(values, _COLUMNS.get(name)).tolist()
     return columns
 

@@ -91,4 +91,6 @@ def compute(
             existing(path)
     cells = None if cell is None else cells_of(cell, 1)
     with reporter(progress) as report:
-        return Result(_core.compute(existing_files(trajectory), options(given), cells, report, warn))
+        return Result(
+            _core.compute(existing_files(trajectory), options(given), cells, report, warn)
+        )

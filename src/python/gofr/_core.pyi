@@ -28,7 +28,9 @@ class Result:
     def save(self, path: bytes, /) -> None: ...
 
 class Accumulator:
-    def __init__(self, keywords: Keywords, columns: dict[str, Any] | None, warn: Callable[[str], object]) -> None: ...
+    def __init__(
+        self, keywords: Keywords, columns: dict[str, Any] | None, warn: Callable[[str], object]
+    ) -> None: ...
     def accumulate(
         self,
         sets: Sequence[object],

@@ -78,7 +78,9 @@ class Histogram:
                 backend=self._backend,
                 ref=f"index < {sets.first}" if selects else "all",
                 sel=f"index >= {sets.first}" if selects else None,
-                topology=None if sets.labels is None else {"residues": np.frombuffer(sets.labels, np.int64)},
+                topology=None
+                if sets.labels is None
+                else {"residues": np.frombuffer(sets.labels, np.int64)},
                 exclude=None if sets.labels is None else "residue",
             )
             for rmin, rmax, count in ranges

@@ -12,7 +12,17 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
-from ._arguments import DeviceFrames, Floats, Keywords, Path, Positions, cells_of, columns_of, frames_of, options
+from ._arguments import (
+    DeviceFrames,
+    Floats,
+    Keywords,
+    Path,
+    Positions,
+    cells_of,
+    columns_of,
+    frames_of,
+    options,
+)
 from ._errors import InputWarning, UsageError
 from ._reporting import Progress, reporter, warn
 from ._result import Result
@@ -105,7 +115,9 @@ class RDF:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")
         given = {name: value for name, value in locals().items() if name not in _NO_OPTIONS}
-        self._start(options(given), None if topology is None else columns_of(topology), _warn_of_arguments)
+        self._start(
+            options(given), None if topology is None else columns_of(topology), _warn_of_arguments
+        )
 
     def accumulate(
         self,

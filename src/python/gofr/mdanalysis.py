@@ -126,7 +126,10 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         atoms = self.g1.ix.tobytes(), self.g2.ix.tobytes()
         if self._labelled is None or self._labelled[0] != atoms:
             labels = self._labels(len(first), len(second))
-            self._labelled = atoms, labels if labels is not None and np.isin(*labels).any() else None
+            self._labelled = (
+                atoms,
+                labels if labels is not None and np.isin(*labels).any() else None,
+            )
         labels = self._labelled[1]
         self.results._pairs += len(first) * len(second)
         if self._runs is not None and labels is not None:
@@ -156,7 +159,9 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         if same and not small and (labels is None or np.array_equal(*labels)):
             # One set has no pair of an atom with itself, so lone atoms need no exclusion.
             self._histogram.add_at_zero(len(first) if labels is None else 0)
-            shared = None if labels is None or np.bincount(labels[0]).max() == 1 else labels[0].tobytes()
+            shared = (
+                None if labels is None or np.bincount(labels[0]).max() == 1 else labels[0].tobytes()
+            )
             self._histogram.add(first, cell, Sets(None, shared, periodic, on_grid))
             return
         atoms = len(second)
