@@ -12,6 +12,52 @@ namespace {
 // Up to here, a list costs each site at most 16 pairs. Most amino acids and solvents fit.
 constexpr std::size_t max_listed_sites = 32;
 
+void check_room(std::uint64_t listed_pairs) {
+  if (listed_pairs <= max_listed_pairs) return;
+  throw Error(
+      compose("more than {} pairs would be excluded one by one; exclude fewer bonds, or whole "
+              "molecules without {}",
+              max_listed_pairs, option("all_images")));
+}
+
+std::uint64_t pairs_of(GroupPair groups, const std::vector<std::size_t>& sizes) {
+  const auto [a, b] = groups;
+  const std::uint64_t n = sizes[a];
+  return a == b ? (n * n - n) / 2 : n * sizes[b];
+}
+
+/// Cuts the atoms into patches, each within `radius` bonds of its first atom, which names it.
+std::vector<std::int32_t> find_patches(const Buckets& neighbours, std::int32_t atoms,
+                                       std::int32_t radius) {
+  std::vector<std::int32_t> patches(atoms, -1);
+  std::vector<std::int32_t> reached;
+  for (std::int32_t first = 0; first < atoms; ++first) {
+    if (patches[first] >= 0) continue;
+    patches[first] = first;
+    reached.assign(1, first);
+    std::size_t next = 0;
+    for (std::int32_t step = 0; step < radius && next < reached.size(); ++step) {
+      for (const std::size_t end = reached.size(); next < end; ++next) {
+        for (const std::int32_t atom : neighbours[reached[next]]) {
+          if (patches[atom] >= 0) continue;
+          patches[atom] = first;
+          reached.push_back(atom);
+        }
+      }
+    }
+  }
+  return patches;
+}
+
+/// The sites, by what `column` has for their atoms.
+Buckets sites_by(const std::vector<std::int32_t>& column, const Sites& sites) {
+  std::vector<Buckets::Entry> entries(sites.atoms.size());
+  for (std::size_t s = 0; s < entries.size(); ++s) {
+    entries[s] = {column[sites.atoms[s]], static_cast<std::int32_t>(s)};
+  }
+  return Buckets(entries);
+}
+
 }  // namespace
 
 std::optional<Exclusion> Exclusion::from_name(std::string_view name) {
@@ -48,24 +94,27 @@ class ExclusionFinder::Collector {
   void add_pair(std::int32_t a, std::int32_t b) {
     const std::int32_t histogram = histograms_[group_of_[a] * groups_ + group_of_[b]];
     if (histogram < 0) return;
-    if (found_.listed.size() == max_listed_pairs) {
-      throw Error(
-          compose("more than {} pairs would be excluded one by one; exclude fewer bonds, or whole "
-                  "molecules without {}",
-                  max_listed_pairs, option("all_images")));
-    }
+    check_room(found_.listed.size() + 1);
     found_.listed.push_back({a, b, histogram});
     ++found_.totals[histogram];
   }
 
+  /// Throws Error at once if the pairs within the large ones of these sets are too many to list.
+  void check_room_for(const Buckets& sets) const {
+    std::uint64_t count = 0;
+    for (std::int32_t set = 0; set < sets.keys(); ++set) {
+      if (sets[set].size() <= max_listed_sites) continue;
+      const std::vector<std::size_t> sizes = sizes_of(sets[set]);
+      for (const GroupPair pair : pairs_) count += pairs_of(pair, sizes);
+    }
+    check_room(count);
+  }
+
   void add_cluster(std::span<const std::int32_t> sites) {
-    Cluster cluster{{sites.begin(), sites.end()}, std::vector<std::size_t>(groups_)};
-    for (const std::int32_t site : sites) ++cluster.sizes[group_of_[site]];
+    Cluster cluster{{sites.begin(), sites.end()}, sizes_of(sites)};
     bool has_pairs = false;
     for (std::size_t h = 0; h < pairs_.size(); ++h) {
-      const auto [a, b] = pairs_[h];
-      const std::uint64_t n = cluster.sizes[a];
-      const std::uint64_t pairs = a == b ? (n * n - n) / 2 : n * cluster.sizes[b];
+      const std::uint64_t pairs = pairs_of(pairs_[h], cluster.sizes);
       found_.totals[h] += pairs;
       has_pairs = has_pairs || pairs > 0;
     }
@@ -75,6 +124,12 @@ class ExclusionFinder::Collector {
   ExcludedPairs take() { return std::move(found_); }
 
  private:
+  [[nodiscard]] std::vector<std::size_t> sizes_of(std::span<const std::int32_t> sites) const {
+    std::vector<std::size_t> sizes(groups_);
+    for (const std::int32_t site : sites) ++sizes[group_of_[site]];
+    return sizes;
+  }
+
   std::span<const GroupPair> pairs_;
   std::size_t groups_;
   std::vector<std::int32_t> histograms_;
@@ -107,11 +162,8 @@ ExcludedPairs ExclusionFinder::find(const Sites& sites, std::span<const GroupPai
 }
 
 void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) const {
-  std::vector<Buckets::Entry> entries(sites.atoms.size());
-  for (std::size_t s = 0; s < entries.size(); ++s) {
-    entries[s] = {units_[sites.atoms[s]], static_cast<std::int32_t>(s)};
-  }
-  const Buckets by_unit(entries);
+  const Buckets by_unit = sites_by(units_, sites);
+  if (list_all_) collector.check_room_for(by_unit);
   for (std::int32_t unit = 0; unit < by_unit.keys(); ++unit) {
     const std::span<const std::int32_t> own = by_unit[unit];
     if (own.size() > max_listed_sites && !list_all_) {
@@ -137,6 +189,11 @@ void ExclusionFinder::find_along_bonds(const Sites& sites, Collector& collector)
   }
   const Buckets sites_of(entries);
   std::vector<std::int32_t> atom_marks(std::max(sites_of.keys(), neighbours_.keys()), -1);
+  // Every pair within a patch is excluded, which shows most requests that are too large in one
+  // pass.
+  collector.check_room_for(sites_by(
+      find_patches(neighbours_, static_cast<std::int32_t>(atom_marks.size()), exclusion_.bonds / 2),
+      sites));
   std::vector<std::int32_t> site_marks(count, -1);
   std::vector<std::int32_t> reached;
   for (std::int32_t site = 0; site < count; ++site) {

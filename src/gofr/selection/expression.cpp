@@ -7,6 +7,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <map>
 #include <optional>
 
 #include "gofr/core/error.hpp"
@@ -55,6 +56,44 @@ std::optional<double> take_number(std::string_view& text) {
 Expression combined(Kind kind, std::vector<Expression> operands) {
   if (operands.size() == 1 && kind != Kind::negation) return std::move(operands.front());
   return {.kind = kind, .operands = std::move(operands)};
+}
+
+bool is_closed(const Interval& interval) {
+  return interval.includes_low && interval.includes_high;
+}
+
+/// Closed intervals, in ascending order and with those that overlap joined.
+std::vector<Interval> in_order(std::vector<Interval> intervals) {
+  std::ranges::sort(intervals, {}, &Interval::low);
+  std::vector<Interval> joined;
+  for (const Interval& next : intervals) {
+    if (joined.empty() || next.low > joined.back().high) joined.push_back(next);
+    joined.back().high = std::max(joined.back().high, next.high);
+  }
+  return joined;
+}
+
+/// Makes `index 1 or index 2` one list, since each operand costs a pass over the atoms.
+std::vector<Expression> with_lists_joined(std::vector<Expression> alternatives) {
+  std::vector<Expression> joined;
+  std::map<std::pair<Kind, Property>, std::size_t> lists;
+  for (Expression& next : alternatives) {
+    const bool is_list = !next.patterns.empty() || (!next.intervals.empty() &&
+                                                    std::ranges::all_of(next.intervals, is_closed));
+    const std::size_t place =
+        is_list ? lists.try_emplace({next.kind, next.property}, joined.size()).first->second
+                : joined.size();
+    if (place == joined.size()) {
+      joined.push_back(std::move(next));
+    } else {
+      std::ranges::move(next.patterns, std::back_inserter(joined[place].patterns));
+      std::ranges::move(next.intervals, std::back_inserter(joined[place].intervals));
+    }
+  }
+  for (const auto& [kind, place] : lists) {
+    joined[place].intervals = in_order(std::move(joined[place].intervals));
+  }
+  return joined;
 }
 
 /// `property comparison value`
@@ -106,7 +145,7 @@ class Parser {
       token_ = {Token::quoted, rest.substr(1, close - 1), start};
     } else if (rest[0] == '(' || rest[0] == ')') {
       token_ = {Token::parenthesis, rest.substr(0, 1), start};
-    } else if (rest.find_first_of("<>=") == 0 || rest.starts_with("!=")) {
+    } else if (rest.substr(0, 1).find_first_of("<>=") == 0 || rest.starts_with("!=")) {
       token_ = {Token::comparison, rest.substr(0, rest.substr(1).starts_with('=') ? 2 : 1), start};
     } else {
       std::string_view word = rest.substr(0, rest.find_first_of(word_ends));
@@ -149,7 +188,7 @@ class Parser {
     std::vector<Expression> operands;
     do operands.push_back(conjunction(depth));
     while (accept("or"));
-    return combined(Kind::disjunction, std::move(operands));
+    return combined(Kind::disjunction, with_lists_joined(std::move(operands)));
   }
 
   Expression conjunction(int depth) {
@@ -237,7 +276,7 @@ class Parser {
     std::vector<Interval> found;
     do found.push_back(interval(property));
     while (at_value());
-    return found;
+    return in_order(std::move(found));
   }
 
   /// `5`, `5:10`, `5-10` or `5 to 10`

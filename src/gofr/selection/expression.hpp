@@ -53,6 +53,7 @@ struct Expression {
   Kind kind = Kind::all;
   Property property = Property::name;
   std::vector<Pattern> patterns;
+  /// In ascending order, and without overlap.
   std::vector<Interval> intervals;
   std::vector<Expression> operands;
 };

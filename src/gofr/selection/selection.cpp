@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <fnmatch.h>
-#include <strings.h>
 
 #include <algorithm>
 #include <array>
@@ -14,6 +12,7 @@
 #include <unordered_set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/selection/name_table.hpp"
 #include "gofr/topology/molecules.hpp"
 
 namespace gofr {
@@ -59,16 +58,24 @@ Mask where_named(const std::vector<std::string>& column,
   });
 }
 
-bool matches(const Pattern& pattern, const std::string& name, bool any_case) {
-  const char* text = pattern.text.c_str();
-  if (any_case ? ::strcasecmp(text, name.c_str()) == 0 : pattern.text == name) return true;
-  return !pattern.literal &&
-         ::fnmatch(text, name.c_str(), FNM_NOESCAPE | (any_case ? FNM_CASEFOLD : 0)) == 0;
+Mask named(const Expression& expression, const Topology& topology) {
+  const std::vector<std::string>& column = text_column(topology, expression.property);
+  const std::unordered_set<std::string_view> distinct(column.begin(), column.end());
+  const NameTable table({distinct.begin(), distinct.end()});
+  std::unordered_set<std::string_view> wanted;
+  for (const Pattern& pattern : expression.patterns) {
+    for (const std::size_t place : table.find(pattern, expression.property == Property::element)) {
+      wanted.insert(table.names()[place]);
+    }
+  }
+  return where(column, [&](const std::string& name) { return wanted.contains(name); });
 }
 
 template <class T>
 bool within(const std::vector<Interval>& intervals, T value) {
-  return std::ranges::any_of(intervals, [&](const Interval& i) { return i.contains(value); });
+  const auto next = std::ranges::partition_point(
+      intervals, [&](const Interval& i) { return static_cast<T>(i.high) < value; });
+  return next != intervals.end() && next->contains(value);
 }
 
 Mask numbered(const Expression& expression, const Topology& topology) {
@@ -95,37 +102,40 @@ Mask numbered(const Expression& expression, const Topology& topology) {
   return mask;
 }
 
-std::vector<const IndexGroup*> find_groups(const Pattern& pattern, const IndexGroups& index) {
-  if (index.empty()) throw Error("'group' needs an index file; give one with " + option("index"));
-  std::vector<const IndexGroup*> found;
-  for (const bool any_case : {false, true}) {
-    for (const IndexGroup& group : index) {
-      if (matches(pattern, group.name, any_case)) found.push_back(&group);
+/// The places in the index of the groups that some pattern names, ascending.
+std::set<std::size_t> find_groups(const std::vector<Pattern>& patterns, const NameTable& table) {
+  std::set<std::size_t> places;
+  for (const Pattern& pattern : patterns) {
+    std::vector<std::size_t> found = table.find(pattern, false);
+    if (found.empty()) found = table.find(pattern, true);
+    if (found.empty()) {
+      throw Error(fmt::format("the index file has no group {}; it has {}", pattern.text,
+                              listed(table.names())));
     }
-    if (!found.empty()) return found;
+    places.insert(found.begin(), found.end());
   }
-  std::vector<std::string> names(index.size());
-  std::ranges::transform(index, names.begin(), &IndexGroup::name);
-  throw Error(
-      fmt::format("the index file has no group {}; it has {}", pattern.text, listed(names)));
+  return places;
 }
 
 Mask grouped(const std::vector<Pattern>& patterns, const IndexGroups& index, std::size_t atoms) {
+  if (index.empty()) throw Error("'group' needs an index file; give one with " + option("index"));
+  std::vector<std::string> names(index.size());
+  std::ranges::transform(index, names.begin(), &IndexGroup::name);
+  std::unordered_map<std::string_view, const IndexGroup*> first_named;
   Mask mask(atoms);
-  for (const Pattern& pattern : patterns) {
-    for (const IndexGroup* group : find_groups(pattern, index)) {
-      // gmx make_ndx repeats some groups, which is harmless as long as they agree.
-      if (std::ranges::find(index, group->name, &IndexGroup::name)->atoms != group->atoms) {
-        throw Error(fmt::format("the index file has different groups named {}; rename one",
-                                spell_value(group->name)));
+  for (const std::size_t place : find_groups(patterns, NameTable(std::move(names)))) {
+    const IndexGroup& group = index[place];
+    // gmx make_ndx repeats some groups, which is harmless as long as they agree.
+    if (first_named.try_emplace(group.name, &group).first->second->atoms != group.atoms) {
+      throw Error(fmt::format("the index file has different groups named {}; rename one",
+                              spell_value(group.name)));
+    }
+    for (const std::size_t atom : group.atoms) {
+      if (atom >= atoms) {
+        throw Error(fmt::format("group {} holds atom {}, but there are {} atoms",
+                                spell_value(group.name), atom + 1, atoms));
       }
-      for (const std::size_t atom : group->atoms) {
-        if (atom >= atoms) {
-          throw Error(fmt::format("group {} holds atom {}, but there are {} atoms",
-                                  spell_value(group->name), atom + 1, atoms));
-        }
-        mask[atom] = 1;
-      }
+      mask[atom] = 1;
     }
   }
   return mask;
@@ -142,11 +152,7 @@ Mask fixed_mask(const Expression& expression, const Topology& topology, const In
     case Kind::number:
       return numbered(expression, topology);
     case Kind::text:
-      return where_named(text_column(topology, expression.property), [&](const std::string& name) {
-        return std::ranges::any_of(expression.patterns, [&](const Pattern& pattern) {
-          return matches(pattern, name, expression.property == Property::element);
-        });
-      });
+      return named(expression, topology);
     default:
       return Mask(topology.atoms, 1);
   }
@@ -264,16 +270,15 @@ std::vector<Expression> text_values(const Expression& expression) {
 }
 
 void drop_matched(std::vector<Expression>& values, const Topology& topology) {
-  std::unordered_map<Property, std::vector<std::string>> present;
+  std::unordered_map<Property, NameTable> present;
   std::erase_if(values, [&](const Expression& value) {
-    const auto [entry, is_new] = present.try_emplace(value.property);
-    if (is_new) {
-      entry->second =
-          distinct_values(text_column(topology, value.property), Mask(topology.atoms, 1));
+    if (!present.contains(value.property)) {
+      present.emplace(value.property, distinct_values(text_column(topology, value.property),
+                                                      Mask(topology.atoms, 1)));
     }
-    return std::ranges::any_of(entry->second, [&](const std::string& name) {
-      return matches(value.patterns.front(), name, value.property == Property::element);
-    });
+    return !present.at(value.property)
+                .find(value.patterns.front(), value.property == Property::element)
+                .empty();
   });
 }
 
