@@ -17,8 +17,20 @@ std::string frames(std::size_t count) {
   return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
 }
 
+/// Blocks that are all alike, as a lattice's are, leave no error but that of rounding.
 std::string with_error(double value, double error) {
-  return fmt::format("{:.4g}", value) + (std::isnan(error) ? "" : fmt::format(" ± {:#.2g}", error));
+  std::string text = fmt::format("{:.4g}", value);
+  if (!(error > 1e-12 * std::abs(value))) return text;
+  return text + (error < 9.95 ? fmt::format(" ± {:#.2g}", error) : fmt::format(" ± {:.0f}", error));
+}
+
+std::string describe_kirkwood_buff(const Curves& curves, const std::string& unit) {
+  if (!curves.cell_corrected) {
+    return "kb and S(q) are not corrected for the closed cell, as no bulk lies beyond this range";
+  }
+  const auto& [value, error] = curves.kirkwood_buff_limit;
+  if (value.empty()) return "the Kirkwood–Buff integral has not levelled off within this range";
+  return fmt::format("Kirkwood–Buff integral {} {}³", with_error(value[0], error[0]), unit);
 }
 
 std::string describe_rdf(const Result& result, std::size_t rdf) {
@@ -41,12 +53,15 @@ std::string describe_rdf(const Result& result, std::size_t rdf) {
   }
   if (const Estimate& entropy = curves.pair_entropy; !entropy.value.empty()) {
     text += fmt::format("\n  pair entropy {} k_B", with_error(entropy.value[0], entropy.error[0]));
-    // Counting noise biases it by this much, which its error does not show.
+    // Counting noise biases it by this much, which one block gives no error to show.
     const double bias =
         result.geometry().size() / (2.0 * static_cast<double>(curves.sums.ref_atoms));
     if (bias > 0.1 * std::abs(entropy.value[0])) {
       text += ", much of it noise; use wider bins or more frames";
     }
+  }
+  if (curves.sums.pair_density > 0) {
+    text += "\n  " + describe_kirkwood_buff(curves, result.length_unit);
   }
   return text + "\n";
 }

@@ -42,6 +42,9 @@ nb::dict curves_dict(const Result& result, std::size_t rdf) {
   fields["sel"] = to_bytes(result.rdfs[rdf].sel);
   fields["pair_entropy"] = only(curves.pair_entropy.value);
   fields["pair_entropy_error"] = only(curves.pair_entropy.error);
+  fields["kb_limit"] = only(curves.kirkwood_buff_limit.value);
+  fields["kb_limit_error"] = only(curves.kirkwood_buff_limit.error);
+  fields["cell_corrected"] = curves.cell_corrected;
   fields["first_shell"] = shell_tuple(first_shell(curves, result.geometry()));
   return fields;
 }
@@ -102,7 +105,8 @@ void bind_results(nb::module_& module) {
       .def("json", format_json, WithoutGil())
       .def("svg", format_svg, WithoutGil())
       .def("save", save_one, WithoutGil());
-  module.def("load", read_result, WithoutGil());
+  module.def(
+      "load", [](const std::filesystem::path& path) { return read_result(path); }, WithoutGil());
   module.def("parse", parse_text, WithoutGil());
   module.def("merge", merge_named, nb::arg("results"), nb::arg("names"), nb::arg("blocks").none());
 }

@@ -55,7 +55,8 @@ TEST_CASE("an ideal gas has no excess of anything", "[curves]") {
 
 TEST_CASE("a step function gives the integrals of a hard sphere", "[curves]") {
   constexpr double sigma = 2;
-  const Spec bins = {.rmax = 10, .bins = GENERATE(500, 20'000)};
+  const Spec bins = GENERATE(Spec{.rmax = 10, .bins = 500}, Spec{.rmax = 10, .bins = 20'000},
+                             Spec{.rmin = 2, .rmax = 10, .bins = 777});
   const Result result = result_with(bins, [](double r) { return r < sigma ? 0 : 1; });
   const Curves curves = derive_curves(result, 0);
   const double sphere = 4 * pi / 3 * std::pow(sigma, 3);
@@ -74,10 +75,13 @@ TEST_CASE("a step function gives the integrals of a hard sphere", "[curves]") {
 TEST_CASE("S(q) of two sets has no self term, and both densities", "[curves]") {
   Result result = result_with({.rmax = 10, .bins = 100}, [](double r) { return r < 2 ? 0 : 1; });
   RdfSums& sums = result.blocks[0].sums[0];
-  const double like = structure_factor(sums, result.geometry())[0];
+  const double like = derive_curves(result, 0).structure_factor.value[0];
   sums.shared_atoms = 0;
-  sums.ref_density *= 4;
-  CHECK(structure_factor(sums, result.geometry())[0] == near(2 * (like - 1)));
+  sums.sel_atoms *= 4;
+  sums.sel_density *= 4;
+  sums.pair_density *= 4;
+  for (std::uint64_t& count : sums.counts) count *= 4;
+  CHECK(derive_curves(result, 0).structure_factor.value[0] == near(2 * (like - 1)));
 }
 
 TEST_CASE("the first shell is found where a known curve has it", "[curves]") {

@@ -188,3 +188,12 @@ def test_a_plot_has_a_curve_for_each_rdf():
     assert ElementTree.fromstring(result._repr_svg_()).tag.endswith("svg")
     with pytest.raises(AttributeError, match=r"2 RDFs.*\.rdfs"):
         _ = result.g
+
+
+def test_curves_have_a_limit_of_kb_unless_they_were_pickled_without_one():
+    curves = gofr.compute("md.xtc", topology="md.gro", ref="name OW").rdfs[0]
+    assert (curves.kb_limit, curves.cell_corrected) == (pytest.approx(-28.6, abs=1), True)
+    for name in ("kb_limit", "kb_limit_error", "cell_corrected"):
+        del vars(curves)[name]
+    older = pickle.loads(pickle.dumps(curves))
+    assert (older.kb_limit, older.kb_limit_error, older.cell_corrected) == (None, None, False)

@@ -16,12 +16,12 @@ RECORDED = HERE / "recorded"
 # Whether the value of a key, a column or an attribute is compared. If not, it must be present, and
 # its value is tested elsewhere. Whatever is not named here is compared.
 VALUE_IS_PINNED = {
-    "kb": True,
-    "kb_error": True,
-    "s": True,
-    "s_error": True,
-    "pair_entropy_error": True,
-    "coordination_error": True,
+    "kb": False,
+    "kb_error": False,
+    "s": False,
+    "s_error": False,
+    "pair_entropy_error": False,
+    "coordination_error": False,
     "first_shell": True,
     "build": False,
     "device": False,

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <complex>
 #include <functional>
 #include <numbers>
 #include <utility>
 
+#include "gofr/curves/closed_cell.hpp"
+#include "gofr/curves/kirkwood_buff.hpp"
+#include "gofr/curves/structure_factor.hpp"
 #include "gofr/selection/selection.hpp"
 
 namespace gofr {
@@ -14,10 +16,10 @@ namespace {
 
 using std::numbers::pi;
 
-constexpr std::int32_t max_wave_numbers = 2000;
-
-// Finer bins are pooled for S(q). A shell is then still under a sixth of a radian at the largest q.
-constexpr std::int32_t max_transformed_shells = 10'000;
+// The Kirkwood–Buff integral has not levelled off if it drifts by more than this share of itself,
+// and by more than so many of the drift's own errors.
+constexpr double most_drift = 0.2;
+constexpr double drift_significance = 4;
 
 Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry, double weight) {
   Curve curve(counts.size());
@@ -80,16 +82,47 @@ Estimate estimate_from_g(const Result& result, std::size_t rdf,
       &RdfSums::pair_density);
 }
 
-/// The sums as they would be without exclusions, with P from the mean numbers of atoms.
-RdfSums with_excluded(RdfSums sums, const Spec& spec) {
-  if (sums.excluded.empty() || sums.ref_atoms == 0) return sums;
-  std::ranges::transform(sums.counts, sums.excluded, sums.counts.begin(), std::plus{});
-  if (spec.divides_by_product()) return sums;
-  const double partners =
-      static_cast<double>(sums.sel_atoms) / static_cast<double>(sums.frames) -
-      static_cast<double>(sums.shared_atoms) / static_cast<double>(sums.ref_atoms);
-  sums.pair_density = sums.ref_density * partners;
-  return sums;
+/// Whether the running integral still swings about `limit`, in the outer half of the range.
+bool swings(const Estimate& running, double limit) {
+  const std::size_t size = running.value.size();
+  double squares = 0;
+  double noise = 0;
+  double allowed = 0;
+  for (std::size_t k = size / 2; k < size; ++k) {
+    squares += std::pow(running.value[k] - limit, 2);
+    noise += std::pow(drift_significance * running.error[k], 2);
+    allowed += std::pow(most_drift * limit, 2);
+  }
+  return squares > std::fmax(allowed, noise);
+}
+
+/// Its error includes the drift.
+Estimate kirkwood_buff_limit(const Result& result, std::size_t rdf, const ClosedCell& cell,
+                             const Estimate& running) {
+  const Geometry geometry = result.geometry();
+  if (!cell.corrects() || geometry.size() < fewest_shells_to_extrapolate) return {};
+  const auto fit = [&](const RdfSums& sums) {
+    const auto [value, drift, offset] = extrapolate_kirkwood_buff(cell.g(sums), geometry);
+    return Curve{value, drift, offset};
+  };
+  const auto [found, error] = estimate(result, rdf, fit, &RdfSums::pair_density);
+  const double drift = std::abs(found[1]);
+  if (drift > std::fmax(most_drift * std::abs(found[0]), drift_significance * error[1]) ||
+      swings(running, found[0])) {
+    return {};
+  }
+  return {{found[0]}, {std::hypot(error[0], std::max(drift, std::abs(found[2])))}};
+}
+
+/// Noise in g can only lower the pair entropy, by half the variance times the second derivative of
+/// g ln g. Every block has that bias, so their scatter does not show it.
+double pair_entropy_bias(const Curves& curves, const Geometry& geometry) {
+  const auto& [g, error] = curves.g;
+  double sum = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    if (g[k] > 0) sum += error[k] * error[k] / (2 * g[k]) * geometry.measure(k);
+  }
+  return curves.sums.sel_density / static_cast<double>(curves.sums.frames) * sum / 2;
 }
 
 }  // namespace
@@ -106,15 +139,6 @@ Curve local_density(const RdfSums& sums, const Geometry& geometry) {
   return per_shell(sums.counts, geometry, static_cast<double>(sums.ref_atoms));
 }
 
-Curve kirkwood_buff(const RdfSums& sums, const Geometry& geometry) {
-  Curve curve = pair_correlation(sums, geometry);
-  double integral = 0;
-  for (std::int32_t k = 0; k < geometry.size(); ++k) {
-    curve[k] = integral += (curve[k] - 1) * geometry.measure(k);
-  }
-  return curve;
-}
-
 double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
   const Curve g = pair_correlation(sums, geometry);
   double sum = 0;
@@ -127,65 +151,29 @@ double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
   return -2 * pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
 }
 
-// From π / r_max, below which the range holds no half wave, in steps of a quarter of that.
-Curve wave_numbers(const Geometry& geometry) {
-  Curve q(std::min(geometry.size() - geometry.first(), max_wave_numbers));
-  for (std::size_t j = 0; j < q.size(); ++j)
-    q[j] = static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
-  return q;
-}
-
-// g is constant within a shell, so its transform is a sum of those of solid spheres,
-// 4π (sin qr − qr cos qr) / q³, each weighted with the step of g at its radius.
-Curve structure_factor(const RdfSums& sums, const Geometry& geometry) {
-  const Curve q = wave_numbers(geometry);
-  Curve s(q.size());
-  if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return s;
-  const Curve integral = kirkwood_buff(sums, geometry);
-  const std::int32_t pooled = ceil_div(geometry.size(), max_transformed_shells);
-  const auto mean_excess = [&](std::int32_t from) {
-    if (from >= geometry.size()) return 0.0;
-    const std::int32_t to = std::min(from + pooled, geometry.size());
-    return (integral[to - 1] - (from > 0 ? integral[from - 1] : 0)) / geometry.measure(from, to);
-  };
-  for (std::int32_t k = 0; k < geometry.size(); k += pooled) {
-    const double r = geometry.edge(std::min(k + pooled, geometry.size()));
-    const double step = mean_excess(k) - mean_excess(k + pooled);
-    // The wave numbers are evenly spaced, so one rotation leads from each phase to the next.
-    const std::complex turn = std::polar(1.0, q[0] / 4 * r);
-    std::complex phase = std::polar(1.0, q[0] * r);
-    for (std::size_t j = 0; j < q.size(); ++j, phase *= turn) {
-      s[j] += step * (phase.imag() - q[j] * r * phase.real());
-    }
-  }
-  const double self =
-      static_cast<double>(sums.shared_atoms) /
-      std::sqrt(static_cast<double>(sums.ref_atoms) * static_cast<double>(sums.sel_atoms));
-  const double density =
-      std::sqrt(sums.ref_density * sums.sel_density) / static_cast<double>(sums.frames);
-  for (std::size_t j = 0; j < q.size(); ++j) {
-    s[j] = self + (sums.pair_density > 0 ? 4 * pi * density * s[j] / std::pow(q[j], 3) : 0);
-  }
-  return s;
-}
-
 Curves derive_curves(const Result& result, std::size_t rdf) {
   const Geometry geometry = result.geometry();
   Curves curves{result.total(rdf)};
   const RdfSums& sums = curves.sums;
   curves.g = estimate_from_g(result, rdf, pair_correlation);
   curves.n = estimate(result, rdf, coordination, &RdfSums::ref_atoms);
-  curves.kirkwood_buff = estimate_from_g(result, rdf, kirkwood_buff);
+  const ClosedCell cell(result.spec, sums, Pairs::remaining);
+  curves.cell_corrected = cell.corrects();
+  curves.kirkwood_buff = estimate(
+      result, rdf, [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); },
+      &RdfSums::pair_density);
+  curves.kirkwood_buff_limit = kirkwood_buff_limit(result, rdf, cell, curves.kirkwood_buff);
   curves.density = local_density(sums, geometry);
   curves.n_reverse = running_mean(sums.counts, sums.sel_atoms);
   curves.g_excluded = per_shell(sums.excluded, geometry, sums.pair_density);
   curves.n_excluded = running_mean(sums.excluded, sums.ref_atoms);
   if (result.spec.structure_factor) {
     // Without a molecule's own pairs it would be no structure factor, and could be negative.
-    const auto of_all_pairs = [&](const RdfSums& some) {
-      return structure_factor(with_excluded(some, result.spec), geometry);
-    };
-    curves.structure_factor = estimate(result, rdf, of_all_pairs, &RdfSums::pair_density);
+    const ClosedCell whole(result.spec, sums, Pairs::all);
+    const StructureFactor transform(geometry);
+    curves.structure_factor = estimate(
+        result, rdf, [&](const RdfSums& some) { return transform(whole.g(some), some); },
+        &RdfSums::pair_density);
   }
   if (result.spec.keeps_self_pairs()) curves.self_pairs = sums.shared_atoms;
   // Self pairs would swamp the sum, and a region's density is not known.
@@ -193,17 +181,24 @@ Curves derive_curves(const Result& result, std::size_t rdf) {
       !depends_on_position(parse_selection(result.spec.ref))) {
     curves.pair_entropy = estimate_from_g(
         result, rdf, [](const RdfSums& s, const Geometry& b) { return Curve{pair_entropy(s, b)}; });
+    double& error = curves.pair_entropy.error[0];
+    error = std::hypot(error, pair_entropy_bias(curves, geometry));
   }
   return curves;
 }
 
-std::vector<Column> columns_of(const Curves& c, const Geometry& geometry) {
+bool is_cell_corrected(const Result& result, std::size_t rdf) {
+  return ClosedCell(result.spec, result.total(rdf), Pairs::remaining).corrects();
+}
+
+std::vector<Column> columns_of(Curves c, const Geometry& geometry) {
   std::vector<Column> columns;
-  const auto add = [&](const char* name, const auto& values) {
-    if (!values.empty()) columns.push_back({name, values});
+  const auto add = [&](const char* name, auto& values) {
+    if (!values.empty()) columns.push_back({name, std::move(values)});
   };
-  const auto by_r = [&](const char* name, const auto& values) {
-    add(name, geometry.reported(values));
+  const auto by_r = [&](const char* name, auto& values) {
+    values = geometry.reported(std::move(values));
+    add(name, values);
   };
   by_r("g", c.g.value);
   by_r("n", c.n.value);

@@ -17,17 +17,11 @@ Curve coordination(const RdfSums& sums);
 /// The number density of neighbours in each shell.
 Curve local_density(const RdfSums& sums, const Geometry& geometry);
 
-/// The integral of g − 1 over the sphere within each bin's upper edge.
-Curve kirkwood_buff(const RdfSums& sums, const Geometry& geometry);
-
 /// −2πρ Σ (g ln g − g + 1) r² Δ at bin centres, per atom and in k_B.
 double pair_entropy(const RdfSums& sums, const Geometry& geometry);
 
 /// Where S(q) is given: at no more places than there are bins, so that one table holds both.
 Curve wave_numbers(const Geometry& geometry);
-
-/// Ashcroft and Langreth's S(q), which tends to 1 for one set and to 0 for two without overlap.
-Curve structure_factor(const RdfSums& sums, const Geometry& geometry);
 
 /// A curve and its standard error, which is NaN where it cannot be estimated.
 struct Estimate {
@@ -41,6 +35,10 @@ struct Curves {
   Estimate g;
   Estimate n;
   Estimate kirkwood_buff;
+  /// One value, for an infinite system, if the integral has levelled off.
+  Estimate kirkwood_buff_limit;
+  /// Whether the integrals and S(q) are corrected for the closed cell.
+  bool cell_corrected = false;
   Curve density;
   /// n with the roles of the two selections swapped.
   Curve n_reverse;
@@ -57,6 +55,9 @@ struct Curves {
 
 Curves derive_curves(const Result& result, std::size_t rdf);
 
+/// `Curves::cell_corrected`, without the cost of the curves.
+bool is_cell_corrected(const Result& result, std::size_t rdf);
+
 /// A curve as outputs report it: under its name, and from r_min.
 struct Column {
   std::string name;
@@ -65,6 +66,6 @@ struct Column {
 };
 
 /// The curves that apply, in the order of a table. Every output and front end takes them from here.
-std::vector<Column> columns_of(const Curves& c, const Geometry& geometry);
+std::vector<Column> columns_of(Curves c, const Geometry& geometry);
 
 }  // namespace gofr

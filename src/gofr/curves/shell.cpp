@@ -78,6 +78,32 @@ class Search {
     return static_cast<std::int32_t>(std::lround(share_ * k));
   }
 
+  /// The root mean square by which n at the true minimum differs from n at the upper edge of bin
+  /// `minimum`. The true one may be anywhere in any bin of the valley, and each bin is weighted
+  /// with the likelihood that it is as low as that one.
+  [[nodiscard]] double doubt_of_place(const Curve& n, std::int32_t peak,
+                                      std::int32_t minimum) const {
+    const Window lowest = at(minimum);
+    double weights = 0;
+    double squares = 0;
+    const auto add = [&](std::int32_t k) {
+      const double weight = std::exp(-contrast(at(k), lowest) / 2);
+      const double from = n[k - 1] - n[minimum];
+      const double to = n[k] - n[minimum];
+      weights += weight;
+      squares += weight * (from * from + from * to + to * to) / 3;
+    };
+    const auto in_valley = [&](std::int32_t k) {
+      // No noise fills a gap that has stayed empty.
+      if (lowest.pairs == 0 && at(k).pairs > 0) return false;
+      return k > peak && !differ(at(k), lowest, rise_significance);
+    };
+    add(minimum);
+    for (std::int32_t k = minimum - 1; in_valley(k); --k) add(k);
+    for (std::int32_t k = minimum + 1; k < geometry_.size() && in_valley(k); ++k) add(k);
+    return std::sqrt(squares / weights);
+  }
+
  private:
   /// A lattice's few pairs are no sample, so noise is no measure of them: its shell ends at the
   /// first empty gap, provided that it holds a neighbour for each centre.
@@ -117,11 +143,16 @@ class Search {
             geometry_.measure(from, to) * pair_density_};
   }
 
-  [[nodiscard]] bool differ(Window high, Window low, double significance) const {
-    if (high.g() <= low.g()) return false;
+  /// The square of the significance with which g is higher in one window than in another.
+  [[nodiscard]] double contrast(Window high, Window low) const {
+    if (high.g() <= low.g()) return 0;
     const double g = (high.pairs + low.pairs) / (high.ideal + low.ideal);
-    return deviance(high.pairs, g * high.ideal) + deviance(low.pairs, g * low.ideal) >
-           dispersion_ * significance * significance;
+    return (deviance(high.pairs, g * high.ideal) + deviance(low.pairs, g * low.ideal)) /
+           dispersion_;
+  }
+
+  [[nodiscard]] bool differ(Window high, Window low, double significance) const {
+    return contrast(high, low) > significance * significance;
   }
 
   [[nodiscard]] bool stands_out(Window peak) const {
@@ -177,7 +208,8 @@ std::optional<Shell> first_shell(const Curves& curves, const Geometry& geometry)
                  geometry.edge(minimum + 1),
                  g[minimum],
                  curves.n.value[minimum] - itself,
-                 curves.n.error[minimum]};
+                 std::hypot(curves.n.error[minimum],
+                            search.doubt_of_place(curves.n.value, near_peak, minimum))};
   }
   return std::nullopt;
 }

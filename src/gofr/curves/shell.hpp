@@ -12,7 +12,8 @@ struct Shell {
   /// The upper edge of the lowest bin after it, and g there.
   double minimum_r;
   double minimum_g;
-  /// n at `minimum_r`, and its standard error or NaN.
+  /// n at `minimum_r`, and its standard error or NaN. That includes the doubt about where the
+  /// minimum lies.
   double coordination;
   double coordination_error;
 };

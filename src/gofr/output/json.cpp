@@ -1,9 +1,15 @@
 // The result file. docs/output.md describes it.
 
+#include "gofr/output/json.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "gofr/curves/shell.hpp"
 #include "gofr/output/build_info.hpp"
+#include "gofr/output/inferred.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
@@ -77,30 +83,6 @@ Json options_json(const Result& result, std::uint64_t& version) {
   return json;
 }
 
-Json sums_json(const RdfSums& sums, const Geometry& geometry) {
-  Json json;
-  for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
-    const T& sum = sums.*member;
-    if constexpr (!std::is_same_v<T, Counts>) {
-      json[name] = sum;
-    } else if (!sum.empty()) {
-      json[name] = geometry.reported(sum);
-      if (geometry.first() > 0)
-        json[name + "_below"] = Counts(sum.begin(), sum.begin() + geometry.first());
-    }
-  });
-  return json;
-}
-
-Json block_json(const Block& block, const Geometry& geometry) {
-  Json json{{"frames", Json::array()}, {"rdfs", Json::array()}};
-  for (const FrameRun& run : block.done) {
-    json["frames"].emplace_back(range_json(run.frames))["input"] = run.source;
-  }
-  for (const RdfSums& sums : block.sums) json["rdfs"].push_back(sums_json(sums, geometry));
-  return json;
-}
-
 Json shell_json(const Shell& shell) {
   return {{"peak_r", shell.peak_r},
           {"peak_g", shell.peak_g},
@@ -110,22 +92,16 @@ Json shell_json(const Shell& shell) {
           {"coordination_error", shell.coordination_error}};
 }
 
-// NaN, which stands for an error that cannot be estimated, is written as null.
-Json rdf_json(const Result& result, std::size_t rdf) {
-  const Geometry geometry = result.geometry();
-  const Curves curves = derive_curves(result, rdf);
+/// What is derived, but is no list. NaN, which stands for an error that cannot be estimated, is
+/// written as null.
+Json figures_json(const Curves& curves, const Geometry& geometry) {
   const auto only = [](const Curve& curve) { return curve.empty() ? Json() : Json(curve[0]); };
-  Json json{{"ref", result.rdfs[rdf].ref},
-            {"sel", result.rdfs[rdf].sel},
-            {"first_shell", or_null(first_shell(curves, geometry), shell_json)},
-            {"pair_entropy", only(curves.pair_entropy.value)},
-            {"pair_entropy_error", only(curves.pair_entropy.error)}};
-  if (!result.rdfs[rdf].axes.empty()) json["axes"] = result.rdfs[rdf].axes;
-  json.update(sums_json(curves.sums, geometry));
-  for (const Column& column : columns_of(curves, geometry)) {
-    std::visit([&](const auto& values) { json[column.name] = values; }, column.values);
-  }
-  return json;
+  return {{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
+          {"pair_entropy", only(curves.pair_entropy.value)},
+          {"pair_entropy_error", only(curves.pair_entropy.error)},
+          {"kb_limit", only(curves.kirkwood_buff_limit.value)},
+          {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
+          {"cell_corrected", curves.cell_corrected}};
 }
 
 Json head_json(const Result& result) {
@@ -133,32 +109,28 @@ Json head_json(const Result& result) {
   const Effort& effort = result.effort;
   std::uint64_t version = result.rdfs.front().axes.empty() ? 1 : 2;
   const Json options = options_json(result, version);
-  Json head{{"format", "gofr-result"},
-            {"version", version},
-            {"backend", effort.backend},
-            {"kernel", kernel_name(effort.kernel)},
-            {"device", effort.device},
-            {"ranks", effort.ranks},
-            {"frames", result.frames()},
-            {"complete", result.complete},
-            {"verified_frames", effort.verified_frames},
-            {"inputs", inputs_json(result)},
-            {"options", options},
-            {"units", {{"length", result.length_unit}}},
-            {"build",
-             {{"version", build.version},
-              {"commit", build.commit},
-              {"compiler", build.compiler},
-              {"flags", build.flags}}},
-            {"seconds",
-             {{"startup", effort.seconds.startup},
-              {"read", effort.seconds.read},
-              {"count", effort.seconds.count},
-              {"total", effort.seconds.total}}}};
-  head["edges"] = result.geometry().edges();
-  head["r"] = result.geometry().centres();
-  if (result.spec.structure_factor) head["q"] = wave_numbers(result.geometry());
-  return head;
+  return {{"format", "gofr-result"},
+          {"version", version},
+          {"backend", effort.backend},
+          {"kernel", kernel_name(effort.kernel)},
+          {"device", effort.device},
+          {"ranks", effort.ranks},
+          {"frames", result.frames()},
+          {"complete", result.complete},
+          {"verified_frames", effort.verified_frames},
+          {"inputs", inputs_json(result)},
+          {"options", options},
+          {"units", {{"length", result.length_unit}}},
+          {"build",
+           {{"version", build.version},
+            {"commit", build.commit},
+            {"compiler", build.compiler},
+            {"flags", build.flags}}},
+          {"seconds",
+           {{"startup", effort.seconds.startup},
+            {"read", effort.seconds.read},
+            {"count", effort.seconds.count},
+            {"total", effort.seconds.total}}}};
 }
 
 /// A file's name or a selection need not be UTF-8, but JSON must be. So such text gets U+FFFD where
@@ -191,27 +163,149 @@ class Dumper {
   nlohmann::json not_utf8_;
 };
 
+/// Each key, RDF and block has a line, which shows the head of the file to a reader. The long lists
+/// are never a tree: one takes four times their memory, and more to be destroyed.
+class Writer {
+ public:
+  using Sink = std::function<void(std::string_view)>;
+
+  Writer(const Result& result, Contents contents, Sink sink)
+      : result_(result),
+        geometry_(result.geometry()),
+        contents_(contents),
+        sink_(std::move(sink)) {}
+
+  void write() {
+    put("{\n");
+    for (const Json head = head_json(result_); const auto& item : head.items()) {
+      put(fmt::format("\"{}\": {},\n", item.key(), dumper_.dump(item.value(), "/" + item.key())));
+    }
+    put_line("edges", geometry_.edges());
+    put_line("r", geometry_.centres());
+    if (result_.spec.structure_factor) put_line("q", wave_numbers(geometry_));
+    put("\"rdfs\": [");
+    for (std::size_t i = 0; i < result_.rdfs.size(); ++i) {
+      put(i == 0 ? "\n" : ",\n");
+      put_rdf(i);
+    }
+    put("\n],\n\"blocks\": [");
+    for (std::size_t b = 0; b < result_.blocks.size(); ++b) {
+      put(b == 0 ? "\n" : ",\n");
+      put_block(result_.blocks[b]);
+    }
+    put("\n]");
+    if (!dumper_.not_utf8().empty()) put(",\n\"not_utf8\": " + dumper_.not_utf8().dump());
+    put("\n}\n");
+    sink_(pending_);
+  }
+
+ private:
+  void put(std::string_view text) {
+    constexpr std::size_t piece = 1U << 16U;
+    pending_ += text;
+    if (pending_.size() < piece) return;
+    sink_(pending_);
+    pending_.clear();
+  }
+
+  void put_number(std::uint64_t value) { put(fmt::format_int(value).c_str()); }
+
+  void put_number(double value) {
+    if (!std::isfinite(value)) return put("null");
+    const std::string text = fmt::to_string(value);
+    put(text);
+    // Otherwise many parsers would make it an integer.
+    if (text.find_first_of(".e") == std::string::npos) put(".0");
+  }
+
+  void put_list(const auto& values) {
+    put("[");
+    for (std::size_t k = 0; k < values.size(); ++k) {
+      if (k > 0) put(",");
+      put_number(values[k]);
+    }
+    put("]");
+  }
+
+  void put_line(std::string_view key, const Curve& values) {
+    put(fmt::format("\"{}\": ", key));
+    put_list(values);
+    put(",\n");
+  }
+
+  void put_member(std::string_view key, const auto& values) {
+    put(fmt::format(",\"{}\":", key));
+    put_list(values);
+  }
+
+  /// Leaves the object open for more.
+  void open_with_sums(Json object, const RdfSums& sums, const std::string& pointer) {
+    for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
+      if constexpr (!std::is_same_v<T, Counts>) object[name] = sums.*member;
+    });
+    if (sums.excluded_pairs == infer_excluded_pairs(sums, result_.spec)) object.erase(inferred_key);
+    const std::string text = dumper_.dump(object, pointer);
+    put(std::string_view(text).substr(0, text.size() - 1));
+    for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
+      if constexpr (std::is_same_v<T, Counts>) {
+        const std::span counts(sums.*member);
+        if (counts.empty()) return;
+        put_member(name, counts.subspan(geometry_.first()));
+        if (geometry_.first() > 0) put_member(name + "_below", counts.first(geometry_.first()));
+      }
+    });
+  }
+
+  void put_rdf(std::size_t rdf) {
+    const RdfLabels& labels = result_.rdfs[rdf];
+    const std::string pointer = fmt::format("/rdfs/{}", rdf);
+    Json object{{"ref", labels.ref}, {"sel", labels.sel}};
+    if (!labels.axes.empty()) object["axes"] = labels.axes;
+    if (contents_ == Contents::sums) {
+      open_with_sums(std::move(object), result_.total(rdf), pointer);
+    } else {
+      Curves curves = derive_curves(result_, rdf);
+      object.update(figures_json(curves, geometry_));
+      open_with_sums(std::move(object), curves.sums, pointer);
+      for (const Column& column : columns_of(std::move(curves), geometry_)) {
+        // The columns of counts are among the sums.
+        if (const auto* curve = std::get_if<Curve>(&column.values)) put_member(column.name, *curve);
+      }
+    }
+    put("}");
+  }
+
+  void put_block(const Block& block) {
+    Json frames = Json::array();
+    for (const FrameRun& run : block.done) {
+      frames.emplace_back(range_json(run.frames))["input"] = run.source;
+    }
+    put(R"({"frames":)" + frames.dump() + R"(,"rdfs":[)");
+    for (std::size_t i = 0; i < block.sums.size(); ++i) {
+      if (i > 0) put(",");
+      open_with_sums(Json::object(), block.sums[i], "");
+      put("}");
+    }
+    put("]}");
+  }
+
+  const Result& result_;
+  Geometry geometry_;
+  Contents contents_;
+  Sink sink_;
+  Dumper dumper_;
+  std::string pending_;
+};
+
 }  // namespace
 
-// Each key, RDF and block has a line. That shows the head of the file to a reader, and only one of
-// the long parts is ever held as a tree.
+void write_json(const Result& result, OutputFile& file, Contents contents) {
+  Writer(result, contents, [&](std::string_view piece) { file.write(piece); }).write();
+}
+
 std::string format_json(const Result& result) {
-  Dumper dumper;
-  std::string text = "{\n";
-  for (const Json head = head_json(result); const auto& item : head.items()) {
-    text += fmt::format("\"{}\": {},\n", item.key(), dumper.dump(item.value(), "/" + item.key()));
-  }
-  text += "\"rdfs\": [";
-  for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
-    text += (i == 0 ? "\n" : ",\n") + dumper.dump(rdf_json(result, i), fmt::format("/rdfs/{}", i));
-  }
-  text += "\n],\n\"blocks\": [";
-  for (std::size_t b = 0; b < result.blocks.size(); ++b) {
-    text += (b == 0 ? "\n" : ",\n") + block_json(result.blocks[b], result.geometry()).dump();
-  }
-  text += "\n]";
-  if (!dumper.not_utf8().empty()) text += ",\n\"not_utf8\": " + dumper.not_utf8().dump();
-  text += "\n}\n";
+  std::string text;
+  Writer(result, Contents::all, [&](std::string_view piece) { text += piece; }).write();
   return text;
 }
 

@@ -2,10 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <functional>
 #include <nlohmann/json.hpp>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "gofr/core/error.hpp"
 
@@ -16,8 +20,16 @@ namespace gofr {
 class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
  public:
   using Json = nlohmann::json;
+  /// A long list is never kept as a tree, whose destructor allocates, and so would end the program
+  /// once memory has run out.
+  enum class Keep : std::uint8_t {
+    nothing,
+    all,
+    counts,  ///< A list is packed, for `JsonField::wholes`.
+    last,    ///< A list keeps only its last item.
+  };
   /// Gets the keys that lead to a member.
-  using Wanted = std::function<bool(std::span<const std::string> keys)>;
+  using Wanted = std::function<Keep(std::span<const std::string> keys)>;
 
   /// After a fault, `root` has what came before it.
   JsonTree(std::istream& text, Wanted wanted) : wanted_(std::move(wanted)) {
@@ -62,14 +74,39 @@ class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
  private:
   static constexpr std::size_t max_depth = 32;
 
-  /// Null if the value is not wanted.
-  Json* place(Json value) {
-    if (open_.empty()) return &(root_ = std::move(value));
-    Json* parent = open_.back();
-    if (parent == nullptr) return nullptr;
-    if (parent->is_array()) return &parent->emplace_back(std::move(value));
+  struct Place {
+    /// Null if the value is not wanted.
+    Json* value = nullptr;
+    Keep keep = Keep::all;
+  };
+
+  Place place(Json value) {
+    if (open_.empty()) return {&(root_ = std::move(value))};
+    Json*& parent = open_.back().value;
+    if (parent == nullptr) return {};
+    if (parent->is_binary()) {
+      pack(value, parent);
+      return {};
+    }
+    if (parent->is_array()) {
+      if (open_.back().keep == Keep::last) parent->clear();
+      return {&parent->emplace_back(std::move(value))};
+    }
     const std::span keys = std::span(keys_).first(keys_.size() - (value.is_object() ? 1 : 0));
-    return wanted_(keys) ? &((*parent)[keys.back()] = std::move(value)) : nullptr;
+    const Keep keep = wanted_(keys);
+    if (keep == Keep::nothing) return {};
+    if (keep == Keep::counts && value.is_array()) value = Json::binary({});
+    return {&((*parent)[keys.back()] = std::move(value)), keep};
+  }
+
+  /// Anything but a count turns the list into null, and the rest of it is skipped.
+  static void pack(const Json& value, Json*& list) {
+    if (!value.is_number_unsigned()) {
+      *std::exchange(list, nullptr) = nullptr;
+      return;
+    }
+    const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(value.get<std::uint64_t>());
+    list->get_binary().insert(list->get_binary().end(), bytes.begin(), bytes.end());
   }
 
   bool add(Json value) {
@@ -90,7 +127,7 @@ class JsonTree final : public nlohmann::json_sax<nlohmann::json> {
 
   Wanted wanted_;
   Json root_;
-  std::vector<Json*> open_;
+  std::vector<Place> open_;
   std::vector<std::string> keys_;
   std::string fault_;
 };
@@ -156,10 +193,13 @@ class JsonField {
     return json_;
   }
 
+  /// Of a list that the tree has packed.
   [[nodiscard]] std::vector<std::uint64_t> wholes() const {
-    require(json_.is_array() && std::ranges::all_of(json_, &Json::is_number_unsigned),
-            "is not a list of counts");
-    return json_;
+    require(json_.is_binary(), "is not a list of counts");
+    const Json::binary_t& bytes = json_.get_binary();
+    std::vector<std::uint64_t> values(bytes.size() / sizeof(std::uint64_t));
+    if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
   }
 
  private:

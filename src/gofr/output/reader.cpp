@@ -5,6 +5,7 @@
 #include <set>
 
 #include "gofr/io/input_file.hpp"
+#include "gofr/output/inferred.hpp"
 #include "gofr/output/json_tree.hpp"
 #include "gofr/spec/execution.hpp"
 
@@ -19,15 +20,19 @@ constexpr std::uint64_t max_file_bytes = 16'000'000'000;
 constexpr std::uint64_t max_frames = 1'000'000'000'000;
 
 /// The curves are most of a file, and are derived again from the blocks.
-bool is_stored(std::span<const std::string> keys) {
-  static const std::set<std::string_view> top{
-      "format", "version", "backend",  "kernel",  "device",   "ranks",
-      "frames", "inputs",  "options",  "units",   "complete", "verified_frames",
-      "rdfs",   "blocks",  "not_utf8", "seconds", "edges"};
-  if (keys.size() == 1) return top.contains(keys[0]);
-  bool stored = keys[0] != "rdfs" || keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
-  for_each_sum([&](const char* name, auto) { stored = stored || keys[1].starts_with(name); });
-  return stored;
+JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
+  using enum JsonTree::Keep;
+  static const std::set<std::string_view> top{"format",  "version", "backend",  "kernel",
+                                              "device",  "ranks",   "frames",   "inputs",
+                                              "options", "units",   "complete", "verified_frames",
+                                              "rdfs",    "blocks",  "not_utf8", "seconds"};
+  if (keys.size() == 1 && keys[0] == "edges") return last;
+  if (keys.size() == 1) return top.contains(keys[0]) ? all : nothing;
+  bool is_sum = false;
+  for_each_sum([&](const char* name, auto) { is_sum = is_sum || keys.back().starts_with(name); });
+  if (is_sum || keys[0] == "not_utf8") return counts;
+  const bool is_label = keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
+  return keys[0] != "rdfs" || is_label ? all : nothing;
 }
 
 std::uint64_t read_hash(const JsonField& field) {
@@ -110,6 +115,10 @@ Spec read_spec(const JsonField& options) {
   return spec;
 }
 
+bool is_left_out(const JsonField& sums, std::string_view name) {
+  return name == inferred_key && !sums.json().contains(name);
+}
+
 RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& result) {
   const Geometry geometry = result.geometry();
   const auto read_counts = [&](const std::string& name, std::int32_t size) {
@@ -120,6 +129,7 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
   RdfSums sums{.frames = frames};
   for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
     T& sum = sums.*member;
+    if (is_left_out(field, name)) return;
     if constexpr (std::is_floating_point_v<T>) {
       sum = field[name].amount();
     } else if constexpr (std::is_integral_v<T>) {
@@ -130,6 +140,9 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
       sum.insert(sum.end(), reported.begin(), reported.end());
     }
   });
+  if (is_left_out(field, inferred_key)) {
+    sums.excluded_pairs = infer_excluded_pairs(sums, result.spec);
+  }
   return sums;
 }
 
@@ -197,7 +210,8 @@ void check_totals(const JsonField& root, const Result& result) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       bool agrees = stated.*member == sum.*member;
       if constexpr (std::is_floating_point_v<T>) agrees = near(stated.*member, sum.*member);
-      if (!agrees) item[name].require(false, "is not the sum of the blocks");
+      if (!agrees && !is_left_out(item, name))
+        item[name].require(false, "is not the sum of the blocks");
     });
     return ++rdf;
   }));
@@ -229,8 +243,11 @@ Result read_root(const JsonField& root) {
 
 }  // namespace
 
-Result parse_result(std::istream& text) {
-  JsonTree tree(text, is_stored);
+Result parse_result(std::istream& text, const std::atomic<bool>* stop) {
+  JsonTree tree(text, [stop](std::span<const std::string> keys) {
+    if (stop != nullptr && *stop) throw Stopped();
+    return what_to_keep(keys);
+  });
   Json& root = tree.root();
   if (!root.contains("format") || root["format"] != "gofr-result") {
     throw Error("is not a result of gofr; those are written by " + option("output", "FILE.json"));
@@ -251,13 +268,13 @@ Result parse_result(std::istream& text) {
   }
 }
 
-Result read_result(const std::filesystem::path& path) {
+Result read_result(const std::filesystem::path& path, const std::atomic<bool>* stop) {
   try {
     if (InputFile(path).size() > max_file_bytes) {
       throw Error(fmt::format("is over {} GB, so it is no result", max_file_bytes / 1'000'000'000));
     }
     std::ifstream text(path, std::ios::binary);
-    return parse_result(text);
+    return parse_result(text, stop);
   } catch (const Error& error) {
     throw Error(path.string() + ": " + error.message());
   }

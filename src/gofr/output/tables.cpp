@@ -116,6 +116,10 @@ std::string format_dat(const Result& result) {
   }
   std::string text = comments(result);
   text += "# r: bin centre; n and kb: within the bin's upper edge; counts: ordered pairs\n";
+  for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
+    if (is_cell_corrected(result, i)) continue;
+    text += fmt::format("# RDF {}: kb and s are not corrected for the closed cell\n", i + 1);
+  }
   text += "# " + heading(columns, spaces) + "\n";
   append_rows(text, result.geometry(), columns, spaces);
   return text;

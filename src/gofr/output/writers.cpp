@@ -7,7 +7,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
-#include "gofr/io/output_file.hpp"
+#include "gofr/output/json.hpp"
 
 namespace gofr {
 namespace {
@@ -58,7 +58,11 @@ void save(const Result& result, std::span<const Output> outputs) {
   std::deque<OutputFile> files;
   for (const Output& output : outputs) {
     OutputFile& file = files.emplace_back(output.path);
-    file.write(output.format(result));
+    if (output.format == format_json) {
+      write_json(result, file);
+    } else {
+      file.write(output.format(result));
+    }
     file.finish();
   }
   for (OutputFile& file : files) file.commit();

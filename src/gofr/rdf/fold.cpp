@@ -26,6 +26,7 @@ void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const
   sums.ref_atoms += ref;
   sums.sel_atoms += sel;
   sums.shared_atoms += shared;
+  sums.excluded_pairs += excluded;
   sums.ref_density += static_cast<double>(ref) / volume;
   sums.sel_density += static_cast<double>(sel) / volume;
   ++sums.frames;

@@ -25,6 +25,8 @@ struct RdfSums {
   /// What rounding has left out of `pair_density`. Without it, g would depend on how a run of a
   /// million frames was split.
   double pair_density_rest = 0;
+  /// The ordered pairs that are excluded, in range or not.
+  std::uint64_t excluded_pairs = 0;
 
   void add_pair_density(double term);
 
@@ -48,6 +50,7 @@ void for_each_sum(const Visit& visit) {
   visit("shared_atoms", &RdfSums::shared_atoms);
   visit("ref_density", &RdfSums::ref_density);
   visit("sel_density", &RdfSums::sel_density);
+  visit("excluded_pairs", &RdfSums::excluded_pairs);
 }
 
 /// Frames of one of a result's sources.

@@ -46,6 +46,8 @@ class Curves:
         n_reverse: The same with centres and neighbours swapped.
         density: The number density of neighbours in each shell.
         kb: The Kirkwood-Buff integral to each bin's upper edge, with `kb_error`.
+        kb_limit: Its value for an infinite system, with `kb_limit_error`; None if it still drifts.
+        cell_corrected: Whether `kb` and `s` are corrected for the closed cell.
         excluded: The pairs that `exclude` left out, with `g_excluded` and `n_excluded`; or None.
         s: S(q) at `Result.q`, with `s_error`; None without `structure_factor`.
         pair_entropy: Per atom in k_B, with `pair_entropy_error`; None unless of a set with itself.
@@ -63,6 +65,9 @@ class Curves:
     density: Floats
     kb: Floats
     kb_error: Floats
+    kb_limit: float | None = dataclasses.field(default_factory=lambda: None)
+    kb_limit_error: float | None = dataclasses.field(default_factory=lambda: None)
+    cell_corrected: bool = False
     excluded: NDArray[np.int64] | None
     g_excluded: Floats | None
     n_excluded: Floats | None
@@ -71,6 +76,10 @@ class Curves:
     pair_entropy: float | None
     pair_entropy_error: float | None
     first_shell: Shell | None
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # The pickles of gofr 0.1.0 lack these.
+        self.__dict__.update({"kb_limit": None, "kb_limit_error": None} | state)
 
     def __repr__(self) -> str:
         return f"<gofr.Curves: {self.sel!r} around {self.ref!r}>"

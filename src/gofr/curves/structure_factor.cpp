@@ -1,0 +1,78 @@
+#include "gofr/curves/structure_factor.hpp"
+
+#include <numbers>
+
+namespace gofr {
+namespace {
+
+using std::numbers::pi;
+
+constexpr std::int32_t max_wave_numbers = 2000;
+
+// Finer bins are pooled. A shell is then still under a sixth of a radian at the largest q.
+constexpr std::int32_t max_transformed_shells = 10'000;
+
+// From π / r_max, below which the range holds no half wave, in steps of a quarter of that.
+Progression wave_number_range(const Geometry& geometry) {
+  const double first = pi / geometry.bins().rmax;
+  return {first, first / 4,
+          static_cast<std::size_t>(std::min(geometry.size() - geometry.first(), max_wave_numbers))};
+}
+
+}  // namespace
+
+Curve wave_numbers(const Geometry& geometry) {
+  Curve q(wave_number_range(geometry).count);
+  for (std::size_t j = 0; j < q.size(); ++j)
+    q[j] = static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
+  return q;
+}
+
+StructureFactor::StructureFactor(const Geometry& geometry)
+    : geometry_(geometry),
+      pooled_(ceil_div(geometry.size(), max_transformed_shells)),
+      edges_{geometry.edge(pooled_), pooled_ * geometry.width(),
+             static_cast<std::size_t>((geometry.size() - 1) / pooled_)},
+      q_(wave_number_range(geometry)),
+      sum_(edges_, q_) {}
+
+// g is constant within a shell, so its transform is a sum of those of solid spheres,
+// 4π (sin qr − qr cos qr) / q³, each weighted with the step of g at its radius.
+Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
+  Curve s(q_.count);
+  if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return s;
+  const auto mean_excess = [&](std::size_t pool) {
+    const std::int32_t from = static_cast<std::int32_t>(pool) * pooled_;
+    const std::int32_t to = std::min(from + pooled_, geometry_.size());
+    double excess = 0;
+    for (std::int32_t k = from; k < to; ++k) excess += (g[k] - 1) * geometry_.measure(k);
+    return excess / geometry_.measure(from, to);
+  };
+  Curve steps(edges_.count);
+  double last = mean_excess(0);
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    const double next = mean_excess(i + 1);
+    steps[i] = last - next;
+    last = next;
+  }
+  const FourierSum::Values plain = sum_(steps);
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] *= edges_[i];
+  const FourierSum::Values by_r = sum_(steps);
+
+  const double self =
+      static_cast<double>(sums.shared_atoms) /
+      std::sqrt(static_cast<double>(sums.ref_atoms) * static_cast<double>(sums.sel_atoms));
+  const double density =
+      std::sqrt(sums.ref_density * sums.sel_density) / static_cast<double>(sums.frames);
+  for (std::size_t j = 0; j < s.size(); ++j) {
+    const double q = q_[j];
+    // The last pool may be a short one, so r_max is not among the even edges.
+    const double x = q * geometry_.bins().rmax;
+    const double spheres =
+        plain[j].imag() - q * by_r[j].real() + last * (std::sin(x) - x * std::cos(x));
+    s[j] = self + 4 * pi * density * spheres / (q * q * q);
+  }
+  return s;
+}
+
+}  // namespace gofr
