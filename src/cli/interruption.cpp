@@ -30,13 +30,16 @@ Interruption::Interruption() {
   struct sigaction action{};
   action.sa_handler = on_signal;
   action.sa_flags = SA_RESTART;
-  sigaction(SIGINT, &action, &usual_interrupt_);
-  sigaction(SIGTERM, &action, &usual_terminate_);
+  for (std::size_t i = 0; i < signals.size(); ++i) {
+    sigaction(signals[i], nullptr, &usual_[i]);
+    // As nohup leaves it.
+    if (signals[i] == SIGHUP && usual_[i].sa_handler == SIG_IGN) continue;
+    sigaction(signals[i], &action, nullptr);
+  }
 }
 
 Interruption::~Interruption() {
-  sigaction(SIGINT, &usual_interrupt_, nullptr);
-  sigaction(SIGTERM, &usual_terminate_, nullptr);
+  for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &usual_[i], nullptr);
 }
 
 bool Interruption::requested() {

@@ -1,6 +1,7 @@
-// Turns SIGINT and SIGTERM into a request to stop.
+// Turns Ctrl-C, a hang-up and the signals of schedulers into a request to stop.
 #pragma once
 
+#include <array>
 #include <csignal>
 
 #include "gofr/core/immovable.hpp"
@@ -17,8 +18,9 @@ class Interruption : Immovable {
   [[nodiscard]] static bool requested();
 
  private:
-  struct sigaction usual_interrupt_{};
-  struct sigaction usual_terminate_{};
+  static constexpr std::array signals{SIGINT, SIGHUP, SIGUSR1, SIGUSR2, SIGXCPU, SIGTERM};
+
+  std::array<struct sigaction, signals.size()> usual_{};
 };
 
 }  // namespace gofr::cli

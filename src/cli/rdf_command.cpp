@@ -60,6 +60,7 @@ Result run_job(const Job& job, const Console& console, Communicator& ranks,
     callbacks.warning = [&](const Message& warning) { warn(console, warning); };
     callbacks.checkpoint_due = [&] { return checkpoints->due(); };
     callbacks.checkpoint = [&](const Result& result) { checkpoints->save(result); };
+    callbacks.salvage = [&](const Result& result) { checkpoints->salvage(result); };
   }
   if (checkpoints && console.err_is_terminal) {
     callbacks.progress = [&](double finished, std::size_t total) { bar.update(finished, total); };
@@ -87,7 +88,11 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
       if (!result.complete) return checkpoints->end_interrupted(result);
       try {
         save(result, outputs);
-      } catch (const Error&) {
+        if (command.outputs.empty() && !job.bootcamp &&
+            !(console.out << format_dat(result)).flush()) {
+          throw Error("standard output cannot be written");
+        }
+      } catch (const std::exception&) {
         checkpoints->rescue(result);
         throw;
       }
@@ -106,11 +111,7 @@ ExitCode execute(const RdfCommand& command, const Console& console, Communicator
   const Result result = run_and_save(command, console, ranks);
   if (!result.complete) return interrupted;
   ranks.together([&] {
-    if (!ranks.leads()) return;
-    if (command.outputs.empty() && !command.job.bootcamp) {
-      console.out << format_dat(result) << std::flush;
-    }
-    console.err << summary(result);
+    if (ranks.leads()) console.err << summary(result);
   });
   return done;
 }

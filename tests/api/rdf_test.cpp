@@ -80,6 +80,20 @@ TEST_CASE("options and cells reach the engine", "[api]") {
   CHECK(skewed.counts() == Counts{0, 0, 0, 2});
 }
 
+TEST_CASE("a faulty frame leaves the error bars alone, however full the blocks are", "[api]") {
+  RDF rdf = on_cpu();
+  std::array<double, 6> xyz{};
+  for (int frame = 0; frame < 45; ++frame) {
+    xyz[3] = 0.5 + frame * frame % 7 * 0.5;
+    rdf.accumulate(xyz.data(), 2, cube_of_ten);
+    if (frame == 0) continue;
+    const std::vector<double> before = rdf.g_error();
+    xyz[3] = std::nan("");
+    CHECK_THROWS(rdf.accumulate(xyz.data(), 2, cube_of_ten));
+    CHECK(rdf.g_error() == before);
+  }
+}
+
 TEST_CASE("a faulty frame throws, and adds nothing", "[api]") {
   RDF rdf = on_cpu();
   const double* xyz = two_atoms<double>.data();

@@ -1,14 +1,25 @@
-"""Signals, kills and a full disk: survival_test.py PROGRAM"""
+"""Signals, kills, changing inputs, and a full disk or memory: survival_test.py PROGRAM"""
 
 import contextlib
+import math
 import os
 import random
 import resource
+import shutil
 import signal
+import struct
+import subprocess
 import time
 import unittest
+from pathlib import Path
 
 from processes import FRAMES, GOFR, RESUMING, SAVING, ProcessTest
+
+STOPPING = [signal.Signals[f"SIG{name}"] for name in ("INT", "TERM", "HUP", "USR1", "USR2", "XCPU")]
+
+
+def hang_up_ends() -> None:
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 class Survival(ProcessTest):
@@ -17,15 +28,124 @@ class Survival(ProcessTest):
         self.assert_same(self.result(), self.plain)
 
     def test_a_signal_saves_the_finished_frames(self) -> None:
-        for number in (signal.SIGINT, signal.SIGTERM):
+        for number in STOPPING:
             before = self.frames_saved()
-            process = self.start(GOFR, self.deck, "--backend", "serial", *RESUMING)
+            process = self.start(
+                GOFR, self.deck, "--backend", "serial", *RESUMING, preexec_fn=hang_up_ends
+            )
             self.wait_until(lambda before=before: self.frames_saved() > before)
             process.send_signal(number)
             said = self.end(process, 4)[1]
             self.assertIn(f"{self.frames_saved()} of {FRAMES} frames are saved in g.json", said)
             self.assertFalse(self.result()["complete"])
         self.resume()
+
+    def held_after_a_checkpoint(self, *command: str) -> "subprocess.Popen[str]":
+        """It goes on at SIGCONT."""
+        process = self.start(*command, "--backend", "serial", "--threads", "1", *SAVING)
+        self.addCleanup(process.send_signal, signal.SIGCONT)
+        self.wait_until(self.frames_saved)
+        process.send_signal(signal.SIGSTOP)
+        self.assertLess(self.frames_saved(), FRAMES)
+        return process
+
+    def copy_of_deck(self) -> Path:
+        return Path(shutil.copy(self.deck, self.folder / "t.dcd"))
+
+    def test_an_ignored_hang_up_stays_ignored(self) -> None:
+        process = self.held_after_a_checkpoint("nohup", GOFR, self.deck)
+        process.send_signal(signal.SIGHUP)
+        process.send_signal(signal.SIGCONT)
+        self.end(process)
+        self.assert_same(self.result(), self.plain)
+
+    def test_a_closed_pipe_for_messages_does_not_end_a_run(self) -> None:
+        unread, closed = os.pipe()
+        os.close(unread)
+        self.addCleanup(os.close, closed)
+        # It starts by saying that there is nothing to resume yet.
+        self.end(self.start(GOFR, self.deck, *RESUMING, stderr=closed))
+        self.assert_same(self.result(), self.plain)
+
+    def test_a_result_is_rescued_from_a_full_standard_output(self) -> None:
+        with Path("/dev/full").open("w") as full:
+            process = self.start(GOFR, self.deck, "--backend", "serial", stdout=full)
+        self.wait_for_handlers(process.pid)
+        # Only a run of two seconds or more is worth a stray file.
+        self.wait_until(lambda: len(list(Path(f"/proc/{process.pid}/task").iterdir())) > 1)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(2)
+        process.send_signal(signal.SIGCONT)
+        self.assertIn("standard output cannot be written", self.end(process, 1)[1])
+        self.assert_same(self.result(f"gofr-{process.pid}.json"), self.plain)
+
+    def test_a_trajectory_that_is_written_over_is_refused_and_no_mixture_is_saved(self) -> None:
+        path = self.copy_of_deck()
+        original = path.read_bytes()
+        self.end(self.start(GOFR, "generate", "bootcamp", "--frames", "1", "-o", "one.dcd"))
+        first = (self.folder / "one.dcd").read_bytes()
+        frame = first[len(first) - (len(original) - len(first)) // (FRAMES - 1) :]
+        process = self.held_after_a_checkpoint(GOFR, "t.dcd")
+        with path.open("r+b") as file:
+            file.seek(len(first))
+            file.write(frame * (FRAMES - 1))
+        process.send_signal(signal.SIGCONT)
+        self.assertIn("t.dcd: was written over", self.end(process, 1)[1])
+        self.resume()
+
+    def test_a_trajectory_may_grow_while_it_is_read(self) -> None:
+        path = self.copy_of_deck()
+        process = self.held_after_a_checkpoint(GOFR, "t.dcd")
+        with path.open("r+b") as file:
+            file.seek(8)
+            file.write(struct.pack("i", FRAMES + 1))
+            file.seek(0, os.SEEK_END)
+            file.write(bytes(100_000))
+        process.send_signal(signal.SIGCONT)
+        self.end(process)
+        self.assert_same(self.result(), self.plain)
+
+    def test_a_run_can_finish_short_of_a_damaged_frame(self) -> None:
+        with self.copy_of_deck().open("r+b") as file:
+            file.seek(-8, os.SEEK_END)
+            file.write(struct.pack("f", math.nan))
+        failing = self.start(GOFR, "t.dcd", "-o", "g.json", "--save-every", "1000")
+        self.assertIn("NaN", self.end(failing, 1)[1])
+        self.assertGreater(self.frames_saved(), FRAMES / 2)
+        too_short = self.start(GOFR, "t.dcd", "--stop", "10", *RESUMING)
+        self.assertIn("cannot be resumed", self.end(too_short, 1)[1])
+        job = [GOFR, "t.dcd", "--stop", str(FRAMES - 1)]
+        self.end(self.start(*job, *RESUMING))
+        self.end(self.start(*job, "-o", "plain.json"))
+        got, plain = self.result(), self.result("plain.json")
+        self.assertEqual((got["complete"], got["frames"]), (True, FRAMES - 1))
+        self.assertEqual(got["rdfs"][0]["counts"], plain["rdfs"][0]["counts"])
+
+    def test_a_million_bins_need_little_memory_and_less_is_a_clean_error(self) -> None:
+        def status(megabytes: int, *arguments: str) -> int:
+            process = self.start("prlimit", f"--as={megabytes << 20}", GOFR, *arguments)
+            process.communicate()
+            return process.returncode
+
+        if subprocess.run(["grep", "-q", "__[at]san_init", GOFR], check=False).returncode == 0:
+            self.skipTest("a sanitizer reserves terabytes")
+        job = [
+            self.deck,
+            "--bins",
+            "1000000",
+            "--stop",
+            "5",
+            "--backend",
+            "serial",
+            "--threads",
+            "1",
+        ]
+        self.end(self.start(GOFR, *job, "-o", "g.json"))
+        # The program's own size depends on its backends.
+        floor = next(size for size in range(20, 10_000, 20) if status(size, "--version") == 0)
+        merging = ["merge", "g.json", "-o", "again.json"]
+        codes = [status(floor + more, *merging) for more in (10, 40, 70, 100, 130, 250)]
+        self.assertEqual((codes[0], codes[-1], set(codes)), (1, 0, {0, 1}))
 
     def test_kills_at_random_moments_leave_a_result_that_resumes(self) -> None:
         # So many bins that much of the time goes to saving.

@@ -120,6 +120,31 @@ def test_python_exits_cleanly_while_a_daemon_thread_counts():
     assert (outcome.returncode, outcome.stderr) == (0, b"")
 
 
+def test_a_child_forked_during_a_call_refuses_that_rdf_and_can_make_another():
+    script = """if True:
+        import os, signal, threading, numpy, gofr
+        gas = numpy.random.default_rng(1).uniform(0, 40, (5000, 3))
+        rdf, begun = gofr.RDF(10, backend="simd"), threading.Event()
+        frames = numpy.broadcast_to(gas, (1_000_000, *gas.shape))
+        options = {"progress": lambda *_: begun.set()}
+        threading.Thread(None, rdf.accumulate, None, [frames, [40] * 3], options).start()
+        begun.wait()
+        if os.fork() == 0:
+            signal.alarm(100)
+            try:
+                rdf.accumulate(gas, [40] * 3)
+            except gofr.Error as error:
+                fresh = gofr.RDF(10, backend="simd")
+                fresh.accumulate(gas, [40] * 3)
+                print(fresh.frames, error, flush=True)
+        else:
+            os.wait()
+        os._exit(0)
+    """
+    outcome = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert outcome.stdout.startswith(b"1 this process was forked")
+
+
 def slice_of_sample(start):
     return gofr.compute("md.xtc", rmax=5, start=start, stop=start + 25, backend="simd")
 

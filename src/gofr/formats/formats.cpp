@@ -199,17 +199,19 @@ bool is_topology_alone(const fs::path& path, std::string_view format) {
       [](const Format& chosen, const InputFile& /*file*/) { return chosen.read != nullptr; });
 }
 
-Topology read_topology(const fs::path& path, std::string_view format) {
-  return read_file(path, forced_format(format), read_as);
+Topology read_topology(const fs::path& path, std::string_view format,
+                       const std::atomic<bool>* stop) {
+  return read_file(path, forced_format(format), read_as, stop);
 }
 
-Topology load_topology(Trajectory& trajectory, const std::optional<fs::path>& path) {
+Topology load_topology(Trajectory& trajectory, const std::optional<fs::path>& path,
+                       const std::atomic<bool>* stop) {
   Topology topology;
   if (!path) {
     at_frame(trajectory, 0, [&] { topology = trajectory.topology(); });
     return topology;
   }
-  topology = read_topology(*path);
+  topology = read_topology(*path, {}, stop);
   // It may be the trajectory's own file.
   for (const std::string& warning : trajectory.warnings()) std::erase(topology.warnings, warning);
   at_frame(trajectory, 0, [&] {

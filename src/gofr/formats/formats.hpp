@@ -21,11 +21,14 @@ std::unique_ptr<Trajectory> open_trajectory(std::span<const std::filesystem::pat
 bool is_topology_alone(const std::filesystem::path& path, std::string_view format = {});
 
 /// Reads a topology file, or the first frame of a trajectory that labels its atoms. An empty
-/// `format` is told from the content. Throws Error, naming the file.
-Topology read_topology(const std::filesystem::path& path, std::string_view format = {});
+/// `format` is told from the content. Throws Error, naming the file, and Stopped once `stop` is
+/// set.
+Topology read_topology(const std::filesystem::path& path, std::string_view format = {},
+                       const std::atomic<bool>* stop = nullptr);
 
 /// The topology at `path`, or else the trajectory's own, which may have nothing but `atoms`.
 /// Throws Error, naming both, if the file and the trajectory's frame 0 differ in their atom counts.
-Topology load_topology(Trajectory& trajectory, const std::optional<std::filesystem::path>& path);
+Topology load_topology(Trajectory& trajectory, const std::optional<std::filesystem::path>& path,
+                       const std::atomic<bool>* stop = nullptr);
 
 }  // namespace gofr

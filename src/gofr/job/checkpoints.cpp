@@ -2,11 +2,12 @@
 
 #include <unistd.h>
 
-#include <array>
+#include <memory>
+#include <new>
 #include <utility>
 
 #include "gofr/core/error.hpp"
-#include "gofr/io/output_file.hpp"
+#include "gofr/output/json.hpp"
 
 namespace gofr {
 namespace {
@@ -35,6 +36,24 @@ fs::path name_without_output() {
   std::error_code ignored;
   const fs::path folder = ::access(".", W_OK) == 0 ? "" : fs::temp_directory_path(ignored);
   return incomplete_name(folder / fmt::format("gofr-{}", ::getpid()));
+}
+
+/// All on the disk, but not yet committed. Without the memory for the curves, it holds the sums.
+std::unique_ptr<OutputFile> written(const Result& result, const fs::path& path, const Warn& tell) {
+  for (const Contents contents : {Contents::all, Contents::sums}) {
+    try {
+      auto file = std::make_unique<OutputFile>(path);
+      write_json(result, *file, contents);
+      file->finish();
+      if (contents == Contents::sums) {
+        tell("warning: memory ran out, so " + path.string() + " has the counts but no curves");
+      }
+      return file;
+    } catch (const std::bad_alloc&) {
+      continue;
+    }
+  }
+  throw Error(path.string() + ": cannot be written: out of memory");
 }
 
 }  // namespace
@@ -73,14 +92,21 @@ void Checkpoints::save(const Result& result) {
   since_saved_ = {};
 }
 
+void Checkpoints::salvage(const Result& result) {
+  if (!wanted_interval_ && result.effort.seconds.total < seconds_worth_rescuing) return;
+  try {
+    write(result);
+  } catch (const Error& error) {
+    tell_("warning: " + error.message());
+  }
+}
+
 void Checkpoints::write(const Result& result) {
   if (result.frames() == 0) return;
-  OutputFile file(path_);
-  file.write(format_json(result));
-  file.finish();
+  const std::unique_ptr<OutputFile> file = written(result, path_, tell_);
   if (!ours_) set_earlier_aside();
   ours_ = true;
-  file.commit();
+  file->commit();
   saved_frames_ = result.frames();
   chosen_frames_ = result.sources.front().frames.count;
 }
@@ -111,7 +137,7 @@ void Checkpoints::rescue(const Result& result) {
   for (const fs::path& folder : {path_.parent_path(), fs::temp_directory_path(ignored)}) {
     try {
       const fs::path name = unused_name(folder / stem, ".json");
-      gofr::save(result, std::array{Output{name, format_json}});
+      written(result, name, tell_)->commit();
       tell_(compose("the result is saved in {0}; gofr merge {0} {1} writes any output from it",
                     name.string(), option("output", "FILE")));
       return;

@@ -19,6 +19,10 @@ class Checkpoints {
   /// If it cannot, it warns, and the last checkpoint stays.
   void save(const Result& result);
 
+  /// For a run that is failing. It saves if the run took long enough to be worth a stray file, or
+  /// if an interval was asked for.
+  void salvage(const Result& result);
+
   /// For a complete result whose outputs could not be written. If it took long enough to be worth
   /// a stray file, tries to save it under another name, and says where.
   void rescue(const Result& result);

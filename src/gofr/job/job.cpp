@@ -46,14 +46,16 @@ class JobRunner {
 
   void prepare() {
     check_options(job_);
-    if (job_.resume && ranks_.leads()) saved_ = read_result(*job_.resume);
+    if (job_.resume && ranks_.leads()) saved_ = read_result(*job_.resume, &monitor_.stop_flag());
     // Ranks learn only later which device is theirs.
     if (ranks_.size() == 1 && !job_.spec.all_images) warming_ = warm_up(resolved(job_.execution));
     const ProfileRange range("Index");
     const Stopwatch indexing;
     setup_.emplace(job_, warn_, monitor_.stop_flag());
     index_seconds_ = indexing.seconds();
-    if (saved_) check_resumable(*saved_, job_.resume->string(), blank());
+    if (!saved_) return;
+    stop_earlier(*saved_, blank());
+    check_resumable(*saved_, job_.resume->string(), blank());
   }
 
   void require_one_job() {
@@ -79,13 +81,31 @@ class JobRunner {
         ranks_.leads() ? places_left(saved_ ? *saved_ : blank()) : std::vector<FrameRange>());
     if (left.empty()) return conclude(blank(), false);
     SharedCount counting(ranks_, monitor_, *setup_, left, warn_);
-    const bool foreseen = counting.run([&](Result so_far) {
-      add_saved(so_far);
-      so_far.complete = false;
-      callbacks_.checkpoint(so_far);
-    });
+    bool foreseen = true;
+    try {
+      foreseen =
+          counting.run([&](Result so_far) { hand_over(std::move(so_far), callbacks_.checkpoint); });
+    } catch (const VerificationError&) {
+      // Then the frames that are done are in doubt too.
+      throw;
+    } catch (const Error&) {
+      Result so_far = counting.sum();
+      ranks_.together([&] {
+        if (ranks_.leads()) hand_over(std::move(so_far), callbacks_.salvage);
+      });
+      throw;
+    }
+    ranks_.together([&] { setup_->check_files(); });
     if (!foreseen && !monitor_.cancelled()) return std::nullopt;
     return conclude(counting.sum(), left.front().count == setup_->frames.range.count);
+  }
+
+  /// Nothing is saved that may be a mixture of two trajectories.
+  void hand_over(Result so_far, const std::function<void(const Result&)>& receiver) const {
+    setup_->check_files();
+    add_saved(so_far);
+    so_far.complete = false;
+    if (receiver) receiver(so_far);
   }
 
   void add_saved(Result& result) const {

@@ -34,6 +34,9 @@ struct JobCallbacks : Callbacks {
   /// counting goes on.
   std::function<void(const Result&)> checkpoint;
   std::function<bool()> checkpoint_due;
+  /// Gets the frames that were done when a later one could not be read or counted, just before
+  /// `compute` throws.
+  std::function<void(const Result&)> salvage;
 };
 
 /// Whatever the index can reveal is refused before any frame is counted. Throws UsageError for

@@ -75,10 +75,12 @@ void compare_labels(const Topology& own, const Topology& given, const Warn& warn
   if (states_elements(own) && states_elements(given)) compare(Property::element, is_known);
 }
 
-Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn) {
+Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
+                 const std::atomic<bool>& stop) {
   Atoms atoms{.given = job.topology.has_value(), .may_change = trajectory.atoms_may_change()};
   if (job.index) atoms.index = read_index_file(*job.index);
-  if (atoms.given || !job.spec.is_plain()) atoms.topology = load_topology(trajectory, job.topology);
+  if (atoms.given || !job.spec.is_plain())
+    atoms.topology = load_topology(trajectory, job.topology, &stop);
   if (!atoms.given || job.spec.is_plain()) return atoms;
   if (const auto caveat = trajectory.order_caveat()) warn(*caveat);
   if (atoms.may_change)
@@ -100,6 +102,13 @@ Source describe_source(const Job& job, const Frames& frames, const Survey& found
   return source;
 }
 
+std::vector<FileWatch> watch(const Job& job, const std::atomic<bool>& stop) {
+  std::vector<FileWatch> watches;
+  watches.reserve(job.files.size());
+  for (const std::filesystem::path& path : job.files) watches.emplace_back(path, stop);
+  return watches;
+}
+
 }  // namespace
 
 void check_options(const Job& job) {
@@ -110,13 +119,14 @@ void check_options(const Job& job) {
 }
 
 Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
-    : trajectory(open_trajectory(job.files, job.format, &stop)),
+    : watches(watch(job, stop)),
+      trajectory(open_trajectory(job.files, job.format, &stop)),
       frames{*trajectory, choose_frames(job, *trajectory), job.cell},
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
   const Survey found = survey(frames);
   settle_range(job.spec, frames, found);
-  Atoms atoms = read_atoms(job, *trajectory, warn);
+  Atoms atoms = read_atoms(job, *trajectory, warn, stop);
   accumulator.emplace(
       job.spec, execution,
       Input{std::move(atoms), describe_source(job, frames, found), trajectory->length_unit()},
@@ -133,6 +143,10 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
   if (job.spec.blocks > frames.range.count) {
     warn(compose("there can be no more blocks than frames; using {}", frames.range.count));
   }
+}
+
+void Setup::check_files() const {
+  for (const FileWatch& each : watches) each.check();
 }
 
 }  // namespace gofr

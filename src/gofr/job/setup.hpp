@@ -1,6 +1,7 @@
 // Opens a job's files, and settles all that is known before any frame is counted.
 #pragma once
 
+#include "gofr/io/file_watch.hpp"
 #include "gofr/job/job.hpp"
 
 namespace gofr {
@@ -9,6 +10,10 @@ struct Setup {
   /// Throws as `compute` does, and Stopped once `stop` is set, which must outlive it.
   Setup(Job job, const Warn& warn, const std::atomic<bool>& stop);
 
+  /// Throws Error if a file of the trajectory has been written over since before it was indexed.
+  void check_files() const;
+
+  std::vector<FileWatch> watches;
   std::unique_ptr<Trajectory> trajectory;
   Frames frames;
   Execution execution;

@@ -40,6 +40,20 @@ void sort_runs(std::vector<FrameRun>& runs) {
 
 }  // namespace
 
+void stop_earlier(Result& saved, const Result& fresh) {
+  FrameRange& then = saved.sources.front().frames;
+  const FrameRange& now = fresh.sources.front().frames;
+  if (now.first != then.first || now.step != then.step || now.count >= then.count) return;
+  for (const Block& block : saved.blocks) {
+    for (const FrameRun& run : block.done) {
+      if (run.frames.last() > now.last()) return;
+    }
+  }
+  then = now;
+  // There are never more blocks than frames.
+  if (fresh.blocks.size() == now.count) join_neighbours(saved.blocks, now.count);
+}
+
 void check_resumable(const Result& saved, const std::string& name, const Result& fresh) {
   if (saved.sources.size() > 1) {
     throw Error(name + ": is a merge of several runs; resume each of those, and merge them again");

@@ -5,6 +5,10 @@
 
 namespace gofr {
 
+/// If `fresh` stops earlier than `saved`, but after all the frames that are done, `saved` gets its
+/// choice of frames. That lets a run finish short of a damaged frame.
+void stop_earlier(Result& saved, const Result& fresh);
+
 /// Throws Error, naming the difference, unless `saved`, from the file `name`, is of the same job as
 /// `fresh`. The species of partials are not compared.
 void check_resumable(const Result& saved, const std::string& name, const Result& fresh);

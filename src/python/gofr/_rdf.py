@@ -23,7 +23,7 @@ from ._arguments import (
     frames_of,
     options,
 )
-from ._errors import InputWarning, UsageError
+from ._errors import Error, InputWarning, UsageError
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
@@ -235,10 +235,16 @@ class RDF:
         self._result = None
         self._lock = threading.RLock()
         self._busy = False
+        self._torn = False
         _living[id(self)] = self
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
+        if self._torn:
+            raise Error(
+                "this process was forked while another thread was using this RDF; "
+                "fork between its calls, or make a new one"
+            )
         with self._lock:
             if self._busy:
                 raise UsageError("an RDF cannot be used from within its own accumulate")
@@ -258,6 +264,7 @@ class RDF:
 
 
 _living: weakref.WeakValueDictionary[int, RDF] = weakref.WeakValueDictionary()
+_torn: list[RDF] = []
 
 
 def _prepare_for_fork() -> None:
@@ -268,4 +275,17 @@ def _prepare_for_fork() -> None:
     _core.stop_threads()
 
 
-os.register_at_fork(before=_prepare_for_fork)
+def _disown_after_fork() -> None:
+    """An RDF that another thread was using is half updated, and that thread will never finish.
+
+    It is kept alive, since its destructor would wait for threads that the child does not have.
+    """
+    for rdf in _living.values():
+        if rdf._lock.acquire(blocking=False):
+            rdf._lock.release()
+        else:
+            rdf._torn = True
+            _torn.append(rdf)
+
+
+os.register_at_fork(before=_prepare_for_fork, after_in_child=_disown_after_fork)
