@@ -149,11 +149,11 @@ TEST_CASE("positions in a device's memory give the counts of those on the host",
   const auto [sets, ref, made] =
       GENERATE_COPY(table<std::vector<PositionArray>, std::string, std::size_t>(
           {{{all}, "all", frames}, {{few, all}, "all", frames}, {{all}, "x < 3", 0}}));
-  const auto counts_on = [&, sets = sets, ref = ref](int device) {
-    std::vector<PositionArray> placed = sets;
+  const auto counts_on = [&, given = sets, text = ref](int device) {
+    std::vector<PositionArray> placed = given;
     for (PositionArray& set : placed) set.device = device;
     ArrayTrajectory arrays(placed, std::vector(frames, cube(10)), entry.download);
-    Accumulator rdf({.ref = ref, .rmax = 5, .bins = 50},
+    Accumulator rdf({.ref = text, .rmax = 5, .bins = 50},
                     {.backend = device == host_device ? "simd" : "maker"});
     rdf.accumulate(arrays.frames());
     return rdf.result().total().counts;

@@ -47,7 +47,8 @@ const Option& find_option(const Options& options, std::string_view name);
 /// reverse.
 template <class T, class Member>
 Option make_option(const std::string& name, Member& member, std::string form, std::string help,
-                   std::function<T(const Value&)> read, std::function<Value(const T&)> write) {
+                   const std::function<T(const Value&)>& read,
+                   const std::function<Value(const T&)>& write) {
   constexpr bool may_be_none = std::is_assignable_v<Member&, std::nullopt_t>;
   const auto set = [&member, read](const Value& value) {
     if (may_be_none && value == Value()) {
