@@ -15,24 +15,35 @@ namespace {
 // Boxes are at least r_max / `reach` wide, so a pair in range is at most `reach` boxes apart.
 constexpr int reach = 2;
 
-// Widens the boxes by far more than the rounding of a fractional coordinate.
-constexpr double safety = 1 + 1e-6;
+/// r_max, and far more than the rounding of a fractional coordinate or of a nearest image.
+double safe_range(const FrameShape& frame, double rmax) {
+  const Vec3d widths = frame.cell.widths();
+  const double side = length(frame.cell.lengths());
+  const double farthest =
+      length(vec_cast<double>(frame.low)) + length(vec_cast<double>(frame.high));
+  const double skew = side / std::min({widths.x, widths.y, widths.z});
+  return (1 + 1e-6) * rmax + 1e-13 * (farthest + side) * skew;
+}
 
-/// Cuts one axis of the cell into slices of fractional coordinate.
+/// Cuts one axis into slices of fractional coordinate, and numbers them round and round.
+///
+/// Slices stay thin however large the cell is, so a drop in it still spreads over many boxes. Far
+/// atoms may then share a box, which does no harm: `pair_bin` finds them out of range.
 class Axis {
  public:
-  Axis(Vec3d reciprocal, double width, bool periodic, double rmax, int most)
-      : reciprocal_(reciprocal),
-        periodic_(periodic),
-        slices_(static_cast<int>(std::clamp<double>(reach * width / (safety * rmax), 1, most))) {}
+  Axis(Vec3d reciprocal, double width, bool periodic, double range, int most)
+      : reciprocal_(reciprocal), per_cell_(reach * width / range), slices_(most) {
+    if (!periodic) return;
+    // A whole number of rounds in the cell gives all the images of an atom the same number.
+    slices_ = static_cast<int>(std::clamp<double>(per_cell_, 1, most));
+    per_cell_ = slices_ * std::max(1.0, std::floor(per_cell_ / slices_));
+  }
 
   [[nodiscard]] int slices() const { return slices_; }
 
-  /// On an open axis, the first and last slices take all that lies beyond them.
   [[nodiscard]] int slice_of(Vec3f position) const {
-    double fractional = dot(reciprocal_, vec_cast<double>(position));
-    if (periodic_) fractional -= std::floor(fractional);
-    return static_cast<int>(std::clamp<double>(fractional * slices_, 0, slices_ - 1));
+    const double slice = std::floor(per_cell_ * dot(reciprocal_, vec_cast<double>(position)));
+    return static_cast<int>(slice - slices_ * std::floor(slice / slices_));
   }
 
   /// The slices within reach of `slice`, each once.
@@ -40,21 +51,21 @@ class Axis {
     std::vector<int> found;
     for (int other = slice - reach; other <= slice + reach; ++other) {
       const int wrapped = (other + reach * slices_) % slices_;
-      const bool exists = periodic_ || wrapped == other;
-      if (exists && std::ranges::count(found, wrapped) == 0) found.push_back(wrapped);
+      if (std::ranges::count(found, wrapped) == 0) found.push_back(wrapped);
     }
     return found;
   }
 
  private:
   Vec3d reciprocal_;
-  bool periodic_;
+  double per_cell_;
   int slices_;
 };
 
 class BoxGrid {
  public:
-  BoxGrid(const Cell& cell, double rmax, std::size_t atoms) : axes_(make_axes(cell, rmax, atoms)) {}
+  BoxGrid(const Cell& cell, double range, std::size_t atoms)
+      : axes_(make_axes(cell, range, atoms)) {}
 
   [[nodiscard]] int size() const {
     return axes_[0].slices() * axes_[1].slices() * axes_[2].slices();
@@ -79,13 +90,13 @@ class BoxGrid {
   }
 
  private:
-  static std::array<Axis, 3> make_axes(const Cell& cell, double rmax, std::size_t atoms) {
+  static std::array<Axis, 3> make_axes(const Cell& cell, double range, std::size_t atoms) {
     const Matrix3 reciprocal = make_lattice({cell.vectors, fully_periodic}).reciprocal;
     const Vec3d widths = cell.widths();
     const int most = 1 + static_cast<int>(std::cbrt(static_cast<double>(atoms) / 8));
-    return {Axis(reciprocal.a, widths.x, cell.periodic[0], rmax, most),
-            Axis(reciprocal.b, widths.y, cell.periodic[1], rmax, most),
-            Axis(reciprocal.c, widths.z, cell.periodic[2], rmax, most)};
+    return {Axis(reciprocal.a, widths.x, cell.periodic[0], range, most),
+            Axis(reciprocal.b, widths.y, cell.periodic[1], range, most),
+            Axis(reciprocal.c, widths.z, cell.periodic[2], range, most)};
   }
 
   [[nodiscard]] int box(int x, int y, int z) const {
@@ -160,7 +171,8 @@ void count_frame(const Batch& batch, std::size_t frame, GroupPair pair,
                  std::span<std::uint64_t> histogram) {
   const FrameShape& shape = batch.frames[frame];
   const bool same_group = pair.a == pair.b;
-  const BoxGrid grid(shape.cell, batch.bins.rmax, batch.atoms(frame, pair.b).size());
+  const BoxGrid grid(shape.cell, safe_range(shape, batch.bins.rmax),
+                     batch.atoms(frame, pair.b).size());
   const CellList a(grid, batch.atoms(frame, pair.a));
   const CellList b(grid, batch.atoms(frame, pair.b));
   Coordinates neighbours;
