@@ -22,7 +22,7 @@ GOFR_FMA_CLONES void quantise(std::span<const Vec3f> positions, AtomRange atoms,
 }
 
 std::int32_t plane_of(const SortedAtom& atom, const Grid& grid) {
-  return tiling::slice_of(atom.position.z, grid.per_quantum.z, grid.shape.z);
+  return tiling::slice_of(grid.squeeze.z(atom.position.z), grid.per_quantum.z, grid.shape.z);
 }
 
 template <class T>

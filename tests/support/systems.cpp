@@ -55,6 +55,29 @@ Positions cubic_lattice(int per_side, float spacing, Vec3f origin) {
   return sites;
 }
 
+Frame random_drops(int seed) {
+  Random random(seed);
+  const Matrix3 shape = random.cell().vectors;
+  const double scale = std::array{10, 40, 400, 30'000}[random.whole(0, 3)];
+  Frame frame{{{scale * shape.a, scale * shape.b, scale * shape.c}}};
+  if (seed % 3 == 0) {
+    for (bool& periodic : frame.cell.periodic) periodic = random.whole(0, 1) == 0;
+  }
+  Positions centres = random.gas(frame.cell, std::array{1, 2, 3, 20}[random.whole(0, 3)]);
+  // The brick's faces meet at the origin, and cut a drop there into pieces.
+  if (seed % 2 == 0) centres[0] = {};
+  for (const int size : {random.whole(1100, 1500), random.whole(1100, 1500)}) {
+    Positions atoms = random.gas(frame.cell, std::array{0, 1, 200}[random.whole(0, 2)]);
+    while (std::ssize(atoms) < size) {
+      // Half are in the first drop, which is then always crowded.
+      const int drop = random.whole(0, 1) * random.whole(0, static_cast<int>(centres.size()) - 1);
+      atoms.push_back(centres[drop] + vec_cast<float>(random.between(0, 10) * random.direction()));
+    }
+    frame.groups.push_back(atoms);
+  }
+  return frame;
+}
+
 BatchBuffer make_batch(const Bins& bins, const std::vector<Frame>& frames,
                        const std::vector<GroupPair>& pairs) {
   constexpr std::size_t unused = 3;

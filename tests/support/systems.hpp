@@ -46,6 +46,10 @@ struct Frame {
   std::vector<Positions> groups;
 };
 
+/// Two groups that fill from one to twenty drops, each about 20 across, in a cell of any shape that
+/// is 10 to 30,000 times as wide. The seeds go through open axes, drops on faces, and vapour.
+Frame random_drops(int seed);
+
 /// Every frame has a little unused room, as it has after a selection.
 BatchBuffer make_batch(const Bins& bins, const std::vector<Frame>& frames,
                        const std::vector<GroupPair>& pairs = {{0, 0}});

@@ -62,6 +62,20 @@ class Search {
     }
   }
 
+  [[nodiscard]] bool is_squeezed() const { return plan_.grids().front().squeezed; }
+
+  /// The pairs between each tile and the runs of its halo.
+  [[nodiscard]] double pairs_in_halos() const {
+    double pairs = 0;
+    for (const ReadyTask& task : tasks_) {
+      for (std::int32_t r = 0; r < task.stretches * ReadyTask::runs_per_stretch; ++r) {
+        const Run run = tables_.run(task, r);
+        pairs += 1.0 * task.tile.size * std::max(run.last - run.first, 0);
+      }
+    }
+    return pairs;
+  }
+
  private:
   Plan plan_;
   std::vector<std::int32_t> starts_;
@@ -120,6 +134,49 @@ TEST_CASE("the halo loses no pair and gives none twice, in any cell", "[tiling]"
     pairs += require_each_pair_once(scene.batch(), tuning, random.whole(1, 3));
   }
   CHECK(pairs > 50'000);
+}
+
+TEST_CASE("the halo loses no pair and gives none twice, in a squeezed grid", "[tiling]") {
+  int squeezed = 0;
+  for (int seed = 100; seed < 106; ++seed) {
+    CAPTURE(seed);
+    const BatchBuffer buffer =
+        make_batch(Bins::with_count(1 + seed % 3, 50), {random_drops(seed)}, {{0, 0}, {0, 1}});
+    const Tuning tuning{std::array{2, 8, 32}[seed / 2 % 3]};
+    squeezed += Search(buffer.view(), tuning).is_squeezed() ? 1 : 0;
+    CHECK(require_each_pair_once(buffer.view(), tuning) > 1000);
+  }
+  CHECK(squeezed >= 5);
+}
+
+TEST_CASE("the halos of drops do not grow with the space around them", "[tiling]") {
+  Random random(1);
+  const Positions drop = random.gas(cube(50), 12'000);
+  const auto pairs_in_halos = [](const Cell& cell, const Positions& atoms) {
+    const BatchBuffer buffer = make_batch(Bins::with_count(5, 100), {{cell, {atoms}}});
+    return Search(buffer.view(), {32}).pairs_in_halos();
+  };
+  Cell cell = cube(9999);
+  Positions atoms = drop;
+  int drops = 1;
+  SECTION("one drop") {}
+  SECTION("a drop that the cell's corner splits") {
+    for (Vec3f& p : atoms) p = p - Vec3f{20, 20, 20};
+  }
+  SECTION("three drops") {
+    drops = 3;
+    for (const Vec3f place : random.gas(cell, 2)) {
+      for (const Vec3f p : drop) atoms.push_back(p + place);
+    }
+  }
+  SECTION("a drop in its vapour") {
+    std::ranges::copy(random.gas(cell, 2000), std::back_inserter(atoms));
+  }
+  SECTION("one stray atom in an open cell") {
+    cell = {cube(50).vectors, {false, false, false}};
+    atoms.push_back({-1e5F, 1e5F, 1e5F});
+  }
+  CHECK(pairs_in_halos(cell, atoms) < 2 * drops * pairs_in_halos(cube(56), drop));
 }
 
 // The atoms lie on the borders of the grid's columns and layers, and their neighbours are only just

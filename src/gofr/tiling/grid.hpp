@@ -6,6 +6,7 @@
 #pragma once
 
 #include "gofr/tiling/brick.hpp"
+#include "gofr/tiling/squeeze.hpp"
 
 namespace gofr::tiling {
 
@@ -15,10 +16,13 @@ struct Grid {
   AtomRange atoms;
   /// Layers in a column, columns in a plane, and planes.
   Vec3i shape;
-  /// Layers, columns and planes in a quantum.
+  /// Layers, columns and planes in a quantum of the squeezed brick.
   Vec3f per_quantum;
   /// Layers are numbered through the whole batch.
   std::int32_t first_layer;
+  /// Whether `squeeze` acts on any axis. It does only for drops in a much larger brick.
+  bool squeezed = false;
+  Vec3<Squeeze> squeeze{};
 
   [[nodiscard]] GOFR_HD std::int32_t columns() const { return shape.y * shape.z; }
   [[nodiscard]] GOFR_HD std::int32_t layers() const { return shape.x * columns(); }
@@ -42,6 +46,9 @@ GOFR_HD std::int32_t slice_of(std::int32_t coordinate, float per_quantum, std::i
 
 /// The sort key of a position in the brick.
 GOFR_HD std::int32_t layer_of(Vec3i position, const Grid& grid) {
+  if (grid.squeezed) {
+    position = {grid.squeeze.x(position.x), grid.squeeze.y(position.y), grid.squeeze.z(position.z)};
+  }
   const std::int32_t plane = slice_of(position.z, grid.per_quantum.z, grid.shape.z);
   const std::int32_t row = slice_of(position.y, grid.per_quantum.y, grid.shape.y);
   return grid.column_layer(plane * grid.shape.y + row) +

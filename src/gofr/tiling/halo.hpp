@@ -2,6 +2,7 @@
 //
 // Columns are numbered as if the brick repeated without end. Each one within reach of the tile's
 // box gives an interval of layers, and each period of that interval is one run with one shift.
+// Where the grid is squeezed (squeeze.hpp), the box is squeezed likewise before the search.
 #pragma once
 
 #include "gofr/tiling/grid.hpp"
@@ -47,12 +48,12 @@ class Halo {
         radius_((rmax_in_reaches(bins) + 2 * brick.slack) * (1 + padding) / brick.quantum),
         own_end_(half_shell ? tile.first + tile.size : -1),
         own_row_(tile.column % grid.shape.y) {
-    const Interval planes = slices(static_cast<float>(centre_.z), half_.z + radius_,
-                                   grid.per_quantum.z, grid.shape.z, brick.periodic_axes > 2);
+    const Interval planes =
+        slices(along_z(), radius_, grid.per_quantum.z, grid.shape.z, brick.periodic_axes > 2);
     first_plane_ = half_shell ? tile.column / grid.shape.y : planes.low;
     planes_ = planes.high - first_plane_ + 1;
-    // Skew moves a plane's rows but not their number. The 2 is for a part-row at either end.
-    const float rows = 2 * (half_.y + radius_) * (1 + padding) * grid.per_quantum.y + 2;
+    // The 2 is for a part-row at either end.
+    const float rows = 2 * (widest_half_y() + radius_) * (1 + padding) * grid.per_quantum.y + 2;
     rows_ = static_cast<std::int32_t>(
         brick.periodic_axes > 1 ? rows : smaller(rows, static_cast<float>(grid.shape.y)));
   }
@@ -65,23 +66,19 @@ class Halo {
     const Grid& grid = *grid_;
     const std::int32_t plane = first_plane_ + index / rows_;
     const std::int32_t period_c = floor_div(plane, grid.shape.z);
-    Vec3f centre = vec_cast<float>(centre_);
-    centre.x -= static_cast<float>(period_c * brick.step_c.x);
-    centre.y -= static_cast<float>(period_c * brick.step_c.y);
-
-    const Interval rows = slices(centre.y, half_.y + radius_, grid.per_quantum.y, grid.shape.y,
-                                 brick.periodic_axes > 1);
+    const Extent y = along_y(period_c);
+    const Interval rows =
+        slices(y, radius_, grid.per_quantum.y, grid.shape.y, brick.periodic_axes > 1);
     const std::int32_t row = rows.low + index % rows_;
     const bool own_plane = own_end_ >= 0 && plane == first_plane_;
-    const float gap_y = gap(row, centre.y, half_.y, grid.per_quantum.y);
-    const float gap_z = gap(plane, centre.z, half_.z, grid.per_quantum.z);
+    const float gap_y = gap(row, y, grid.per_quantum.y);
+    const float gap_z = gap(plane, along_z(), grid.per_quantum.z);
     const float left = radius_ * radius_ - gap_y * gap_y - gap_z * gap_z;
     if (row > rows.high || left < 0 || (own_plane && row < own_row_)) return {};
 
     const std::int32_t period_b = floor_div(row, grid.shape.y);
-    centre.x -= static_cast<float>(period_b * brick.step_b.x);
-    Interval layers = slices(centre.x, half_.x + std::sqrt(left), grid.per_quantum.x, grid.shape.x,
-                             brick.periodic_axes > 0);
+    Interval layers = slices(along_x(period_b, period_c), std::sqrt(left), grid.per_quantum.x,
+                             grid.shape.x, brick.periodic_axes > 0);
     const bool own_column = own_plane && row == own_row_;
     if (own_column) layers.low = larger(layers.low, 0);
     const std::int32_t period_a = floor_div(layers.low, grid.shape.x);
@@ -127,11 +124,51 @@ class Halo {
     return a < 0 ? ~periods : periods;
   }
 
-  /// The slices of an axis that lie within `extent` of `centre`.
-  GOFR_HD static Interval slices(float centre, float extent, float per_quantum, std::int32_t count,
+  // The tile's box in the grid's coordinates, as the atoms of an image of the brick see it.
+
+  [[nodiscard]] GOFR_HD Extent along_x(std::int32_t period_b, std::int32_t period_c) const {
+    const float centre = static_cast<float>(centre_.x) -
+                         static_cast<float>(period_c * brick_->step_c.x) -
+                         static_cast<float>(period_b * brick_->step_b.x);
+    return squeezed({centre, half_.x}, grid_->squeeze.x, brick_->periodic_axes > 0);
+  }
+
+  [[nodiscard]] GOFR_HD Extent along_y(std::int32_t period_c) const {
+    const float centre =
+        static_cast<float>(centre_.y) - static_cast<float>(period_c * brick_->step_c.y);
+    return squeezed({centre, half_.y}, grid_->squeeze.y, brick_->periodic_axes > 1);
+  }
+
+  [[nodiscard]] GOFR_HD Extent along_z() const {
+    return squeezed({static_cast<float>(centre_.z), half_.z}, grid_->squeeze.z,
+                    brick_->periodic_axes > 2);
+  }
+
+  [[nodiscard]] GOFR_HD Extent squeezed(Extent box, const Squeeze& squeeze, bool periodic) const {
+    if (!grid_->squeezed || !squeeze.acts()) return box;
+    // The first padding may have been squeezed away, and the arithmetic from here on needs its own.
+    const Extent result = squeeze(box, periodic);
+    return {result.centre, result.half + padding * squeeze.squeezed_size};
+  }
+
+  /// Skew moves the box along y from one image to the next, where it may be squeezed less.
+  [[nodiscard]] GOFR_HD float widest_half_y() const {
+    if (!grid_->squeezed) return half_.y;
+    const std::int32_t last = floor_div(first_plane_ + planes_ - 1, grid_->shape.z);
+    float widest = 0;
+    for (std::int32_t c = floor_div(first_plane_, grid_->shape.z); c <= last; ++c) {
+      widest = larger(widest, along_y(c).half);
+    }
+    // A compiler may round `along_y` in one way here, and in another in `stretch`.
+    return widest + padding * brick_->size.y;
+  }
+
+  /// The slices of an axis that lie within `distance` of the box.
+  GOFR_HD static Interval slices(Extent box, float distance, float per_quantum, std::int32_t count,
                                  bool periodic) {
-    return {slice_at((centre - extent) * per_quantum, count, periodic),
-            slice_at((centre + extent) * per_quantum, count, periodic)};
+    const float half = box.half + distance;
+    return {slice_at((box.centre - half) * per_quantum, count, periodic),
+            slice_at((box.centre + half) * per_quantum, count, periodic)};
   }
 
   GOFR_HD static std::int32_t slice_at(float place, std::int32_t count, bool periodic) {
@@ -141,9 +178,10 @@ class Halo {
   }
 
   /// The distance along one axis from a slice to the tile's box.
-  GOFR_HD static float gap(std::int32_t slice, float centre, float half, float per_quantum) {
-    const float apart = std::fabs(static_cast<float>(slice) + 0.5F - centre * per_quantum) - 0.5F;
-    return larger(apart / per_quantum - half, 0.0F);
+  GOFR_HD static float gap(std::int32_t slice, Extent box, float per_quantum) {
+    const float apart =
+        std::fabs(static_cast<float>(slice) + 0.5F - box.centre * per_quantum) - 0.5F;
+    return larger(apart / per_quantum - box.half, 0.0F);
   }
 
   const Brick* brick_ = nullptr;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "gofr/tiling/survey.hpp"
+
 namespace gofr::tiling {
 namespace {
 
@@ -17,17 +19,41 @@ double cube_side(Vec3d box, double share) {
                    std::cbrt(share * sides[0] * sides[1] * sides[2])});
 }
 
-/// Cuts a brick so that tiles come out about cubic where the atoms are.
-Vec3i grid_shape(Vec3d size, Vec3d occupied, std::int32_t atoms, std::int32_t tile_size) {
-  // The second bound keeps a droplet in a vast cell from having many more layers than atoms.
-  const double side = std::max(cube_side(occupied, std::min(1.0, 1.0 * tile_size / atoms)),
-                               cube_side(size, std::min(1.0, layers_per_tile / atoms)));
+/// Cuts a box into columns `side` wide, and those into at most about `most_layers` in all.
+void cut(Grid& grid, Vec3f size, double side, std::int32_t most_layers) {
   const auto slices = [&](double length) {
     return static_cast<std::int32_t>(std::clamp(std::round(length / side), 1.0, 0x1p20));
   };
-  Vec3i shape{slices(layers_per_tile * size.x), slices(size.y), slices(size.z)};
-  shape.x = std::clamp(atoms / (shape.y * shape.z), 1, shape.x);
-  return shape;
+  Vec3i& shape = grid.shape;
+  shape = {slices(layers_per_tile * size.x), slices(size.y), slices(size.z)};
+  shape.x = std::clamp(most_layers / (shape.y * shape.z), 1, shape.x);
+  const Vec3f counts = vec_cast<float>(shape);
+  grid.per_quantum = {counts.x / size.x, counts.y / size.y, counts.z / size.z};
+}
+
+/// Shapes a grid so that tiles come out about cubic where the atoms are.
+void shape_grid(Grid& grid, const Batch& batch, const Brick& brick, std::int32_t tile_size) {
+  const std::int32_t atoms = grid.atoms.size;
+  const Vec3d occupied = occupied_size(brick, batch.frames[grid.frame]);
+  // The second bound keeps a brick that is mostly empty from having many more layers than atoms.
+  const double side =
+      std::max(cube_side(occupied, std::min(1.0, 1.0 * tile_size / atoms)),
+               cube_side(vec_cast<double>(brick.size), std::min(1.0, layers_per_tile / atoms)));
+  const std::optional<Drops> drops =
+      find_drops(batch.positions.subspan(grid.atoms.first, atoms), brick, side, tile_size);
+  if (!drops) return cut(grid, brick.size, side, atoms);
+
+  const auto& [x, y, z] = grid.squeeze = drops->squeeze;
+  grid.squeezed = x.acts() || y.acts() || z.acts();
+  const Vec3f size{x.acts() ? x.squeezed_size : brick.size.x,
+                   y.acts() ? y.squeezed_size : brick.size.y,
+                   z.acts() ? z.squeezed_size : brick.size.z};
+  // Several drops leave even a squeezed brick mostly empty. They get more layers, as far as 32 bits
+  // can number them, and if that is not enough, a tile's length gets as few as two.
+  const auto layers_per_atom = std::clamp<std::size_t>((1U << 29U) / batch.positions.size(), 1, 4);
+  const auto most_layers = static_cast<std::int32_t>(layers_per_atom) * atoms;
+  cut(grid, size, std::max(drops->side, cube_side(vec_cast<double>(size), 2.0 / most_layers)),
+      most_layers);
 }
 
 double neighbours(const Batch& batch, std::size_t frame, double atoms) {
@@ -59,16 +85,11 @@ void Plan::make_grids(const Batch& batch) {
     for (std::int32_t group = 0; group < batch.groups; ++group) {
       const AtomRange atoms = batch.range(f, group);
       if (!used[group] || atoms.size == 0) continue;
-      const Vec3i shape = grid_shape(vec_cast<double>(brick.size), occupied_size(brick, frame),
-                                     atoms.size, tile_size_);
-      const Vec3f slices = vec_cast<float>(shape);
       grid_index_[f * batch.groups + group] = static_cast<std::int32_t>(grids_.size());
-      grids_.push_back({static_cast<std::int32_t>(f),
-                        atoms,
-                        shape,
-                        {slices.x / brick.size.x, slices.y / brick.size.y, slices.z / brick.size.z},
-                        layers_});
-      layers_ += grids_.back().layers();
+      Grid& grid = grids_.emplace_back(
+          Grid{.frame = static_cast<std::int32_t>(f), .atoms = atoms, .first_layer = layers_});
+      shape_grid(grid, batch, brick, tile_size_);
+      layers_ += grid.layers();
     }
   }
 
