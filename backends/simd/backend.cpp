@@ -7,6 +7,7 @@
 
 #include "gofr/core/profile_range.hpp"
 #include "kernels.hpp"
+#include "stream.hpp"
 
 namespace gofr::backends::simd {
 namespace {
@@ -52,29 +53,17 @@ class Naive final : public Backend {
 class Tuned final : public Backend {
  public:
   void reserve(const Batch& batch) override {
-    plan_.make(batch, tuning(batch));
+    make_plan(batch);
     atoms_.reserve(plan_);
   }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    plan_.make(batch, tuning(batch));
-    if (plan_.tasks() == 0) return;
-    if (!batch.continues) {
-      const ProfileRange range("Sort");
-      atoms_.sort(plan_);
-    }
-    const ProfileRange range("Sweep");
-    const tiling::PlanView plan = plan_.view();
+    make_plan(batch);
     Tallies tallies;
-    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, plan_.tasks()), [&](const auto& tasks) {
-      Tally& tally = tallies.local();
-      for (std::int64_t t = tasks.begin(); t < tasks.end(); ++t) {
-        const tiling::Task task = plan.task(t, atoms_.starts.data());
-        if (task.tile.size == 0) continue;
-        tally.aim(row_of(counts, task.pair, batch.bins));
-        count_task(task, atoms_, plan_.positions().data(), batch.bins, tally);
-      }
-    });
+    for (const std::size_t p : streamed_) {
+      stream(batch, batch.pairs[p], row_of(counts, p, batch.bins), tallies);
+    }
+    if (plan_.tasks() > 0) sweep(batch, counts, tallies);
     for (Tally& tally : tallies) tally.finish();
   }
 
@@ -89,6 +78,54 @@ class Tuned final : public Backend {
             .tasks = 16L * threads()};
   }
 
+  /// Sets aside the group pairs that need no sort, and plans the others.
+  void make_plan(Batch batch) {
+    streamed_.clear();
+    swept_.clear();
+    std::vector<GroupPair> pairs;
+    for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
+      const bool streams = streams_faster(batch, batch.pairs[p]);
+      (streams ? streamed_ : swept_).push_back(p);
+      if (!streams) pairs.push_back(batch.pairs[p]);
+    }
+    batch.pairs = pairs;
+    plan_.make(batch, tuning(batch));
+  }
+
+  static void stream(const Batch& batch, GroupPair pair, std::span<std::uint64_t> row,
+                     Tallies& tallies) {
+    const ProfileRange range("Sweep");
+    tbb::parallel_for(std::size_t{0}, batch.frames.size(), [&](std::size_t frame) {
+      const Stream stream(batch, frame, pair);
+      tbb::parallel_for(0, stream.pieces(), [&](std::int32_t piece) {
+        if (!batch.part.owns(piece)) return;
+        Tally& tally = tallies.local();
+        tally.aim(row);
+        stream.count(piece, tally);
+      });
+    });
+  }
+
+  void sweep(const Batch& batch, std::span<std::uint64_t> counts, Tallies& tallies) {
+    if (!batch.continues) {
+      const ProfileRange range("Sort");
+      atoms_.sort(plan_);
+    }
+    const ProfileRange range("Sweep");
+    const tiling::PlanView plan = plan_.view();
+    tbb::parallel_for(tbb::blocked_range<std::int64_t>(0, plan_.tasks()), [&](const auto& tasks) {
+      Tally& tally = tallies.local();
+      for (std::int64_t t = tasks.begin(); t < tasks.end(); ++t) {
+        const tiling::Task task = plan.task(t, atoms_.starts.data());
+        if (task.tile.size == 0) continue;
+        tally.aim(row_of(counts, swept_[task.pair], batch.bins));
+        count_task(task, atoms_, plan_.positions().data(), batch.bins, tally);
+      }
+    });
+  }
+
+  /// Indices among the batch's group pairs. The plan holds the swept ones, in this order.
+  std::vector<std::size_t> streamed_, swept_;
   tiling::Plan plan_;
   SortedAtoms atoms_;
 };

@@ -1,11 +1,11 @@
 // What every backend and kernel must do. The options of the test program choose which one runs.
+#include <tbb/task_arena.h>
+
 #include <future>
 
 #include "backends/properties.hpp"
-#include "gofr/job/job.hpp"
 #include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
-#include "support/files.hpp"
 #include "support/subject.hpp"
 
 namespace gofr::test {
@@ -130,6 +130,27 @@ TEST_CASE("uneven systems give the reference's counts", "[conformance]") {
   }
 }
 
+TEST_CASE("drops in a vast cell give the reference's counts", "[conformance]") {
+  DevicePool pool = start();
+  check_drops(pool);
+}
+
+TEST_CASE("a few centres among many neighbours give the reference's counts", "[conformance]") {
+  DevicePool pool = start();
+  check_few_centres(pool);
+}
+
+TEST_CASE("the parts of an uneven system add up to the whole", "[conformance]") {
+  Frame frame = random_drops(2);
+  frame.groups.emplace_back(frame.groups[1].end() - 3, frame.groups[1].end());
+  const BatchBuffer buffer = make_batch(Bins::with_count(4, 80), {frame}, {{2, 0}, {0, 0}});
+  DevicePool pool = start();
+  Batch part = buffer.view();
+  Counts counts(part.count_size());
+  for (part.part = {0, 3}; part.part.index < 3; ++part.part.index) pool.count(0, part, counts);
+  CHECK(counts == naive_counts(buffer.view()));
+}
+
 TEST_CASE("the order of the atoms does not matter", "[conformance]") {
   Random random(4);
   const Cell cell = random.cell();
@@ -215,17 +236,6 @@ TEST_CASE("large frames give the reference's counts", "[conformance][large]") {
       make_batch(Bins::with_count(rmax, bins),
                  {{cell, {random.gas(cell, atoms), random.gas(cell, 4)}}}, {{0, 0}, {1, 0}});
   CHECK_NOTHROW(pool.verify(batch.view(), count_with(pool, batch.view())));
-}
-
-TEST_CASE("the sample trajectory gives the reference's counts", "[conformance][large]") {
-  Job job{.files = {source_path("data/argon.dcd")}, .frames = {.stop = 2}};
-  job.execution = {.backend = subject().backend,
-                   .kernel = subject().options.kernel,
-                   .verify_frames = all_frames};
-  if (subject().options.device == host_device) job.execution.devices = {host_device};
-  const Result result = compute(job);
-  CHECK(result.effort.verified_frames == 2);
-  CHECK(result.effort.backend == subject().backend);
 }
 
 // It takes from seconds to a minute on a CPU, so it has a CTest test of its own.

@@ -40,6 +40,42 @@ void check_random_systems(DevicePool& pool, int seeds) {
   CHECK(pairs > 5'000ULL * seeds);
 }
 
+void check_drops(DevicePool& pool) {
+  for (int seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    const Bins bins = Bins::with_count(2 + seed % 5, 100);
+    CHECK(total(require_exact(pool, bins, {random_drops(seed)}, {{0, 0}, {0, 1}})) > 10'000);
+  }
+}
+
+void check_few_centres(DevicePool& pool) {
+  for (int seed = 0; seed < 36; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    Cell cell = random.cell();
+    const double rmax = cell.largest_rmax() * (seed % 4 == 0 ? 1 : random.between(0.01, 0.6));
+    if (seed % 3 == 0) {
+      for (bool& periodic : cell.periodic) periodic = random.whole(0, 1) == 0;
+    }
+    const Positions centres = random.gas(cell, random.whole(1, seed % 4 == 0 ? 2 : 6), seed % 2);
+    Positions neighbours = random.gas(cell, random.whole(900, 3000), seed % 5 == 0 ? 1000 : 0);
+    // At r_max straight across a face, a pair's fractional coordinates are as far apart as can be.
+    const Matrix3 normals = make_lattice({cell.vectors}).reciprocal;
+    for (const Vec3f centre : centres) {
+      for (const Vec3d normal : {normals.a, normals.b, normals.c}) {
+        for (const double share : {-1.0, -0.999'99, 0.999'99, 1.0}) {
+          const Vec3d apart = share * rmax / length(normal) * normal;
+          neighbours.push_back(vec_cast<float>(vec_cast<double>(centre) + apart));
+        }
+      }
+    }
+    const std::vector<Frame> frames{{cell, {centres, neighbours}}, {cell, {{}, neighbours}}};
+    // Between the two orders of the pair comes one that is counted in the usual way.
+    CHECK(total(require_exact(pool, Bins::with_count(rmax, 200), frames,
+                              {{0, 1}, {0, 0}, {1, 0}})) > 0);
+  }
+}
+
 void check_tile_boundaries(DevicePool& pool) {
   Random random(1);
   const Cell cell = cube(12);

@@ -10,6 +10,8 @@ Counts require_exact(DevicePool& pool, const Bins& bins, const std::vector<Frame
                      const std::vector<GroupPair>& pairs = {{0, 0}});
 
 void check_random_systems(DevicePool& pool, int seeds);
+void check_drops(DevicePool& pool);
+void check_few_centres(DevicePool& pool);
 void check_tile_boundaries(DevicePool& pool);
 void check_bin_edges(DevicePool& pool);
 void check_half_box(DevicePool& pool);

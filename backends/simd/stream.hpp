@@ -1,0 +1,34 @@
+// Counts a few centres against many neighbours with no sort, by streaming the neighbours past them.
+//
+// A cheap test on 16-bit fractional coordinates drops the neighbours that are outside a small copy
+// of the cell around each centre. The few that remain go through `pair_bin`.
+#pragma once
+
+#include "gofr/core/batch.hpp"
+#include "tally.hpp"
+
+namespace gofr::backends::simd {
+
+/// Whether a group pair costs less this way than by tile and halo.
+bool streams_faster(const Batch& batch, GroupPair pair);
+
+/// Two different groups in one frame. The batch must outlive it.
+class Stream {
+ public:
+  Stream(const Batch& batch, std::size_t frame, GroupPair pair);
+
+  /// The neighbours are cut into this many pieces, which any threads may count.
+  [[nodiscard]] std::int32_t pieces() const;
+  void count(std::int32_t piece, Tally& tally) const;
+
+ private:
+  std::span<const Vec3f> centres_, neighbours_;
+  const Lattice& lattice_;
+  Bins bins_;
+  /// From a position to its fractional coordinates in steps, of which a cell has 2¹⁶ a side.
+  Matrix3 to_steps_;
+  /// The most steps that a pair in range is apart along each axis.
+  Vec3<std::uint16_t> reach_;
+};
+
+}  // namespace gofr::backends::simd
