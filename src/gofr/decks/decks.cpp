@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <atomic>
+#include <numbers>
 #include <numeric>
 
 #include "gofr/core/error.hpp"
@@ -19,11 +20,31 @@ double random_fraction(std::uint64_t index) {
   return static_cast<double>((z ^ z >> 31U) >> 11U) * 0x1p-53;
 }
 
+/// Number `index` of a sequence of points that are uniform in a cube of side 1.
+Vec3d random_point(std::uint64_t index) {
+  return {random_fraction(3 * index), random_fraction(3 * index + 1),
+          random_fraction(3 * index + 2)};
+}
+
 Vec3d lattice_site(std::size_t index, std::size_t per_side) {
   const auto fraction = [&](std::size_t k) {
     return static_cast<double>(k % per_side) / static_cast<double>(per_side);
   };
   return {fraction(index), fraction(index / per_side), fraction(index / per_side / per_side)};
+}
+
+/// Number `index` of a sequence of points that are uniform in a ball of radius 1.
+Vec3d point_in_ball(std::uint64_t index) {
+  // Points are drawn until one is inside, since libraries round sines and cube roots differently.
+  for (;; index += std::uint64_t{1} << 48U) {
+    const Vec3d point = 2.0 * random_point(index) - Vec3d{1, 1, 1};
+    if (dot(point, point) < 1) return point;
+  }
+}
+
+/// The radius of a ball with 0.1 atoms per Å³, to a whole Å so that it is the same everywhere.
+double drop_radius(std::size_t atoms) {
+  return std::round(std::cbrt(static_cast<double>(atoms) / (0.4 / 3 * std::numbers::pi)));
 }
 
 Digest digest_of(const Counts& counts) {
@@ -36,6 +57,10 @@ Cell cube(double side) {
 
 }  // namespace
 
+std::vector<std::size_t> Deck::group_sizes() const {
+  return few > 0 ? std::vector{few, atoms - few} : std::vector(groups, atoms / groups);
+}
+
 std::vector<GroupPair> Deck::group_pairs() const {
   std::vector<GroupPair> pairs;
   for (std::int32_t a = 0; a < groups; ++a) {
@@ -46,19 +71,27 @@ std::vector<GroupPair> Deck::group_pairs() const {
 
 double Deck::atom_pairs() const {
   const auto n = static_cast<double>(atoms);
-  return n * (like_pairs ? n - 1 : n - n / groups) / 2;
+  double like = 0;
+  for (const std::size_t size : group_sizes()) like += static_cast<double>(size * size);
+  return (n * n - (like_pairs ? n : like)) / 2;
 }
 
 void Deck::fill(std::size_t frame, std::span<Vec3f> positions) const {
   const auto per_side =
       static_cast<std::size_t>(std::lround(std::cbrt(static_cast<double>(atoms))));
+  const std::size_t drops = filling == Filling::drops ? 8 : 1;
+  const double radius = drop_radius(atoms / drops);
   for (std::size_t i = 0; i < atoms; ++i) {
-    const std::uint64_t draw = 3 * (frame * atoms + i);
-    Vec3d f{random_fraction(draw), random_fraction(draw + 1), random_fraction(draw + 2)};
+    Vec3d f = random_point(frame * atoms + i);
     if (filling == Filling::lower_half) f.z /= 2;
     if (filling == Filling::lattice) f = lattice_site(i, per_side);
+    const bool in_drop = filling == Filling::drop || filling == Filling::drops ||
+                         (filling == Filling::vapour && i % 100 != 0);
+    if (in_drop) f = drops == 1 ? Vec3d{0.5, 0.5, 0.5} : random_point(frame * atoms + i % drops);
     const Matrix3& v = cell.vectors;
-    positions[i] = vec_cast<float>(multiply_add(f.z, v.c, multiply_add(f.y, v.b, f.x * v.a)));
+    Vec3d position = multiply_add(f.z, v.c, multiply_add(f.y, v.b, f.x * v.a));
+    if (in_drop) position = multiply_add(radius, point_in_ball(frame * atoms + i), position);
+    positions[i] = vec_cast<float>(position);
   }
 }
 
@@ -76,6 +109,12 @@ std::span<const Deck> all_decks() {
       {"slab", 100'000, Cell::orthorhombic(100, 100, 200), 12, 240, 100, lower_half},
       {"crystal", 110'592, cube(96), 12, 240, 100, lattice},
       {"mixture", 100'000, cube(100), 12, 240, 100, uniform, 8},
+      {"drop-snug", 1'000'000, cube(280), 10, 200, 4, drop},
+      {"drop", 1'000'000, cube(9999), 10, 200, 4, drop},
+      {"drops", 1'000'000, cube(9999), 10, 200, 4, drops},
+      {"vapour", 1'000'000, cube(9999), 10, 200, 4, vapour},
+      {"solvent", 30'000, cube(96.5), 12, 240, 100},
+      {"ions", 30'006, cube(96.5), 12, 240, 100, uniform, 2, false, 6},
   };
   return decks;
 }
@@ -95,7 +134,7 @@ LoadedDeck::LoadedDeck(const Deck& deck, std::size_t frames, const DevicePool& p
   while (!pool.is_full(per_batch * deck.atoms, static_cast<double>(per_batch) * seconds)) {
     ++per_batch;
   }
-  const std::vector<std::size_t> group_sizes(deck.groups, deck.atoms / deck.groups);
+  const std::vector<std::size_t> group_sizes = deck.group_sizes();
   for (std::size_t first = 0; first < frames; first += per_batch) {
     BatchBuffer& buffer = buffers_.emplace_back(Bins::with_count(deck.rmax, deck.bins), deck.groups,
                                                 deck.group_pairs(), pool.host_memory());

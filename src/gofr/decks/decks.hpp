@@ -14,6 +14,9 @@ struct Deck {
     uniform,
     lower_half,  ///< Uniform below half the cell's height, and empty above.
     lattice,     ///< Simple cubic; the atom count is a cube.
+    drop,        ///< A ball of 0.1 atoms per Å³, in the middle of the cell.
+    drops,       ///< Eight such balls, at random places.
+    vapour,      ///< One such ball, but every hundredth atom is anywhere in the cell.
   };
 
   std::string_view name;
@@ -27,6 +30,10 @@ struct Deck {
   std::int32_t groups = 1;
   /// Whether each group is also counted against itself.
   bool like_pairs = true;
+  /// If not 0, the first of two groups has only this many atoms.
+  std::size_t few = 0;
+
+  [[nodiscard]] std::vector<std::size_t> group_sizes() const;
 
   [[nodiscard]] std::vector<GroupPair> group_pairs() const;
 
