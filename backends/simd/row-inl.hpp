@@ -24,6 +24,9 @@ class Row {
 
   /// Appends the pairs of the tile atoms from `first` on. With `own_first`, the candidates begin
   /// with the tile itself, and each atom meets only those after it.
+  ///
+  /// A step measures the atoms against one vector of candidates. It stores the pairs of the step
+  /// before, since a store would wait some 30 cycles for a fresh mask to become a shuffle.
   HWY_INLINE void pack(const TileAtoms& tile, std::size_t first, const Candidates& candidates,
                        bool own_first, float cutoff_squared) {
     const Floats floats;
@@ -35,34 +38,54 @@ class Row {
     std::size_t steps = steps_;
     std::size_t j = own_first ? first & ~(lanes - 1) : 0;
 
-    const auto step = [&](auto may_repeat) HWY_ATTR {
+    // What the last step found for each atom. Scalable vectors cannot go in an array.
+    static_assert(atoms_per_pass == 4);
+    hn::Vec<Floats> squares0 = cutoff, squares1 = cutoff, squares2 = cutoff, squares3 = cutoff;
+    std::array<std::uint64_t, atoms_per_pass> kept{};
+    const auto for_each_atom = [&](const auto& visit) HWY_ATTR {
+      visit(0, squares0);
+      visit(1, squares1);
+      visit(2, squares2);
+      visit(3, squares3);
+    };
+    const auto note_last_step = [&] {
+      starts_[steps] = static_cast<std::int32_t>(size);
+      corners_[steps] = pair_code(first, j - lanes);
+      masks_[steps++] =
+          kept[0] | kept[1] << max_lanes | kept[2] << 2 * max_lanes | kept[3] << 3 * max_lanes;
+    };
+    const auto store = [&](std::size_t k, auto squares) HWY_ATTR {
+      store_packed(hn::BitCast(Ints(), squares), kept[k], &values_[size]);
+      size += hwy::PopCount(kept[k]);
+    };
+    const auto step = [&](auto stores, auto may_repeat) HWY_ATTR {
       const auto x = hn::Load(floats, &candidates.x[j]);
       const auto y = hn::Load(floats, &candidates.y[j]);
       const auto z = hn::Load(floats, &candidates.z[j]);
-      starts_[steps] = static_cast<std::int32_t>(size);
-      corners_[steps] = pair_code(first, j);
-      std::uint64_t kept = 0;
-      HWY_UNROLL(4)
-      for (std::size_t k = 0; k < atoms_per_pass; ++k) {
-        const auto squares = sum_of_squares(hn::Sub(x, hn::Set(floats, atoms[k].x)),
-                                            hn::Sub(y, hn::Set(floats, atoms[k].y)),
-                                            hn::Sub(z, hn::Set(floats, atoms[k].z)));
+      if (stores) note_last_step();
+      for_each_atom([&](std::size_t k, auto& squares) HWY_ATTR {
+        if (stores) store(k, squares);
+        squares = sum_of_squares(hn::Sub(x, hn::Set(floats, atoms[k].x)),
+                                 hn::Sub(y, hn::Set(floats, atoms[k].y)),
+                                 hn::Sub(z, hn::Set(floats, atoms[k].z)));
         auto keep = hn::Le(squares, cutoff);
-        if constexpr (decltype(may_repeat)::value) {
+        if (may_repeat) {
           const std::size_t repeats = std::max(first + k + 1, j) - j;
           keep = hn::AndNot(hn::FirstN(floats, std::min(repeats, lanes)), keep);
         }
-        const std::uint64_t bits = bits_of(floats, keep);
-        store_packed(hn::BitCast(Ints(), squares), bits, &values_[size]);
-        kept |= bits << (max_lanes * k);
-        size += hwy::PopCount(bits);
-      }
-      masks_[steps++] = kept;
+        kept[k] = bits_of(floats, keep);
+      });
       j += lanes;
     };
+
+    constexpr std::true_type yes;
+    constexpr std::false_type no;
     const std::size_t end = candidates.size;
-    while (own_first && j < std::min(first + atoms_per_pass, end)) step(std::true_type{});
-    while (j < end) step(std::false_type{});
+    step(no, own_first);
+    while (own_first && j < std::min(first + atoms_per_pass, end)) step(yes, yes);
+    while (j < end) step(yes, no);
+    note_last_step();
+    for_each_atom(store);
     size_ = size;
     steps_ = steps;
   }

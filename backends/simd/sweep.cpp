@@ -20,6 +20,8 @@ HWY_BEFORE_NAMESPACE();
 namespace gofr::backends::simd::HWY_NAMESPACE {
 namespace {
 
+// With less room than this on the stage, its candidates are counted.
+constexpr std::size_t least_room = 64;
 constexpr std::size_t settle_size = 64;
 // Each pair once, again if it is unsure, and room for padding.
 constexpr std::uint32_t increments_per_stage = 4 * max_tile_size * stage_size;
@@ -57,13 +59,7 @@ class TileCounter {
       stage({task_.tile.first, task_.tile.first + task_.tile.size, box_.shift()});
       own_first_ = true;
     }
-    const tiling::Halo halo = task_.halo(box_, bins_);
-    for (std::int32_t s = task_.share; s < halo.stretches(); s += task_.shares) {
-      const tiling::Stretch stretch = halo.stretch(s);
-      for (std::int32_t r = 0; r < stretch.runs; ++r) {
-        stage(halo.run(stretch, r, atoms_.starts.data()));
-      }
-    }
+    stage_halo();
     if (stage_.size > 0) count_staged();
     if (unsure_size_ > 0) settle(tally_.bins_for(settle_size));
   }
@@ -80,38 +76,71 @@ class TileCounter {
     tile_.pad(atoms_per_pass, -far_away);
   }
 
+  /// Runs are found several at a time, so that their divisions, roots and loads overlap.
+  void stage_halo() {
+    const tiling::Halo halo = task_.halo(box_, bins_);
+    std::array<tiling::Run, 32> runs;
+    std::size_t found = 0;
+    const auto stage_found = [&]() HWY_ATTR {
+      for (const tiling::Run& run : std::span(runs).first(std::exchange(found, 0))) stage(run);
+    };
+    for (std::int32_t s = task_.share; s < halo.stretches(); s += task_.shares) {
+      const tiling::Stretch stretch = halo.stretch(s);
+      for (std::int32_t r = 0; r < stretch.runs; ++r) {
+        runs[found++] = halo.run(stretch, r, atoms_.starts.data());
+        if (found == runs.size()) stage_found();
+      }
+    }
+    stage_found();
+  }
+
   /// Appends the atoms of a run that are within range of the tile's box.
-  HWY_INLINE void stage(const tiling::Run& run) {
+  HWY_INLINE void stage(tiling::Run run) {
+    prefetch_after(run);
+    while (run.first < run.last) {
+      // As many as would fit, if all were kept.
+      const auto room = static_cast<std::int32_t>(stage_size - stage_.size);
+      const std::int32_t last = std::min(run.last, run.first + room);
+      sieve({run.first, last, run.shift});
+      run.first = last;
+      if (stage_.size > stage_size - least_room) count_staged();
+    }
+  }
+
+  /// The same, for a run that has room.
+  HWY_INLINE void sieve(tiling::Run run) {
     const Floats floats;
     const Ints ints;
     const auto lanes = static_cast<std::int32_t>(hn::Lanes(floats));
+    // A vector store might alias anything, so members would be loaded again after each.
     const auto quantum = hn::Set(floats, task_.frame->brick.quantum);
     const auto cutoff = hn::Set(floats, bracket_.cutoff_squared);
+    const Vec3f half = box_.half;
+    const Vec3<const std::int32_t*> sorted{atoms_.x.data(), atoms_.y.data(), atoms_.z.data()};
+    const std::int32_t* sources = atoms_.source.data();
+    std::size_t size = stage_.size;
     for (std::int32_t j = run.first; j < run.last; j += lanes) {
-      const auto local = [&](const std::vector<std::int32_t>& from, std::int32_t shift) HWY_ATTR {
-        const auto shifted = hn::Add(hn::LoadU(ints, &from[j]), hn::Set(ints, shift));
+      const auto local = [&](const std::int32_t* from, std::int32_t shift) HWY_ATTR {
+        const auto shifted = hn::Add(hn::LoadU(ints, from + j), hn::Set(ints, shift));
         return hn::Mul(hn::ConvertTo(floats, shifted), quantum);
       };
-      const auto gap = [&](auto position, float half) HWY_ATTR {
-        return hn::Max(hn::Sub(hn::Abs(position), hn::Set(floats, half)), hn::Zero(floats));
+      const auto gap = [&](auto position, float side) HWY_ATTR {
+        return hn::Max(hn::Sub(hn::Abs(position), hn::Set(floats, side)), hn::Zero(floats));
       };
-      const auto x = local(atoms_.x, run.shift.x);
-      const auto y = local(atoms_.y, run.shift.y);
-      const auto z = local(atoms_.z, run.shift.z);
-      const auto gap_squared =
-          sum_of_squares(gap(x, box_.half.x), gap(y, box_.half.y), gap(z, box_.half.z));
+      const auto x = local(sorted.x, run.shift.x);
+      const auto y = local(sorted.y, run.shift.y);
+      const auto z = local(sorted.z, run.shift.z);
+      const auto gap_squared = sum_of_squares(gap(x, half.x), gap(y, half.y), gap(z, half.z));
       const std::uint32_t in_run = (1U << std::min(lanes, run.last - j)) - 1;
       const std::uint32_t keep = bits_of(floats, hn::Le(gap_squared, cutoff)) & in_run;
       const auto kept = lanes_in(keep);
-      const std::size_t end = stage_.size;
-      store_lanes(x, kept, &stage_.x[end]);
-      store_lanes(y, kept, &stage_.y[end]);
-      store_lanes(z, kept, &stage_.z[end]);
-      store_lanes(hn::LoadU(ints, &atoms_.source[j]), kept, &stage_.source[end]);
-      stage_.size = end + hwy::PopCount(keep);
-      if (stage_.size > stage_size - lanes) count_staged();
+      store_lanes(x, kept, &stage_.x[size]);
+      store_lanes(y, kept, &stage_.y[size]);
+      store_lanes(z, kept, &stage_.z[size]);
+      store_lanes(hn::LoadU(ints, sources + j), kept, &stage_.source[size]);
+      size += hwy::PopCount(keep);
     }
-    prefetch_after(run);
+    stage_.size = size;
   }
 
   /// The next tile's runs reach about a tile further. There are too many for the hardware to
