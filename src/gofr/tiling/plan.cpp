@@ -39,6 +39,8 @@ void shape_grid(Grid& grid, const Batch& batch, const Brick& brick, std::int32_t
   const double side =
       std::max(cube_side(occupied, std::min(1.0, 1.0 * tile_size / atoms)),
                cube_side(vec_cast<double>(brick.size), std::min(1.0, layers_per_tile / atoms)));
+  // The survey reads positions on the host.
+  if (batch.on_device) return cut(grid, brick.size, side, atoms);
   const std::optional<Drops> drops =
       find_drops(batch.positions.subspan(grid.atoms.first, atoms), brick, side, tile_size);
   if (!drops) return cut(grid, brick.size, side, atoms);

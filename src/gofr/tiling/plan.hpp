@@ -89,7 +89,7 @@ struct Tuning {
 /// The tables for one batch. Reusing an object reuses its memory.
 class Plan {
  public:
-  /// It reads a sample of the positions (survey.hpp), so the host must be able to read them.
+  /// It reads a sample of the positions (survey.hpp), unless they are on a device.
   void make(const Batch& batch, const Tuning& tuning);
 
   /// Points at the tables in host memory.
