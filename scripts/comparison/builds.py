@@ -87,6 +87,14 @@ def backends_of(folder: Path) -> list[Backend]:
     ]
 
 
+def require_benchmarks(backends: list[Backend]) -> None:
+    """The decks are timed by a program that `scripts/run` does not build."""
+    for folder in {backend.folder for backend in backends}:
+        if not (folder / "gofr_bench").exists():
+            command = f"cmake --build {folder} --target gofr_bench"
+            raise UnavailableError(f"it has no gofr_bench; run {command}")
+
+
 def count_lines(backend: str) -> Lines | None:
     """In this checkout. A sibling folder that its CMakeLists.txt includes counts as its own."""
     folder = ROOT / "backends" / backend

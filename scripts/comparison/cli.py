@@ -5,23 +5,21 @@ import re
 import sys
 from itertools import product
 from pathlib import Path
+from typing import Any
 
-from .builds import PRESETS, ROOT, Backend, UnavailableError, backends_of, build_preset, count_lines
+from .builds import (
+    PRESETS,
+    ROOT,
+    Backend,
+    UnavailableError,
+    backends_of,
+    build_preset,
+    count_lines,
+    require_benchmarks,
+)
 from .measure import Settings, Subject, Trajectory, measure_decks
 from .report import KERNELS, draw_chart, markdown
 from .results import Results, Skip, load
-
-OWN_OPTIONS = [
-    "--presets",
-    "--build",
-    "--decks",
-    "--kernel",
-    "--only",
-    "--quick",
-    "--repetitions",
-    "--timeout",
-    "-o",
-]
 
 
 def names(text: str) -> list[str]:
@@ -44,8 +42,15 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "against serial's, and times it on the decks or on your own trajectory.",
         epilog="Exit codes: 1 a run failed or none was possible, 2 bad usage, 3 wrong counts.",
     )
-    add = parser.add_argument
-    source = parser.add_mutually_exclusive_group().add_argument
+    sources = parser.add_mutually_exclusive_group()
+    own_options: list[str] = []
+
+    def add(*flags: str, **settings: Any) -> None:
+        own_options.extend(parser.add_argument(*flags, **settings).option_strings)
+
+    def source(*flags: str, **settings: Any) -> None:
+        own_options.extend(sources.add_argument(*flags, **settings).option_strings)
+
     source("--presets", type=names, default=PRESETS, help="build these, such as cuda,kokkos")
     source("--build", type=Path, action="append", metavar="FOLDER", help="use this build; repeats")
     source("--merge", type=Path, nargs="+", metavar="JSON", help="only join earlier comparisons")
@@ -63,7 +68,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     for option in (word.partition("=")[0] for word in options.job):
         if option in ("--backend", "--devices", "--all-images"):
             parser.error(f"every backend is timed on each device, so {option} does not apply")
-        if option in OWN_OPTIONS:
+        if option in own_options:
             parser.error(f"{option} is an option of compare, and goes before the trajectory")
     if options.job and (options.decks or options.merge):
         parser.error("a trajectory takes the place of --decks, and cannot go with --merge")
@@ -82,6 +87,8 @@ def find_backends(options: argparse.Namespace, skipped: list[Skip]) -> list[Back
             if not options.build:
                 say(f"building {source}")
             held = backends_of(source if options.build else build_preset(source))
+            if not options.job:
+                require_benchmarks(held)
         except UnavailableError as error:
             skipped.append(Skip(str(source), str(error), 1 if options.build else 0))
             continue

@@ -65,10 +65,11 @@ def markdown(results: Results) -> str:
             if body:
                 parts.append(table(f"{processor}: {kernel}", ["Backend", *decks], body))
 
-    kernels = dict.fromkeys((row.backend, row.kernel) for row in results.rows)
-    title = f"Pennycook's portability over {', '.join(results.processors())}"
-    body = [[b, k, *(percent(results.portability(b, k, d)) for d in decks)] for b, k in kernels]
-    parts.append(table(title, ["Backend", "Kernel", *decks], body))
+    if len(results.processors()) > 1:
+        kernels = dict.fromkeys((row.backend, row.kernel) for row in results.rows)
+        title = f"Pennycook's portability over {', '.join(results.processors())}"
+        body = [[b, k, *(percent(results.portability(b, k, d)) for d in decks)] for b, k in kernels]
+        parts.append(table(title, ["Backend", "Kernel", *decks], body))
 
     header = ["Backend", "Naive kernel", "Whole backend", "Headers of tiling/ that it uses"]
     body = [[name, str(n.naive), str(n.folder), str(n.shared)] for name, n in results.lines.items()]

@@ -69,6 +69,7 @@ class Compare(unittest.TestCase):
         text = (self.folder / "compare.md").read_text()
         self.assertIn("| kokkos | 4 (4 to 4), 100% |", text)
         self.assertIn("| kokkos #2 | 2 (2 to 2), 50% |", text)
+        self.assertNotIn("portability", text)
 
     def test_wrong_counts_get_no_time(self) -> None:
         faulty = self.folder / "gofr"
@@ -114,8 +115,15 @@ class Compare(unittest.TestCase):
         listing = "simd  Vectors\n  host: A\ncuda  CUDA\n  no device: no driver\n"
         fake.write_text(f"#!/bin/sh\nprintf '{listing}'\n")
         fake.chmod(0o755)
+        (self.folder / "gofr_bench").touch()
         said = self.compare("--build", self.folder, "--only=gpu", status=1)
         self.assertIn("(gpu): no driver", said)
+        self.assertNotIn("timing", said)
+
+    def test_a_build_without_its_benchmarks_is_named_once(self) -> None:
+        (self.folder / "gofr").symlink_to(BUILD / "gofr")
+        said = self.compare("--build", self.folder, status=1)
+        self.assertEqual(len([line for line in said.splitlines() if "gofr_bench" in line]), 1)
         self.assertNotIn("timing", said)
 
     def test_bad_input_gets_one_clear_error(self) -> None:
