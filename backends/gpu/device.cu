@@ -29,10 +29,12 @@ int device_count() {
   const rt::Status status = rt::device_count(&count);
   if (status == rt::success && count > 0) return count;
   const std::string cause = status == rt::success ? "there is none" : consume(status);
-  throw NoDeviceError(
+  const bool lacks_driver = status == rt::no_driver;
+  fail_without_gpu(
+      rt::backend_name, cause,
       prefix() + "finds no GPU: " +
-      (status == rt::no_driver ? "the driver is missing, or older than this build needs" : cause) +
-      "; --backend simd runs on the CPU");
+          (lacks_driver ? "the driver is missing, or older than this build needs" : cause) +
+          "; --backend simd runs on the CPU");
 }
 
 rt::DeviceProperties properties_of(int device) {
@@ -71,8 +73,8 @@ Device::Device(const BackendOptions& options) {
   number = choose_device(rt::backend_name, options.device, device_count());
   // This creates the context, which fails if other programs hold the device or all its memory.
   if (const rt::Status status = rt::use_device(number); status != rt::success) {
-    throw NoDeviceError(prefix() + "cannot use device " + std::to_string(number) + ": " +
-                        consume(status));
+    throw BrokenDeviceError(prefix() + "cannot use device " + std::to_string(number) + ": " +
+                            consume(status));
   }
   const rt::DeviceProperties properties = properties_of(number);
   name = properties.name;
@@ -88,8 +90,8 @@ void Device::make_current() const {
 rt::KernelAttributes Device::load(const void* kernel) const {
   rt::KernelAttributes attributes{};
   if (const rt::Status status = rt::kernel_attributes(&attributes, kernel); status != rt::success) {
-    throw NoDeviceError(prefix() + "cannot load its kernels on " + name + ": " + consume(status) +
-                        "; build gofr for that architecture");
+    throw BrokenDeviceError(prefix() + "cannot load its kernels on " + name + ": " +
+                            consume(status) + "; build gofr for that architecture");
   }
   return attributes;
 }

@@ -28,7 +28,7 @@ struct Device {
   /// Each thread has its own current device, and any thread may call a backend.
   void make_current() const;
 
-  /// Loads a kernel now, not in its first launch. Throws NoDeviceError if the build has no code
+  /// Loads a kernel now, not in its first launch. Throws BrokenDeviceError if the build has no code
   /// for this device.
   rt::KernelAttributes load(const void* kernel) const;
 

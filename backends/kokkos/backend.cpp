@@ -10,7 +10,7 @@ namespace {
 std::vector<std::string> devices() {
   if (on_host) return {host_name() + ", Kokkos::" + Space::name()};
   // Kokkos aborts if it is started without its device.
-  if (gpu_names().empty()) throw NoDeviceError("the kokkos backend found no GPU");
+  if (gpu_names().empty()) fail_without_gpu("kokkos", "", "the kokkos backend found no GPU");
   return gpu_names();
 }
 
@@ -20,8 +20,12 @@ void initialize(int number) {
       Kokkos::InitializationSettings().set_device_id(number).set_disable_warnings(true));
 }
 
-Space new_instance() {
+Space new_instance([[maybe_unused]] int threads) {
+#ifdef KOKKOS_ENABLE_DEFAULT_DEVICE_TYPE_OPENMP
+  return Space(std::min(threads, Space().concurrency()));
+#else
   return on_host ? Space() : Kokkos::Experimental::partition_space(Space(), 1)[0];
+#endif
 }
 
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
@@ -33,7 +37,7 @@ void initialize(int number) {
   Kokkos::initialize(arguments);
 }
 
-Space new_instance() {
+Space new_instance(int /*threads*/) {
   return {};
 }
 
@@ -60,31 +64,38 @@ int start(int number) {
   return started;
 }
 
-Device open(int wanted) {
-  if (wanted == host_device && !on_host) {
+Device open(const BackendOptions& options) {
+  if (options.device == host_device && !on_host) {
     throw NoDeviceError(std::string("the kokkos backend runs on Kokkos::") + Space::name() +
                         "; for the CPU, build it with a Kokkos that has no GPU");
   }
   const std::vector<std::string> names = devices();
-  const int number = choose_device("kokkos", wanted, names.size());
+  const int number = choose_device("kokkos", options.device, names.size());
+#ifdef GOFR_OLDEST_GPU
+  require_usable_gpu("kokkos", number, GOFR_OLDEST_GPU);
+#endif
   if (start(number) != number) {
     throw NoDeviceError("the kokkos backend uses one device in a process; choose a single one");
   }
+  // An instance cannot be destroyed once Kokkos has ended, as it has for a global object.
+  const std::shared_ptr<Space> space(new Space(new_instance(options.threads)),
+                                     [](const Space* old) {
+                                       if (Kokkos::is_initialized()) delete old;
+                                     });
+  const std::string model = std::string("Kokkos::") + Space::name();
+  Device device{on_host ? tiling::BasicDevice(model, space->concurrency(), options)
+                        : tiling::BasicDevice(names[number], options),
+                space};
   // Objects that get the same instance of the space share its scratch memory too, and Kokkos 3
   // does not keep their kernels apart.
-  Device device{{names[number], on_host, on_host || KOKKOS_VERSION < 40000}};
+  device.one_at_a_time = on_host || KOKKOS_VERSION < 40000;
   if (!on_host) device.host_memory = tiling::pinned_memory<pin, unpin>();
-  // An instance cannot be destroyed once Kokkos has ended, as it has for a global object.
-  device.space.reset(new Space(new_instance()), [](const Space* space) {
-    if (Kokkos::is_initialized()) delete space;
-  });
   return device;
 }
 
 std::unique_ptr<Backend> create(const BackendOptions& options) {
-  const Device device = open(options.device);
-  return options.kernel == Kernel::naive ? make_naive(device)
-                                         : make_tuned(device, options.scratch_limit);
+  const Device device = open(options);
+  return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
 }
 
 }  // namespace

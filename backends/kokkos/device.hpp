@@ -49,6 +49,7 @@ struct Device : tiling::BasicDevice {
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);
-std::unique_ptr<Backend> make_tuned(const Device& device, std::size_t scratch_limit);
+std::unique_ptr<Backend> make_tuned(const Device& device);
+std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 
 }  // namespace gofr::backends::kokkos

@@ -4,47 +4,56 @@
 // Kokkos has no vote, so lanes pack a list by drawing tickets from a counter in scratch memory.
 #pragma once
 
+#ifdef __CUDACC__
+#include <cooperative_groups.h>
+#endif
+
 #include "device.hpp"
 #include "gofr/tiling/tables.hpp"
 
 namespace gofr::backends::kokkos {
 
 inline constexpr int lanes = 32;
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs. With four, a
-/// team's scratch memory holds fewer threads, which is slower.
-inline constexpr int rows = 2;
+/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+inline constexpr int rows = 4;
 inline constexpr int block_size = rows * lanes;
+/// The atoms of a run that a lane stages at once. Two loads halve the waits for the L2 cache.
+inline constexpr int loads = 2;
 
 // NOLINTBEGIN(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
 
 /// One thread's share of the scratch memory.
 struct ThreadScratch {
-  tiling::LocalAtom tile[tiling::max_flagged_tile];
-  /// Candidates that reach the tile, packed so that no lane idles. One load may overfill a block.
-  tiling::LocalAtom stage[block_size + lanes];
+  tiling::TileTerms tile[tiling::max_flagged_tile];
+  /// Candidates that reach the tile, packed so that no lane idles. Loads may overfill a block.
+  tiling::LocalAtom stage[block_size + loads * lanes];
   tiling::Run runs[lanes];
-  tiling::UnsurePair queue[lanes];
+  tiling::QueuedPair queue[lanes];
   std::uint32_t listed, staged, queued;
 };
 
 /// Kokkos's atomics take any address, and look up what memory it is in each time. In scratch memory
 /// CUDA's own is one instruction, and merges lanes that meet in a bin. Returns the earlier value.
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* in_scratch) {
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t fetch_add(std::uint32_t* in_scratch,
+                                                    std::uint32_t amount) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(in_scratch, 1U);
+  return atomicAdd(in_scratch, amount);
 #else
   // On the host a team is one thread.
-  return on_host ? (*in_scratch)++ : Kokkos::atomic_fetch_add(in_scratch, 1U);
+  return on_host ? (*in_scratch += amount) - amount : Kokkos::atomic_fetch_add(in_scratch, amount);
 #endif
 }
 
-/// In scratch memory, counting the spare bin is cheaper than a branch.
-KOKKOS_FORCEINLINE_FUNCTION void increment(std::uint32_t* in_scratch, int bin, int /*bins*/) {
-  take_ticket(&in_scratch[bin]);
-}
-
-KOKKOS_FORCEINLINE_FUNCTION void increment(std::uint64_t* counts, int bin, int bins) {
-  if (bin < bins) Kokkos::atomic_add(&counts[bin], std::uint64_t{1});
+/// The lanes of one thread each get a different number.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* in_scratch) {
+#ifdef __CUDA_ARCH__
+  // They would be served one by one, so one draws for all.
+  const auto takers = cooperative_groups::coalesced_threads();
+  const std::uint32_t first = takers.thread_rank() == 0 ? fetch_add(in_scratch, takers.size()) : 0;
+  return takers.shfl(first, 0) + takers.thread_rank();
+#else
+  return fetch_add(in_scratch, 1);
+#endif
 }
 
 /// Counts one task. All lanes run its methods, and split up in each ThreadVectorRange.
@@ -63,12 +72,14 @@ class TileCounter {
   KOKKOS_FORCEINLINE_FUNCTION void count() {
     const tiling::Tile tile = task_.tile;
     if (tile.size == 0) return;
-    Kokkos::parallel_for(vector(tile.size),
-                         [&](int i) { scratch_.tile[i] = tables_.locals[tile.first + i]; });
+    Kokkos::parallel_for(vector(tile.size), [&](int i) {
+      scratch_.stage[i] = tables_.locals[tile.first + i];
+      scratch_.tile[i] = tiling::terms_of(scratch_.stage[i].position);
+    });
     set(scratch_.staged, 0);
     set(scratch_.queued, 0);
     if (task_.counts_own_pairs()) {
-      Kokkos::parallel_for(vector(tile.size), [&](int j) { meet<1>(j, &scratch_.tile[j]); });
+      Kokkos::parallel_for(vector(tile.size), [&](int j) { meet<1>(j, &scratch_.stage[j]); });
     }
     const int runs = task_.stretches * tiling::ReadyTask::runs_per_stretch;
     for (int first = 0; first < runs; first += lanes) {
@@ -76,17 +87,27 @@ class TileCounter {
       for (int r = 0; r < listed; ++r) stage(scratch_.runs[r]);
     }
     count_rest();
-    settle_queued(0);
+    recount_queued(0);
   }
 
  private:
+  static constexpr bool in_scratch = std::is_same_v<Counter, std::uint32_t>;
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION auto vector(int size) const {
     return Kokkos::ThreadVectorRange(team_, size);
   }
 
-  /// Kokkos has no barrier for lanes, but `single` ends with one.
+  /// Kokkos has no barrier for lanes, so each vendor's own stands here.
   KOKKOS_FORCEINLINE_FUNCTION void wait_for_lanes() const {
-    Kokkos::single(Kokkos::PerThread(team_), [] {});
+#if defined(__CUDA_ARCH__)
+    __syncwarp();
+#elif defined(__HIP_DEVICE_COMPILE__)
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+#elif defined(__SYCL_DEVICE_ONLY__)
+    sycl::group_barrier(team_.item().get_sub_group());
+#endif
   }
 
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int get(const std::uint32_t& counter) const {
@@ -98,6 +119,7 @@ class TileCounter {
 
   KOKKOS_FORCEINLINE_FUNCTION void set(std::uint32_t& counter, int value) const {
     Kokkos::single(Kokkos::PerThread(team_), [&] { counter = value; });
+    wait_for_lanes();
   }
 
   /// The lanes work out one run each. Returns how many of those have atoms.
@@ -112,11 +134,17 @@ class TileCounter {
 
   /// Counts a block whenever there is one, from the top, so that what is left need not move.
   KOKKOS_FORCEINLINE_FUNCTION void stage(tiling::Run run) {
-    for (int first = run.first; first < run.last; first += lanes) {
+    for (int first = run.first; first < run.last; first += loads * lanes) {
       Kokkos::parallel_for(vector(lanes), [&](int lane) {
-        if (first + lane >= run.last) return;
-        const tiling::LocalAtom candidate = sieve_.local(tables_.sorted[first + lane], run.shift);
-        if (sieve_.reaches(candidate)) scratch_.stage[take_ticket(&scratch_.staged)] = candidate;
+        const int j = first + lane;
+        tiling::SortedAtom atoms[loads];
+        for (int k = 0; k < loads; ++k)
+          atoms[k] = tables_.sorted[smaller(j + k * lanes, run.last - 1)];
+        for (int k = 0; k < loads; ++k) {
+          const tiling::LocalAtom candidate = sieve_.local(atoms[k], run.shift);
+          if (j + k * lanes >= run.last || !sieve_.reaches(candidate)) continue;
+          scratch_.stage[take_ticket(&scratch_.staged)] = candidate;
+        }
       });
       const int rest = get(scratch_.staged) - block_size;
       if (rest < 0) continue;
@@ -124,7 +152,7 @@ class TileCounter {
         meet<rows>(task_.tile.size, &scratch_.stage[rest + lane]);
       });
       // Any later, and the next block would be likely to overfill the queue.
-      settle_queued(lanes / 2);
+      recount_queued(lanes / 2);
       set(scratch_.staged, rest);
     }
   }
@@ -137,47 +165,69 @@ class TileCounter {
   /// The pair loop: one lane's candidates, which lie `lanes` apart, against the first tile atoms.
   template <int Rows>
   KOKKOS_FORCEINLINE_FUNCTION void meet(int atoms, const tiling::LocalAtom* candidates) {
-    const tiling::Ruler ruler = task_.ruler;
-    Vec3f own[Rows];
-    for (int k = 0; k < Rows; ++k) own[k] = tiling::LocalAtom(candidates[k * lanes]).position;
+    const tiling::QuickRuler ruler = task_.quick_ruler;
+    [[maybe_unused]] Counter* const counters = histogram_ + ruler.first_bin();
+    Vec3f b[Rows];
+    float b_squared[Rows];
+    for (int k = 0; k < Rows; ++k) {
+      b[k] = tiling::LocalAtom(candidates[k * lanes]).position;
+      b_squared[k] = tiling::fused_squared(b[k]);
+    }
     tiling::UnsureFlags<Rows> unsure;
+    std::uint32_t flag = tiling::first_flag(atoms);
 #ifdef __CUDA_ARCH__
 #pragma unroll 4
 #endif
-    for (int i = 0; i < atoms; ++i) {
-      const tiling::LocalAtom atom = scratch_.tile[i];
-      tiling::Reading readings[Rows];
-      for (int k = 0; k < Rows; ++k) readings[k] = ruler.read_quickly(own[k] - atom.position);
+    for (int i = 0; i < atoms; ++i, flag >>= 1U) {
+      const tiling::TileTerms atom = scratch_.tile[i];
+      std::uint32_t places[Rows];
+      for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
       for (int k = 0; k < Rows; ++k) {
-        unsure.note(k, readings[k]);
-        add(readings[k].bin);
+        unsure.note(k, flag, ruler.sureness(places[k]));
+        // In scratch memory, counting the spare bin is cheaper than a branch.
+        if constexpr (in_scratch) {
+          fetch_add(counters + ruler.whole_bins(places[k]), 1);
+        } else {
+          add(ruler.bin(places[k]), 1);
+        }
       }
     }
     while (unsure.any()) {
       const auto [row, atom] = unsure.take(atoms);
-      enqueue(tiling::unsure_pair(scratch_.tile[atom], candidates[row * lanes]));
+      const tiling::LocalAtom candidate = candidates[row * lanes];
+      enqueue({candidate.position, candidate.source, atom});
     }
   }
 
   /// Unsure pairs wait until there are enough of them for most lanes to enter float64 at once.
-  KOKKOS_FORCEINLINE_FUNCTION void enqueue(const tiling::UnsurePair& pair) {
+  KOKKOS_FORCEINLINE_FUNCTION void enqueue(const tiling::QueuedPair& pair) {
     if (const std::uint32_t place = take_ticket(&scratch_.queued); place < lanes) {
       scratch_.queue[place] = pair;
     } else {
-      add(tables_.settle(task_, pair));
+      recount(pair);
     }
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void settle_queued(int more_than) {
+  KOKKOS_FORCEINLINE_FUNCTION void recount_queued(int more_than) {
     const int queued = smaller(get(scratch_.queued), +lanes);
     if (queued <= more_than) return;
-    Kokkos::parallel_for(vector(queued),
-                         [&](int q) { add(tables_.settle(task_, scratch_.queue[q])); });
+    Kokkos::parallel_for(vector(queued), [&](int q) { recount(scratch_.queue[q]); });
     set(scratch_.queued, 0);
   }
 
-  KOKKOS_FORCEINLINE_FUNCTION void add(int bin) {
-    increment(histogram_, bin, tables_.plan.bins.count);
+  KOKKOS_FORCEINLINE_FUNCTION void recount(const tiling::QueuedPair& pair) {
+    const tiling::Move move = tables_.recount(task_, pair);
+    if (move.from == move.to) return;
+    add(move.from, -1);
+    add(move.to, 1);
+  }
+
+  KOKKOS_FORCEINLINE_FUNCTION void add(int bin, int amount) {
+    if constexpr (in_scratch) {
+      fetch_add(&histogram_[bin], amount);
+    } else if (bin < tables_.plan.bins.count) {
+      Kokkos::atomic_add(&histogram_[bin], static_cast<std::uint64_t>(amount));
+    }
   }
 
   const Team& team_;
@@ -225,7 +275,7 @@ struct Sweep {
     const auto tasks = static_cast<std::uint64_t>(tables.task_count);
     const auto take_task = [&](std::uint64_t& task) {
       // A team stops before its histogram could wrap.
-      const bool allowed = take_ticket(team_tasks) < tables.tasks_per_histogram;
+      const bool allowed = fetch_add(team_tasks, 1) < tables.tasks_per_histogram;
       task = allowed ? Kokkos::atomic_fetch_add(tables.tasks_taken, std::uint64_t{1}) : tasks;
     };
     for (std::uint64_t task = 0;;) {

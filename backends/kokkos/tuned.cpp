@@ -6,9 +6,10 @@ namespace {
 
 using tiling::Tables;
 
-constexpr int max_team_size = on_host ? 1 : 8;
-// Four teams on a multiprocessor hide its latencies. That leaves a lane 64 registers.
-using SweepTeams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<max_team_size * lanes, 4>>;
+constexpr int max_team_size = on_host ? 1 : 6;
+// This leaves a lane 80 registers. To ask instead for four teams on a multiprocessor would make
+// Kokkos throw on a GPU that has scratch memory for fewer.
+using SweepTeams = Kokkos::TeamPolicy<Space, Kokkos::LaunchBounds<4 * max_team_size * lanes, 1>>;
 
 void sort_atoms(const Space& space, Tables tables) {
   Kokkos::parallel_for(
@@ -16,7 +17,7 @@ void sort_atoms(const Space& space, Tables tables) {
       KOKKOS_LAMBDA(std::int64_t s) { tables.sizes[s] = 0; });
   Kokkos::parallel_for(
       "gofr::size_layers", Range(space, 0, tables.atoms), KOKKOS_LAMBDA(std::int64_t i) {
-        const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i)).layer;
+        const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i));
         if (layer >= 0) Kokkos::atomic_add(&tables.sizes[layer], 1);
       });
   Kokkos::parallel_scan(
@@ -27,10 +28,10 @@ void sort_atoms(const Space& space, Tables tables) {
       });
   Kokkos::parallel_for(
       "gofr::place_atoms", Range(space, 0, tables.atoms), KOKKOS_LAMBDA(std::int64_t i) {
-        const tiling::Location location = tables.locate(static_cast<std::int32_t>(i));
-        if (location.layer < 0) return;
-        const std::int32_t rank = Kokkos::atomic_fetch_add(&tables.sizes[location.layer], -1) - 1;
-        tables.sorted[tables.starts[location.layer] + rank] = location.atom;
+        const auto [position, layer] = tables.locations[i];
+        if (layer < 0) return;
+        const std::int32_t rank = Kokkos::atomic_fetch_add(&tables.sizes[layer], -1) - 1;
+        tables.sorted[tables.starts[layer] + rank] = {position, static_cast<std::int32_t>(i)};
       });
 }
 
@@ -43,7 +44,7 @@ void prepare_tasks(const Space& space, Tables tables) {
 /// Enough teams to fill the device, or more if each may take only so many tasks.
 template <bool InScratch>
 void launch(const Space& space, int team_size, const Sweep<InScratch>& sweep) {
-  const int vector_length = on_host ? 1 : lanes;
+  const int vector_length = on_host ? 1 : std::min(lanes, SweepTeams::vector_length_max());
   const std::int64_t tasks = sweep.tables.task_count;
   const std::int64_t resident = ceil_div(space.concurrency(), team_size * vector_length);
   const auto league = static_cast<int>(std::max(
@@ -55,10 +56,7 @@ void launch(const Space& space, int team_size, const Sweep<InScratch>& sweep) {
 
 class Tuned final : public tiling::TunedBackend<Device> {
  public:
-  Tuned(const Device& device, std::size_t scratch_limit)
-      : TunedBackend(device, on_host ? 256 : 120'000,
-                     on_host ? 1e8 * device.space->concurrency() : 8e11),
-        scratch_limit_(std::min<std::size_t>(scratch_limit, SweepTeams::scratch_size_max(0))) {}
+  explicit Tuned(const Device& device) : TunedBackend(device, 120'000, 8e11) {}
 
  private:
   void sort(const Tables& tables) override { sort_atoms(*device_.space, tables); }
@@ -67,21 +65,24 @@ class Tuned final : public tiling::TunedBackend<Device> {
   void sweep(const Tables& tables, std::uint64_t* totals) override {
     const Space& space = *device_.space;
     prepare_tasks(space, tables);
+    const auto limit =
+        std::min<std::size_t>(device_.scratch_limit, SweepTeams::scratch_size_max(0));
     for (int size = max_team_size; size > 0; --size) {
-      if (Sweep<true>::scratch_bytes(size, tables.plan.bins.count) > scratch_limit_) continue;
+      if (Sweep<true>::scratch_bytes(size, tables.plan.bins.count) > limit) continue;
       launch(space, size, Sweep<true>{tables, totals});
       return;
     }
     launch(space, ceil_div(max_team_size, 2), Sweep<false>{tables, totals});
   }
-
-  std::size_t scratch_limit_;
 };
 
 }  // namespace
 
-std::unique_ptr<Backend> make_tuned(const Device& device, std::size_t scratch_limit) {
-  return std::make_unique<Tuned>(device, scratch_limit);
+std::unique_ptr<Backend> make_tuned(const Device& device) {
+  if constexpr (on_host) {
+    if (device.counts_in_rows()) return make_tuned_for_host(device);
+  }
+  return std::make_unique<Tuned>(device);
 }
 
 }  // namespace gofr::backends::kokkos

@@ -1,8 +1,8 @@
 if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
   set(offload -acc=gpu,host)
 elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  # GCC emits PTX, which the driver compiles for the GPU at hand. sm_80 is the newest in GCC 12.
-  set(GOFR_OPENACC_ARCH sm_80 CACHE STRING "The oldest GPU that OpenACC kernels are to run on")
+  # GCC emits PTX, which the driver compiles for the GPU at hand.
+  set(GOFR_OPENACC_ARCH sm_75 CACHE STRING "The oldest GPU that OpenACC kernels are to run on")
   set(offload -fopenacc -foffload=nvptx-none -foffload-options=nvptx-none=-misa=${GOFR_OPENACC_ARCH})
   # A lambda cannot be marked `routine`, and GCC 12 crashes on a call to one. So all are inlined.
   set(compile_only -O3 --param=early-inlining-insns=1000)
@@ -19,6 +19,10 @@ else()
   message(FATAL_ERROR "The openacc backend needs g++ or nvc++ as CMAKE_CXX_COMPILER.")
 endif()
 
-gofr_add_backend(openacc ALSO_ON_HOST SOURCES backend.cpp naive.cpp tuned.cpp
-  OPTIONS ${offload} ${compile_only})
+gofr_add_backend(openacc ALSO_ON_HOST SCRATCH_LIMITS 49152
+  SOURCES backend.cpp host.cpp naive.cpp sweep.cpp tuned.cpp
+  LIBRARIES TBB::tbb OPTIONS ${offload} ${compile_only})
 target_link_options(gofr_backend_openacc INTERFACE ${offload} ${link_only})
+if(GOFR_OPENACC_ARCH MATCHES "^sm_([0-9]+)")
+  target_compile_definitions(gofr_backend_openacc PRIVATE GOFR_OLDEST_GPU=${CMAKE_MATCH_1})
+endif()

@@ -1,6 +1,15 @@
 // The openacc backend: finds the devices on which a compute region really runs.
+#include <tbb/task_arena.h>
+
+#include <atomic>
+
 #include "device.hpp"
 #include "gofr/core/gpu_names.hpp"
+
+// The architecture of the oldest NVIDIA GPU that can run this build, if CMake knows it.
+#ifndef GOFR_OLDEST_GPU
+#define GOFR_OLDEST_GPU 0
+#endif
 
 namespace gofr::backends::openacc {
 namespace {
@@ -15,17 +24,45 @@ bool offloads_to(const Device& device) {
 }
 
 std::vector<std::string> devices() {
-  return name_gpus("openacc", acc_get_num_devices(acc_device_not_host));
+  return name_gpus("openacc", acc_get_num_devices(acc_device_not_host),
+                   "the runtime offers no device; it needs its plugin, and an NVIDIA GPU");
 }
 
-Device open(int wanted) {
-  if (wanted == host_device) return {{host_name() + ", OpenACC on the host", true}, 0};
+// OpenACC cannot pin host memory, so NVIDIA's driver is asked. It needs a current device.
+std::atomic<int> pinning_device = 0;
+
+template <class... Arguments>
+int call_driver(const char* name, Arguments... arguments) {
+  acc_set_device_num(pinning_device, acc_device_nvidia);
+  return reinterpret_cast<int (*)(Arguments...)>(nvidia_function(name))(arguments...);
+}
+
+void* pin(std::size_t bytes) {
+  constexpr unsigned for_every_device = 1;
+  void* data = nullptr;
+  if (call_driver("cuMemHostAlloc", &data, bytes, for_every_device) == 0) return data;
+  throw Error("the openacc backend could not pin host memory for a batch");
+}
+
+void unpin(void* data) {
+  call_driver("cuMemFreeHost", data);
+}
+
+Device open(const BackendOptions& options) {
+  if (options.device == host_device) {
+    return {{"OpenACC on the host", tbb::this_task_arena::max_concurrency(), options}, 0};
+  }
   const std::vector<std::string> names = devices();
-  const int number = choose_device("openacc", wanted, names.size());
-  Device device{{names[number]}, number};
+  const int number = choose_device("openacc", options.device, names.size());
+  require_usable_gpu("openacc", number, GOFR_OLDEST_GPU);
+  Device device{{names[number], options}, number};
   if (!offloads_to(device)) {
-    throw NoDeviceError("the openacc backend's kernels ran on the host, not on " + device.name +
-                        "; --devices host allows that");
+    throw BrokenDeviceError("the openacc backend's kernels ran on the host, not on " + device.name +
+                            "; --devices host allows that");
+  }
+  if (acc_get_device_type() == acc_device_nvidia) {
+    pinning_device = number;
+    device.host_memory = tiling::pinned_memory<pin, unpin>();
   }
   return device;
 }
@@ -39,7 +76,7 @@ BackendEntry entry() {
           .workers = 2,
           .devices = devices,
           .create = [](const BackendOptions& options) {
-            const Device device = open(options.device);
+            const Device device = open(options);
             return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
           }};
 }

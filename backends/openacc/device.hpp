@@ -42,5 +42,9 @@ struct Device : tiling::BasicDevice {
 
 std::unique_ptr<Backend> make_naive(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
+std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
+
+/// Adds the pairs of the prepared tasks to `totals`.
+void sweep_in_gangs(const Device& device, const tiling::Tables& tables, std::uint64_t* totals);
 
 }  // namespace gofr::backends::openacc

@@ -1,6 +1,6 @@
-set(sources backend.cpp naive.cpp tuned.cpp)
+set(sources backend.cpp host.cpp naive.cpp tuned.cpp)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
-  gofr_add_backend(openmp ALSO_ON_HOST SOURCES ${sources} OPTIONS -mp=gpu)
+  gofr_add_backend(openmp ALSO_ON_HOST SCRATCH_LIMITS 49152 SOURCES ${sources} OPTIONS -mp=gpu)
   target_link_options(gofr_backend_openmp INTERFACE -mp=gpu)
   return()
 endif()
@@ -60,13 +60,17 @@ foreach(source IN LISTS sources)
     VERBATIM)
   list(APPEND objects ${source}.o)
 endforeach()
+# From version 21 on, Clang adds the device's runtime by itself, under another name.
+if(version VERSION_LESS 21)
+  set(device_runtime -L${llvm_lib} -lomptarget.devicertl)
+endif()
 # Clang skips the device link for code in a static library. `-r` does it now, and leaves an ordinary
 # object that any linker takes.
 add_custom_command(OUTPUT kernels.o DEPENDS ${objects}
   COMMAND ${GOFR_OPENMP_CLANG} -O3 ${offload} ${toolkit} ${link_only} -r ${objects}
-          -L${llvm_lib} -lomptarget.devicertl -o kernels.o
+          ${device_runtime} -o kernels.o
   VERBATIM)
 
-gofr_add_backend(openmp ALSO_ON_HOST SOURCES ${CMAKE_CURRENT_BINARY_DIR}/kernels.o
+gofr_add_backend(openmp ALSO_ON_HOST SCRATCH_LIMITS 49152 SOURCES ${CMAKE_CURRENT_BINARY_DIR}/kernels.o
   OPTIONS ${offload} ${link_only} LIBRARIES ${GOFR_OMPTARGET_LIBRARY} ${GOFR_OMP_LIBRARY})
 set_target_properties(gofr_backend_openmp PROPERTIES LINKER_LANGUAGE CXX)

@@ -14,7 +14,9 @@ bool offloads_to(int number) {
 }
 
 std::vector<std::string> devices() {
-  return name_gpus("openmp", omp_get_num_devices());
+  return name_gpus("openmp", omp_get_num_devices(),
+                   "the runtime offers no device; the GPU may be busy, or not the GOFR_OPENMP_ARCH "
+                   "of this build");
 }
 
 omp_allocator_handle_t pinning_allocator() {
@@ -37,17 +39,23 @@ void unpin(void* data) {
   omp_free(data, pinning_allocator());
 }
 
-Device open(int wanted) {
-  if (wanted == host_device) {
-    return {{host_name() + ", OpenMP on the host", true}, omp_get_initial_device()};
+Device open(const BackendOptions& options) {
+  if (options.device == host_device) {
+    Device host{{"OpenMP on the host", omp_get_max_threads(), options}, omp_get_initial_device()};
+    // Each object would start that many threads.
+    host.one_at_a_time = true;
+    return host;
   }
   const std::vector<std::string> names = devices();
-  const int number = choose_device("openmp", wanted, names.size());
+  const int number = choose_device("openmp", options.device, names.size());
+  require_usable_gpu("openmp", number);
   if (!offloads_to(number)) {
-    throw NoDeviceError("the openmp backend's kernels ran on the host, not on " + names[number] +
-                        "; --devices host allows that");
+    throw BrokenDeviceError("the openmp backend's kernels ran on the host, not on " +
+                            names[number] + "; --devices host allows that");
   }
-  return {{.name = names[number], .host_memory = tiling::pinned_memory<pin, unpin>()}, number};
+  Device gpu{{names[number], options}, number};
+  gpu.host_memory = tiling::pinned_memory<pin, unpin>();
+  return gpu;
 }
 
 }  // namespace
@@ -60,9 +68,8 @@ BackendEntry entry() {
           .workers = 4,
           .devices = devices,
           .create = [](const BackendOptions& options) {
-            const Device device = open(options.device);
-            return options.kernel == Kernel::naive ? make_naive(device)
-                                                   : make_tuned(device, options.scratch_limit);
+            const Device device = open(options);
+            return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
           }};
 }
 

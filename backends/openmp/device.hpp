@@ -14,9 +14,11 @@ struct Device : tiling::BasicDevice {
 
   /// A GPU takes a team for each piece of work, and the host one for each core.
   [[nodiscard]] int teams(std::int64_t pieces) const {
-    return static_cast<int>(
-        clamped<std::int64_t>(pieces, 1, is_host ? omp_get_max_threads() : 1 << 24));
+    return static_cast<int>(clamped<std::int64_t>(pieces, 1, is_host ? threads : 1 << 24));
   }
+
+  /// For the loops of the sort.
+  [[nodiscard]] int team_size() const { return is_host ? threads : 128; }
 
   [[nodiscard]] void* allocate(std::size_t bytes, const char* label) const {
     if (void* data = omp_target_alloc(bytes, number)) return data;
@@ -40,6 +42,7 @@ struct Device : tiling::BasicDevice {
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);
-std::unique_ptr<Backend> make_tuned(const Device& device, std::size_t scratch_limit);
+std::unique_ptr<Backend> make_tuned(const Device& device);
+std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 
 }  // namespace gofr::backends::openmp

@@ -13,6 +13,8 @@ inline constexpr int lanes = 32;
 /// Candidates in a thread's registers. Each load of a tile atom serves this many pairs.
 inline constexpr int rows = 4;
 inline constexpr int block_size = rows * lanes;
+/// The atoms of a run that a thread stages at once. Two loads halve the waits for the L2 cache.
+inline constexpr int loads = 2;
 
 // NOLINTBEGIN(*-avoid-c-arrays): they must stay uninitialised, in on-chip memory or in registers.
 
@@ -20,11 +22,11 @@ inline constexpr int block_size = rows * lanes;
 template <int Bins>
 struct TeamMemory {
   /// One more than a tile, since the pair loop reads an atom ahead.
-  tiling::LocalAtom tile[tiling::max_flagged_tile + 1];
-  /// Candidates that reach the tile, packed so that no thread idles. One load may overfill a block.
-  tiling::LocalAtom stage[block_size + lanes];
+  tiling::TileTerms tile[tiling::max_flagged_tile + 1];
+  /// Candidates that reach the tile, packed so that no thread idles. Loads may overfill a block.
+  tiling::LocalAtom stage[block_size + loads * lanes];
   tiling::Run runs[lanes];
-  tiling::UnsurePair queue[lanes];
+  tiling::QueuedPair queue[lanes];
   std::int64_t task;
   std::uint32_t listed, staged, queued;
   /// Counting the spare bin is cheaper than a branch.
@@ -92,21 +94,24 @@ class TeamCounter {
 
   GOFR_HD void count_task(const tiling::ReadyTask& task) {
     const tiling::Tile tile = task.tile;
+    if (tile.size == 0) return;
     for (int i = thread_; i < tile.size; i += threads_) {
-      memory_.tile[i] = tables_.locals[tile.first + i];
+      memory_.stage[i] = tables_.locals[tile.first + i];
+      memory_.tile[i] = tiling::terms_of(memory_.stage[i].position);
     }
 #pragma omp barrier
     if (task.counts_own_pairs()) {
-      for (int j = thread_; j < tile.size; j += threads_) meet<1>(task, j, &memory_.tile[j]);
+      for (int j = thread_; j < tile.size; j += threads_) meet<1>(task, j, &memory_.stage[j]);
     }
+    const tiling::Sieve sieve = task.sieve;
     const int runs = task.stretches * tiling::ReadyTask::runs_per_stretch;
     for (int first = 0; first < runs; first += lanes) {
       const int listed = list_runs(task, first, smaller(first + lanes, runs));
-      for (int r = 0; r < listed; ++r) stage(task, memory_.runs[r]);
+      for (int r = 0; r < listed; ++r) stage(task, sieve, memory_.runs[r]);
     }
     const auto rest = static_cast<int>(agreed(memory_.staged));
     for (int j = thread_; j < rest; j += threads_) meet<1>(task, tile.size, &memory_.stage[j]);
-    settle_queued(task, 0);
+    recount_queued(task, 0);
   }
 
   /// The threads work out one run each. Returns how many of those have atoms.
@@ -119,69 +124,105 @@ class TeamCounter {
     return static_cast<int>(agreed(memory_.listed));
   }
 
-  /// Counts a block whenever there is one, from the top, so that what is left need not move.
-  GOFR_HD void stage(const tiling::ReadyTask& task, tiling::Run run) {
-    const tiling::Sieve sieve = task.sieve;
-    for (; run.first < run.last; run.first += lanes) {
-      for (int j = run.first + thread_; j < smaller(run.first + lanes, run.last); j += threads_) {
-        const tiling::LocalAtom candidate = sieve.local(tables_.sorted[j], run.shift);
-        if (sieve.reaches(candidate)) memory_.stage[take_ticket(memory_.staged)] = candidate;
+  GOFR_HD void stage(const tiling::ReadyTask& task, const tiling::Sieve& sieve, tiling::Run run) {
+    for (int first = run.first; first < run.last; first += loads * lanes) {
+      for (int j = first + thread_; j < first + lanes; j += threads_) {
+        tiling::SortedAtom atoms[loads];
+        for (int k = 0; k < loads; ++k)
+          atoms[k] = tables_.sorted[smaller(j + k * lanes, run.last - 1)];
+        for (int k = 0; k < loads; ++k) {
+          const tiling::LocalAtom candidate = sieve.local(atoms[k], run.shift);
+          if (j + k * lanes >= run.last || !sieve.reaches(candidate)) continue;
+          memory_.stage[take_ticket(memory_.staged)] = candidate;
+        }
       }
-      const int rest = static_cast<int>(agreed(memory_.staged)) - block_size;
-      if (rest < 0) continue;
-      for (int lane = thread_; lane < lanes; lane += threads_) {
-        meet<rows>(task, task.tile.size, &memory_.stage[rest + lane]);
-      }
-      // Any later, and the next block would be likely to overfill the queue.
-      settle_queued(task, lanes / 2);
-      set(memory_.staged, rest);
+      count_block(task);
     }
+  }
+
+  /// Counts a block if there is one, from the top, so that what is left need not move.
+  GOFR_HD void count_block(const tiling::ReadyTask& task) {
+    const int rest = static_cast<int>(agreed(memory_.staged)) - block_size;
+    if (rest < 0) return;
+    for (int lane = thread_; lane < lanes; lane += threads_) {
+      meet<rows>(task, task.tile.size, &memory_.stage[rest + lane]);
+    }
+    // Any later, and the next block would be likely to overfill the queue.
+    recount_queued(task, lanes / 2);
+    set(memory_.staged, rest);
   }
 
   /// The pair loop: one thread's candidates, which lie `lanes` apart, against the first tile atoms.
   template <int Rows>
   GOFR_HD void meet(const tiling::ReadyTask& task, int atoms, const tiling::LocalAtom* candidates) {
-    const tiling::Ruler ruler = task.ruler;
-    Vec3f own[Rows];
-    for (int k = 0; k < Rows; ++k) own[k] = candidates[k * lanes].position;
-    tiling::UnsureFlags<Rows> unsure;
-    // With a histogram for each warp, too few warps fit on chip to hide a load.
-    Vec3f ahead = memory_.tile[0].position;
-    for (int i = 0; i < atoms; ++i) {
-      const Vec3f atom = ahead;
-      ahead = memory_.tile[i + 1].position;
-      tiling::Reading readings[Rows];
-      for (int k = 0; k < Rows; ++k) readings[k] = ruler.read_quickly(own[k] - atom);
-      for (int k = 0; k < Rows; ++k) {
-        unsure.note(k, readings[k]);
-        add(readings[k].bin);
-      }
+    const tiling::QuickRuler ruler = task.quick_ruler;
+    std::uint32_t* const counters = memory_.histogram + (Bins > 0 ? ruler.first_bin() : 0);
+    Vec3f b[Rows];
+    float b_squared[Rows];
+    for (int k = 0; k < Rows; ++k) {
+      b[k] = tiling::LocalAtom(candidates[k * lanes]).position;
+      b_squared[k] = tiling::fused_squared(b[k]);
     }
+    tiling::UnsureFlags<Rows> unsure;
+    std::uint32_t flag = tiling::first_flag(atoms);
+    // With a histogram for each warp, too few warps fit on chip to hide a load.
+    tiling::TileTerms ahead = memory_.tile[0];
+    const auto meet_atom = [&](int i) __attribute__((always_inline)) {
+      const tiling::TileTerms atom = ahead;
+      ahead = memory_.tile[i + 1];
+      std::uint32_t places[Rows];
+      for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
+      for (int k = 0; k < Rows; ++k) {
+        unsure.note(k, flag, ruler.sureness(places[k]));
+        if constexpr (Bins > 0) {
+          take_ticket(counters[ruler.whole_bins(places[k])]);
+        } else {
+          add(ruler.bin(places[k]), 1);
+        }
+      }
+      flag >>= 1U;
+    };
+    // Clang does not unroll a loop with PTX in it unless its length is a constant.
+    int i = 0;
+    for (; Rows > 1 && i + 4 <= atoms; i += 4) {
+#pragma unroll
+      for (int k = 0; k < 4; ++k) meet_atom(i + k);
+    }
+    for (; i < atoms; ++i) meet_atom(i);
     // Unsure pairs wait until there are enough of them for most threads to enter float64 at once.
     while (unsure.any()) {
       const auto [row, atom] = unsure.take(atoms);
-      const auto pair = tiling::unsure_pair(memory_.tile[atom], candidates[row * lanes]);
+      const tiling::LocalAtom candidate = candidates[row * lanes];
+      const tiling::QueuedPair pair{candidate.position, candidate.source, atom};
       if (const std::uint32_t place = take_ticket(memory_.queued); place < lanes) {
         memory_.queue[place] = pair;
       } else {
-        add(tables_.settle(task, pair));
+        recount(task, pair);
       }
     }
   }
 
-  GOFR_HD void settle_queued(const tiling::ReadyTask& task, int more_than) {
+  GOFR_HD void recount_queued(const tiling::ReadyTask& task, int more_than) {
     const int queued = smaller(static_cast<int>(agreed(memory_.queued)), +lanes);
     if (queued <= more_than) return;
-    for (int q = thread_; q < queued; q += threads_) add(tables_.settle(task, memory_.queue[q]));
+    for (int q = thread_; q < queued; q += threads_) recount(task, memory_.queue[q]);
     set(memory_.queued, 0);
   }
 
-  GOFR_HD void add(int bin) {
+  GOFR_HD void recount(const tiling::ReadyTask& task, const tiling::QueuedPair& pair) {
+    const tiling::Move move = tables_.recount(task, pair);
+    if (move.from == move.to) return;
+    add(move.from, -1);
+    add(move.to, 1);
+  }
+
+  GOFR_HD void add(int bin, int amount) {
     if constexpr (Bins > 0) {
-      take_ticket(memory_.histogram[bin]);
+#pragma omp atomic update
+      memory_.histogram[bin] += amount;
     } else if (bin < tables_.plan.bins.count) {
 #pragma omp atomic update
-      totals_[bin] += 1;
+      totals_[bin] += amount;
     }
   }
 

@@ -28,6 +28,7 @@ elseif(ACPP_TARGETS)
   set_property(GLOBAL PROPERTY GOFR_BACKEND_COMPILER AdaptiveCpp)
 else()
   set(offloads 0)
-  gofr_add_backend(stdpar SOURCES ${sources} LIBRARIES TBB::tbb)
+  # With any limit on scratch memory, the CPU runs the GPU's kernel.
+  gofr_add_backend(stdpar SCRATCH_LIMITS 49152 SOURCES ${sources} host.cpp LIBRARIES TBB::tbb)
 endif()
 target_compile_definitions(gofr_backend_stdpar PRIVATE GOFR_STDPAR_OFFLOADS=${offloads})

@@ -1,5 +1,7 @@
 // The stdpar backend: ISO C++ parallel algorithms, on all cores or wherever the compiler sends
 // them.
+#include <thread>
+
 #include "gofr/core/error.hpp"
 #include "gofr/core/gpu_names.hpp"
 #include "kernels.hpp"
@@ -11,12 +13,11 @@
 namespace gofr::backends::stdpar {
 namespace {
 
-constexpr bool offloads = GOFR_STDPAR_OFFLOADS != 0;
-
 /// ISO C++ cannot ask where it runs, and AdaptiveCpp falls back to the CPU when it finds no GPU.
 bool runs_on_gpu() {
   tiling::Buffer<int, Heap> answer("an answer");
   int* on_gpu = answer.reserve(1);
+  *on_gpu = 0;
   std::for_each_n(std::execution::par_unseq, on_gpu, 1, [](int& flag) {
 #if defined(__NVCOMPILER)
     NV_IF_ELSE_TARGET(NV_IS_DEVICE, (flag = 1;), (flag = 0;))
@@ -29,16 +30,20 @@ bool runs_on_gpu() {
   return *on_gpu == 1;
 }
 
-Device open(int wanted) {
+Device open(const BackendOptions& options) {
+  const int wanted = options.device;
+  if (offloads && wanted != host_device) require_usable_gpu("stdpar", 0);
   const bool on_gpu = offloads && runs_on_gpu();
   choose_device("stdpar", wanted, 1);
   if (on_gpu && wanted == host_device) {
     throw NoDeviceError("this build of the stdpar backend offloads; build it with g++ for the CPU");
   }
   if (offloads && !on_gpu && wanted != host_device) {
-    throw NoDeviceError("the stdpar backend found no GPU; --devices host runs it on the CPU");
+    name_gpus("stdpar", 0, "the algorithms did not run there; this build may be for another GPU");
   }
-  return {{on_gpu ? gpu_name(0) : host_name() + ", parallel algorithms on the host", !on_gpu}};
+  if (on_gpu) return {{gpu_name(0), options}};
+  const auto cores = static_cast<int>(std::thread::hardware_concurrency());
+  return {{"parallel algorithms on the host", cores, options}};
 }
 
 }  // namespace
@@ -49,10 +54,10 @@ BackendEntry entry() {
           .offloads = offloads,
           // Writing a batch takes its pages back from a GPU, which other workers' kernels can hide.
           .workers = offloads ? 4 : 2,
-          .devices = [] { return std::vector{open(default_device).name}; },
+          .devices = [] { return std::vector{open({}).name}; },
           .create =
               [](const BackendOptions& options) {
-                const Device device = open(options.device);
+                const Device device = open(options);
                 return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
               }};
 }

@@ -13,6 +13,9 @@
 
 namespace gofr::backends::stdpar {
 
+/// Whether the compiler sends the algorithms to a GPU.
+inline constexpr bool offloads = GOFR_STDPAR_OFFLOADS != 0;
+
 /// Not a std::vector: the linker could pick the host compiler's copy of its members, and with it
 /// ordinary memory.
 struct Heap {
@@ -51,5 +54,6 @@ T atomic_add(T& counter, std::type_identity_t<T> amount) {
 
 std::unique_ptr<Backend> make_naive(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
+std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 
 }  // namespace gofr::backends::stdpar

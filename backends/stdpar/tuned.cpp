@@ -1,6 +1,5 @@
 // Tile and halo in parallel algorithms: consecutive elements share a task and a histogram.
 #include <array>
-#include <thread>
 
 #include "byte_histogram.hpp"
 
@@ -17,14 +16,15 @@ constexpr int copies_per_sum = 128;
 void sort_atoms(Tables tables, const std::int64_t* indices) {
   std::fill_n(par_unseq, tables.sizes, tables.layers + 1, 0);
   std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
-    const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i)).layer;
+    const std::int32_t layer = tables.locate(static_cast<std::int32_t>(i));
     if (layer >= 0) atomic_add(tables.sizes[layer], 1);
   });
   std::exclusive_scan(par_unseq, tables.sizes, tables.sizes + tables.layers + 1, tables.starts, 0);
   std::for_each_n(par_unseq, indices, tables.atoms, [=](std::int64_t i) {
-    const auto [layer, atom] = tables.locate(static_cast<std::int32_t>(i));
-    if (layer >= 0)
-      tables.sorted[tables.starts[layer] + atomic_add(tables.sizes[layer], -1) - 1] = atom;
+    const auto [position, layer] = tables.locations[i];
+    if (layer < 0) return;
+    const std::int32_t rank = atomic_add(tables.sizes[layer], -1) - 1;
+    tables.sorted[tables.starts[layer] + rank] = {position, static_cast<std::int32_t>(i)};
   });
 }
 
@@ -38,15 +38,15 @@ GOFR_HD void meet(const Tables& tables, const ReadyTask& task, int atoms, LocalA
   constexpr int together = 4;
   const LocalAtom* tile = tables.locals + task.tile.first;
   const int size = task.tile.size;
-  const tiling::Ruler ruler = task.ruler;
+  const tiling::Ruler ruler(task.bracket, tables.plan.bins);
   const tiling::Reading no_pair{histogram.bins};
   for (int first = 0; first < size; first += together) {
     std::array<std::int32_t, together> bins{};
     tiling::UnsureFlags unsure;
     for (int k = 0; k < together; ++k) {
       const LocalAtom atom = tile[smaller(first + k, size - 1)];
-      const float distance = std::sqrt(tiling::squared(candidate.position - atom.position));
-      const auto reading = first + k < atoms ? ruler.read(distance) : no_pair;
+      const auto reading =
+          first + k < atoms ? ruler.read_quickly(candidate.position - atom.position) : no_pair;
       unsure.note(0, reading);
       bins[k] = reading.bin;
     }
@@ -85,8 +85,6 @@ GOFR_HD void walk(const Tables& tables, const ReadyTask& task, int lane, int lan
 
 void count_tasks(Tables tables, const std::int64_t* indices, int lanes, ByteHistogram first,
                  int copies) {
-  std::for_each_n(par_unseq, indices, tables.task_count,
-                  [=](std::int64_t t) { tables.prepare(t); });
   std::fill_n(par_unseq, first.words, copies * ByteHistogram::words_for(first.bins), 0);
   std::for_each_n(par_unseq, indices, tables.task_count * lanes, [=](std::int64_t item) {
     const std::int64_t t = item / lanes;
@@ -106,15 +104,14 @@ void count_tasks(Tables tables, const std::int64_t* indices, int lanes, ByteHist
 
 class Tuned final : public tiling::TunedBackend<Device> {
  public:
-  explicit Tuned(const Device& device)
-      : TunedBackend(
-            device, device.is_host ? 1000 : 30'000,
-            device.is_host ? 1e8 * larger(std::thread::hardware_concurrency(), 1U) : 1e11) {}
+  explicit Tuned(const Device& device) : TunedBackend(device, 30'000, 1e11) {}
 
  private:
   void sort(const Tables& tables) override { sort_atoms(tables, indices(tables)); }
 
   void sweep(const Tables& tables, std::uint64_t* totals) override {
+    std::for_each_n(par_unseq, indices(tables), tables.task_count,
+                    [tables](std::int64_t t) { tables.prepare(t); });
     const std::int32_t bins = tables.plan.bins.count;
     const int copies = copies_for(bins);
     std::uint32_t* words = words_.reserve(copies * ByteHistogram::words_for(bins));
@@ -143,6 +140,9 @@ class Tuned final : public tiling::TunedBackend<Device> {
 }  // namespace
 
 std::unique_ptr<Backend> make_tuned(const Device& device) {
+  if constexpr (!offloads) {
+    if (device.counts_in_rows()) return make_tuned_for_host(device);
+  }
   return std::make_unique<Tuned>(device);
 }
 

@@ -25,6 +25,10 @@ Bins four_bins() {
   return Bins::with_count(4, 4);
 }
 
+// These are made before any runtime starts, and so are destroyed after it has ended.
+std::unique_ptr<Backend> global_backend;
+std::unique_ptr<std::pmr::vector<int>> global_numbers;
+
 }  // namespace
 
 TEST_CASE("a pair lands in the bin of its nearest image", "[conformance]") {
@@ -214,6 +218,16 @@ TEST_CASE("two backend objects may count at the same time", "[conformance]") {
   std::future other = std::async(std::launch::async, [&] { return exact_counts(pools[1]); });
   CHECK(exact_counts(pools[0]) == 5);
   CHECK(other.get() == 5);
+}
+
+// A failure shows in the exit code of the program.
+TEST_CASE("a backend and its host memory may live until the program exits", "[conformance]") {
+  global_backend = find_backend(subject().backend).create(subject().options);
+  global_numbers = std::make_unique<std::pmr::vector<int>>(1000, global_backend->host_memory());
+  const BatchBuffer batch = make_batch(four_bins(), {{cube(10), {{{1, 1, 1}, {3.3F, 1, 1}}}}});
+  Counts counts(4);
+  global_backend->count(batch.view(), counts);
+  CHECK(counts == Counts{0, 0, 1, 0});
 }
 
 TEST_CASE("a batch may hold many tiny frames", "[conformance]") {

@@ -33,6 +33,9 @@ int main(int argc, char** argv) try {
     const std::string device =
         gofr::find_backend(subject.backend).create(subject.options)->device();
     std::cout << subject.backend << " (" << kernel << ") on " << device << '\n';
+  } catch (const gofr::BrokenDeviceError& error) {
+    std::cout << "failed: " << error.what() << '\n';
+    return 1;
   } catch (const gofr::NoDeviceError& error) {
     std::cout << "skipped: " << error.what() << '\n';
     return skipped;

@@ -15,22 +15,23 @@ class Search {
   Search(const Batch& batch, const Tuning& tuning) {
     plan_.make(batch, tuning);
     const auto atoms = static_cast<std::int32_t>(plan_.positions().size());
+    locations_.resize(atoms);
     starts_.resize(plan_.layers() + 1);
     sorted_.resize(atoms);
     locals_.resize(atoms + 1);
     tasks_.resize(plan_.tasks());
     tables_ = {.plan = plan_.view(),
                .positions = plan_.positions().data(),
+               .locations = locations_.data(),
                .starts = starts_.data(),
                .sorted = sorted_.data(),
                .locals = locals_.data(),
                .tasks = tasks_.data(),
                .tasks_taken = &tasks_taken_};
-    for (std::int32_t i = 0; i < atoms; ++i) ++starts_[tables_.locate(i).layer];
+    for (std::int32_t i = 0; i < atoms; ++i) ++starts_[tables_.locate(i)];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     for (std::int32_t i = 0; i < atoms; ++i) {
-      const Location location = tables_.locate(i);
-      sorted_[--starts_[location.layer]] = location.atom;
+      sorted_[--starts_[locations_[i].layer]] = {locations_[i].position, i};
     }
     for (std::int64_t t = 0; t < plan_.tasks(); ++t) tables_.prepare(t);
   }
@@ -40,10 +41,11 @@ class Search {
   void for_each_counted(const Visit& visit) const {
     for (const ReadyTask& task : tasks_) {
       const std::int32_t end = task.tile.first + task.tile.size;
+      const Ruler ruler(task.bracket, tables_.plan.bins);
       const auto meet = [&](const LocalAtom& candidate, std::int32_t last) {
         for (std::int32_t i = task.tile.first; i < last; ++i) {
           const UnsurePair pair = unsure_pair(locals_[i], candidate);
-          const Reading reading = task.ruler.read_quickly(pair.apart);
+          const Reading reading = ruler.read_quickly(pair.apart);
           const std::int32_t bin =
               reading.mark >> 31U != 0 ? tables_.settle(task, pair) : reading.bin;
           if (bin < tables_.plan.bins.count) visit(pair.atom, pair.candidate, bin);
@@ -78,6 +80,7 @@ class Search {
 
  private:
   Plan plan_;
+  std::vector<Location> locations_;
   std::vector<std::int32_t> starts_;
   std::vector<SortedAtom> sorted_;
   std::vector<LocalAtom> locals_;

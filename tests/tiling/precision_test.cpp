@@ -1,6 +1,6 @@
 #include "gofr/tiling/precision.hpp"
 
-#include "gofr/tiling/ruler.hpp"
+#include "gofr/tiling/quick_ruler.hpp"
 #include "support/catch.hpp"
 #include "support/systems.hpp"
 
@@ -68,10 +68,6 @@ std::array<float, 2> roots_of(float square) {
   const float nearest = std::sqrt(square);
   const double excess = double{nearest} * nearest - square;
   return {nearest, excess == 0 ? nearest : std::nextafter(nearest, excess > 0 ? 0.0F : 1e9F)};
-}
-
-float fused_squared(Vec3f v) {
-  return std::fma(v.z, v.z, std::fma(v.y, v.y, v.x * v.x));
 }
 
 /// Calls `visit(pair, r)` with each distance that some kernel could compute from differences.
@@ -203,6 +199,24 @@ TEST_CASE("the ruler is unsure wherever the bracket is, and hardly anywhere else
   CHECK(sure > 10'000);
   CHECK(too_bold == 0);
   CHECK(too_shy == 0);
+}
+
+TEST_CASE("a place that is sure on the quick ruler names the true bin", "[tiling]") {
+  const bool with_offset = GENERATE(false, true);
+  Random random(3);
+  int sure = 0;
+  int wrong = 0;
+  for (int i = 0; i < 300'000; ++i) {
+    const EdgePair pair = edge_pair(random, with_offset);
+    const QuickRuler ruler(pair.box, pair.brick, pair.bins);
+    const std::uint32_t place = ruler.place(terms_of(pair.a), pair.b, fused_squared(pair.b));
+    const bool is_sure = ruler.sureness(place) != 0;
+    sure += is_sure ? 1 : 0;
+    wrong += ruler.bin(place) > pair.bins.count || (is_sure && !pair.surely_in(ruler.bin(place)));
+  }
+  CAPTURE(with_offset);
+  CHECK(sure > 5'000);
+  CHECK(wrong == 0);
 }
 
 TEST_CASE("a far pair is surely in the spare bin, unless no bin can be told", "[tiling]") {

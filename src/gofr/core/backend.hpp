@@ -34,6 +34,8 @@ struct BackendOptions {
   int device = default_device;
   /// Caps the on-chip memory of a block of threads, in bytes, to act like a smaller device.
   std::size_t scratch_limit = std::numeric_limits<std::size_t>::max();
+  /// The most threads that may count at once on the CPU.
+  int threads = std::numeric_limits<int>::max();
 };
 
 /// One thread at a time may use an object. Overlap comes from several objects.

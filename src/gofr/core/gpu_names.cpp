@@ -11,35 +11,64 @@
 namespace gofr {
 namespace {
 
-/// The two vendors' calls differ only in their prefix. The library stays open: a driver that has
-/// started cannot be unloaded.
-std::vector<std::string> ask_driver(const char* library, const std::string& prefix,
-                                    const char* count_call) {
-  void* driver = dlopen(library, RTLD_LAZY);
-  if (driver == nullptr) return {};
-  const auto find = [&](const char* call) { return dlsym(driver, (prefix + call).c_str()); };
-  const auto start = reinterpret_cast<int (*)(unsigned)>(find("Init"));
-  const auto get_count = reinterpret_cast<int (*)(int*)>(find(count_call));
-  const auto get_name = reinterpret_cast<int (*)(char*, int, int)>(find("DeviceGetName"));
-  if (start == nullptr || get_count == nullptr || get_name == nullptr) return {};
-  int count = 0;
-  if (start(0) != 0 || get_count(&count) != 0) return {};
+// What NVIDIA's driver answers on a machine that simply has no GPU.
+constexpr int stub_library = 34;
+constexpr int no_device = 100;
 
+/// The library stays open: a driver that has started cannot be unloaded.
+void* find_function(const char* library, const char* name) {
+  void* driver = dlopen(library, RTLD_LAZY);
+  return driver == nullptr ? nullptr : dlsym(driver, name);
+}
+
+void* amd_function(const char* name) {
+  return find_function("libamdhip64.so", name);
+}
+
+/// Returns the driver's status, which is 0 for success.
+template <class... Arguments>
+int call(void* function, Arguments... arguments) {
+  if (function == nullptr) return no_device;
+  return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
+}
+
+std::string describe(int status) {
+  const char* text = nullptr;
+  call(nvidia_function("cuGetErrorString"), status, &text);
+  return text != nullptr ? text : fmt::format("error {}", status);
+}
+
+/// The two vendors' calls differ only in their names.
+std::vector<std::string> ask_driver(void* start, void* get_count, void* get_name) {
+  int count = 0;
+  if (call(start, 0U) != 0 || call(get_count, &count) != 0) return {};
   std::vector<std::string> names;
   for (int number = 0; number < count; ++number) {
     std::array<char, 256> name{};
-    if (get_name(name.data(), name.size() - 1, number) != 0) break;
+    if (call(get_name, name.data(), int{name.size() - 1}, number) != 0) break;
     names.emplace_back(name.data());
   }
   return names;
 }
 
+[[noreturn]] void fail(std::string_view backend, std::string_view gpu, std::string_view cause) {
+  throw BrokenDeviceError(fmt::format("the {} backend cannot use {}: {}", backend, gpu, cause));
+}
+
 }  // namespace
+
+void* nvidia_function(const char* name) {
+  return find_function("libcuda.so.1", name);
+}
 
 const std::vector<std::string>& gpu_names() {
   static const std::vector<std::string> names = [] {
-    std::vector<std::string> nvidia = ask_driver("libcuda.so.1", "cu", "DeviceGetCount");
-    return nvidia.empty() ? ask_driver("libamdhip64.so", "hip", "GetDeviceCount") : nvidia;
+    std::vector<std::string> nvidia =
+        ask_driver(nvidia_function("cuInit"), nvidia_function("cuDeviceGetCount"),
+                   nvidia_function("cuDeviceGetName"));
+    if (!nvidia.empty()) return nvidia;
+    return ask_driver(amd_function("hipInit"), amd_function("hipGetDeviceCount"),
+                      amd_function("hipDeviceGetName"));
   }();
   return names;
 }
@@ -48,9 +77,18 @@ std::string gpu_name(int number) {
   return number < std::ssize(gpu_names()) ? gpu_names()[number] : fmt::format("device {}", number);
 }
 
-std::vector<std::string> name_gpus(std::string_view backend, int count) {
+void fail_without_gpu(std::string_view backend, std::string_view cause,
+                      const std::string& if_none) {
+  if (!gpu_names().empty()) fail(backend, gpu_name(0), cause);
+  const int status = call(nvidia_function("cuInit"), 0U);
+  if (status == 0 || status == no_device || status == stub_library) throw NoDeviceError(if_none);
+  fail(backend, "NVIDIA's driver", describe(status));
+}
+
+std::vector<std::string> name_gpus(std::string_view backend, int count, std::string_view cause) {
   if (count <= 0) {
-    throw NoDeviceError(
+    fail_without_gpu(
+        backend, cause,
         fmt::format("the {} backend found no GPU; --devices host runs it on the CPU", backend));
   }
   std::vector<std::string> names(count);
@@ -63,6 +101,22 @@ int choose_device(std::string_view backend, int wanted, std::size_t count) {
   if (static_cast<std::size_t>(number) < count) return number;
   throw NoDeviceError(fmt::format("the {} backend has no device {}; it finds {}, numbered from 0",
                                   backend, number, count));
+}
+
+void require_usable_gpu(std::string_view backend, int number, int oldest) {
+  if (call(nvidia_function("cuInit"), 0U) != 0) return;
+  int major = 0;
+  int minor = 0;
+  if (call(nvidia_function("cuDeviceComputeCapability"), &major, &minor, number) != 0) return;
+  if (const int architecture = 10 * major + minor; architecture < oldest) {
+    fail(backend, gpu_name(number),
+         fmt::format("it is sm_{}, and this build is for sm_{} or later", architecture, oldest));
+  }
+  // The runtimes go on with this context, so it is kept.
+  void* context = nullptr;
+  const int status = call(nvidia_function("cuDevicePrimaryCtxRetain"), &context, number);
+  if (status != 0) fail(backend, gpu_name(number), describe(status));
+  call(nvidia_function("cuCtxSetCurrent"), context);
 }
 
 }  // namespace gofr

@@ -28,6 +28,7 @@ DevicePool::DevicePool(const BackendEntry& entry, BackendOptions options,
     : entry_(entry), kernel_(options.kernel) {
   const ProfileRange range("Startup");
   const BusyClock::Interval interval(startup_);
+  options.threads = std::min(options.threads, tbb::this_task_arena::max_concurrency());
   const std::size_t device_count = std::max<std::size_t>(devices.size(), 1);
   for (std::size_t w = 0; w < device_count * entry.workers; ++w) {
     if (!devices.empty()) options.device = devices[w % device_count];

@@ -60,7 +60,7 @@ class Ruler {
   /// The same, but on NVIDIA with two instructions that no portable model can ask for: a clamp that
   /// is part of a multiply-add, and a root good to one ulp. The exact root takes eight.
   [[nodiscard]] GOFR_HD Reading read_quickly(Vec3f apart) const {
-#if defined(__CUDA_ARCH__) || defined(__NVPTX__)
+#if defined(__CUDA_ARCH__) || (defined(__NVPTX__) && !defined(__CUDA__))
     float root;
     asm("fma.rn.sat.f32 %0, %1, %1, %2; sqrt.approx.ftz.f32 %0, %0;"
         : "=f"(root)

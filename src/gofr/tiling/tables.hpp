@@ -1,15 +1,19 @@
 // The arithmetic of each step of tile and halo, for models that have no warp shuffles or votes.
 //
-// The steps are: `locate` each atom to size the layers; scan the sizes; `locate` again to place the
+// The steps are: `locate` each atom to size the layers; scan the sizes; place the
 // atoms; `prepare` each task; read the distance from each candidate of its halo to each atom of its
 // tile; and `settle` the unsure pairs. A backend writes the loops, the atomics and the histograms.
 #pragma once
 
 #include "gofr/tiling/plan.hpp"
-#include "gofr/tiling/ruler.hpp"
+#include "gofr/tiling/quick_ruler.hpp"
 #include "gofr/tiling/unsure.hpp"
 
 namespace gofr::tiling {
+
+GOFR_HD Vec3f magnitudes(Vec3f v) {
+  return {std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)};
+}
 
 /// Turns the sorted atoms of a halo into a tile's candidates.
 struct Sieve {
@@ -23,7 +27,9 @@ struct Sieve {
   }
 
   [[nodiscard]] GOFR_HD bool reaches(const LocalAtom& candidate) const {
-    return squared_gap(candidate.position, half_box) <= cutoff_squared;
+    // As `squared_gap`, but with no comparisons: d + |d| is 2d if d is positive, and 0 if not.
+    const Vec3f d = magnitudes(candidate.position) - half_box;
+    return squared(d + magnitudes(d)) <= 4 * cutoff_squared;
   }
 };
 
@@ -36,7 +42,8 @@ struct ReadyTask : Task {
   /// Those of the halo that are this task's share.
   std::int32_t stretches;
   Sieve sieve;
-  Ruler ruler;
+  Bracket bracket;
+  QuickRuler quick_ruler;
 
   /// Stretch `index` of `stretches`.
   [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index) const {
@@ -45,9 +52,17 @@ struct ReadyTask : Task {
 };
 
 /// Where an atom goes in the sort. `layer` is −1 if no group pair uses it.
-struct Location {
+struct alignas(16) Location {
+  Vec3i position;
   std::int32_t layer;
-  SortedAtom atom;
+};
+
+/// A vector loop may read this many sorted atoms past the last.
+inline constexpr int spare_atoms = 16;
+
+/// The bin that a pair was counted in, and the one that it belongs to. Either may be the spare.
+struct Move {
+  std::int32_t from, to;
 };
 
 /// A batch in a device's memory. Kernels take it by value.
@@ -56,11 +71,12 @@ struct Tables {
   std::int32_t atoms;
   std::int32_t layers;
   const Vec3f* positions;
+  Location* locations;
   /// By layer, with one more element at the end.
   std::int32_t* sizes;
   std::int32_t* starts;
   SortedAtom* sorted;
-  /// Each sorted atom relative to its own tile, and a spare for loops that read ahead.
+  /// Each sorted atom relative to its own tile.
   LocalAtom* locals;
   /// The tasks of the group pair being counted, and where they start among the plan's.
   ReadyTask* tasks;
@@ -71,11 +87,14 @@ struct Tables {
   /// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
   std::uint32_t tasks_per_histogram;
 
-  [[nodiscard]] GOFR_HD Location locate(std::int32_t atom) const {
+  /// Fills `locations[atom]`, and returns its layer.
+  GOFR_HD std::int32_t locate(std::int32_t atom) const {
     const Grid* grid = plan.grid_of(atom);
-    if (grid == nullptr) return {-1, {}};
+    if (grid == nullptr) return locations[atom].layer = -1;
     const Vec3i position = quantise(positions[atom], plan.frames[grid->frame].brick);
-    return {layer_of(position, *grid), {position, atom}};
+    const std::int32_t layer = layer_of(position, *grid);
+    locations[atom] = {position, layer};
+    return layer;
   }
 
   /// Fills `tasks[index]` and its tile's `locals`. A task with no tile has no stretches.
@@ -95,7 +114,8 @@ struct Tables {
       task.search = task.halo(box, plan.bins);
       task.stretches = ceil_div(task.search.stretches() - task.share, task.shares);
       task.sieve = {box.half, task.frame->brick.quantum, bracket.cutoff_squared};
-      task.ruler = Ruler(bracket, plan.bins);
+      task.bracket = bracket;
+      task.quick_ruler = QuickRuler(box, task.frame->brick, plan.bins);
       for (std::int32_t i = tile.first; task.share == 0 && i < tile.first + tile.size; ++i) {
         locals[i] = task.sieve.local(sorted[i], box.shift());
       }
@@ -116,6 +136,15 @@ struct Tables {
     if (squared(pair.apart) > task.sieve.cutoff_squared) return plan.bins.count;
     return tiling::settle(positions[pair.atom], positions[pair.candidate], pair.apart, *task.frame,
                           plan.bins);
+  }
+
+  /// Settles a pair that was counted as the quick ruler read it.
+  [[nodiscard]] GOFR_HD Move recount(const ReadyTask& task, const QueuedPair& pair) const {
+    const LocalAtom atom = locals[task.tile.first + pair.atom];
+    const Vec3f b = pair.candidate;
+    const QuickRuler& ruler = task.quick_ruler;
+    return {ruler.bin(ruler.place(terms_of(atom.position), b, fused_squared(b))),
+            settle(task, unsure_pair(atom, {b, pair.source}))};
   }
 };
 

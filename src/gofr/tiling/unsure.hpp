@@ -1,7 +1,7 @@
 // Notes unsure pairs during a pair loop, so that lanes go through float64 together after it.
 #pragma once
 
-#include "gofr/tiling/ruler.hpp"
+#include "gofr/tiling/quick_ruler.hpp"
 
 namespace gofr::tiling {
 
@@ -19,6 +19,17 @@ GOFR_HD UnsurePair unsure_pair(const LocalAtom& atom, const LocalAtom& candidate
   return {candidate.position - atom.position, atom.source, candidate.source};
 }
 
+/// An unsure pair that waits for float64: a candidate, and an atom's place in the tile.
+struct QueuedPair {
+  Vec3f candidate;
+  std::int32_t source, atom;
+};
+
+/// The flag of a tile's first atom, of `atoms`. Each further atom's is the next lower bit.
+GOFR_HD std::uint32_t first_flag(int atoms) {
+  return 1U << ((atoms - 1) & (max_flagged_tile - 1));
+}
+
 /// A flag for each pair between the atoms of a tile and the `Rows` candidates that a lane holds.
 template <int Rows = 1>
 class UnsureFlags {
@@ -30,6 +41,20 @@ class UnsureFlags {
   /// A row takes the readings of the tile's atoms in their order.
   GOFR_HD void note(int row, Reading reading) {
     rows_[row] = rows_[row] << 1U | reading.mark >> 31U;
+  }
+
+  /// The same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
+  GOFR_HD void note(int row, std::uint32_t flag, std::uint32_t sureness) {
+#ifdef GOFR_ON_NVIDIA
+    // Compilers would choose between two values, which takes an instruction more.
+    if (GOFR_ON_NVIDIA) {
+      asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
+          : "+r"(rows_[row])
+          : "r"(sureness), "r"(flag));
+      return;
+    }
+#endif
+    if (sureness == 0) rows_[row] |= flag;
   }
 
   [[nodiscard]] GOFR_HD bool any() const {

@@ -58,8 +58,27 @@ struct PairRows {
 };
 
 struct BasicDevice {
+  BasicDevice(std::string gpu, const BackendOptions& options)
+      : name(std::move(gpu)), scratch_limit(options.scratch_limit) {}
+
+  /// The CPU, on which the `model` has `available` threads.
+  BasicDevice(std::string_view model, int available, const BackendOptions& options)
+      : is_host(true),
+        threads(clamped(available, 1, options.threads)),
+        scratch_limit(options.scratch_limit) {
+    name = host_name() + ", " + std::string(model) + ", " + std::to_string(threads) +
+           (threads == 1 ? " thread" : " threads");
+  }
+
+  /// Given a limit on scratch memory, the CPU acts like a GPU, so that it can test a GPU's kernel.
+  [[nodiscard]] bool counts_in_rows() const {
+    return is_host && scratch_limit == BackendOptions().scratch_limit;
+  }
+
   std::string name;
   bool is_host = false;
+  int threads = 1;
+  std::size_t scratch_limit;
   /// Whether backend objects must wait for each other.
   bool one_at_a_time = false;
   std::pmr::memory_resource* host_memory = std::pmr::get_default_resource();
@@ -125,9 +144,11 @@ class NaiveBackend final : public DeviceBackend<Device> {
 template <class Device>
 class TunedBackend : public DeviceBackend<Device> {
  public:
-  /// About `tasks` tasks keep the device busy, and it then counts about `rate` pairs a second.
+  /// About `tasks` tasks keep a GPU busy, and it then counts about `rate` pairs a second.
   TunedBackend(const Device& device, std::int64_t tasks, double rate)
-      : DeviceBackend<Device>(device), wanted_tasks_(tasks), rate_(rate) {}
+      : DeviceBackend<Device>(device),
+        wanted_tasks_(device.is_host ? 16 * device.threads : tasks),
+        rate_(device.is_host ? 4e8 * device.threads : rate) {}
 
   [[nodiscard]] double rough_rate() const final { return rate_; }
 
@@ -136,15 +157,15 @@ class TunedBackend : public DeviceBackend<Device> {
     upload(batch);
     // The batch is the caller's again only when its copies are over.
     std::uint64_t unused = 0;
-    counts_.upload({&unused, 1});
-    counts_.download({&unused, 1});
+    counts_.upload(std::span(&unused, 1));
+    counts_.download(std::span(&unused, 1));
   }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) final {
     const auto turn = device_.enter();
     Tables tables = upload(batch);
     std::uint64_t* totals = counts_.upload(counts);
-    if (plan_.tasks() > 0) {
+    if (plan_.tasks() > 0 && !batch.continues) {
       const ProfileRange range("Sort");
       sort(tables);
     }
@@ -181,11 +202,12 @@ class TunedBackend : public DeviceBackend<Device> {
     return {.plan = view,
             .atoms = static_cast<std::int32_t>(plan_.positions().size()),
             .layers = plan_.layers(),
-            .positions = positions_.upload(plan_.positions()),
+            .positions = batch.continues ? positions_.data() : positions_.upload(plan_.positions()),
+            .locations = locations_.reserve(plan_.positions().size()),
             .sizes = sizes_.reserve(plan_.layers() + 1),
             .starts = starts_.reserve(plan_.layers() + 1),
-            .sorted = sorted_.reserve(plan_.positions().size()),
-            .locals = locals_.reserve(plan_.positions().size() + 1),
+            .sorted = sorted_.reserve(plan_.positions().size() + spare_atoms),
+            .locals = locals_.reserve(plan_.positions().size()),
             .tasks = tasks_.reserve(most_tasks),
             .tasks_taken = tasks_taken_.reserve(1),
             .tasks_per_histogram = UINT32_MAX / most_partners(batch) / view.tile_size};
@@ -202,6 +224,7 @@ class TunedBackend : public DeviceBackend<Device> {
   Buffer<Grid, Device> grids_{"the grids", device_};
   Buffer<Sweep, Device> sweeps_{"the sweeps", device_};
   Buffer<Vec3f, Device> positions_{"the positions", device_};
+  Buffer<Location, Device> locations_{"the sort keys", device_};
   Buffer<std::int32_t, Device> sizes_{"the layers' sizes", device_};
   Buffer<std::int32_t, Device> starts_{"the layers' starts", device_};
   Buffer<SortedAtom, Device> sorted_{"the sorted atoms", device_};
