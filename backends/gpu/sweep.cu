@@ -17,6 +17,7 @@ constexpr int max_copies = 32;
 
 /// A block counts one group pair at a time, since it has one histogram. Blocks start on different
 /// pairs, and move on to the next when theirs has no tasks left.
+template <bool MaySqueeze>
 __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pairs,
                                                         const std::int64_t* pair_tasks,
                                                         Count* tasks_taken, Count* counts) {
@@ -33,7 +34,8 @@ __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pa
       continue;
 
     Count* totals = counts + static_cast<std::size_t>(pair) * bins;
-    TileCounter counter(input, warp_memory[threadIdx.x / warp::size], histogram, totals);
+    TileCounter<MaySqueeze> counter(input, warp_memory[threadIdx.x / warp::size], histogram,
+                                    totals);
     for (;;) {
       const bool first_lane = threadIdx.x % warp::size == 0;
       const Count taken =
@@ -77,10 +79,12 @@ tiling::Tuning tuning_for(const Batch& batch, const Device& device) {
 
 TunedKernel::TunedKernel(const Device& device, const BackendOptions& options)
     : device_(device), sorter_(device) {
-  const auto* kernel = reinterpret_cast<const void*>(sweep);
-  const int most = device.shared_bytes - static_cast<int>(device.load(kernel).sharedSizeBytes);
-  check(rt::allow_shared_memory(kernel, most), "asking for shared memory");
-  shared_bytes_ = std::min<std::size_t>(most, options.scratch_limit);
+  for (const auto variant : {sweep<false>, sweep<true>}) {
+    const auto* kernel = reinterpret_cast<const void*>(variant);
+    const int most = device.shared_bytes - static_cast<int>(device.load(kernel).sharedSizeBytes);
+    check(rt::allow_shared_memory(kernel, most), "asking for shared memory");
+    shared_bytes_ = std::min<std::size_t>(most, options.scratch_limit);
+  }
 }
 
 void TunedKernel::reserve(const Batch& batch) {
@@ -111,7 +115,10 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   const BlockShape block = shape_block(shared_bytes_, device_.warp_size, batch.bins.count);
   const auto blocks =
       static_cast<int>(std::min<std::int64_t>(device_.multiprocessors, plan_.tasks()));
-  launch(sweep, blocks, block.warps * device_.warp_size, block.shared_bytes, stream,
+  const bool squeezed = std::any_of(plan_.grids().begin(), plan_.grids().end(),
+                                    [](const tiling::Grid& grid) { return grid.squeezed; });
+  launch(squeezed ? sweep<true> : sweep<false>, blocks, block.warps * device_.warp_size,
+         block.shared_bytes, stream,
          SweepInput{view, positions, sorter_.atoms(), sorter_.starts(), block.copies},
          static_cast<int>(batch.pairs.size()), pair_tasks, tasks_taken, counts);
 }

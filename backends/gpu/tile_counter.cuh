@@ -60,6 +60,8 @@ struct WarpMemory {
   TaskState task;
 };
 
+/// The search in a squeezed grid costs registers, so it is compiled apart.
+template <bool MaySqueeze>
 class TileCounter {
  public:
   __device__ TileCounter(const SweepInput& input, WarpMemory<warp::size>& memory,
@@ -123,9 +125,13 @@ class TileCounter {
     if (lane() == 0) {
       tiling::Bracket bracket = tiling::make_bracket(box, brick, input_.plan.bins);
       bracket.resolves = bracket.resolves && input_.copies > 0;
-      memory_.task = {
-          task.halo(box, input_.plan.bins), box, bracket, task.frame, tile, brick.quantum,
-          brick.slack + brick.overshoot};
+      memory_.task = {task.halo(box, input_.plan.bins, MaySqueeze),
+                      box,
+                      bracket,
+                      task.frame,
+                      tile,
+                      brick.quantum,
+                      brick.slack + brick.overshoot};
     }
     warp::sync();
   }
@@ -138,7 +144,7 @@ class TileCounter {
       if (run_index == 0)
         run = {task.tile.first, task.tile.first + task.tile.size, task.box.shift()};
     } else if (stretch_index < task.halo.stretches()) {
-      const tiling::Stretch stretch = task.halo.stretch(stretch_index);
+      const tiling::Stretch stretch = task.halo.stretch(stretch_index, MaySqueeze);
       if (run_index < stretch.runs) run = task.halo.run(stretch, run_index, input_.starts);
     }
     const warp::Mask listed = warp::ballot(run.first < run.last);

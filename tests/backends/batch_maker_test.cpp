@@ -107,6 +107,21 @@ TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
   CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "1"}) == 0);
 }
 
+TEST_CASE("a drop in a vast cell is left to the host, which fits the grid to it",
+          "[conformance][maker]") {
+  const BackendEntry& entry = Maker::add();
+  const Positions drop = Random(3).gas(cube(50), 10'000);
+  const std::pmr::vector<Vec3f> atoms(drop.begin(), drop.end(), entry.create({})->host_memory());
+  Accumulator rdf({.rmax = 2, .bins = 4}, {.backend = "maker"});
+  for (const double side : {50, 5000}) {
+    ArrayTrajectory arrays({{.data = atoms.data(), .atoms = atoms.size(), .device = 0}},
+                           {cube(side)}, entry.download);
+    rdf.accumulate(arrays.frames());
+    CHECK(Maker::made_frames == 1);
+  }
+  CHECK(rdf.result().frames() == 2);
+}
+
 TEST_CASE("a damaged frame ends as it does on the host", "[conformance][maker]") {
   const ScratchFolder folder;
   Maker::add();

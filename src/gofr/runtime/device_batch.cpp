@@ -20,6 +20,21 @@ constexpr std::size_t frames_worth_a_skim = 5;
 // of it would take as long as reading it twice.
 constexpr std::size_t window_bytes = 1'000'000;
 
+/// Whether a group fills only a small part of its space. The search fits its grid to such drops
+/// from positions on the host, and would otherwise try nearly every pair.
+bool is_in_drops(const FrameShape& frame, std::span<const Vec3f> samples) {
+  const Vec3d spread = vec_cast<double>(frame.high - frame.low);
+  const double open = frame.cell.periodic == fully_periodic ? 0 : length(spread);
+  // In an even system, a few in a thousand of sixteen samples have another this near.
+  const double near = 0.04 * std::max(std::cbrt(frame.cell.volume()), open);
+  const auto has_company = [&](const Vec3f& a) {
+    return std::ranges::any_of(samples, [&](const Vec3f& b) {
+      return &a != &b && length(nearest_image(a, b, frame.lattice)) < near;
+    });
+  };
+  return 2 * std::ranges::count_if(samples, has_company) > std::ssize(samples);
+}
+
 }  // namespace
 
 DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker)
@@ -129,6 +144,14 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
     for (std::size_t f = 0; f < count; ++f) buffer_.commit(f, cells[f], sizes, &bounds[f]);
   } catch (const Error&) {
     return false;
+  }
+  // With fewer sites, trying every pair is quicker than the host.
+  constexpr std::size_t fewest_in_drops = 10'000;
+  std::span<const Vec3f> rest(samples_);
+  for (const std::size_t size : sizes) {
+    const std::span own = rest.first(sampled_sites({&size, 1}).size());
+    if (size >= fewest_in_drops && is_in_drops(view().frames.front(), own)) return false;
+    rest = rest.subspan(own.size());
   }
   return true;
 }

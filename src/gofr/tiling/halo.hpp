@@ -2,7 +2,9 @@
 //
 // Columns are numbered as if the brick repeated without end. Each one within reach of the tile's
 // box gives an interval of layers, and each period of that interval is one run with one shift.
-// Where the grid is squeezed (squeeze.hpp), the box is squeezed likewise before the search.
+// Where the grid is squeezed (squeeze.hpp), the box is squeezed likewise before the search. A
+// kernel that is compiled apart for grids that are not passes `may_squeeze` false, and pays
+// nothing.
 #pragma once
 
 #include "gofr/tiling/grid.hpp"
@@ -38,7 +40,7 @@ class Halo {
   /// the tile in the endless order (plane, column, atom): every pair is then met from one side.
   /// Pairs inside the tile are left to the caller. `brick` and `grid` must outlive the halo.
   GOFR_HD Halo(const Brick& brick, const Grid& grid, Tile tile, const TileBox& box,
-               const Bins& bins, bool half_shell)
+               const Bins& bins, bool half_shell, bool may_squeeze = true)
       : brick_(&brick),
         grid_(&grid),
         centre_(box.centre),
@@ -48,12 +50,14 @@ class Halo {
         radius_((rmax_in_reaches(bins) + 2 * brick.slack) * (1 + padding) / brick.quantum),
         own_end_(half_shell ? tile.first + tile.size : -1),
         own_row_(tile.column % grid.shape.y) {
-    const Interval planes =
-        slices(along_z(), radius_, grid.per_quantum.z, grid.shape.z, brick.periodic_axes > 2);
+    const Interval planes = slices(along_z(may_squeeze), radius_, grid.per_quantum.z, grid.shape.z,
+                                   brick.periodic_axes > 2);
     first_plane_ = half_shell ? tile.column / grid.shape.y : planes.low;
     planes_ = planes.high - first_plane_ + 1;
     // The 2 is for a part-row at either end.
-    const float rows = 2 * (widest_half_y() + radius_) * (1 + padding) * grid.per_quantum.y + 2;
+    const float rows = 2 * ((may_squeeze ? widest_half_y() : half_.y) + radius_) * (1 + padding) *
+                           grid.per_quantum.y +
+                       2;
     rows_ = static_cast<std::int32_t>(
         brick.periodic_axes > 1 ? rows : smaller(rows, static_cast<float>(grid.shape.y)));
   }
@@ -61,24 +65,24 @@ class Halo {
   [[nodiscard]] GOFR_HD std::int32_t stretches() const { return planes_ * rows_; }
 
   /// Stretch `index` of `stretches()`. Those out of reach have no runs.
-  [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index) const {
+  [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index, bool may_squeeze = true) const {
     const Brick& brick = *brick_;
     const Grid& grid = *grid_;
     const std::int32_t plane = first_plane_ + index / rows_;
     const std::int32_t period_c = floor_div(plane, grid.shape.z);
-    const Extent y = along_y(period_c);
+    const Extent y = along_y(period_c, may_squeeze);
     const Interval rows =
         slices(y, radius_, grid.per_quantum.y, grid.shape.y, brick.periodic_axes > 1);
     const std::int32_t row = rows.low + index % rows_;
     const bool own_plane = own_end_ >= 0 && plane == first_plane_;
     const float gap_y = gap(row, y, grid.per_quantum.y);
-    const float gap_z = gap(plane, along_z(), grid.per_quantum.z);
+    const float gap_z = gap(plane, along_z(may_squeeze), grid.per_quantum.z);
     const float left = radius_ * radius_ - gap_y * gap_y - gap_z * gap_z;
     if (row > rows.high || left < 0 || (own_plane && row < own_row_)) return {};
 
     const std::int32_t period_b = floor_div(row, grid.shape.y);
-    Interval layers = slices(along_x(period_b, period_c), std::sqrt(left), grid.per_quantum.x,
-                             grid.shape.x, brick.periodic_axes > 0);
+    Interval layers = slices(along_x(period_b, period_c, may_squeeze), std::sqrt(left),
+                             grid.per_quantum.x, grid.shape.x, brick.periodic_axes > 0);
     const bool own_column = own_plane && row == own_row_;
     if (own_column) layers.low = larger(layers.low, 0);
     const std::int32_t period_a = floor_div(layers.low, grid.shape.x);
@@ -126,26 +130,28 @@ class Halo {
 
   // The tile's box in the grid's coordinates, as the atoms of an image of the brick see it.
 
-  [[nodiscard]] GOFR_HD Extent along_x(std::int32_t period_b, std::int32_t period_c) const {
+  [[nodiscard]] GOFR_HD Extent along_x(std::int32_t period_b, std::int32_t period_c,
+                                       bool may_squeeze) const {
     const float centre = static_cast<float>(centre_.x) -
                          static_cast<float>(period_c * brick_->step_c.x) -
                          static_cast<float>(period_b * brick_->step_b.x);
-    return squeezed({centre, half_.x}, grid_->squeeze.x, brick_->periodic_axes > 0);
+    return squeezed(may_squeeze, {centre, half_.x}, grid_->squeeze.x, brick_->periodic_axes > 0);
   }
 
-  [[nodiscard]] GOFR_HD Extent along_y(std::int32_t period_c) const {
+  [[nodiscard]] GOFR_HD Extent along_y(std::int32_t period_c, bool may_squeeze) const {
     const float centre =
         static_cast<float>(centre_.y) - static_cast<float>(period_c * brick_->step_c.y);
-    return squeezed({centre, half_.y}, grid_->squeeze.y, brick_->periodic_axes > 1);
+    return squeezed(may_squeeze, {centre, half_.y}, grid_->squeeze.y, brick_->periodic_axes > 1);
   }
 
-  [[nodiscard]] GOFR_HD Extent along_z() const {
-    return squeezed({static_cast<float>(centre_.z), half_.z}, grid_->squeeze.z,
+  [[nodiscard]] GOFR_HD Extent along_z(bool may_squeeze) const {
+    return squeezed(may_squeeze, {static_cast<float>(centre_.z), half_.z}, grid_->squeeze.z,
                     brick_->periodic_axes > 2);
   }
 
-  [[nodiscard]] GOFR_HD Extent squeezed(Extent box, const Squeeze& squeeze, bool periodic) const {
-    if (!grid_->squeezed || !squeeze.acts()) return box;
+  [[nodiscard]] GOFR_HD Extent squeezed(bool may_squeeze, Extent box, const Squeeze& squeeze,
+                                        bool periodic) const {
+    if (!may_squeeze || !grid_->squeezed || !squeeze.acts()) return box;
     // The first padding may have been squeezed away, and the arithmetic from here on needs its own.
     const Extent result = squeeze(box, periodic);
     return {result.centre, result.half + padding * squeeze.squeezed_size};
@@ -157,7 +163,7 @@ class Halo {
     const std::int32_t last = floor_div(first_plane_ + planes_ - 1, grid_->shape.z);
     float widest = 0;
     for (std::int32_t c = floor_div(first_plane_, grid_->shape.z); c <= last; ++c) {
-      widest = larger(widest, along_y(c).half);
+      widest = larger(widest, along_y(c, true).half);
     }
     // A compiler may round `along_y` in one way here, and in another in `stretch`.
     return widest + padding * brick_->size.y;

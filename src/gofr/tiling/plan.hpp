@@ -33,8 +33,9 @@ struct Task {
   /// Whether it also counts the pairs inside its tile.
   [[nodiscard]] GOFR_HD bool counts_own_pairs() const { return half_shell && share == 0; }
 
-  [[nodiscard]] GOFR_HD Halo halo(const TileBox& box, const Bins& bins) const {
-    return {frame->brick, *halo_grid, tile, box, bins, half_shell};
+  [[nodiscard]] GOFR_HD Halo halo(const TileBox& box, const Bins& bins,
+                                  bool may_squeeze = true) const {
+    return {frame->brick, *halo_grid, tile, box, bins, half_shell, may_squeeze};
   }
 };
 
