@@ -33,8 +33,8 @@ int device_count() {
   fail_without_gpu(
       rt::backend_name, cause,
       prefix() + "finds no GPU: " +
-          (lacks_driver ? "the driver is missing, or older than this build needs" : cause) +
-          "; --backend simd runs on the CPU");
+          (lacks_driver ? "the driver is missing, or older than this build needs" : cause) + "; " +
+          option("backend", "simd") + " runs on the CPU");
 }
 
 rt::DeviceProperties properties_of(int device) {
@@ -68,7 +68,8 @@ std::vector<std::string> device_names() {
 
 Device::Device(const BackendOptions& options) {
   if (options.device == host_device) {
-    throw NoDeviceError(prefix() + "cannot run on the host; --backend simd does");
+    throw NoDeviceError(prefix() + "cannot run on the host; " + option("backend", "simd") +
+                        " does");
   }
   number = choose_device(rt::backend_name, options.device, device_count());
   // This creates the context, which fails if other programs hold the device or all its memory.
@@ -118,7 +119,7 @@ void* DeviceMemory::allocate(std::size_t bytes, const char* label) {
     check(rt::memory_info(&free, &total), "asking about memory");
     throw Error("the GPU has too little memory: " + std::string(label) + " need " +
                 megabytes(bytes) + ", and " + megabytes(free) + " of " + megabytes(total) +
-                " are free; select fewer atoms, or use --backend simd");
+                " are free; select fewer atoms, or use " + option("backend", "simd"));
   }
   check(status, "allocating memory");
   return memory;

@@ -58,7 +58,7 @@ Device open(const BackendOptions& options) {
   Device device{{names[number], options}, number};
   if (!offloads_to(device)) {
     throw BrokenDeviceError("the openacc backend's kernels ran on the host, not on " + device.name +
-                            "; --devices host allows that");
+                            "; " + option("devices", "host") + " allows that");
   }
   if (acc_get_device_type() == acc_device_nvidia) {
     pinning_device = number;

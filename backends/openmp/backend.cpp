@@ -51,7 +51,7 @@ Device open(const BackendOptions& options) {
   require_usable_gpu("openmp", number);
   if (!offloads_to(number)) {
     throw BrokenDeviceError("the openmp backend's kernels ran on the host, not on " +
-                            names[number] + "; --devices host allows that");
+                            names[number] + "; " + option("devices", "host") + " allows that");
   }
   Device gpu{{names[number], options}, number};
   gpu.host_memory = tiling::pinned_memory<pin, unpin>();

@@ -159,7 +159,8 @@ std::vector<double> RDF::edges() const {
 }
 
 std::vector<double> RDF::g() const {
-  return column("g");
+  const Geometry geometry = state_->result.geometry();
+  return geometry.reported(pair_correlation(state_->result.total(), geometry));
 }
 
 std::vector<double> RDF::g_error() const {
@@ -167,7 +168,7 @@ std::vector<double> RDF::g_error() const {
 }
 
 std::vector<double> RDF::n() const {
-  return column("n");
+  return state_->result.geometry().reported(coordination(state_->result.total()));
 }
 
 std::vector<std::uint64_t> RDF::counts() const {

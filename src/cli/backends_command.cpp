@@ -16,7 +16,7 @@ void execute(const BackendsCommand& /*command*/, const Console& console) {
         console.out << fmt::format("{:<9}{}: {}\n", "", label, device);
       }
     } catch (const NoDeviceError& error) {
-      console.out << fmt::format("{:<9}no device: {}\n", "", error.what());
+      console.out << fmt::format("{:<9}no device: {}\n", "", error.message().spelled(spell_flag));
     }
   }
 }

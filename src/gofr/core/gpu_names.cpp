@@ -87,9 +87,9 @@ void fail_without_gpu(std::string_view backend, std::string_view cause,
 
 std::vector<std::string> name_gpus(std::string_view backend, int count, std::string_view cause) {
   if (count <= 0) {
-    fail_without_gpu(
-        backend, cause,
-        fmt::format("the {} backend found no GPU; --devices host runs it on the CPU", backend));
+    fail_without_gpu(backend, cause,
+                     compose("the {} backend found no GPU; {} runs it on the CPU", backend,
+                             option("devices", "host")));
   }
   std::vector<std::string> names(count);
   for (int number = 0; number < count; ++number) names[number] = gpu_name(number);

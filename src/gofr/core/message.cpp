@@ -17,6 +17,7 @@ std::string Message::spelled(Speller speller) const {
     all += text;
     if (!std::getline(pieces, name, '\0') || !std::getline(pieces, value, '\0')) break;
     all += speller != nullptr ? speller(name, value) : "Options::" + name;
+    if (speller == nullptr && !value.empty()) all.append(" = ").append(value);
   }
   return all;
 }
