@@ -77,8 +77,7 @@ std::string gpu_name(int number) {
   return number < std::ssize(gpu_names()) ? gpu_names()[number] : fmt::format("device {}", number);
 }
 
-void fail_without_gpu(std::string_view backend, std::string_view cause,
-                      const std::string& if_none) {
+void fail_without_gpu(std::string_view backend, std::string_view cause, const Message& if_none) {
   if (!gpu_names().empty()) fail(backend, gpu_name(0), cause);
   const int status = call(nvidia_function("cuInit"), 0U);
   if (status == 0 || status == no_device || status == stub_library) throw NoDeviceError(if_none);

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "gofr/core/message.hpp"
+
 namespace gofr {
 
 /// The GPUs that NVIDIA's driver shows, or else AMD's, in its order. Empty if there is neither.
@@ -16,7 +18,7 @@ std::string gpu_name(int number);
 /// For a backend whose runtime finds no GPU. Throws BrokenDeviceError with the likely `cause` if a
 /// driver shows one, or cannot start. Otherwise it throws NoDeviceError with `if_none`.
 [[noreturn]] void fail_without_gpu(std::string_view backend, std::string_view cause,
-                                   const std::string& if_none);
+                                   const Message& if_none);
 
 /// `gpu_name` for each of the `count` GPUs that a backend's runtime finds. If that is none, it
 /// throws as `fail_without_gpu` does.
