@@ -29,7 +29,8 @@ TEST_CASE("so does one on an edge of bins that start between two multiples of th
     const Bins bins = Bins::with_range(1, (10 + 3 * count) / 10.0, count);
     REQUIRE(bins.count == count + 4);
     for (int k = 0; k <= count; k += 10) {
-      const auto r = static_cast<float>(1 + 3 * (k / 10));
+      const int edge = 1 + 3 * k / 10;
+      const auto r = static_cast<float>(edge);
       REQUIRE(pair_bin({}, {r, 0, 0}, lattice, bins) == 4 + k);
       REQUIRE(pair_bin({}, {std::nextafter(r, 0.0F), 0, 0}, lattice, bins) == 3 + k);
     }
