@@ -161,20 +161,19 @@ TEST_CASE("positions in a device's memory give the counts of those on the host",
   const PositionArray all{&values[atoms - 1], true, atoms, atoms, -1, frames * atoms};
   PositionArray few = all;
   few.atoms = 7;
-  const auto [sets, ref, made] =
-      GENERATE_COPY(table<std::vector<PositionArray>, std::string, std::size_t>(
-          {{{all}, "all", frames}, {{few, all}, "all", frames}, {{all}, "x < 3", 0}}));
-  const auto counts_on = [&, given = sets, text = ref](int device) {
-    std::vector<PositionArray> placed = given;
+  const bool two_sets = GENERATE(false, true);
+  const bool moving = !two_sets && GENERATE(false, true);
+  const auto counts_on = [&](int device) {
+    std::vector<PositionArray> placed = two_sets ? std::vector{few, all} : std::vector{all};
     for (PositionArray& set : placed) set.device = device;
     ArrayTrajectory arrays(placed, std::vector(frames, cube(10)), entry.download);
-    Accumulator rdf({.ref = text, .rmax = 5, .bins = 50},
+    Accumulator rdf({.ref = moving ? "x < 3" : "all", .rmax = 5, .bins = 50},
                     {.backend = device == host_device ? "simd" : "maker"});
     rdf.accumulate(arrays.frames());
     return rdf.result().total().counts;
   };
   CHECK(counts_on(0) == counts_on(host_device));
-  CHECK(Maker::made_frames == made);
+  CHECK(Maker::made_frames == (moving ? 0 : frames));
   values[atoms + 5] = std::nan("");
   CHECK_THROWS_WITH(counts_on(0), says("frame 1: a coordinate is NaN"));
 }
