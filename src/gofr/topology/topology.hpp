@@ -21,6 +21,10 @@ struct Topology {
   std::vector<std::string> residue_names;
   /// As the file has them: they may wrap, or repeat from chain to chain.
   std::vector<std::int64_t> residue_numbers;
+  /// The letter that tells residue 5A from 5, or a blank.
+  std::vector<char> insertion_codes;
+  std::vector<std::string> chains;
+  std::vector<std::string> segments;
   /// From 0, and different for each residue.
   std::vector<std::int32_t> residues;
   /// From 0: the file's own molecules, or else the sets of atoms that its bonds connect.

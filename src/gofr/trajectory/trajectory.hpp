@@ -24,6 +24,8 @@ inline constexpr std::size_t max_atoms = 500'000'000;
 struct FrameInfo {
   std::size_t atoms = 0;
   std::optional<Cell> cell;
+  /// In ps, if the file says.
+  std::optional<double> time;
 };
 
 /// Writes a frame's `FrameInfo::atoms` positions, in Å. It may run on any thread while its
