@@ -37,6 +37,8 @@ struct Topology {
   bool masses_guessed = false;
   /// What a user should know about the file, if it was read for its topology alone.
   std::vector<std::string> warnings;
+  /// LAMMPS's ids, which ascend. They match a dump of some atoms to a data file of all.
+  std::vector<std::int64_t> ids;
 };
 
 /// Fills in what follows from the columns that a file gave: molecules from bonds, and guesses for

@@ -1,5 +1,6 @@
 #include "gofr/trajectory/trajectory.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "gofr/core/error.hpp"
@@ -11,6 +12,11 @@ LabelledDecoder without_labels(FrameDecoder decoder) {
     decode(positions);
     return std::optional<Topology>();
   };
+}
+
+double Trajectory::length_factor() const {
+  constexpr std::array in_nanometres{"gro", "tng", "tpr", "trr", "xtc"};
+  return std::ranges::count(in_nanometres, format()) > 0 ? 10 : 1;
 }
 
 std::string cut_frame_warning(const Trajectory& trajectory) {

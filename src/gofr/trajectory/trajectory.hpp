@@ -26,6 +26,8 @@ struct FrameInfo {
   std::optional<Cell> cell;
   /// In ps, if the file says.
   std::optional<double> time;
+  /// The engine's count of time steps, if the file says.
+  std::optional<std::int64_t> step;
 };
 
 /// Writes a frame's `FrameInfo::atoms` positions, in Å. It may run on any thread while its
@@ -81,6 +83,10 @@ class Trajectory : public Interface {
   /// Why the atoms may not be in the order of a separate topology, if there is a reason.
   [[nodiscard]] virtual std::optional<std::string> order_caveat() const { return std::nullopt; }
 
+  /// Why the cell may not fit the positions, if there is a reason. It starts with the file's name.
+  /// A job warns of it, and adds the remedy, unless the user gave a cell.
+  [[nodiscard]] virtual std::optional<std::string> cell_caveat() const { return std::nullopt; }
+
   /// The time step of frame 0, in a format whose files may each hold a part of the same frames.
   [[nodiscard]] virtual std::optional<std::int64_t> first_step() const { return std::nullopt; }
 
@@ -108,6 +114,9 @@ class Trajectory : public Interface {
 
   /// The unit of positions and cells.
   [[nodiscard]] virtual std::string length_unit() const { return "Å"; }
+
+  /// What the reader multiplies the file's own lengths by: 10 for GROMACS's formats, which hold nm.
+  [[nodiscard]] virtual double length_factor() const;
 
   /// What a user should know about the source, such as a cut last frame.
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
