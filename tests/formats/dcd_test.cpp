@@ -22,6 +22,12 @@ struct Dialect {
   std::int32_t claimed_frames = 3;
   std::uint32_t claimed_atoms = 3;
   std::string magic = "CORD";
+  std::string title = "* A title";
+  /// Lines that the markers around the titles leave out.
+  int hidden_titles = 0;
+  std::int32_t first_step = 0;
+  std::int32_t interval = 0;
+  double delta = 0;
 };
 
 constexpr int frame_count = 3;
@@ -49,15 +55,22 @@ std::string dcd_bytes(const Dialect& dialect) {
     return body;
   };
 
-  std::array<std::int32_t, 20> control{dialect.claimed_frames};
+  std::array<std::int32_t, 20> control{dialect.claimed_frames, dialect.first_step,
+                                       dialect.interval};
   control[8] = dialect.first_atom_fixed ? 1 : 0;
-  control[10] = dialect.cell || dialect.version == 0 ? 1 : 0;
+  control[10] = dialect.cell ? 1 : 0;
   control[11] = dialect.fourth_dimension ? 1 : 0;
   control[12] = dialect.charges ? 1 : 0;
   control[19] = dialect.version;
-  std::string file = record(dialect.magic + numbers(control)) +
-                     record(bytes(2) + std::string(160, '*')) +
-                     record(bytes(dialect.claimed_atoms));
+  std::string controls = numbers(control);
+  const std::string delta =
+      dialect.version == 0 ? bytes(dialect.delta) : bytes(static_cast<float>(dialect.delta));
+  controls.replace(36, delta.size(), delta);
+  std::string titles = record(bytes(2 + dialect.hidden_titles) + dialect.title +
+                              std::string(160 - dialect.title.size(), ' '));
+  titles.insert(100, 80 * dialect.hidden_titles, ' ');
+  std::string file =
+      record(dialect.magic + controls) + titles + record(bytes(dialect.claimed_atoms));
   if (dialect.first_atom_fixed) file += record(numbers(std::array{2, 3}));
   for (int frame = 0; frame < frame_count; ++frame) {
     if (dialect.cell) file += record(numbers(*dialect.cell));
@@ -88,11 +101,11 @@ Cell cell_of(const CellRecord& record, std::int32_t version = 24) {
 
 TEST_CASE("every layout of DCD gives the same frames", "[formats]") {
   const ScratchFolder folder;
-  Dialect dialect =
-      GENERATE(Dialect{}, Dialect{.cell = std::nullopt},
-               Dialect{.version = 0, .cell = std::nullopt}, Dialect{.fourth_dimension = true},
-               Dialect{.charges = true}, Dialect{.first_atom_fixed = true},
-               Dialect{.claimed_frames = 0}, Dialect{.claimed_frames = 1'000'000});
+  Dialect dialect = GENERATE(Dialect{}, Dialect{.cell = std::nullopt},
+                             Dialect{.version = 0, .cell = std::nullopt, .delta = 0.1},
+                             Dialect{.hidden_titles = 1}, Dialect{.fourth_dimension = true},
+                             Dialect{.charges = true}, Dialect{.first_atom_fixed = true},
+                             Dialect{.claimed_frames = 0}, Dialect{.claimed_frames = 1'000'000});
   dialect.marker_size = GENERATE(4, 8);
   dialect.order = GENERATE(std::endian::little, std::endian::big);
   const auto trajectory = open(dcd_bytes(dialect));
@@ -107,6 +120,29 @@ TEST_CASE("every layout of DCD gives the same frames", "[formats]") {
     trajectory->fetch(frame)(positions);
     for (int atom = 0; atom < 3; ++atom) CHECK(positions[atom] == position(dialect, frame, atom));
   }
+}
+
+TEST_CASE("a DCD's times follow from its first step, its interval and its time step", "[formats]") {
+  const ScratchFolder folder;
+  // NAMD's 2 fs.
+  const auto trajectory = open(dcd_bytes({.order = GENERATE(std::endian::little, std::endian::big),
+                                          .version = GENERATE(0, 24),
+                                          .cell = std::nullopt,
+                                          .first_step = 50'000'000,
+                                          .interval = 500,
+                                          .delta = 0.04090965911746025}));
+  CHECK(trajectory->info(0).time.value_or(0) == near(100'000, 1e-14));
+  CHECK(trajectory->info(2).time.value_or(0) == near(100'002, 1e-14));
+}
+
+TEST_CASE("a DCD whose time step is a placeholder or in another unit has no times", "[formats]") {
+  const ScratchFolder folder;
+  const Dialect dialect =
+      GENERATE(Dialect{.interval = 1, .delta = 0}, Dialect{.interval = 0, .delta = 0.04},
+               Dialect{.interval = 1, .delta = 1}, Dialect{.interval = 1, .delta = 20.45483},
+               Dialect{.title = "Written by LAMMPS", .interval = 250, .delta = 2},
+               Dialect{.title = "Cpptraj Generated dcd file.", .interval = 1, .delta = 0.0204548});
+  CHECK_FALSE(open(dcd_bytes(dialect))->info(1).time);
 }
 
 TEST_CASE("a DCD cell may be in degrees, in cosines or a shape matrix", "[formats]") {

@@ -66,6 +66,13 @@ TEST_CASE("one run gives the same frames in every format", "[formats]") {
               3);
 }
 
+TEST_CASE("frames have the run's times, in ps", "[formats]") {
+  const auto trajectory = open_file(fixture(GENERATE("brine.xtc", "brine.trr")));
+  CHECK(trajectory->info(0).time == 0);
+  CHECK(trajectory->info(1).time == 0.01F);
+  CHECK(trajectory->info(2).time == 0.02F);
+}
+
 #ifdef GOFR_HAS_CHEMFILES
 TEST_CASE("chemfiles's formats give those frames too, with the cell the right way round",
           "[formats]") {

@@ -1,5 +1,4 @@
 // Reads DCD trajectories, as CHARMM, NAMD, VMD, LAMMPS, OpenMM and X-PLOR write them.
-// Reads DCD trajectories, as CHARMM, NAMD, VMD, LAMMPS, OpenMM and X-PLOR write them.
 // A DCD is a series of Fortran records, each between two markers that give its length:
 //
 //   header: "CORD" and 20 integers; titles; the atom count; the free atoms, if some are fixed
@@ -9,6 +8,7 @@
 // stored. The header's frame count is often wrong, so the file's size is used instead.
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <limits>
 #include <string_view>
 #include <utility>
@@ -68,21 +68,27 @@ class RecordReader {
 
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
-  /// Steps over a record, and returns its length.
-  std::uint64_t skip() {
-    const std::uint64_t length = marker(offset_);
-    if (length > file_.size() || marker(offset_ + markers_.size + length) != length)
-      throw_damaged();
+  std::vector<std::byte> read(std::uint64_t length) {
+    if (marker(offset_) != length || !ends_after(length)) throw_damaged();
+    std::vector<std::byte> bytes(length);
+    file_.read(offset_ + markers_.size, bytes);
     offset_ += markers_.around(length);
-    return length;
+    return bytes;
   }
 
-  std::vector<std::byte> read(std::uint64_t length) {
+  /// Steps over the titles, a count and that many lines, and returns the first line.
+  std::string read_title() {
+    constexpr std::uint64_t line = 80;
     const std::uint64_t start = offset_ + markers_.size;
-    if (skip() != length) throw_damaged();
-    std::vector<std::byte> bytes(length);
-    file_.read(start, bytes);
-    return bytes;
+    std::array<std::byte, 4 + line> bytes{};
+    if (start + 4 > file_.size()) throw_damaged();
+    file_.read(start, std::span(bytes).first(std::min(4 + line, file_.size() - start)));
+    std::uint64_t length = marker(offset_);
+    // Old releases of MDAnalysis wrote three lines between markers that claim two.
+    if (!ends_after(length)) length = 4 + line * load<std::uint32_t>(bytes.data(), markers_.order);
+    if (!ends_after(length)) throw_damaged();
+    offset_ += markers_.around(length);
+    return std::string(text_at(bytes, 0, std::min(length, 4 + line)));
   }
 
   [[noreturn]] static void throw_damaged() {
@@ -90,6 +96,11 @@ class RecordReader {
   }
 
  private:
+  [[nodiscard]] bool ends_after(std::uint64_t length) const {
+    return length < file_.size() && offset_ + markers_.around(length) <= file_.size() &&
+           marker(offset_ + markers_.size + length) == marker(offset_);
+  }
+
   [[nodiscard]] std::uint64_t marker(std::uint64_t offset) const {
     if (offset + markers_.size > file_.size()) throw_damaged();
     std::array<std::byte, 8> bytes{};
@@ -106,7 +117,11 @@ struct Header {
   Markers markers{};
   /// CHARMM's version, or 0 for X-PLOR. Most other programs say 24.
   std::int32_t version = 0;
-  bool by_cpptraj = false;
+  std::string title;
+  /// In steps, and a step in ps if the header's can be believed.
+  std::int64_t first_step = 0;
+  std::int64_t interval = 0;
+  std::optional<double> time_step;
   bool has_cell = false;
   /// Records of one number an atom, in each frame.
   std::uint64_t columns = 3;
@@ -114,7 +129,28 @@ struct Header {
   /// With fixed atoms, the indices of the others.
   std::optional<std::vector<std::uint32_t>> free_atoms;
   std::uint64_t size = 0;
+
+  [[nodiscard]] bool is_by(std::string_view program) const {
+    return title.find(program) != std::string::npos;
+  }
 };
+
+/// `delta` should be in CHARMM's unit of time, but many writers put in a constant or another unit.
+std::optional<double> believable_time_step(double delta, const Header& header) {
+  constexpr double ps_per_akma = 0.04888821;
+  const double step = delta * ps_per_akma;
+  // VMD and mdtraj write 1, and MDAnalysis 1 ps unless it is told otherwise.
+  const bool is_placeholder = delta == 1 || (header.interval == 1 && std::abs(step - 1) < 1e-6);
+  // cpptraj always writes 1 fs. LAMMPS and CP2K use their own units.
+  const bool is_foreign = header.is_by("Cpptraj") || header.is_by("LAMMPS") || header.is_by("CP2K");
+  if (is_placeholder || is_foreign || header.interval <= 0 || header.first_step < 0 ||
+      !(step > 1e-9 && step < 1e9)) {
+    return std::nullopt;
+  }
+  // As float32 in that unit, 2 fs is no longer round, and times would drift from the engine's.
+  const double scale = std::pow(10, 5 - std::floor(std::log10(step)));
+  return std::round(step * scale) / scale;
+}
 
 std::vector<std::uint32_t> read_free_atoms(RecordReader& records, const Header& header,
                                            std::size_t count) {
@@ -147,10 +183,13 @@ Header read_header(const InputFile& file) {
     header.has_cell = field(10) != 0;
     header.columns += (field(11) == 1 ? 1 : 0) + (field(12) == 1 ? 1 : 0);
   }
-  const std::uint64_t titles = records.offset() + markers->size;
-  std::vector<std::byte> title(std::min<std::uint64_t>(records.skip(), 84));
-  file.read(titles, title);
-  header.by_cpptraj = text_at(title, 0, title.size()).find("Cpptraj") != std::string_view::npos;
+  header.title = records.read_title();
+  header.first_step = field(1);
+  header.interval = field(2);
+  const std::byte* delta = &control[4 + 4 * 9];
+  header.time_step = believable_time_step(header.version != 0 ? load<float>(delta, markers->order)
+                                                              : load<double>(delta, markers->order),
+                                          header);
   header.atoms = checked_atom_count(load<std::uint32_t>(records.read(4).data(), markers->order));
   if (const std::int32_t fixed = field(8); fixed != 0) {
     if (fixed < 0 || std::cmp_greater(fixed, header.atoms)) RecordReader::throw_damaged();
@@ -178,7 +217,7 @@ std::optional<Cell> decode_cell(const std::array<double, 6>& v, const Header& he
   const bool positive_definite =
       v[0] > 0 && v[0] * v[2] > v[1] * v[1] && dot(shape.a, cross(shape.b, shape.c)) > 0;
   // cpptraj claims a late version even where it writes cosines.
-  const bool may_be_shape = header.version > 25 && !(header.by_cpptraj && all_within(-1, 1));
+  const bool may_be_shape = header.version > 25 && !(header.is_by("Cpptraj") && all_within(-1, 1));
   if (may_be_shape && positive_definite && !all_within(90, 90)) return Cell{shape};
   if (std::min({lengths.x, lengths.y, lengths.z}) >= 0) {
     if (all_within(-1, 1)) return Cell::from_lengths_and_cosines(lengths, angles);
@@ -217,7 +256,7 @@ class Dcd final : public Trajectory {
   [[nodiscard]] std::size_t size() const override { return frames_; }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    if (!header_.has_cell) return {header_.atoms, std::nullopt};
+    if (!header_.has_cell) return {header_.atoms, std::nullopt, time(frame)};
     const Markers& markers = header_.markers;
     std::array<std::byte, cell_size + 16> bytes{};
     file_.read(offset(frame), std::span(bytes).first(markers.around(cell_size)));
@@ -226,7 +265,7 @@ class Dcd final : public Trajectory {
     for (std::size_t k = 0; k < values.size(); ++k) {
       values[k] = load<double>(record + k * sizeof(double), markers.order);
     }
-    return {header_.atoms, decode_cell(values, header_)};
+    return {header_.atoms, decode_cell(values, header_), time(frame)};
   }
 
   [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
@@ -245,6 +284,12 @@ class Dcd final : public Trajectory {
   }
 
  private:
+  [[nodiscard]] std::optional<double> time(std::size_t frame) const {
+    if (!header_.time_step) return std::nullopt;
+    const double steps = static_cast<double>(header_.interval) * static_cast<double>(frame);
+    return (static_cast<double>(header_.first_step) + steps) * *header_.time_step;
+  }
+
   [[nodiscard]] std::uint64_t stored_atoms(std::size_t frame) const {
     return frame > 0 && header_.free_atoms ? header_.free_atoms->size() : header_.atoms;
   }

@@ -14,6 +14,7 @@ constexpr std::int32_t magic = 1993;
 struct Blocks {
   std::uint64_t real, box, virial, pressure, positions, velocities, forces;
   std::size_t atoms;
+  std::optional<double> time{};
 };
 
 [[noreturn]] void throw_damaged() {
@@ -42,13 +43,16 @@ Blocks read_blocks(XdrReader& reader) {
   };
   blocks.real = fits(4) ? 4 : 8;
   if (!fits(blocks.real)) throw_damaged();
-  reader.skip(8 + 2 * blocks.real);  // The step, the number of energies, the time and λ.
+  reader.skip(8);  // The step and the number of energies.
+  blocks.time = blocks.real == 4 ? reader.take_time<float>() : reader.take_time<double>();
+  reader.skip(blocks.real);  // λ.
   return blocks;
 }
 
 XdrFrame read_header(XdrReader& reader) {
   const Blocks blocks = read_blocks(reader);
-  XdrFrame frame{.info = {blocks.atoms, std::nullopt}, .has_positions = blocks.positions != 0};
+  XdrFrame frame{.info = {blocks.atoms, std::nullopt, blocks.time},
+                 .has_positions = blocks.positions != 0};
   frame.needed = reader.offset() + blocks.box + blocks.virial + blocks.pressure + blocks.positions;
   frame.size = frame.needed + blocks.velocities + blocks.forces;
   if (blocks.box != 0) {

@@ -24,9 +24,7 @@ class XdrTrajectory final : public Trajectory {
 
   [[nodiscard]] std::size_t size() const override { return frames_.size(); }
 
-  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    return {atoms_.value_or(0), frames_[frame].cell};
-  }
+  [[nodiscard]] FrameInfo info(std::size_t frame) const override { return frames_[frame].info; }
 
   [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
     return [this, frame](std::span<Vec3f> positions) {
@@ -64,7 +62,7 @@ class XdrTrajectory final : public Trajectory {
   struct Entry {
     std::uint64_t offset;
     std::uint64_t bytes;
-    std::optional<Cell> cell;
+    FrameInfo info;
   };
 
   void index_frames() {
@@ -80,7 +78,7 @@ class XdrTrajectory final : public Trajectory {
         check_is_last(offset);
         throw CutShort();
       }
-      if (frame.has_positions) frames_.push_back({offset, frame.needed, frame.info.cell});
+      if (frame.has_positions) frames_.push_back({offset, frame.needed, frame.info});
       offset += frame.size;
     }
   }

@@ -1,6 +1,7 @@
 // What XTC and TRR share: big-endian frames, each of which states its own size.
 #pragma once
 
+#include <cmath>
 #include <memory>
 
 #include "gofr/core/byte_order.hpp"
@@ -39,6 +40,12 @@ class XdrReader {
   std::optional<Cell> take_cell() {
     const auto row = [&] { return vec_cast<double>(take_three<Real>()); };
     return gromacs_cell({row(), row(), row()});
+  }
+
+  template <class Real>
+  std::optional<double> take_time() {
+    const double time = take<Real>();
+    return std::isfinite(time) ? std::optional(time) : std::nullopt;
   }
 
   /// Takes plain vectors in nanometres.
