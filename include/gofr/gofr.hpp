@@ -65,6 +65,8 @@ class RDF {
     std::string partials{}, exclude{}, com{};
     /// What those go by: columns, or the name of a file.
     std::variant<std::monostate, Topology, std::string> topology{};
+    /// As on the command line: "mass" or "equal", and names for types as in "1=Si,2=O".
+    std::string com_weights{}, types{};
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the

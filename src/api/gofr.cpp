@@ -22,7 +22,9 @@ Spec spec_of(double rmax, std::int64_t bins, const RDF::Options& o) {
   for (const auto& [name, text] : {std::pair{"ref", o.ref},
                                    {"partials", o.partials},
                                    {"exclude", o.exclude},
-                                   {"com", o.com}}) {
+                                   {"com", o.com},
+                                   {"com_weights", o.com_weights},
+                                   {"types", o.types}}) {
     if (!text.empty()) find_option(spec.options(), name).set(text);
   }
   return spec;
@@ -41,17 +43,15 @@ Atoms atoms_of(const RDF::Options& o) {
     return {read_topology(*path), {}, true};
   const auto* t = std::get_if<RDF::Topology>(&o.topology);
   if (t == nullptr) return {};
-  return {from_columns({0,
-                        t->names,
-                        t->types,
-                        t->elements,
-                        t->masses,
-                        t->residue_names,
-                        {},
-                        t->residues,
-                        t->molecules,
-                        t->bonds,
-                        !t->bonds.empty()}),
+  return {from_columns({.names = t->names,
+                        .types = t->types,
+                        .elements = t->elements,
+                        .masses = t->masses,
+                        .residue_names = t->residue_names,
+                        .residues = t->residues,
+                        .molecules = t->molecules,
+                        .bonds = t->bonds,
+                        .has_bonds = !t->bonds.empty()}),
           {},
           true};
 }

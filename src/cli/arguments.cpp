@@ -2,7 +2,6 @@
 
 #include <CLI/CLI.hpp>
 #include <map>
-#include <sstream>
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
@@ -14,7 +13,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 
 constexpr const char* footer = R"(Other commands (each takes --help):
-  gofr info FILE                   atoms, frames, cell and the largest r_max
+  gofr info FILE                   atoms, frames, times, cell and the largest r_max
   gofr backends                    this build's backends, and the devices that each finds
   gofr generate DECK -o FILE.dcd   write a benchmark deck
   gofr merge A.json B.json ...     add up results of the same analysis
@@ -28,6 +27,7 @@ Examples:
   gofr md.dcd                                  g(r) up to half the box, as a table
   gofr md.dcd --rmax 12 -o g.csv -o g.json     a shorter range, into two files
   gofr a.dcd b.dcd --start 100 --step 10       two files as one, every tenth frame
+  gofr md.xtc --begin 2ns --end 5ns            frames by their times
   gofr nobox.dcd --cell 30 30 30               a file that has no cell
   gofr md.dcd --backend cuda --verify          on the GPU, recounted by the reference
   gofr md.xtc -s md.gro --ref 'resname NA' --sel 'name OW' -o g.svg
@@ -63,38 +63,45 @@ void add_group(CLI::App& app, const std::string& title, const Options& options) 
   for (const Option& option : options) add(app, option);
 }
 
-Arguments split(const std::string& text, char separator) {
-  Arguments items;
-  std::istringstream stream(text);
-  for (std::string item; std::getline(stream, item, separator);) items.push_back(item);
-  return items;
-}
-
-/// Joins the numbers after --cell into one argument, so that a file's name may follow them.
-Arguments join_cell_numbers(const Arguments& arguments) {
+/// Joins the numbers after --cell into one argument, so that a file's name may follow them, and a
+/// time to the unit after it.
+Arguments join_values(const Arguments& arguments) {
   Arguments joined;
-  bool in_cell = false;
+  std::string flag;
   for (const std::string& argument : arguments) {
-    if (in_cell && to_number<double>(argument)) {
-      joined.back() += (joined.back() == "--cell" ? "=" : ",") + argument;
-      continue;
+    const bool is_time = flag == "--begin" || flag == "--end" || flag == "--frame-time";
+    if ((flag == "--cell" || is_time) && joined.back() == flag && !argument.starts_with("--")) {
+      joined.back() += "=" + argument;
+    } else if (flag == "--cell" && to_number<double>(argument)) {
+      joined.back() += "," + argument;
+    } else if (is_time && time_unit(argument)) {
+      joined.back() += argument;
+    } else {
+      flag = argument.substr(0, argument.find('='));
+      joined.push_back(argument);
     }
-    in_cell = argument == "--cell" || argument.starts_with("--cell=");
-    joined.push_back(argument);
   }
   return joined;
 }
 
-Cell parse_cell(const std::string& text) {
-  std::vector<double> v;
-  for (const std::string& item : split(text, ','))
-    v.push_back(to_number<double>(item).value_or(-1));
-  if (v.size() == 3) v.resize(6, 90);
-  if (v.size() != 6 || !std::ranges::all_of(v, [](double x) { return x >= 0; }) ||
-      std::max({v[3], v[4], v[5]}) > 180) {
-    throw UsageError("--cell takes three positive lengths, and may take three angles in degrees");
+/// CLI11 would take gmx's -sel for -s with the value "el".
+void refuse_single_dashes(const CLI::App& app, const Arguments& arguments) {
+  static const std::map<std::string, std::string> of_gmx{
+      {"-b", "--begin"},       {"-e", "--end"},        {"-dt", "--step"},
+      {"-bin", "--bin-width"}, {"-excl", "--exclude"}, {"-selrpos", "--com"},
+      {"-seltype", "--com"},   {"-cn", "--output"},    {"-xy", "--plane"},
+      {"-surf", "--surface"},  {"-cut", "--rmin"}};
+  for (const std::string& argument : arguments) {
+    if (argument == "--") return;
+    const std::string flag = argument.substr(0, argument.find('='));
+    if (flag == "-f") throw UsageError("there is no option -f; name the trajectory with no flag");
+    const std::string meant = of_gmx.contains(flag) ? of_gmx.at(flag) : "-" + flag;
+    if (meant.size() < 4 || !meant.starts_with("--") || app.get_option_no_throw(meant) == nullptr) {
+      continue;
+    }
+    throw UsageError(fmt::format("there is no option {}; use {}, and see '{} --help'", flag, meant,
+                                 app.get_name()));
   }
-  return Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
 }
 
 void add_files(CLI::App& app, Job& job) {
@@ -119,10 +126,6 @@ void declare(CLI::App& app, RdfCommand& command) {
   add_files(app, job);
   add_output_option(app, command.outputs);
   add_group(app, "Input", job.options());
-  app.add_option_function<std::string>(
-         "--cell", [&](const std::string& text) { job.cell = parse_cell(text); },
-         "One cell for every frame [the file's]")
-      ->type_name("A B C [α β γ]");
   add_group(app, "Analysis", job.spec.options());
   app.get_option("--bootcamp")->excludes("--norm");
   add_group(app, "Execution", job.execution.options());
@@ -148,10 +151,12 @@ void declare(CLI::App& app, MergeCommand& command) {
 }
 
 void declare(CLI::App& app, InfoCommand& command) {
-  app.description("Shows a trajectory's atoms, frames, cell and largest r_max.");
+  app.description("Shows a trajectory's atoms, frames, times, cell and largest r_max.");
   add_files(app, command.job);
-  for (const char* name : {"format", "topology"})
+  for (const char* name : {"format", "topology", "frame_time", "drop_repeats", "unit", "cell"}) {
     add(app, find_option(command.job.options(), name));
+  }
+  add(app, find_option(command.job.spec.options(), "types"));
 }
 
 void declare(CLI::App& app, BackendsCommand& /*command*/) {
@@ -173,6 +178,7 @@ Command parse_as(const std::string& name, const Arguments& arguments) {
   Wanted command;
   CLI::App app("", name);
   declare(app, command);
+  refuse_single_dashes(app, arguments);
   try {
     app.parse(Arguments(arguments.rbegin(), arguments.rend()));
   } catch (const CLI::CallForHelp&) {
@@ -198,11 +204,11 @@ Command parse(const Arguments& arguments) {
     const std::string& word = arguments.front();
     const Arguments rest(arguments.begin() + 1, arguments.end());
     if (word == "merge") return parse_as<MergeCommand>("gofr merge", rest);
-    if (word == "info") return parse_as<InfoCommand>("gofr info", rest);
+    if (word == "info") return parse_as<InfoCommand>("gofr info", join_values(rest));
     if (word == "backends") return parse_as<BackendsCommand>("gofr backends", rest);
     if (word == "generate") return parse_as<GenerateCommand>("gofr generate", rest);
   }
-  return parse_as<RdfCommand>("gofr", join_cell_numbers(arguments));
+  return parse_as<RdfCommand>("gofr", join_values(arguments));
 }
 
 }  // namespace gofr::cli

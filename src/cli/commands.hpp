@@ -24,7 +24,7 @@ struct MergeCommand {
 };
 
 struct InfoCommand {
-  /// Its files, format and topology.
+  /// Its files, and the options that say how to read them.
   Job job;
 };
 

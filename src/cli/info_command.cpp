@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/formats/formats.hpp"
+#include "gofr/job/reading.hpp"
 
 namespace gofr::cli {
 namespace {
@@ -21,13 +22,32 @@ std::string describe(const Cell& cell) {
   return text;
 }
 
-std::string describe_largest_rmax(Trajectory& trajectory) {
+std::string describe_largest_rmax(const Frames& frames) {
   try {
-    const double rmax = survey({trajectory, {0, 1, trajectory.size()}}).largest_rmax;
+    const double rmax = survey(frames).largest_rmax;
     return std::isinf(rmax) ? "any, as no axis is periodic" : fmt::format("{:.8g}", rmax);
   } catch (const Error& error) {
     return fmt::format("none: {}", error.message().spelled(spell_flag));
   }
+}
+
+std::string describe_times(const Frames& frames) {
+  const std::optional<TimeSpan> span = time_span(frames.trajectory, frames.range);
+  if (!span) return "none in a known unit; --frame-time gives the time between frames";
+  const std::size_t count = frames.range.count;
+  if (count == 1) return span->spelled();
+  if (span->first == span->last) {
+    return span->spelled() + " in every frame; --frame-time gives the time between frames";
+  }
+  const double interval = (span->last - span->first) / static_cast<double>(count - 1);
+  const double slack = 1e-3 * interval + time_rounding * std::abs(span->last);
+  for (std::size_t k = 0; k < count; ++k) {
+    const double due = span->first + static_cast<double>(k) * interval;
+    if (std::abs(frames.trajectory.info(k).time.value_or(due) - due) > slack) {
+      return span->spelled() + ", in uneven steps";
+    }
+  }
+  return fmt::format("{}, every {:.6g} ps", span->spelled(), interval);
 }
 
 void print(const Console& console, std::string_view name, const std::string& value) {
@@ -90,6 +110,8 @@ void print_topology(const Topology& topology, const Console& console) {
   }
   if (!topology.masses.empty()) print(console, "masses", describe_masses(topology));
   if (!topology.residues.empty()) print(console, "residues", describe_residues(topology));
+  if (!topology.chains.empty()) print(console, "chains", tally(topology.chains));
+  if (!topology.segments.empty()) print(console, "segments", tally(topology.segments));
   if (!topology.molecules.empty()) {
     print(console, "molecules", std::to_string(count_of(topology.molecules)));
   }
@@ -105,41 +127,47 @@ void print_topology(const Topology& topology, const Console& console) {
 void execute(const InfoCommand& command, const Console& console) {
   const Job& job = command.job;
   if (job.files.size() == 1 && !job.topology && is_topology_alone(job.files[0], job.format)) {
-    const Topology topology = read_topology(job.files[0], job.format);
+    Topology topology = read_topology(job.files[0], job.format);
+    if (job.spec.types) job.spec.types->apply(topology);
+    for (const std::string& warning : topology.warnings) warn(console, warning);
     print(console, "atoms", std::to_string(topology.atoms));
     print(console, "frames", "none: this is a topology, for -s");
     print_topology(topology, console);
     return;
   }
-  const std::unique_ptr<Trajectory> trajectory = open_trajectory(job.files, job.format);
+  const Warn say = [&](const Message& warning) { warn(console, warning); };
+  const Reading reading(job, say);
+  const std::unique_ptr<Trajectory>& trajectory = reading.trajectory;
+  const Frames frames{*trajectory, {0, 1, trajectory->size()}, job.cell};
   FrameInfo first;
   std::size_t fewest = max_atoms;
   std::size_t most = 0;
   bool cell_varies = false;
   for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
     at_frame(*trajectory, frame, [&] {
-      const FrameInfo info = trajectory->info(frame);
+      FrameInfo info = trajectory->info(frame);
+      if (job.cell) info.cell = job.cell;
       if (frame == 0) first = info;
       fewest = std::min(fewest, info.atoms);
       most = std::max(most, info.atoms);
       cell_varies = cell_varies || info.cell != first.cell;
     });
   }
-  const Topology topology = load_topology(*trajectory, job.topology);
-  for (const std::string& warning : trajectory->warnings()) warn(console, warning);
-  for (const std::string& warning : topology.warnings) warn(console, warning);
-  if (const auto caveat = trajectory->order_caveat(); caveat && job.topology)
-    warn(console, *caveat);
+  Topology topology = read_atoms(job, *trajectory, say).topology;
+  if (job.spec.types) job.spec.types->apply(topology);
+  reading.warn_of_files(job, frames.range, say);
+  std::ranges::for_each(topology.warnings, say);
 
   print(console, "format", trajectory->format());
   print(console, "atoms",
         fewest == most ? std::to_string(most) : fmt::format("{} to {}", fewest, most));
   print(console, "frames", std::to_string(trajectory->size()));
+  print(console, "times", describe_times(frames));
   print(console, "length unit", trajectory->length_unit());
   print(console, "cell",
         (first.cell ? describe(*first.cell) : "none") +
             (cell_varies ? " (in frame 0; it varies)" : ""));
-  print(console, "largest r_max", describe_largest_rmax(*trajectory));
+  print(console, "largest r_max", describe_largest_rmax(frames));
   print_topology(topology, console);
 }
 

@@ -30,7 +30,7 @@ std::vector<Output> checked_outputs(const RdfCommand& command) {
     throw UsageError("--save-every needs a file to save to: add -o FILE.json");
   }
   std::vector<std::filesystem::path> inputs = job.files;
-  for (const auto& path : {job.topology, job.index}) {
+  for (const auto& path : {job.topology, job.index, job.cell_file}) {
     if (path) inputs.push_back(*path);
   }
   check_outputs(outputs, inputs);

@@ -33,6 +33,14 @@ std::string describe_kirkwood_buff(const Curves& curves, const std::string& unit
   return fmt::format("Kirkwood–Buff integral {} {}³", with_error(value[0], error[0]), unit);
 }
 
+std::string describe_lack_of_shell(const Result& result, const RdfSums& sums) {
+  if (!(sums.pair_density > 0)) return "no pairs";
+  if (std::reduce(sums.counts.begin(), sums.counts.end()) > 0)
+    return "no clear shell within this range";
+  return fmt::format("no pair is within r_max, {0:g} {1}; --rmax is in {1}{2}", *result.spec.rmax,
+                     result.length_unit, result.length_unit == "Å" ? ", and 1 nm is 10 Å" : "");
+}
+
 std::string describe_rdf(const Result& result, std::size_t rdf) {
   const Curves curves = derive_curves(result, rdf);
   const auto mean = [&](std::uint64_t sum) {
@@ -49,7 +57,7 @@ std::string describe_rdf(const Result& result, std::size_t rdf) {
         result.length_unit, shell->peak_g, shell->peak_r, shell->minimum_r,
         with_error(shell->coordination, shell->coordination_error));
   } else {
-    text += curves.sums.pair_density > 0 ? "no clear shell within this range" : "no pairs";
+    text += describe_lack_of_shell(result, curves.sums);
   }
   if (const Estimate& entropy = curves.pair_entropy; !entropy.value.empty()) {
     text += fmt::format("\n  pair entropy {} k_B", with_error(entropy.value[0], entropy.error[0]));
@@ -92,6 +100,7 @@ std::string summary(const Result& result) {
       unit);
   for (const std::string& option : describe_options(result)) text += "; " + option;
   text += "\n";
+  if (const auto span = time_span(result)) text += "time: " + span->spelled() + "\n";
   for (std::size_t i = 0; i < std::min(result.rdfs.size(), most_rdfs); ++i) {
     text += describe_rdf(result, i);
   }

@@ -14,8 +14,9 @@ inline nanobind::bytes to_bytes(std::string_view text) {
 
 inline std::string spell_keyword(const std::string& name, const std::string& value) {
   if (name == "output") return "Result.save";
-  if (!value.empty() && (name == "backend" || name == "devices")) return name + "='" + value + "'";
-  if (name == "all_images") return "all_images=True";
+  if (!value.empty() && (name == "backend" || name == "devices" || name == "com_weights"))
+    return name + "='" + value + "'";
+  if (name == "all_images" || name == "drop_repeats") return name + "=True";
   return name + "=" + (name == "cell" && !value.empty() ? "(A, B, C)" : value);
 }
 

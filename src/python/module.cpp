@@ -57,6 +57,9 @@ void for_each_column(Topology& topology, const Visit& visit) {
   visit("masses", topology.masses);
   visit("residue_names", topology.residue_names);
   visit("residue_numbers", topology.residue_numbers);
+  visit("insertion_codes", topology.insertion_codes);
+  visit("chains", topology.chains);
+  visit("segments", topology.segments);
   visit("residues", topology.residues);
   visit("molecules", topology.molecules);
   visit("bonds", topology.bonds);

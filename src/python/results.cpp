@@ -54,7 +54,7 @@ void save_one(const Result& result, const std::filesystem::path& path) {
   std::vector<std::filesystem::path> inputs;
   for (const Source& source : result.sources) {
     for (const SourceFile& file : source.files) inputs.emplace_back(file.path);
-    for (const auto& file : {source.topology, source.index}) {
+    for (const auto& file : {source.topology, source.index, source.cell_file}) {
       if (file) inputs.emplace_back(file->path);
     }
   }
@@ -87,6 +87,11 @@ void bind_results(nb::module_& module) {
       .def("device", [](const Result& r) { return r.effort.device; })
       .def_ro("unit", &Result::length_unit)
       .def("frames", &Result::frames)
+      .def("times",
+           [](const Result& r) -> nb::object {
+             const std::optional<TimeSpan> span = time_span(r);
+             return span ? nb::object(nb::make_tuple(span->first, span->last)) : nb::none();
+           })
       .def("size", [](const Result& r) { return r.rdfs.size(); })
       .def("r", [](const Result& r) { return to_array(r.geometry().centres()); })
       .def("edges", [](const Result& r) { return to_array(r.geometry().edges()); })

@@ -42,6 +42,17 @@ def test_compute_has_a_keyword_for_every_option():
     assert keywords == names - {"help", "version", "output", "resume", "save_every"}
 
 
+def test_a_cell_file_gives_cells_and_times(tmp_path):
+    (tmp_path / "t.xyz").write_text(2 * "2\n\nAr 1 1 1\nAr 8.7 1 1\n")
+    (tmp_path / "t.cell").write_text(
+        "0 0 10 0 0 0 10 0 0 0 10 1000\n5 2.5 11 0 0 0 10 0 0 0 10 1100\n"
+    )
+    result = gofr.compute(tmp_path / "t.xyz", cell=tmp_path / "t.cell", rmax=4, bins=4)
+    assert result.counts.tolist() == [0, 0, 2, 2]
+    assert result.times == (0, 0.0025)
+    assert gofr.compute(tmp_path / "t.xyz", cell=[9, 9, 9]).times is None
+
+
 def test_the_command_has_the_version_and_the_exit_codes():
     assert command("--version").stdout == f"gofr {gofr.__version__}\n"
     assert [command(text).returncode for text in ("md.xtc", "no.xtc", "--no")] == [0, 1, 2]
@@ -60,6 +71,11 @@ def test_the_command_has_the_version_and_the_exit_codes():
             {"cell": (25, 26, 27, 80, 90, 90), "format": "xtc"},
             "--cell 25 26 27 80 90 90 --format xtc",
         ),
+        ({"begin": "0.01ns", "end": 30, "frame_time": 2}, "--begin 10 --end 30 --frame-time 2"),
+        ({"unit": "bohr", "drop_repeats": True, "bins": 5}, "--unit bohr --drop-repeats --bins 5"),
+        ({"cell": [0, 20, 20, 20, 0, 20, 20, 20, 0]}, "--cell 0 20 20 20 0 20 20 20 0"),
+        ({"com": "residue", "com_weights": "equal"}, "--com residue --com-weights equal"),
+        ({"types": {"OW": "S"}, "ref": "element S"}, "--types OW=S --ref 'element S'"),
         ({"index": Path("index.ndx"), "structure_factor": True}, "-n index.ndx --structure-factor"),
         (
             {"ref": "name NA", "rmax": 30, "all_images": True},

@@ -189,6 +189,7 @@ TEST_CASE("residues stay apart where their numbers wrap or repeat", "[topology]"
   for (const char* place : {"A9999 ", "A9999 ", "A9999A", "B9999A", "BA000 ", "BA001 "}) {
     pdb += fmt::format("ATOM      1  O   HOH {}      1.000   2.000   3.000\n", place);
   }
+  pdb[13] = 'H';
   const Topology topology = topology_written("t.pdb", pdb + "TER\n" + lines_of(pdb).back() + "\n");
   CHECK(topology.residues == Numbers{0, 0, 1, 2, 3, 4, 5});
   CHECK(topology.residue_numbers[5] == 10'001);

@@ -21,6 +21,11 @@ constexpr std::uint64_t max_sparsity = 8;
 std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids) {
   if (ids.empty()) return {};
   const auto [lowest, highest] = std::ranges::minmax(ids);
+  if (lowest == 0 && highest == 0) {
+    std::vector<std::uint32_t> order(ids.size());
+    std::iota(order.begin(), order.end(), 0);
+    return order;
+  }
   const auto above_lowest = [base = lowest](std::int64_t id) {
     return static_cast<std::uint64_t>(id) - static_cast<std::uint64_t>(base);
   };

@@ -7,7 +7,8 @@
 
 namespace gofr {
 
-/// The row that holds the lowest id, the row with the next, and so on. Throws Error if one repeats.
+/// The row that holds the lowest id, the row with the next, and so on. Throws Error if one repeats,
+/// unless all are 0, which stands for none: those keep their order.
 std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids);
 
 /// An empty column stays empty.

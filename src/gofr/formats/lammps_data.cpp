@@ -42,15 +42,20 @@ std::string phrase(const Row& row, std::size_t first) {
 /// into a template. A hybrid style has any molecule id in a column that the file does not tell.
 enum class Style : std::uint8_t { without_molecules, with_molecules, with_template, hybrid };
 
-std::optional<Style> named_style(const std::string& name) {
+std::optional<Style> named_style(std::string name) {
+  // An accelerated style has the columns of the plain one.
+  for (const char* suffix : {"/kk", "/gpu", "/omp", "/opt", "/intel"}) {
+    name.resize(std::min(name.find(suffix), name.size()));
+  }
+  name.resize(name.find_last_not_of(",;:.") + 1);
   const auto is_in = [&](std::string_view names) {
     return std::ranges::count(split(names), name) != 0;
   };
   if (name == "template") return Style::with_template;
   if (name == "hybrid") return Style::hybrid;
   if (is_in("angle bond full molecular amoeba bpm/sphere line tri")) return Style::with_molecules;
-  if (is_in("atomic body charge dielectric dipole dpd edpd electron ellipsoid mdpd peri "
-            "sph sphere spin")) {
+  if (is_in("apip atomic body charge dielectric dipole dpd edpd electron ellipsoid mdpd meso peri "
+            "rheo rheo/thermal smd sph sphere spin tdpd wavepacket")) {
     return Style::without_molecules;
   }
   return std::nullopt;
@@ -132,6 +137,8 @@ class DataReader {
     for (std::size_t i = 0; i < atom_count_; ++i) {
       const Row row = require_row(5);
       if (!style) style = guessed_style(row);
+      // Its 14 columns in the manual lack the molecule id that files have.
+      if (style_name == "dielectric" && row.words.size() % 3 == 0) style = Style::with_molecules;
       ids_.push_back(parse_integer(row.words[0]));
       const std::size_t type_column =
           1 + (style == Style::with_molecules ? 1 : 0) + (style == Style::with_template ? 3 : 0);
@@ -181,6 +188,7 @@ class DataReader {
     };
     for (const auto& [i, j] : bonds_) topology.bonds.push_back({atom(i), atom(j)});
     set_molecule_ids(topology, std::move(molecules_));
+    if (ids_.back() != 0) topology.ids = std::move(ids_);
     return topology;
   }
 

@@ -181,19 +181,32 @@ void drop_default_elements(Topology& topology) {
   }
 }
 
-std::string length_unit_of(std::string_view style) {
-  constexpr auto units = std::to_array<std::array<std::string_view, 2>>({{"real", "Å"},
-                                                                         {"metal", "Å"},
-                                                                         {"lj", "σ"},
-                                                                         {"si", "m"},
-                                                                         {"cgs", "cm"},
-                                                                         {"electron", "bohr"},
-                                                                         {"micro", "µm"},
-                                                                         {"nano", "nm"}});
-  for (const auto& [name, unit] : units) {
-    if (name == style) return std::string(unit);
-  }
-  return "LAMMPS units";
+struct UnitStyle {
+  std::string_view name;
+  std::string_view length = "LAMMPS units";
+  /// The ps in its unit of time, if that is known.
+  std::optional<double> time;
+};
+
+UnitStyle unit_style(std::string_view name) {
+  constexpr auto styles = std::to_array<UnitStyle>({{"real", "Å", 1e-3},
+                                                    {"metal", "Å", 1},
+                                                    {"lj", "σ"},
+                                                    {"si", "m", 1e12},
+                                                    {"cgs", "cm", 1e12},
+                                                    {"electron", "bohr", 1e-3},
+                                                    {"micro", "µm", 1e6},
+                                                    {"nano", "nm", 1e3}});
+  const auto* found = std::ranges::find(styles, name, &UnitStyle::name);
+  return found == styles.end() ? UnitStyle{} : *found;
+}
+
+/// With 'atom_modify id no', LAMMPS gives every atom the id 0. Reads no line.
+bool starts_with_id_zero(Lines& lines, std::span<const Role> roles) {
+  const std::vector<std::string_view> words = split(lines.require());
+  lines.put_back();
+  const std::size_t id = std::ranges::find(roles, Role::id) - roles.begin();
+  return id < words.size() && words[id] == "0";
 }
 
 class LammpsDump final : public Syntax {
@@ -201,14 +214,19 @@ class LammpsDump final : public Syntax {
   bool scan(Lines& lines, ScannedFrame& frame) override {
     if (!lines.next_filled()) return false;
     lines.put_back();
-    frame.info.atoms = read_to_box(lines);
+    read_to_box(lines, frame.info);
+    if (is_first_) first_step_ = frame.info.step;
     frame.start = lines.place();
     const Layout layout = read_layout(lines);
     frame.info.cell = layout.box.cell;
     lacks_ids_ = lacks_ids_ || !layout.columns.has(Role::id);
     const Columns& columns = layout.columns;
-    if (is_first_ && columns.has(Role::type) && columns.has(Role::element) &&
-        !columns.has(Role::mass)) {
+    if (is_first_ && frame.info.atoms > 1 && starts_with_id_zero(lines, columns.roles)) {
+      lines.skip(1);
+      lacks_ids_ = starts_with_id_zero(lines, columns.roles);
+      lines.skip(frame.info.atoms - 1);
+    } else if (is_first_ && columns.has(Role::type) && columns.has(Role::element) &&
+               !columns.has(Role::mass)) {
       all_carbon_ = skip_carbon_types(lines, frame.info.atoms, columns.roles);
     } else {
       lines.skip(frame.info.atoms);
@@ -235,7 +253,7 @@ class LammpsDump final : public Syntax {
           });
       positions[i] =
           to_position(columns.scaled ? box.origin + v.x * m.a + v.y * m.b + v.z * m.c : v);
-      hash += atom_seed(atom_seed(ids.empty() ? i : ids[i]) + labels);
+      hash += atom_seed(atom_seed(ids.empty() || ids[i] == 0 ? ~i : ids[i]) + labels);
     }
     if (std::ranges::adjacent_find(ids, std::greater_equal()) != ids.end()) {
       const std::vector<Vec3f> rows(positions.begin(), positions.end());
@@ -266,6 +284,8 @@ class LammpsDump final : public Syntax {
         reorder(*words, order);
       reorder(topology.masses, order);
       reorder(molecules, order);
+      reorder(ids, order);
+      if (ids.back() != 0) topology.ids = std::move(ids);
     }
     drop_default_elements(topology);
     if (topology.names.empty()) topology.names = topology.elements;
@@ -275,35 +295,38 @@ class LammpsDump final : public Syntax {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return true; }
-  [[nodiscard]] std::string length_unit() const override { return length_unit_of(units_); }
+  [[nodiscard]] std::string length_unit() const override { return std::string(units_.length); }
 
   [[nodiscard]] std::optional<std::string> order_caveat() const override {
     if (!lacks_ids_) return std::nullopt;
-    return "the dump has no id column, and LAMMPS reorders atoms as it runs, so the topology fits "
+    return "the dump has no id column, or only ids of 0, and LAMMPS reorders atoms as it runs, so "
+           "the topology fits "
            "only if the dump was written with 'dump_modify sort id'";
   }
 
   [[nodiscard]] std::optional<std::int64_t> first_step() const override { return first_step_; }
 
-  [[nodiscard]] std::optional<std::string> warning() const override {
-    if (!all_carbon_) return std::nullopt;
-    return "every type has the element C, which is what LAMMPS writes without 'dump_modify "
-           "element'; if they are not all carbon, select by type";
+  [[nodiscard]] std::vector<std::string> warnings() const override {
+    if (!all_carbon_) return {};
+    return {
+        "every type has the element C, which is what LAMMPS writes without 'dump_modify "
+        "element'; if they are not all carbon, select by type, or give the types their names"};
   }
 
  private:
-  /// Reads the items before BOX BOUNDS, and returns the number of atoms.
-  std::size_t read_to_box(Lines& lines) {
+  /// Reads the items before BOX BOUNDS.
+  void read_to_box(Lines& lines, FrameInfo& info) {
+    std::optional<double> time;
     std::optional<std::size_t> atoms;
     for (std::string item; !(item = read_item(lines)).starts_with("box bounds");) {
       if (item == "number of atoms" && !atoms) {
         atoms = checked_atom_count(parse_integer(trim(lines.require_filled())));
       } else if (item == "units") {
-        units_ = keywords(lines.require_filled());
-      } else if (item == "timestep" && is_first_) {
-        first_step_ = to_number<std::int64_t>(trim(lines.require_filled()));
-      } else if (item == "time" || item == "timestep") {
-        lines.require_filled();
+        units_ = unit_style(keywords(lines.require_filled()));
+      } else if (item == "timestep") {
+        info.step = to_number<std::int64_t>(trim(lines.require_filled()));
+      } else if (item == "time") {
+        time = to_real(trim(lines.require_filled()));
       } else {
         throw Error(fmt::format("the item {} has no place here in a dump of style atom or custom",
                                 quote(item)));
@@ -311,10 +334,11 @@ class LammpsDump final : public Syntax {
     }
     if (!atoms) throw Error("ITEM: NUMBER OF ATOMS is due before the box");
     lines.put_back();
-    return *atoms;
+    info.atoms = *atoms;
+    if (time && units_.time) info.time = *time * *units_.time;
   }
 
-  std::string units_;
+  UnitStyle units_;
   std::optional<std::int64_t> first_step_;
   bool is_first_ = true;
   bool lacks_ids_ = false;

@@ -23,7 +23,7 @@ struct Sections {
       {"bonds_inc_hydrogen", {}}, {"bonds_without_hydrogen", {}},
   };
   std::map<std::string, std::vector<std::string>> words{
-      {"atom_name", {}}, {"amber_atom_type", {}}, {"residue_label", {}}};
+      {"atom_name", {}}, {"amber_atom_type", {}}, {"residue_label", {}}, {"residue_chainid", {}}};
   std::vector<double> masses;
 
   [[nodiscard]] bool wants(const std::string& name) const {
@@ -50,25 +50,38 @@ std::size_t field_width(std::string_view format) {
   return width;
 }
 
+/// The 20 of "%format(20a4)". A line that was trimmed has lost the blank names at its end.
+std::size_t names_in_line(std::string_view format) {
+  const std::size_t first = format.find('(') + 1;
+  constexpr std::size_t most = 80;
+  const std::string_view count = format.substr(first, format.find('a', first) - first);
+  return std::min(to_number<std::size_t>(count).value_or(0), most);
+}
+
 Sections read_sections(Lines& lines) {
   Sections sections;
   std::string name;
   std::size_t width = 0;
-  while (const auto line = lines.next_filled()) {
+  std::size_t names = 0;
+  while (const auto line = lines.next()) {
     if (trim(*line).starts_with('%')) {
       const std::string words = keywords(*line);
       if (words.starts_with("%flag ")) {
         name = split(words)[1];
         width = 0;
       }
-      if (words.starts_with("%format") && sections.wants(name)) width = field_width(words);
+      if (words.starts_with("%format") && sections.wants(name)) {
+        width = field_width(words);
+        names = sections.words.contains(name) ? names_in_line(words) : 0;
+      }
       continue;
     }
-    if (width == 0) continue;
+    if (width == 0 || (trim(*line).empty() && line->size() < names * width) || line->empty())
+      continue;
     if (std::ranges::any_of(*line, [](unsigned char c) { return c < ' ' || c > '~'; })) {
       throw Error("the line has tabs or more than plain ASCII, but a prmtop has fixed columns");
     }
-    const std::size_t end = line->find_last_not_of(' ') + 1;
+    const std::size_t end = std::max(line->find_last_not_of(' ') + 1, names * width);
     for (std::size_t at = 0; at < end; at += width) sections.add(name, column(*line, at, width));
   }
   return sections;
@@ -80,8 +93,17 @@ void check_size(std::string_view section, std::size_t size, std::uint64_t due) {
                           section, due));
 }
 
+/// Without the blanks that fill the last line.
+std::vector<std::string> take_names(Sections& sections, const std::string& section,
+                                    std::size_t due) {
+  std::vector<std::string> names = std::move(sections.words[section]);
+  while (names.size() > due && names.back().empty()) names.pop_back();
+  return names;
+}
+
 void add_residues(Sections& sections, std::size_t count, Topology& topology) {
-  const std::vector<std::string>& labels = sections.words["residue_label"];
+  const std::vector<std::string> labels = take_names(sections, "residue_label", count);
+  const std::vector<std::string> chains = take_names(sections, "residue_chainid", count);
   std::vector<std::int64_t>& firsts = sections.integers["residue_pointer"];
   check_size("RESIDUE_LABEL", labels.size(), count);
   check_size("RESIDUE_POINTER", firsts.size(), count);
@@ -92,6 +114,8 @@ void add_residues(Sections& sections, std::size_t count, Topology& topology) {
   for (std::size_t k = 0; k < count; ++k) {
     for (std::int64_t atom = firsts[k]; atom < firsts[k + 1]; ++atom) {
       add_residue(topology, labels[k], static_cast<std::int64_t>(k) + 1);
+      // Only residues that came from a PDB file are listed.
+      topology.chains.push_back(k < chains.size() ? chains[k] : "");
     }
   }
 }
@@ -124,8 +148,8 @@ Topology read_prmtop(Lines& lines) {
   const auto count = [&](std::size_t place) { return checked_atom_count(pointers[place]); };
 
   Topology topology{.atoms = count(atom_count),
-                    .names = std::move(sections.words["atom_name"]),
-                    .types = std::move(sections.words["amber_atom_type"]),
+                    .names = take_names(sections, "atom_name", count(atom_count)),
+                    .types = take_names(sections, "amber_atom_type", count(atom_count)),
                     .masses = std::move(sections.masses),
                     .has_bonds = true};
   check_size("ATOM_NAME", topology.names.size(), topology.atoms);

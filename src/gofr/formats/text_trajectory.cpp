@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "gofr/topology/bond_lengths.hpp"
+
 namespace gofr {
 namespace {
 
@@ -26,15 +28,14 @@ class TextTrajectory final : public Trajectory {
     } else if (stream.was_cut()) {
       warnings_.push_back(where(size() - 1) + ": the compressed data stops short after this frame");
     }
-    if (const auto warning = syntax_->warning()) {
-      warnings_.push_back(file_.path().string() + ": " + *warning);
-    }
+    note(syntax_->warnings());
   }
 
   [[nodiscard]] std::size_t size() const override { return frames_.size(); }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    return {frames_[frame].atoms, cells_[frames_[frame].cell]};
+    const Entry& entry = frames_[frame];
+    return {entry.atoms, cells_[entry.cell], entry.time, entry.step};
   }
 
   [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
@@ -59,11 +60,25 @@ class TextTrajectory final : public Trajectory {
     return fingerprint_.value_or(0);
   }
 
-  [[nodiscard]] Topology topology() override { return describe(0, text(0, hold(0))); }
+  [[nodiscard]] Topology topology() override {
+    Topology topology = describe(0, text(0, hold(0)));
+    note(std::exchange(topology.warnings, {}));
+    return topology;
+  }
+
   [[nodiscard]] bool atoms_may_change() const override { return syntax_->atoms_may_change(); }
 
   [[nodiscard]] std::optional<std::string> order_caveat() const override {
     return syntax_->order_caveat();
+  }
+
+  [[nodiscard]] std::optional<std::string> cell_caveat() const override {
+    const std::optional<std::string> caveat = syntax_->cell_caveat();
+    return caveat ? std::optional(file_.path().string() + ": " + *caveat) : std::nullopt;
+  }
+
+  [[nodiscard]] double length_factor() const override {
+    return syntax_->length_factor().value_or(Trajectory::length_factor());
   }
 
   [[nodiscard]] std::optional<std::int64_t> first_step() const override {
@@ -86,9 +101,18 @@ class TextTrajectory final : public Trajectory {
     std::uint64_t bytes;
     std::uint32_t atoms;
     std::uint32_t cell;
+    std::optional<double> time;
+    std::optional<std::int64_t> step;
   };
 
   using Held = std::shared_ptr<const std::string>;
+
+  void note(const std::vector<std::string>& warnings) {
+    for (const std::string& warning : warnings) {
+      std::string text = file_.path().string() + ": " + warning;
+      if (std::ranges::count(warnings_, text) == 0) warnings_.push_back(std::move(text));
+    }
+  }
 
   /// Returns whether the file ends inside a frame.
   bool index_frames(Lines& lines) {
@@ -96,8 +120,8 @@ class TextTrajectory final : public Trajectory {
       ScannedFrame frame;
       try {
         if (!syntax_->scan(lines, frame)) return false;
-        if (!lines.lacks_newline()) {
-          add(frame, lines.place());
+        if (!lines.lacks_newline() || (frame.end && frame.end->offset < lines.place().offset)) {
+          add(frame, frame.end.value_or(lines.place()));
           continue;
         }
       } catch (const CutShort&) {
@@ -130,7 +154,7 @@ class TextTrajectory final : public Trajectory {
     }
     if (cells_.empty() || cells_.back() != info.cell) cells_.push_back(info.cell);
     frames_.push_back({start, end.offset - start.offset, static_cast<std::uint32_t>(info.atoms),
-                       static_cast<std::uint32_t>(cells_.size() - 1)});
+                       static_cast<std::uint32_t>(cells_.size() - 1), info.time, info.step});
   }
 
   /// A damaged atom count looks like a cut, but would hide the frames after it. So what there is of
@@ -200,6 +224,11 @@ class TextTrajectory final : public Trajectory {
     Topology topology =
         lines.naming_line([&] { return syntax_->describe(lines, frames_[frame].atoms); });
     complete(topology);
+    if (has_doubtful_metals(topology)) {
+      std::vector<Vec3f> positions(topology.atoms);
+      decode(frame, own, positions);
+      settle_doubtful_metals(topology, positions);
+    }
     return topology;
   }
 

@@ -14,6 +14,8 @@ struct ScannedFrame {
   FrameInfo info;
   /// Where the text that `Syntax::decode` needs begins.
   std::optional<Place> start;
+  /// Where it ends, if the scan has gone on past that.
+  std::optional<Place> end;
 };
 
 /// The rules of one text format. Its methods throw Error with the cause alone.
@@ -35,7 +37,11 @@ class Syntax : public Interface {
   [[nodiscard]] virtual std::string length_unit() const { return "Å"; }
   [[nodiscard]] virtual std::optional<std::string> order_caveat() const { return std::nullopt; }
   [[nodiscard]] virtual std::optional<std::int64_t> first_step() const { return std::nullopt; }
-  [[nodiscard]] virtual std::optional<std::string> warning() const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<double> length_factor() const { return std::nullopt; }
+
+  /// The caller puts the file's name before these, and before a topology's warnings.
+  [[nodiscard]] virtual std::optional<std::string> cell_caveat() const { return std::nullopt; }
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 };
 
 /// Reads the whole file once, to index it. Throws Error, naming the frame and the line, if it is

@@ -2,21 +2,39 @@
 // Each frame is a line "Direct configuration=" and fractional coordinates. If the cell may change,
 // the header comes again before each frame. A negative scale is the cell's volume.
 //
-// A POSCAR or CONTCAR has plain "Direct", and its positions may be followed by velocities.
+// A POSCAR or CONTCAR has "Direct" or "Cartesian", of which VASP reads only the first letter. Its
+// lines may end in comments, and its positions may be followed by velocities.
+
+#include <map>
+#include <utility>
 
 #include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
+#include "gofr/topology/elements.hpp"
 
 namespace gofr {
 namespace {
 
 struct Header {
   Cell cell;
+  /// For each Cartesian axis.
+  Vec3d scale{};
   /// VASP 4 does not name the elements.
   std::vector<std::string> symbols;
   std::vector<std::size_t> counts;
   std::size_t atoms = 0;
 };
+
+std::string_view without_comment(std::string_view line) {
+  return line.substr(0, line.find_first_of("!#"));
+}
+
+/// The words of the next line that has any besides a comment.
+std::vector<std::string_view> read_words(Lines& lines) {
+  std::vector<std::string_view> words;
+  while (words.empty()) words = split(without_comment(lines.require()));
+  return words;
+}
 
 Vec3d read_vector(std::string_view line) {
   Fields fields(line);
@@ -26,33 +44,42 @@ Vec3d read_vector(std::string_view line) {
 }
 
 /// The scale is one number, or one for each Cartesian axis.
-Cell read_cell(Lines& lines) {
-  const std::string scale_line(lines.require_filled());
-  const std::vector<std::string_view> words = split(scale_line);
+Header read_cell(Lines& lines) {
+  const std::vector<std::string_view> words = read_words(lines);
   const double first = parse_real(words[0]);
-  Vec3d scale =
-      words.size() >= 3 && to_real(words[1]) ? read_vector(scale_line) : Vec3d{first, first, first};
-  const auto row = [&] { return read_vector(lines.require_filled()); };
+  Vec3d scale = words.size() >= 3 && to_real(words[1])
+                    ? read_vector({words.front().begin(), words.back().end()})
+                    : Vec3d{first, first, first};
+  const auto row = [&] { return read_vector(without_comment(lines.require_filled())); };
   const Cell unscaled{{row(), row(), row()}};
   if (first < 0) scale = std::cbrt(-first / unscaled.volume()) * Vec3d{1, 1, 1};
   const auto scaled = [&](Vec3d v) { return Vec3d{scale.x * v.x, scale.y * v.y, scale.z * v.z}; };
   const auto& [a, b, c] = unscaled.vectors;
-  return {{scaled(a), scaled(b), scaled(c)}};
+  return {{{scaled(a), scaled(b), scaled(c)}}, scale};
+}
+
+/// VASP 6 may add the potential's name and hash, as in Na_pv/6a2f546d.
+std::vector<std::string> symbols_of(std::span<const std::string_view> words) {
+  std::vector<std::string> symbols;
+  for (const std::string_view word : words)
+    symbols.emplace_back(word.substr(0, word.find_first_of("_/")));
+  return symbols;
 }
 
 /// Reads what follows the title.
 Header read_header(Lines& lines) {
-  Header header{read_cell(lines)};
-  std::vector<std::string_view> words = split(lines.require_filled());
+  Header header = read_cell(lines);
+  std::vector<std::string_view> words = read_words(lines);
   if (is_letter(words[0][0])) {
-    // VASP 6 may add the potential's name and hash, as in Na_pv/6a2f546d.
-    for (const std::string_view word : words) {
-      header.symbols.emplace_back(word.substr(0, word.find_first_of("_/")));
-    }
-    words = split(lines.require_filled());
-    if (words.size() != header.symbols.size()) {
-      throw Error(fmt::format("{} elements have {} counts", header.symbols.size(), words.size()));
-    }
+    header.symbols = symbols_of(words);
+    words = read_words(lines);
+  }
+  // Words after the counts are a comment too.
+  words.erase(
+      std::find_if(words.begin() + 1, words.end(), [](auto word) { return is_letter(word[0]); }),
+      words.end());
+  if (!header.symbols.empty() && words.size() != header.symbols.size()) {
+    throw Error(fmt::format("{} elements have {} counts", header.symbols.size(), words.size()));
   }
   for (const std::string_view word : words) {
     header.counts.push_back(checked_atom_count(parse_integer(word)));
@@ -62,16 +89,27 @@ Header read_header(Lines& lines) {
   return header;
 }
 
-bool opens_frame(std::string_view line) {
-  const std::string words = keywords(line);
-  return words == "direct" || words.starts_with("direct configuration");
+/// With VASP 4, it is the custom to list the elements as the title.
+std::vector<std::string> symbols_in_title(std::string_view title, std::size_t count) {
+  const std::vector<std::string> symbols = symbols_of(split(without_comment(title)));
+  const auto end = std::ranges::find_if_not(symbols, is_exact_symbol);
+  if (std::cmp_not_equal(end - symbols.begin(), count)) return {};
+  return {symbols.begin(), end};
 }
 
-bool is_vector(std::string_view line) {
-  const std::vector<std::string_view> words = split(line);
-  return words.size() == 3 && std::ranges::all_of(words, [](std::string_view word) {
-           return to_real(word).has_value();
-         });
+/// Between frames, only whole words tell such a line from a title.
+bool opens_frame(const std::string& words, bool after_header) {
+  return words == "direct" || words.starts_with("direct configuration") ||
+         words.starts_with("cartesian configuration") ||
+         (after_header && (words.find_first_of("dck") == 0 || words.starts_with("frac")));
+}
+
+bool is_vector(std::string_view line) try {
+  Fields fields(line);
+  fields.vector();
+  return fields.done();
+} catch (const Error&) {
+  return false;
 }
 
 bool opens_velocities(std::string_view line) {
@@ -93,19 +131,29 @@ void skip_velocities(Lines& lines) {
 class Xdatcar final : public Syntax {
  public:
   bool scan(Lines& lines, ScannedFrame& frame) override {
-    if (header_.counts.empty()) {
-      lines.require();
+    const bool is_first = header_.counts.empty();
+    if (is_first) {
+      const std::string title(lines.require());
       header_ = read_header(lines);
+      symbols_ = header_.symbols.empty() ? symbols_in_title(title, header_.counts.size())
+                                         : header_.symbols;
     }
-    if (!read_to_atoms(lines)) return false;
-    frame = {{header_.atoms, header_.cell}, lines.place()};
+    const std::optional<std::string> opening = read_to_atoms(lines, is_first);
+    if (!opening) return false;
+    const std::optional step =
+        to_number<std::int64_t>(trim(opening->substr(opening->find('=') + 1)));
+    frame = {{header_.atoms, header_.cell, std::nullopt, step}, lines.place()};
+    if (opening->find_first_of("ck") == 0) cartesian_[lines.place().offset] = header_.scale;
     lines.skip(header_.atoms);
     return true;
   }
 
   std::uint64_t decode(Lines& lines, const FrameInfo& info,
                        std::span<Vec3f> positions) const override {
-    const Matrix3 m = info.cell.value_or(Cell{}).vectors;
+    Matrix3 m = info.cell.value_or(Cell{}).vectors;
+    if (const auto found = cartesian_.find(lines.place().offset); found != cartesian_.end()) {
+      m = Cell::orthorhombic(found->second.x, found->second.y, found->second.z).vectors;
+    }
     for (Vec3f& position : positions) {
       const Vec3d v = read_vector(lines.require());
       position = to_position(v.x * m.a + v.y * m.b + v.z * m.c);
@@ -116,26 +164,27 @@ class Xdatcar final : public Syntax {
   Topology describe(Lines& /*lines*/, std::size_t atoms) const override {
     Topology topology{.atoms = atoms};
     for (std::size_t k = 0; k < header_.counts.size(); ++k) {
-      const bool named = !header_.symbols.empty();
+      const bool named = !symbols_.empty();
       topology.types.insert(topology.types.end(), header_.counts[k],
-                            named ? header_.symbols[k] : std::to_string(k + 1));
+                            named ? symbols_[k] : std::to_string(k + 1));
     }
-    if (!header_.symbols.empty()) topology.names = topology.elements = topology.types;
+    if (!symbols_.empty()) topology.names = topology.elements = topology.types;
     return topology;
   }
 
  private:
-  /// Reads the line that opens a frame, and any header before it. False at the end of the file.
-  bool read_to_atoms(Lines& lines) {
-    for (bool after_header = false;;) {
+  /// Reads any header, and returns the keywords that open a frame. Nothing at the end of the file.
+  std::optional<std::string> read_to_atoms(Lines& lines, bool after_header) {
+    for (;;) {
       const std::uint64_t before = lines.place().lines;
       const auto line = after_header ? lines.require_filled() : lines.next_filled();
-      if (!line) return false;
-      if (opens_frame(*line)) {
-        is_contcar_ = keywords(*line) == "direct";
-        return true;
+      if (!line) return std::nullopt;
+      const std::string words = keywords(without_comment(*line));
+      if (opens_frame(words, after_header)) {
+        is_contcar_ = words.find("configuration") == std::string::npos;
+        return words;
       }
-      if (keywords(*line) == "selective dynamics") continue;
+      if (words == "selective dynamics" || (after_header && words.starts_with('s'))) continue;
       const bool after_blank = lines.place().lines > before + 1;
       if (is_contcar_ && !after_header &&
           (opens_velocities(*line) || (after_blank && is_vector(*line)))) {
@@ -144,9 +193,9 @@ class Xdatcar final : public Syntax {
       }
       if (after_blank && is_vector(*line)) {  // VASP 5.2 opens a frame with a blank line.
         lines.put_back();
-        return true;
+        return "";
       }
-      if (after_header || is_vector(*line) || keywords(*line) == "cartesian") {
+      if (after_header || is_vector(*line) || words == "cartesian") {
         throw Error(fmt::format("'Direct configuration=' is due here, not {}", quote(*line)));
       }
       if (after_blank && to_real(trim(*line))) lines.put_back();  // The title was blank.
@@ -160,10 +209,13 @@ class Xdatcar final : public Syntax {
     if (again.counts != header_.counts || again.symbols != header_.symbols) {
       throw Error("the elements or their counts differ from those of the first frame");
     }
-    header_.cell = again.cell;
+    header_ = again;
   }
 
   Header header_;
+  std::vector<std::string> symbols_;
+  /// The scale of each frame that is Cartesian, by where it starts.
+  std::map<std::uint64_t, Vec3d> cartesian_;
   bool is_contcar_ = false;
 };
 

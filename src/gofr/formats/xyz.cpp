@@ -1,9 +1,12 @@
 // An XYZ frame is the atom count, a comment, and a line for each atom: its label, x, y and z.
 //
 // In extended XYZ the comment holds key=value pairs. Lattice is the three cell vectors, pbc says
-// which are periodic, and Properties lists the columns, each as name:kind:width.
+// which are periodic, and Properties lists the columns, each as name:kind:width. Other programs
+// have forms of their own for the comment, and ADF puts the cell after the atoms, in lines VEC1 to
+// VEC3.
 
 #include "gofr/formats/readers.hpp"
+#include "gofr/formats/title.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/topology/elements.hpp"
 
@@ -149,6 +152,24 @@ void skip_plain_atoms(Lines& lines, std::size_t atoms) {
       "the comment line, as in Properties=species:S:1:id:I:1:pos:R:3");
 }
 
+/// Reads any lines "VEC1 x y z" that follow the atoms. A slab or a wire has fewer than three, and
+/// so no volume.
+std::optional<Cell> read_vectors(Lines& lines) {
+  std::vector<Vec3d> vectors;
+  while (!lines.lacks_newline()) {
+    const std::optional<std::string_view> line = lines.next();
+    if (!line) break;
+    Fields fields(*line);
+    if (fields.done() || fields.word() != fmt::format("VEC{}", vectors.size() + 1)) {
+      lines.put_back();
+      break;
+    }
+    vectors.push_back(fields.vector());
+  }
+  if (vectors.size() != 3) return std::nullopt;
+  return Cell{{vectors[0], vectors[1], vectors[2]}};
+}
+
 class Xyz final : public Syntax {
  public:
   bool scan(Lines& lines, ScannedFrame& frame) override {
@@ -160,26 +181,32 @@ class Xyz final : public Syntax {
       throw Error(fmt::format("the number of atoms is due here, not {}", quote(*count)));
     }
     frame = {{checked_atom_count(parse_integer(word)), std::nullopt}, lines.place()};
-    const Comment comment = parse_comment(lines.require());
+    const std::string_view line = lines.require();
+    const Comment comment = parse_comment(line);
     frame.info.cell = cell_of(comment);
+    read_title(line, frame.info);
     if (comment.properties) {
       lines.skip(frame.info.atoms);
     } else {
       skip_plain_atoms(lines, frame.info.atoms);
+      if (const std::optional<Cell> cell = read_vectors(lines)) frame.info.cell = cell;
     }
     return true;
   }
 
   std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
                        std::span<Vec3f> positions) const override {
-    const Comment comment = parse_comment(lines.require());
+    const std::string_view line = lines.require();
+    const Comment comment = parse_comment(line);
+    const double unit = stated_units(line).value_or(StatedUnits{}).positions;
     const std::vector<Role> roles = roles_of(comment);
     std::uint64_t hash = 0;
     for (std::size_t i = 0; i < positions.size(); ++i) {
       Fields fields(lines.require());
       std::uint64_t own = atom_seed(i);
-      positions[i] = to_position(read_atom(
-          fields, roles, [&](Role, std::string_view word) { own = label_hash(own, word); }));
+      positions[i] = to_position(unit * read_atom(fields, roles, [&](Role, std::string_view word) {
+                                   own = label_hash(own, word);
+                                 }));
       hash += own;
       if (comment.properties && !fields.done()) {
         throw Error("the line has more fields than Properties lists");
@@ -213,12 +240,45 @@ class Xyz final : public Syntax {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return true; }
+  [[nodiscard]] std::optional<double> length_factor() const override { return unit_; }
+  [[nodiscard]] std::optional<std::string> cell_caveat() const override { return caveat_; }
+
+  [[nodiscard]] std::vector<std::string> warnings() const override {
+    if (!lacks_unit_) return {};
+    return {
+        "the comment has i-PI's cell but no unit, and i-PI's own is the bohr; lengths are taken as "
+        "Å unless you give another unit"};
+  }
+
+ private:
+  void read_title(std::string_view line, FrameInfo& info) {
+    read_clock(line, false, info);
+    const std::optional<StatedUnits> units = stated_units(line);
+    if (const std::optional<StatedCell> stated = info.cell ? std::nullopt : stated_cell(line)) {
+      info.cell = stated->cell;
+      if (!stated->is_certain && !caveat_) {
+        caveat_ = fmt::format(
+            "the cell is taken from the comment {}, which may mean something else", quote(line));
+      }
+      lacks_unit_ = lacks_unit_ || (!units && line.find("CELL(") != std::string_view::npos);
+    }
+    if (!units) return;
+    unit_ = units->positions;
+    if (info.cell) info.cell = scaled(*info.cell, units->cell);
+  }
+
+  std::optional<double> unit_;
+  std::optional<std::string> caveat_;
+  bool lacks_unit_ = false;
 };
 
 }  // namespace
 
 bool looks_like_xyz(Lines& lines) {
-  if (!to_number<std::int64_t>(Fields(lines.require_filled()).word())) return false;
+  std::optional<std::int64_t> count;
+  while ((count = to_number<std::int64_t>(Fields(lines.require_filled()).word())) == 0)
+    lines.require();
+  if (!count) return false;
   const std::vector<Role> roles = roles_of(parse_comment(lines.require()));
   Fields fields(lines.require());
   read_atom(fields, roles, [](Role, std::string_view) {});

@@ -81,6 +81,18 @@ void throw_out_of_range(Vec3d position) {
                           position.y, position.z));
 }
 
+double Fields::unusual_real() {
+  const std::string_view text = word();
+  // Fortran's 0.1-100 has an exponent, and so no second point.
+  const std::size_t second = text.find('.', std::min(text.find('.'), text.size()) + 1);
+  const std::size_t sign = second == std::string_view::npos ? 0 : text.rfind('-', second);
+  if (sign == std::string_view::npos || sign <= text.find('.') || !is_digit(text[sign - 1])) {
+    return parse_real(text);
+  }
+  at_ = text.data() + sign;
+  return parse_real(text.substr(0, sign));
+}
+
 void Fields::throw_too_few() {
   throw Error("the line is blank or has too few fields");
 }

@@ -107,7 +107,7 @@ class Fields {
     const std::size_t whole = take_digits(p, digits);
     const std::size_t decimals = p != end_ && *p == '.' ? take_digits(++p, digits) : 0;
     if (whole == 0 || whole + decimals >= powers.size() || (p != end_ && !is_space(*p))) {
-      return parse_real(word());
+      return unusual_real();
     }
     at_ = p;
     const double value = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
@@ -122,6 +122,9 @@ class Fields {
     for (; p != end_ && is_digit(*p); ++p) digits = 10 * digits + (*p - '0');
     return p - start;
   }
+
+  /// Also takes the first of two numbers that touch, as in -0.25-0.50.
+  double unusual_real();
 
   [[noreturn]] static void throw_too_few();
 

@@ -161,9 +161,56 @@ class JobRunner {
   std::future<void> warming_;
 };
 
+Option time_option(const std::string& name, std::optional<double>& time, std::string help,
+                   bool positive = false) {
+  const auto read = [=](const Value& value) {
+    const auto* text = std::get_if<std::string>(&value);
+    const std::optional<double> found = to_time(text != nullptr ? *text : spell(value));
+    if (found && (*found > 0 || !positive)) return *found;
+    refuse_value(
+        name,
+        fmt::format("a time{}, in ps unless fs, ns or us follows", positive ? " above 0" : ""),
+        value);
+  };
+  return make_option<double>(name, time, "T", std::move(help), read, std::identity());
+}
+
+/// The value is numbers, with commas or spaces between them, or else the name of a file.
+void set_cell(Job& job, const Value& value) {
+  constexpr std::string_view wanted =
+      "three positive lengths, those and three angles in degrees, nine numbers for the vectors a, "
+      "b and c, or CP2K's .cell file";
+  const auto* text = std::get_if<std::string>(&value);
+  if (text == nullptr) refuse_value("cell", wanted, value);
+  std::string spaced = *text;
+  std::ranges::replace(spaced, ',', ' ');
+  const std::vector<std::string_view> words = split(spaced);
+  if (!words.empty() && !to_number<double>(words[0])) {
+    job.cell_file = *text;
+    return;
+  }
+  std::vector<double> v;
+  for (const std::string_view word : words) {
+    const std::optional<double> number = to_number<double>(word);
+    if (!number) refuse_value("cell", wanted, value);
+    v.push_back(*number);
+  }
+  if (v.size() == 9) {
+    job.cell = Cell{{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}}};
+    return;
+  }
+  if (v.size() == 3) v.resize(6, 90);
+  if (v.size() != 6 || !std::ranges::all_of(v, [](double x) { return x >= 0; }) ||
+      std::max({v[3], v[4], v[5]}) > 180) {
+    refuse_value("cell", wanted, value);
+  }
+  job.cell = Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
+}
+
 }  // namespace
 
 Options Job::options() {
+  using enum LengthUnit;
   const auto use_bootcamp = [this](const Value&) {
     if (spec.norm == Normalisation::product) {
       throw UsageError(compose("{} excludes {}", option("bootcamp"), option("norm")));
@@ -181,6 +228,16 @@ Options Job::options() {
                                   "The first frame, from 0; negative counts from the end"),
       number_option<std::int64_t>("stop", frames.stop, "Stop before this frame"),
       number_option<std::int64_t>("step", frames.step, "Take every Nth frame"),
+      time_option("begin", begin, "The first time, in ps unless fs, ns or us follows"),
+      time_option("end", end, "The last time, which is included"),
+      time_option("frame_time", frame_time, "The time between frames [the file's]", true),
+      plain_option<bool>("drop_repeats", drop_repeats, "",
+                         "Count once a frame that ends one file and starts the next"),
+      choice_option("unit", unit, {angstrom, nanometre, bohr, reduced}, length_unit_name,
+                    "What the file's lengths really are [its format's unit]"),
+      {"cell", "A B C [α β γ]",
+       "One cell for every frame; or nine numbers, or CP2K's .cell file [the trajectory's]",
+       [this](const Value& value) { set_cell(*this, value); }},
       {"bootcamp", "",
        "Write RDF.dat and Pair_entropy.dat here, by the N-Ways bootcamp's conventions",
        use_bootcamp},

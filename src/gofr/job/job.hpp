@@ -5,6 +5,7 @@
 
 #include "gofr/job/communicator.hpp"
 #include "gofr/rdf/accumulator.hpp"
+#include "gofr/trajectory/amendments.hpp"
 
 namespace gofr {
 
@@ -15,8 +16,14 @@ struct Job {
   std::optional<std::filesystem::path> topology;
   std::optional<std::filesystem::path> index;
   Slice frames;
+  /// In ps.
+  std::optional<double> begin, end, frame_time;
+  bool drop_repeats = false;
+  std::optional<LengthUnit> unit;
   /// Replaces the cell of every frame.
   std::optional<Cell> cell;
+  /// Or this has a cell for each.
+  std::optional<std::filesystem::path> cell_file;
   bool bootcamp = false;
   /// Its r_max is by default the largest that every chosen frame allows.
   Spec spec;

@@ -1,13 +1,23 @@
 #include "gofr/job/setup.hpp"
 
-#include "gofr/formats/formats.hpp"
 #include "gofr/runtime/all_images.hpp"
 
 namespace gofr {
 namespace {
 
+/// Steps count from `start` if it is given, so that runs which take turns at the frames still do.
 FrameRange choose_frames(const Job& job, const Trajectory& trajectory) {
-  const FrameRange range = select_frames(job.frames, trajectory.size());
+  FrameRange range = select_frames(job.frames, trajectory.size());
+  if (range.count > 0 && (job.begin || job.end)) {
+    const FrameRange timely = frames_between(trajectory, job.begin, job.end);
+    Slice slice = job.frames;
+    if (!slice.start) slice.start = slice.step > 0 ? timely.first : timely.last();
+    range = common_frames(select_frames(slice, trajectory.size()), timely);
+    if (range.count > 0) return range;
+    throw Error(compose("{}: {} and {} choose frames {} to {}, of which {}, {} and {} leave none",
+                        job.files.front().string(), option("begin"), option("end"), timely.first,
+                        timely.last(), option("start"), option("stop"), option("step")));
+  }
   if (range.count > 0) return range;
   throw Error(compose("{}: {}, {} and {} choose none of the {} frames, which count from 0",
                       job.files.front().string(), option("start"), option("stop"), option("step"),
@@ -48,57 +58,36 @@ void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   spec = spec.with_whole_bins({});
 }
 
-/// Warns if frame 0 labels an atom otherwise than the topology does. Types are compared only as
-/// LAMMPS's numbers, since formats name them differently.
-void compare_labels(const Topology& own, const Topology& given, const Warn& warn) {
-  const auto compare = [&](Property property, const auto& comparable) {
-    const std::vector<std::string>& ours = text_column(own, property);
-    const std::vector<std::string>& theirs = text_column(given, property);
-    for (std::size_t i = 0; i < ours.size(); ++i) {
-      if (ours[i] == theirs[i] || !comparable(ours[i]) || !comparable(theirs[i])) continue;
-      warn(compose(
-          "the atom with index {} has {} {} in frame 0, but {} in the topology, which is what "
-          "selections go by; check that the files belong together, or leave out {}",
-          i, keyword(property), ours[i], theirs[i], option("topology")));
-      return true;
-    }
-    return false;
-  };
-  const auto is_known = [](const std::string& label) { return !label.empty(); };
-  const auto is_number = [](const std::string& label) {
-    return !label.empty() && label.find_first_not_of("0123456789") == std::string::npos;
-  };
-  const auto states_elements = [](const Topology& topology) {
-    return !topology.elements.empty() && !topology.elements_guessed;
-  };
-  if (!own.types.empty() && !given.types.empty() && compare(Property::type, is_number)) return;
-  if (states_elements(own) && states_elements(given)) compare(Property::element, is_known);
-}
-
-Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
-                 const std::atomic<bool>& stop) {
-  Atoms atoms{.given = job.topology.has_value(), .may_change = trajectory.atoms_may_change()};
+/// A plain count needs no topology, but one that is given must still fit.
+Atoms needed_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
+                   const std::atomic<bool>& stop) {
+  Atoms atoms;
+  if (!job.spec.is_plain()) {
+    atoms = read_atoms(job, trajectory, warn, &stop);
+  } else if (job.topology) {
+    atoms = read_atoms(job, trajectory, [](const Message&) {}, &stop);
+  }
   if (job.index) atoms.index = read_index_file(*job.index);
-  if (atoms.given || !job.spec.is_plain())
-    atoms.topology = load_topology(trajectory, job.topology, &stop);
-  if (!atoms.given || job.spec.is_plain()) return atoms;
-  if (const auto caveat = trajectory.order_caveat()) warn(*caveat);
-  if (atoms.may_change)
-    compare_labels(load_topology(trajectory, std::nullopt), atoms.topology, warn);
   return atoms;
 }
 
-Source describe_source(const Job& job, const Frames& frames, const Survey& found) {
+Source describe_source(const Job& job, const Reading& reading, const Frames& frames,
+                       const Survey& found) {
   Source source{.format = frames.trajectory.format(),
                 .atoms = found.most_atoms,
                 .frames = frames.range,
-                .cell = job.cell};
+                .cell = job.cell,
+                .unit = job.unit ? std::string(length_unit_name(*job.unit)) : "",
+                .rescaled = reading.rescaled,
+                .dropped_frames = reading.dropped_frames,
+                .times = time_span(frames.trajectory, frames.range)};
   const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     source.files.push_back(identify(job.files[i], sizes[i]));
   }
   if (job.topology) source.topology = identify(*job.topology);
   if (job.index) source.index = identify(*job.index);
+  if (job.cell_file) source.cell_file = identify(*job.cell_file);
   return source;
 }
 
@@ -116,26 +105,31 @@ void check_options(const Job& job) {
   select_frames(job.frames, 0);
   resolved(job.execution);
   if (job.cell) job.cell->check();
+  if (job.begin && job.end &&
+      *job.begin > *job.end * (1 + std::copysign(time_rounding, *job.end))) {
+    throw UsageError(compose("{} is {:g} ps, which is after {}, {:g} ps", option("begin"),
+                             *job.begin, option("end"), *job.end));
+  }
 }
 
 Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
     : watches(watch(job, stop)),
-      trajectory(open_trajectory(job.files, job.format, &stop)),
-      frames{*trajectory, choose_frames(job, *trajectory), job.cell},
+      reading(job, warn, &stop),
+      frames{*reading.trajectory, choose_frames(job, *reading.trajectory), job.cell},
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
   const Survey found = survey(frames);
   settle_range(job.spec, frames, found);
-  Atoms atoms = read_atoms(job, *trajectory, warn, stop);
-  accumulator.emplace(
-      job.spec, execution,
-      Input{std::move(atoms), describe_source(job, frames, found), trajectory->length_unit()},
-      warn);
+  Atoms atoms = needed_atoms(job, frames.trajectory, warn, stop);
+  accumulator.emplace(job.spec, execution,
+                      Input{std::move(atoms), describe_source(job, reading, frames, found),
+                            frames.trajectory.length_unit()},
+                      warn);
   const Geometry geometry = accumulator->state().geometry();
   pairs_per_frame = found.pair_density * geometry.measure(0, geometry.size()) /
                     static_cast<double>(frames.range.count);
 
-  for (const std::string& warning : trajectory->warnings()) warn(warning);
+  reading.warn_of_files(job, frames.range, warn);
   if (job.spec.all_images && !execution.backend.empty()) {
     warn(compose("{} is counted on the host, and not by {}", option("all_images"),
                  execution.backend));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gofr/io/file_watch.hpp"
-#include "gofr/job/job.hpp"
+#include "gofr/job/reading.hpp"
 
 namespace gofr {
 
@@ -14,7 +14,7 @@ struct Setup {
   void check_files() const;
 
   std::vector<FileWatch> watches;
-  std::unique_ptr<Trajectory> trajectory;
+  Reading reading;
   Frames frames;
   Execution execution;
   std::optional<Accumulator> accumulator;

@@ -91,11 +91,22 @@ std::string describe_frames(const Result& result) {
   return text + (result.complete ? "" : " (incomplete)");
 }
 
+std::optional<TimeSpan> time_span(const Result& result) {
+  std::optional<TimeSpan> span = result.sources.front().times;
+  for (const Source& source : result.sources) {
+    if (!span || !source.times) return std::nullopt;
+    span->include(*source.times);
+  }
+  return span;
+}
+
 std::vector<std::string> describe_options(const Result& result) {
   const Spec& spec = result.spec;
   std::vector items{fmt::format("normalisation: {}", normalisation_name(spec.norm))};
   if (spec.exclude.any()) items.push_back("exclude: " + spec.exclude.name());
   if (spec.com) items.push_back(fmt::format("centres of mass: {}", unit_name(*spec.com)));
+  if (spec.com_weights == Weights::equal) items.emplace_back("weights of centres: equal");
+  if (spec.types) items.push_back("types: " + printable(spec.types->text()));
   if (spec.all_images) items.emplace_back("images: all");
   return items;
 }
@@ -110,9 +121,15 @@ std::vector<std::string> describe_result(const Result& result) {
     for (const SourceFile& file : source.files) own.push_back("input: " + printable(file.path));
     if (source.topology) own.push_back("topology: " + printable(source.topology->path));
     if (source.index) own.push_back("index: " + printable(source.index->path));
+    if (source.cell_file) own.push_back("cells: " + printable(source.cell_file->path));
+    if (!source.unit.empty()) own.push_back("unit of the input: " + printable(source.unit));
+    if (source.dropped_frames > 0) {
+      own.push_back(fmt::format("repeated frames left out: {}", source.dropped_frames));
+    }
     if (seen.insert(own).second) lines.insert(lines.end(), own.begin(), own.end());
   }
   lines.push_back("frames: " + describe_frames(result));
+  if (const auto span = time_span(result)) lines.push_back("time: " + span->spelled());
   lines.push_back(fmt::format("blocks for errors: {}", result.blocks.size()));
   lines.push_back("length unit: " + printable(result.length_unit));
   std::ranges::copy(describe_options(result), std::back_inserter(lines));

@@ -23,6 +23,9 @@ std::vector<std::string> legends(const Result& result, std::size_t count, std::s
 /// As in "10 frames, from 0 in steps of 2".
 std::string describe_frames(const Result& result);
 
+/// Of the frames that were chosen, in all its runs. Nothing unless each has a time.
+std::optional<TimeSpan> time_span(const Result& result);
+
 /// As in "normalisation: pairs, exclude: residue", one item for each option that is in force.
 std::vector<std::string> describe_options(const Result& result);
 

@@ -62,6 +62,13 @@ Json inputs_json(const Result& result) {
                       {"frames", range_json(source.frames)},
                       {"cell", or_null(source.cell, cell_json)},
                       {"frame_hashes", hashes_json(source.frame_hashes)}});
+    Json& input = inputs.back();
+    if (source.times)
+      input["times"] = {{"first", source.times->first}, {"last", source.times->last}};
+    if (source.cell_file) input["cell_file"] = file_json(*source.cell_file);
+    if (!source.unit.empty())
+      input["unit"] = {{"name", source.unit}, {"rescaled", source.rescaled}};
+    if (source.dropped_frames > 0) input["dropped_frames"] = source.dropped_frames;
   }
   return inputs;
 }
@@ -107,7 +114,8 @@ Json figures_json(const Curves& curves, const Geometry& geometry) {
 Json head_json(const Result& result) {
   const BuildInfo build = build_info();
   const Effort& effort = result.effort;
-  std::uint64_t version = result.rdfs.front().axes.empty() ? 1 : 2;
+  const bool amended = std::ranges::any_of(result.sources, &Source::is_amended);
+  std::uint64_t version = amended || !result.rdfs.front().axes.empty() ? 2 : 1;
   const Json options = options_json(result, version);
   return {{"format", "gofr-result"},
           {"version", version},

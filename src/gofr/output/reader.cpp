@@ -82,6 +82,15 @@ Source read_source(const JsonField& field) {
   field["frames"].require(source.files.empty() || source.frames.last() < frames,
                           "are not all in the files");
   for (const std::uint64_t hash : field["frame_hashes"].list(read_hash)) source.note_hash(hash);
+  const auto has = [&](const char* key) { return field.json().contains(key); };
+  if (has("times"))
+    source.times = {field["times"]["first"].number(), field["times"]["last"].number()};
+  if (has("cell_file")) source.cell_file = read_file(field["cell_file"]);
+  if (has("unit")) {
+    source.unit = field["unit"]["name"].text();
+    source.rescaled = field["unit"]["rescaled"].flag();
+  }
+  if (has("dropped_frames")) source.dropped_frames = field["dropped_frames"].whole(max_frames);
   return source;
 }
 

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/topology/subset.hpp"
 
 namespace gofr {
 namespace {
@@ -29,9 +30,10 @@ std::size_t unlabelled_atoms(const Topology& topology, Property property) {
 Labelling::Labelling(Spec spec, Atoms atoms, const Warn& warn)
     : spec_(std::move(spec)),
       topology_(std::move(atoms.topology)),
+      whole_(std::move(atoms.whole)),
       topology_given_(atoms.given),
-      labelled_(atoms.may_change && !atoms.given),
-      overruled_(atoms.may_change && atoms.given) {
+      labelled_(atoms.may_change && (!atoms.given || whole_)),
+      overruled_(atoms.may_change && !labelled_) {
   for (const std::string& warning : topology_.warnings) warn(warning);
   if (spec_.is_plain()) {
     grouping_ = make_grouping(spec_, {}, {});
@@ -42,6 +44,7 @@ Labelling::Labelling(Spec spec, Atoms atoms, const Warn& warn)
     topology_.atoms = 1;
     unknown_ = true;
   }
+  name_types(warn);
   settle_molecules(warn);
   species_ = find_species(spec_, topology_, atoms.index);
   make(std::move(atoms.index));
@@ -49,7 +52,8 @@ Labelling::Labelling(Spec spec, Atoms atoms, const Warn& warn)
   warn_of_selections(warn);
 
   const std::vector<Expression>& groups = grouping_.recipe.groups;
-  if (topology_.masses_guessed && (spec_.com || mention(groups, Property::mass))) {
+  if (topology_.masses_guessed &&
+      ((spec_.com && spec_.com_weights == Weights::mass) || mention(groups, Property::mass))) {
     warn("the topology has no masses, so they are guessed from the atoms' names");
   }
   if (topology_.elements_guessed && mention(groups, Property::element)) {
@@ -60,6 +64,22 @@ Labelling::Labelling(Spec spec, Atoms atoms, const Warn& warn)
     warn(
         fmt::format("{} atoms have no {}, and are in no partial", count, keyword(*spec_.partials)));
   }
+}
+
+void Labelling::name_types(const Warn& warn) {
+  if (!spec_.types) return;
+  spec_.types->apply(topology_);
+  if (whole_) spec_.types->apply(*whole_);
+  for (const std::string& type : spec_.types->unused(whole_ ? *whole_ : topology_)) {
+    warn(compose("{} names the type {}, which no atom has{}", option("types"), type,
+                 labelled_ && !whole_ ? " in the first frame" : ""));
+  }
+}
+
+Topology Labelling::topology_of(Topology own) const {
+  if (whole_) return subset(*whole_, own.ids);
+  if (spec_.types) spec_.types->apply(own);
+  return own;
 }
 
 // A GRO file of a liquid has no bonds, but each of its residues is a molecule. A protein's are not.
@@ -78,9 +98,10 @@ void Labelling::settle_molecules(const Warn& warn) {
 
 void Labelling::warn_of_molecules(const Warn& warn) const {
   if (spec_.exclude.bonds > 0 && !topology_.has_bonds) {
-    warn(compose(
-        "the topology may list only some of its bonds, as PDB files do, and {} follows only those",
-        option("exclude")));
+    warn(
+        compose("the topology may list only some of its bonds, as a PDB file or a part of a system "
+                "does, and {} follows only those",
+                option("exclude")));
   }
   for (const Unit unit : {Unit::residue, Unit::molecule}) {
     if (spec_.com != unit && spec_.exclude.unit != unit) continue;
@@ -117,6 +138,7 @@ void Labelling::warn_of_unmatched(const Warn& warn) const {
 void Labelling::make(IndexGroups index) {
   if (spec_.partials && species_.empty()) fail_empty(spec_.ref);
   grouping_ = make_grouping(spec_, species_, std::move(index));
+  grouping_.recipe.weights = spec_.com_weights;
   selector_ = std::make_shared<Selector>(grouping_.recipe, topology_);
   // Where atoms change, those that frame 0 lacks may come later. A species may be all massless.
   if (labelled_ || unknown_ || spec_.partials) return;
@@ -132,7 +154,8 @@ void Labelling::find_all_species(const Frames& frames) {
     at_frame(frames.trajectory, frames.range[k], [&] {
       const auto own = frames.trajectory.fetch_labelled(frames.range[k])(positions);
       if (!own) return;
-      const std::vector<std::string> more = find_species(spec_, *own, grouping_.recipe.index);
+      const std::vector<std::string> more =
+          find_species(spec_, topology_of(*own), grouping_.recipe.index);
       species_.insert(species_.end(), more.begin(), more.end());
       species_ = distinct_values(species_, Mask(species_.size(), 1));
     });
@@ -175,18 +198,23 @@ Layout Labelling::layout() const {
 
 std::shared_ptr<const Selector> Labelling::selector(std::size_t atoms,
                                                     const std::optional<Topology>& own) const {
-  if (own && overruled_) atoms_changed_ = true;
   if (own && labelled_) {
-    for (const std::string& species : find_species(spec_, *own, grouping_.recipe.index)) {
+    const Topology topology = topology_of(*own);
+    for (const std::string& species : find_species(spec_, topology, grouping_.recipe.index)) {
       if (std::ranges::find(species_, species) == species_.end()) throw UnforeseenSpecies();
     }
-    auto made = std::make_shared<Selector>(grouping_.recipe, *own);
+    auto made = std::make_shared<Selector>(grouping_.recipe, topology);
     const std::scoped_lock lock(unmatched_mutex_);
-    drop_matched(unmatched_, *own);
+    drop_matched(unmatched_, topology);
     return made;
   }
+  // A run may lose atoms.
+  if (own && atoms < topology_.atoms && !own->ids.empty() && !topology_.ids.empty()) {
+    return std::make_shared<Selector>(grouping_.recipe, subset(topology_, own->ids));
+  }
+  if (own && atoms > 0) atoms_changed_ = true;
   if (atoms == topology_.atoms) return selector_;
-  if (topology_given_) {
+  if (topology_given_ && atoms > 0) {
     throw Error(fmt::format("it has {} atoms, but the topology has {}", atoms, topology_.atoms));
   }
   return std::make_shared<Selector>(grouping_.recipe, Topology{.atoms = atoms});

@@ -19,6 +19,9 @@ struct Atoms {
   bool given = false;
   /// Each frame says which atoms it has.
   bool may_change = false;
+  /// The topology that the user gave, if `topology` is only the part of it that the first frame
+  /// has.
+  std::optional<Topology> whole;
 };
 
 /// A frame holds a species that the partials lack.
@@ -58,17 +61,20 @@ class Labelling : Immovable {
   void warn_of_molecules(const Warn& warn) const;
   void warn_of_selections(const Warn& warn);
   void warn_of_unmatched(const Warn& warn) const;
+  void name_types(const Warn& warn);
   void make(IndexGroups index);
+  [[nodiscard]] Topology topology_of(Topology own) const;
   [[nodiscard]] std::shared_ptr<const Selector> selector(std::size_t atoms,
                                                          const std::optional<Topology>& own) const;
   [[noreturn]] void fail_empty(const std::string& selection) const;
 
   Spec spec_;
   Topology topology_;
+  std::optional<Topology> whole_;
   bool topology_given_;
   bool unknown_ = false;
   bool two_sets_ = false;
-  /// Each frame says which atoms it has, and no topology file overrules it.
+  /// Each frame says which atoms it has, by labels that no topology file overrules, or by id.
   bool labelled_;
   /// Each frame says which atoms it has, but a topology file overrules it.
   bool overruled_;

@@ -32,6 +32,11 @@ std::optional<Difference> file_difference(const Message& subject,
 
 std::string spell_cell(const std::optional<Cell>& cell) {
   if (!cell) return "none";
+  const auto& [a, b, c] = cell->vectors;
+  // Lengths and angles do not tell a cell from the same one turned.
+  if (a.y != 0 || a.z != 0 || b.z != 0 || std::min({a.x, b.y, c.z}) < 0) {
+    return fmt::format("{} {} {} {} {} {} {} {} {}", a.x, a.y, a.z, b.x, b.y, b.z, c.x, c.y, c.z);
+  }
   const Vec3d sides = cell->lengths();
   const Vec3d angles = cell->angles();
   return fmt::format("{:.12g} {:.12g} {:.12g} {:.12g} {:.12g} {:.12g}", sides.x, sides.y, sides.z,
@@ -81,10 +86,30 @@ std::optional<Difference> files_difference(const Source& first, const Source& se
   return std::nullopt;
 }
 
+std::optional<Difference> unit_difference(const Source& first, const Source& second) {
+  if (first.unit == second.unit || !(first.rescaled || second.rescaled)) return std::nullopt;
+  const bool forgotten =
+      first.format == second.format && (first.unit.empty() || second.unit.empty());
+  if (!forgotten && !is_same_trajectory(first, second)) return std::nullopt;
+  const auto spell_unit = [](const Source& source) {
+    return source.unit.empty() ? "not given" : source.unit;
+  };
+  return Difference{option("unit"), spell_unit(first), spell_unit(second)};
+}
+
 std::optional<Difference> reading_difference(const Source& first, const Source& second) {
   if (auto found = file_difference(option("topology"), first.topology, second.topology))
     return found;
   if (auto found = file_difference(option("index"), first.index, second.index)) return found;
+  if (auto found = unit_difference(first, second)) return found;
+  if (first.dropped_frames != second.dropped_frames) {
+    return Difference{compose("the number of frames that {} left out", option("drop_repeats")),
+                      std::to_string(first.dropped_frames), std::to_string(second.dropped_frames)};
+  }
+  if (auto found =
+          file_difference("the file of " + option("cell"), first.cell_file, second.cell_file)) {
+    return found;
+  }
   if (first.cell == second.cell) return std::nullopt;
   return Difference{option("cell"), spell_cell(first.cell), spell_cell(second.cell)};
 }
@@ -93,9 +118,10 @@ std::string spell_job(const Result& result) {
   const Source& source = result.sources.front();
   std::string text = fmt::format("{} {} {} {} {}", result.blocks.size(), source.frames.first,
                                  source.frames.step, source.frames.count, spell_cell(source.cell));
+  text += fmt::format(" {} {}", source.unit, source.dropped_frames);
   for (const auto& [name, value] : spell_options(result)) text += " " + value;
   std::vector<SourceFile> files = source.files;
-  for (const auto& file : {source.topology, source.index})
+  for (const auto& file : {source.topology, source.index, source.cell_file})
     files.push_back(file.value_or(SourceFile{}));
   for (const SourceFile& file : files) text += fmt::format(" {} {}", file.bytes, file.fingerprint);
   return text;

@@ -25,7 +25,11 @@ bool is_same_trajectory(const Source& a, const Source& b);
 /// trajectory.
 std::optional<Difference> files_difference(const Source& first, const Source& second);
 
-/// In what is read along with the frames: the topology, the index and the cell.
+/// In the unit that the files were said to be in. Different trajectories may differ in it, unless
+/// they have one format and it was given for only one of them.
+std::optional<Difference> unit_difference(const Source& first, const Source& second);
+
+/// In how the frames are read: the topology, the index, the cell, the unit and the repeats.
 std::optional<Difference> reading_difference(const Source& first, const Source& second);
 
 /// Text that is the same for two fresh results only if they are of the same job.

@@ -61,6 +61,9 @@ void add_result(Result part, Pile& pile) {
     if (same != sum.sources.end()) {
       refuse(reading_difference(*same, source), pile.name_of(trajectory), pile.names.back());
     }
+    for (std::size_t other = 0; other < sum.sources.size(); ++other) {
+      refuse(unit_difference(sum.sources[other], source), pile.name_of(other), pile.names.back());
+    }
     pile.trajectories.push_back(same == sum.sources.end() ? trajectory
                                                           : pile.trajectories[trajectory]);
     pile.owners.push_back(pile.names.size() - 1);

@@ -23,9 +23,9 @@ std::optional<Difference> job_difference(const Result& saved, const Result& fres
     const bool grown = now.files.back().frames > then.files.back().frames;
     const Message remedy = compose(" (the trajectory has grown; add {})",
                                    option("stop", std::to_string(then.frames.last() + 1)));
-    return Difference{
-        compose("the choice of {}, {} and {}", option("start"), option("stop"), option("step")),
-        spell(then.frames), spell(now.frames) + (grown ? remedy : "")};
+    return Difference{compose("the choice of {}, {} and {}, or of {} and {},", option("start"),
+                              option("stop"), option("step"), option("begin"), option("end")),
+                      spell(then.frames), spell(now.frames) + (grown ? remedy : "")};
   }
   if (auto found = options_difference(saved, fresh)) return found;
   if (auto found = rdfs_difference(saved, fresh); found && !fresh.spec.partials) return found;

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "gofr/trajectory/frames.hpp"
+#include "gofr/trajectory/times.hpp"
 
 namespace gofr {
 
@@ -45,6 +45,18 @@ struct Source {
   /// The lowest hashes of the frames that are done, ascending. They know frames again in a file
   /// that has since been compressed or converted.
   std::vector<std::uint64_t> frame_hashes;
+  /// The file whose cells replaced the files' own.
+  std::optional<SourceFile> cell_file;
+  /// What the user said that the files' lengths are in, if anything, and whether that changed them.
+  std::string unit;
+  bool rescaled = false;
+  /// Repeats that were left out. The files' frames are counted and numbered without them.
+  std::size_t dropped_frames = 0;
+  /// Of the chosen frames.
+  std::optional<TimeSpan> times;
+
+  /// Whether the files alone, read with `cell`, would give other frames.
+  [[nodiscard]] bool is_amended() const { return cell_file || rescaled || dropped_frames > 0; }
 
   void note_hash(std::uint64_t hash);
 };

@@ -1,5 +1,7 @@
 #include "gofr/selection/centres.hpp"
 
+#include "gofr/core/error.hpp"
+
 namespace gofr {
 namespace {
 
@@ -10,9 +12,10 @@ GOFR_FMA_CLONES void make_all_whole(std::span<const Link> links, const Vec3f* po
 
 }  // namespace
 
-Centres::Centres(Unit unit, const Topology& topology)
+Centres::Centres(Unit unit, Weights weights, const Topology& topology)
     : units_(unit_column(topology, unit)), masses_(topology.masses) {
   masses_.resize(topology.atoms);
+  if (weights == Weights::equal) std::ranges::fill(masses_, 1);
   std::vector<Buckets::Entry> entries(units_.size());
   for (std::size_t i = 0; i < units_.size(); ++i) {
     entries[i] = {units_[i], static_cast<std::int32_t>(i)};
@@ -49,10 +52,13 @@ void Centres::link(const Sites& sites, const Topology& topology) {
   }
 }
 
-void Centres::require_masses(const Topology& topology, const Mask& mask) {
+void Centres::require_masses(const Topology& topology, const Mask& mask) try {
   for (std::size_t i = 0; i < mask.size(); ++i) {
     if (mask[i] != 0) known_mass(topology, i);
   }
+} catch (const Error& error) {
+  throw Error(error.message() + ", or weigh all atoms alike with " +
+              option("com_weights", "equal"));
 }
 
 void Centres::make_sites(std::span<const Mask> masks, Sites& sites) const {

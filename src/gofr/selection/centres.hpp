@@ -6,10 +6,17 @@
 
 namespace gofr {
 
+/// What each atom of a centre weighs. With `equal`, virtual sites count too.
+enum class Weights : std::uint8_t { mass, equal };
+
+constexpr std::string_view weights_name(Weights weights) {
+  return weights == Weights::mass ? "mass" : "equal";
+}
+
 class Centres {
  public:
   /// Throws Error if the topology lacks the units.
-  Centres(Unit unit, const Topology& topology);
+  Centres(Unit unit, Weights weights, const Topology& topology);
 
   /// Throws Error if the mass of one of these atoms is not known.
   static void require_masses(const Topology& topology, const Mask& mask);

@@ -13,8 +13,10 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
   }
   if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
   if (recipe.com) {
-    centres_.emplace(*recipe.com, topology);
-    for (const Mask& mask : candidates) Centres::require_masses(topology, mask);
+    centres_.emplace(*recipe.com, recipe.weights, topology);
+    for (const Mask& mask : candidates) {
+      if (recipe.weights == Weights::mass) Centres::require_masses(topology, mask);
+    }
   }
   Sites largest = sort_into_groups(candidates);
   largest_sizes_ = largest.sizes;

@@ -23,6 +23,7 @@ struct Recipe {
   std::optional<Unit> com;
   /// Every excluded pair is to be listed, as there is no backend to count large molecules with.
   bool list_all = false;
+  Weights weights = Weights::mass;
 };
 
 /// Its const members may be called from many threads at once.

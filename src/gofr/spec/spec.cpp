@@ -31,6 +31,13 @@ Exclusion read_exclusion(const Value& value) {
   refuse_value("exclude", "residue, molecule, or bonds:N with N from 1", value);
 }
 
+TypeNames read_types(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  if (const auto found = text != nullptr ? TypeNames::from_text(*text) : std::nullopt)
+    return *found;
+  refuse_value("types", "one name for each type, as in 1=Si,2=O", value);
+}
+
 void check_bins(Spec spec) {
   if (spec.bins && spec.bin_width) {
     throw UsageError(option("bins") + " excludes " + option("bin_width"));
@@ -63,6 +70,11 @@ Options Spec::options() {
                                       read_exclusion, &Exclusion::name)),
       since(1, choice_option("com", com, {Unit::residue, Unit::molecule}, unit_name,
                              "Count the centre of mass of the selected atoms of each")),
+      since(2, choice_option("com_weights", com_weights, {Weights::mass, Weights::equal},
+                             weights_name, "What its atoms weigh; equal serves beads [mass]")),
+      since(2, make_option<TypeNames>("types", types, "1=Si,2=O",
+                                      "Names and elements for numbered types", read_types,
+                                      &TypeNames::text)),
       since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
       since(1,
             number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
@@ -87,6 +99,10 @@ void Spec::check() const {
   }
   parse_selection(ref);
   for (const std::string& text : sel) parse_selection(text);
+  if (com_weights != Weights::mass && !com) {
+    throw UsageError(compose("{} weighs the atoms of a centre, so it needs {}",
+                             option("com_weights"), option("com")));
+  }
   if (partials && !sel.empty()) {
     throw UsageError(compose("{} pairs the species within {}, so it takes no {}",
                              option("partials"), option("ref"), option("sel")));

@@ -1,9 +1,11 @@
 // What is counted, and how it is normalised. Every front end fills one in.
 #pragma once
 
+#include "gofr/selection/centres.hpp"
 #include "gofr/selection/exclusions.hpp"
 #include "gofr/selection/expression.hpp"
 #include "gofr/spec/option.hpp"
+#include "gofr/topology/type_names.hpp"
 
 namespace gofr {
 
@@ -31,6 +33,8 @@ struct Spec {
   std::optional<Property> partials;
   Exclusion exclude;
   std::optional<Unit> com;
+  Weights com_weights = Weights::mass;
+  std::optional<TypeNames> types;
   double rmin = 0;
   std::optional<double> rmax;
   std::optional<std::int64_t> bins;

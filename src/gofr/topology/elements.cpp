@@ -55,7 +55,7 @@ constexpr std::string_view organic_names = " ca cd ce ho he hg ne nd sg os ";
 constexpr std::string_view force_field_names = " ho os no cf cm ";
 
 constexpr std::string_view formulas = " co2 co3 cs2 no2 no3 po4 ";
-constexpr std::string_view martini_waters = " w wn pw sw tw ";
+constexpr std::string_view martini_waters = " w wn wf pw sw tw ";
 
 bool is_in(std::string_view list, const std::string& word) {
   return list.find(' ' + word + ' ') != std::string_view::npos;
@@ -95,7 +95,7 @@ struct Setting {
   bool has_carbon = false;
   /// The residue is named for its atoms, as CO2 and HF are, and not for one element.
   bool formula = false;
-  /// The residue is a Martini lipid.
+  /// The residue is coarse-grained.
   bool beads = false;
 };
 
@@ -103,6 +103,16 @@ bool is_carbon(const std::string& name) {
   const std::string letters = stem(name);
   return letters.starts_with('c') && !letters.starts_with("cl") && !is_in(plain_symbols, letters) &&
          (letters.size() == 1 || !is_exact_symbol(letters_of(name)));
+}
+
+/// Names that Martini and SIRAH have, and that no model of single atoms has together.
+bool are_beads(std::span<const std::string> names, const std::string& residue) {
+  const auto has = [&](std::string_view name) { return std::ranges::count(names, name) != 0; };
+  return (has("PO4") && (has("NC3") || has("GL1"))) || (has("GL1") && has("GL2")) ||
+         (has("AM1") && has("AM2")) || (has("ROH") && has("R1")) || (has("GN") && has("GC")) ||
+         (has("WN1") && has("WP1")) || ((has("BB") || has("BB1") || has("BB2")) && has("SC1")) ||
+         (has("BB") && !has("CA") && is_in(amino_acids, residue)) ||
+         (has("W") && residue != "w" && is_in(martini_waters, residue));
 }
 
 Setting setting_of(std::span<const std::string> names, std::string_view residue) {
@@ -114,13 +124,12 @@ Setting setting_of(std::span<const std::string> names, std::string_view residue)
   const auto is_second_element = [&](const std::string& atom) {
     return letters.size() == 2 && stem(atom).starts_with(letters[1]);
   };
-  const auto has = [&](std::string_view atom) { return std::ranges::count(names, atom) != 0; };
   return {.residue = name,
           .amino_acid = amino_acid,
           .alone = names.size() == 1,
           .has_carbon = std::ranges::any_of(names, is_carbon),
           .formula = is_in(formulas, name) || std::ranges::any_of(names, is_second_element),
-          .beads = has("PO4") && (has("NC3") || has("GL1"))};
+          .beads = are_beads(names, name)};
 }
 
 /// Without residues, labels that are all symbols are meant as such.
@@ -136,7 +145,7 @@ Setting setting_of(std::span<const std::string> labels) {
 }
 
 bool is_bead(const std::string& letters, const Setting& setting) {
-  return setting.beads || (letters == "w" && is_in(martini_waters, setting.residue)) ||
+  return (letters == "w" && is_in(martini_waters, setting.residue)) ||
          (letters == "sc" && setting.amino_acid);
 }
 
@@ -161,6 +170,7 @@ bool is_whole_symbol(std::string_view name, const Setting& setting) {
 
 const Element& from_name(std::string_view name, const Setting& setting) {
   const std::string letters = stem(name);
+  if (setting.beads) return unknown;
   if (is_in(site_names, letters) || (letters == "om" && is_in(waters, setting.residue)) ||
       (setting.amino_acid && letters.starts_with('m'))) {
     return virtual_site;
@@ -206,7 +216,23 @@ const Element& from_mass_and_name(double mass, std::string_view name, const Sett
   if (!named_fits && named.symbol.starts_with('C') && may_be_carbon(mass)) {
     return *element_with_symbol("C");
   }
-  return weighed != nullptr && !named_fits ? *weighed : named;
+  if (weighed != nullptr && !named_fits) return *weighed;
+  // What is far heavier than its name says is a bead of several atoms.
+  return !named_fits && mass > named.mass && !named.symbol.empty() ? unknown : named;
+}
+
+/// Whether some residue shows that the system is coarse-grained.
+bool has_beads(const Topology& topology) {
+  const std::span names(topology.names);
+  for (std::size_t first = 0, end = 0; first < names.size(); first = end) {
+    while (end < names.size() && topology.residues[end] == topology.residues[first]) ++end;
+    const std::string& residue = topology.residue_names[first];
+    if (first > 0 && residue == topology.residue_names[first - 1]) continue;
+    const bool is_water_bead = end - first == 1 && names[first] == "W" && residue == "W";
+    if (is_water_bead || are_beads(names.subspan(first, end - first), lowered(residue)))
+      return true;
+  }
+  return false;
 }
 
 std::vector<const Element*> guess(const Topology& topology) {
@@ -214,7 +240,9 @@ std::vector<const Element*> guess(const Topology& topology) {
       topology.names.empty() && topology.types.empty() ? topology.atoms : 0);
   const std::vector<std::string>& labels = topology.types.empty() ? blank : topology.types;
   const std::span names = topology.names.empty() ? labels : topology.names;
-  const bool by_residue = !topology.residue_names.empty();
+  const bool by_residue = !topology.residue_names.empty() && !topology.residues.empty();
+  const bool coarse = by_residue && has_beads(topology);
+  const auto is_hydrogen = [](const std::string& name) { return stem(name).starts_with('h'); };
 
   // Most residues are solvent, and just like the one before.
   const auto repeats = [&](std::size_t last, std::size_t first, std::size_t end) {
@@ -236,9 +264,14 @@ std::vector<const Element*> guess(const Topology& topology) {
       std::copy_n(&found[last], end - first, &found[first]);
       continue;
     }
-    const Setting setting =
+    Setting setting =
         by_residue ? setting_of(names.subspan(first, end - first), topology.residue_names[first])
                    : setting_of(names);
+    // Among beads, only ions and molecules with hydrogens are taken for atoms.
+    if (coarse && !setting.alone &&
+        std::ranges::none_of(names.subspan(first, end - first), is_hydrogen)) {
+      setting.beads = true;
+    }
     for (std::size_t i = first; i < end; ++i) {
       found[i] = topology.masses.empty()
                      ? &from_name(names[i], setting)

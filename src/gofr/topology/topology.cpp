@@ -51,6 +51,12 @@ void complete(Topology& topology) {
     throw Error(fmt::format("atom {} has the negative mass {:g}",
                             negative - topology.masses.begin() + 1, *negative));
   }
+  const auto drop_if_all = [](auto& column, const auto& blank) {
+    if (std::ranges::count(column, blank) == std::ssize(column)) column = {};
+  };
+  drop_if_all(topology.chains, std::string());
+  drop_if_all(topology.segments, std::string());
+  drop_if_all(topology.insertion_codes, ' ');
   guess_elements_and_masses(topology);
   if (topology.molecules.empty() && topology.has_bonds) {
     topology.molecules = connected_sets(topology);
@@ -61,7 +67,8 @@ Topology from_columns(Topology t) {
   const bool is_complete = t.atoms > 0;
   const std::array sizes{t.names.size(),    t.types.size(),         t.elements.size(),
                          t.masses.size(),   t.residue_names.size(), t.residue_numbers.size(),
-                         t.residues.size(), t.molecules.size()};
+                         t.residues.size(), t.molecules.size(),     t.insertion_codes.size(),
+                         t.chains.size(),   t.segments.size()};
   t.atoms = std::max(t.atoms, std::ranges::max(sizes));
   if (t.atoms == 0 || std::ranges::any_of(sizes, [&](auto n) { return n != 0 && n != t.atoms; })) {
     throw UsageError(

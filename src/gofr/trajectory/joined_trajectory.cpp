@@ -35,7 +35,8 @@ std::optional<std::string> same_step_warning(Pieces pieces) {
   for (const auto& piece : pieces) {
     const std::optional<std::int64_t> step = piece->first_step();
     if (!step) continue;
-    if (const auto [entry, fresh] = seen.emplace(*step, piece.get()); !fresh) {
+    if (const auto [entry, fresh] = seen.emplace(*step, piece.get());
+        !fresh && entry->second->where(0) != piece->where(0)) {
       return fmt::format(
           "{} and {} are both at step {}, but count as separate frames; if each file holds one "
           "processor's atoms, g(r) is wrong, so dump to one file, without % in its name",
@@ -84,6 +85,17 @@ class Joined final : public Trajectory {
 
   [[nodiscard]] std::optional<std::string> order_caveat() const override {
     return pieces_.front()->order_caveat();
+  }
+
+  [[nodiscard]] std::optional<std::string> cell_caveat() const override {
+    for (const auto& piece : pieces_) {
+      if (auto caveat = piece->cell_caveat()) return caveat;
+    }
+    return std::nullopt;
+  }
+
+  void rest() override {
+    if (current_ != nullptr) current_->rest();
   }
 
   [[nodiscard]] bool atoms_may_change() const override {

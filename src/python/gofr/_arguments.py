@@ -14,12 +14,13 @@ from ._errors import UsageError
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Floats = NDArray[np.float64]
 Positions = NDArray[np.floating[Any]]
+TypeNames = str | Mapping[int, str] | Mapping[str, str]
 Keywords = dict[str, list[int | float | bytes]]
 
 # By DLPack's numbers for CUDA, ROCm and CUDA's managed memory: its number for the default stream.
 _DEFAULT_STREAMS = {2: 1, 10: 0, 13: 1}
 _COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
-_SWITCHES = {"all_images", "structure_factor", "bootcamp", "verify"}
+_SWITCHES = {"all_images", "structure_factor", "bootcamp", "verify", "drop_repeats"}
 
 
 def _path(name: str, value: object) -> bytes:
@@ -50,6 +51,8 @@ def options(given: Mapping[str, object]) -> Keywords:
     for name, value in given.items():
         if name in _SWITCHES:
             keywords[name] = [True] if value else []
+        elif name == "types" and isinstance(value, Mapping):
+            keywords[name] = [_value(name, ",".join(f"{k}={v}" for k, v in value.items()))]
         elif value is not None:
             values = several(value) if name in ("sel", "devices") else [value]
             if not values:
@@ -141,6 +144,8 @@ def cells_of(cell: ArrayLike, frames: int) -> Floats:
     if cell is None:
         raise UsageError("there is no cell, which g(r) needs")
     array = _real_array(cell, "cell").astype(np.float64, order="C")
+    if array.shape == (9,):
+        array = array.reshape(1, 3, 3)
     shape = array.shape
     if shape == (3, 3) and frames == 3 and (array > 0).all():
         raise UsageError(

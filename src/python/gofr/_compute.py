@@ -1,12 +1,13 @@
 """The command line's main job, as a function."""
 
+import os
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Path, cells_of, existing, existing_files, options
+from ._arguments import Path, TypeNames, cells_of, existing, existing_files, options
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
@@ -22,12 +23,19 @@ def compute(
     start: int | None = None,
     stop: int | None = None,
     step: int | None = None,
-    cell: ArrayLike | None = None,
+    begin: float | str | None = None,
+    end: float | str | None = None,
+    frame_time: float | str | None = None,
+    drop_repeats: bool = False,
+    unit: Literal["A", "nm", "bohr", "lj"] | None = None,
+    cell: ArrayLike | Path | None = None,
+    types: TypeNames | None = None,
     ref: str = "all",
     sel: str | Sequence[str] | None = None,
     partials: Literal["name", "type", "element", "resname"] | None = None,
     exclude: str | None = None,
     com: Literal["residue", "molecule"] | None = None,
+    com_weights: Literal["mass", "equal"] | None = None,
     rmin: float | None = None,
     rmax: float | None = None,
     bins: int | None = None,
@@ -57,12 +65,20 @@ def compute(
         start: The first frame, from 0. With `stop` and `step`, it works as in a slice.
         stop: The frame to stop before.
         step: Takes every such frame.
-        cell: Replaces every frame's cell: lengths, lengths and angles, or 3x3 vectors by rows.
+        begin: The first time: in ps, or as text such as "2ns".
+        end: The last time, which is included.
+        frame_time: The time between frames, where the file has none or a wrong one.
+        drop_repeats: Counts once a frame that ends one file and starts the next.
+        unit: What the file's lengths really are. They become Å, but for the reduced "lj".
+        cell: Replaces every frame's cell: lengths, lengths and angles, or three vectors, as 3x3 by
+            rows or as nine numbers. Or CP2K's .cell file, with a row for each frame.
+        types: Names and elements for numbered types, as {1: "Si", 2: "O"} or "1=Si,2=O".
         ref: Selects the centres, as in "resname NA".
         sel: Selects the neighbours; a list gives one RDF each. By default the same as `ref`.
         partials: Gives one RDF for each pair of species within `ref`.
         exclude: Leaves out pairs within a "residue" or a "molecule", or up to "bonds:N" apart.
         com: Counts the centre of mass of the selected atoms of each.
+        com_weights: What its atoms weigh: their "mass" (the default), or all "equal".
         rmin: Where the bins start. `n` still counts from 0.
         rmax: Where they end. By default as far as every frame allows.
         bins: The number of bins.
@@ -89,7 +105,11 @@ def compute(
     for path in (topology, index):
         if path is not None:
             existing(path)
-    cells = None if cell is None else cells_of(cell, 1)
+    cells = None
+    if isinstance(cell, str | bytes | os.PathLike):
+        given["cell"] = existing(cell)
+    elif cell is not None:
+        cells = cells_of(cell, 1)
     with reporter(progress) as report:
         return Result(
             _core.compute(existing_files(trajectory), options(given), cells, report, warn)

@@ -18,6 +18,7 @@ from ._arguments import (
     Keywords,
     Path,
     Positions,
+    TypeNames,
     cells_of,
     columns_of,
     frames_of,
@@ -85,6 +86,8 @@ class RDF:
         partials: Gives one RDF for each pair of species.
         exclude: Leaves out pairs within a residue or a molecule, or a few bonds apart.
         com: Counts centres of mass.
+        com_weights: What their atoms weigh: their "mass" (the default), or all "equal".
+        types: Names and elements for the topology's types, as {1: "Si", 2: "O"}.
     """
 
     _result: Result | None
@@ -111,6 +114,8 @@ class RDF:
         partials: Literal["name", "type", "element", "resname"] | None = None,
         exclude: str | None = None,
         com: Literal["residue", "molecule"] | None = None,
+        com_weights: Literal["mass", "equal"] | None = None,
+        types: TypeNames | None = None,
     ) -> None:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")

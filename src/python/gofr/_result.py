@@ -147,6 +147,11 @@ class Result:
         return self._core.frames()
 
     @property
+    def times(self) -> tuple[float, float] | None:
+        """The first and the last time of the chosen frames, in ps, or None if they have none."""
+        return self._core.times()
+
+    @property
     def complete(self) -> bool:
         """False for what an interrupted run saved."""
         return self._core.complete

@@ -1,0 +1,49 @@
+// The single records of a PDB file. They have fixed columns, and each is named by its first six.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "gofr/core/cell.hpp"
+
+namespace gofr::pdb {
+
+enum class Record : std::uint8_t { atom, cell, model, end, chain_end, bonds, text, other };
+
+Record record_of(std::string_view line);
+
+/// Nothing for what writers store when they have no cell. Throws Error.
+std::optional<Cell> read_cell(std::string_view line);
+
+/// An ATOM or HETATM record. A number that is too wide for its columns may have pushed the rest of
+/// the line to the right. It refers to the line.
+class Atom {
+ public:
+  explicit Atom(std::string_view line);
+
+  /// Throws Error.
+  [[nodiscard]] Vec3d position() const;
+
+  [[nodiscard]] std::string_view serial() const;
+  [[nodiscard]] std::string_view name() const { return label(12, 4); }
+  [[nodiscard]] std::string_view alternate() const { return label(16, 1); }
+  [[nodiscard]] std::string_view residue_name() const { return label(17, 4); }
+  [[nodiscard]] std::string_view chain() const { return label(21, 1); }
+  /// With any insertion code.
+  [[nodiscard]] std::string_view residue_number() const { return label(22, 5 + residue_excess_); }
+  [[nodiscard]] char insertion_code() const;
+  [[nodiscard]] std::string_view segment() const;
+  [[nodiscard]] std::string_view element() const;
+
+ private:
+  [[nodiscard]] std::string_view label(std::size_t first, std::size_t width) const;
+  bool find_coordinates();
+
+  std::string_view line_;
+  std::size_t serial_excess_ = 0;
+  std::size_t residue_excess_ = 0;
+  /// Where x, y and z start, and where z ends.
+  std::array<std::size_t, 4> bounds_{30, 38, 46, 54};
+};
+
+}  // namespace gofr::pdb

@@ -1,0 +1,29 @@
+// Opens a job's trajectory as its options say to read it, and finds out what its atoms are.
+#pragma once
+
+#include "gofr/job/job.hpp"
+
+namespace gofr {
+
+struct Reading {
+  /// Throws Error, naming the file, and Stopped once `stop` is set, which must outlive it.
+  Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop = nullptr);
+
+  /// Of all that a user should know about the files, such as a frame among `chosen` that is there
+  /// twice.
+  void warn_of_files(const Job& job, FrameRange chosen, const Warn& warn) const;
+
+  std::unique_ptr<Trajectory> trajectory;
+  /// The same frames, inside it, at the times that their files give.
+  Trajectory* with_own_times = nullptr;
+  /// Whether the job's unit changes the lengths of any file.
+  bool rescaled = false;
+  std::size_t dropped_frames = 0;
+};
+
+/// The job's topology, or else the trajectory's own, for the first frame that has atoms. Throws
+/// Error if the two do not fit together.
+Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
+                 const std::atomic<bool>* stop = nullptr);
+
+}  // namespace gofr
