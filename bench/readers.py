@@ -1,7 +1,7 @@
 """Compares gofr's readers with other programs' on one core, and with their targets.
 
 Usage: python3 bench/readers.py build/PRESET/gofr_readers_bench
-It needs NumPy, MDAnalysis and chemfiles, and exits with 1 if a target is missed.
+It needs NumPy, MDAnalysis, gsd and chemfiles, and exits with 1 if a target is missed.
 """
 
 import gzip
@@ -16,6 +16,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import chemfiles
+import gsd.hoomd
 import MDAnalysis
 import numpy as np
 from MDAnalysis.lib.formats.libmdaxdr import XTCFile
@@ -32,6 +33,8 @@ REPEATS = 3
 # The peer that each file is measured against, and the least ratio to it.
 TARGETS = {
     "md.dcd": ("plain read", 0.5),
+    "md.gsd": ("plain read", 0.5),
+    "md.nc": ("plain read", 0.5),
     "md.xtc": ("xdrfile", 1.5),
     "md.lammpstrj": ("chemfiles", 2.5),
     "md.xyz": ("chemfiles", 2.5),
@@ -83,11 +86,18 @@ def write_files(folder: Path) -> None:
     (folder / "md.xyz.gz").write_bytes(gzip.compress((folder / "md.xyz").read_bytes(), 6))
     universe = MDAnalysis.Universe.empty(ATOMS, trajectory=True)
     universe.dimensions = [SIDE, SIDE, SIDE, 90, 90, 90]
-    for name in ("md.dcd", "md.xtc", "md.trr"):
+    for name in ("md.dcd", "md.xtc", "md.trr", "md.nc"):
         with MDAnalysis.Writer(str(folder / name), ATOMS) as writer:
             for _ in range(FRAMES):
                 universe.atoms.positions = water(random)
                 writer.write(universe.atoms)
+    with gsd.hoomd.open(folder / "md.gsd", "w") as file:
+        for _ in range(FRAMES):
+            snapshot = gsd.hoomd.Frame()
+            snapshot.configuration.box = [SIDE, SIDE, SIDE, 0, 0, 0]
+            snapshot.particles.N = ATOMS
+            snapshot.particles.position = water(random)
+            file.append(snapshot)
 
 
 def read_with_chemfiles(path: Path) -> None:

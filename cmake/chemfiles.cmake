@@ -1,5 +1,5 @@
 # Lets gofr_formats read the rare formats through chemfiles.
-option(GOFR_CHEMFILES "Read Amber NetCDF, TPR, TNG and CIF through chemfiles" OFF)
+option(GOFR_CHEMFILES "Read TNG and CIF through chemfiles" OFF)
 
 set(adapter ${PROJECT_SOURCE_DIR}/src/gofr/formats/chemfiles)
 if(NOT GOFR_CHEMFILES)

@@ -42,7 +42,9 @@ TEST_CASE("a file cut anywhere in its last frame gives the whole frames and a wa
   const std::vector<ReadFrame> frames = read_all(*open_file(fixture(name)));
   std::size_t most = 0;
   std::size_t silent = 0;
-  for (std::size_t size = whole.size() * 2 / 3 - 100; size < whole.size(); ++size) {
+  // Most of the GSD file is its index.
+  const std::size_t first = name == "brine.gsd" ? whole.size() - 700 : whole.size() * 2 / 3 - 100;
+  for (std::size_t size = first; size < whole.size(); ++size) {
     CAPTURE(name, size);
     const auto trajectory = open_written(name, whole.substr(0, size));
     const std::vector<ReadFrame> found = read_all(*trajectory);
@@ -168,7 +170,9 @@ TEST_CASE("a line past the limit is refused", "[formats]") {
 TEST_CASE("seeded mutations give frames or an Error, and nothing else", "[formats]") {
   const ScratchFolder folder;
   std::vector<std::string> names = native_fixtures();
-  names.insert(names.end(), {"brine.psf", "brine.prmtop", "dimers.data", "general.dump"});
+  names.insert(names.end(),
+               {"brine.psf", "brine.prmtop", "dimers.data", "general.dump", "chain-2019.tpr",
+                "chain-2026.tpr", "brine.ncrst", "melt.nc", "discs.gsd"});
   const std::string name = GENERATE_COPY(from_range(names));
   const std::string original = read_file(fixture(name));
   const std::array<std::string, 8> pieces{

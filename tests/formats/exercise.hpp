@@ -16,7 +16,8 @@ inline void check_promises(const Topology& topology) {
   for (const std::size_t size :
        {topology.names.size(), topology.types.size(), topology.elements.size(),
         topology.masses.size(), topology.residue_names.size(), topology.residue_numbers.size(),
-        topology.residues.size(), topology.molecules.size()}) {
+        topology.residues.size(), topology.molecules.size(), topology.segments.size(),
+        topology.chains.size()}) {
     sound = sound && (size == 0 || size == topology.atoms);
   }
   for (const auto& [i, j] : topology.bonds) sound = sound && is_atom(i) && is_atom(j);

@@ -15,7 +15,7 @@ void check_brine(const std::string& name, std::size_t frames) {
   const auto trajectory = open_file(fixture(name));
   const std::vector<ReadFrame> found = read_all(*trajectory);
   CHECK(trajectory->warnings().empty());
-  CHECK(trajectory->length_unit() == "Å");
+  CHECK(trajectory->length_unit() == (name == "brine.gsd" ? "HOOMD units" : "Å"));
   REQUIRE(found.size() == frames);
   for (std::size_t k = 0; k < frames; ++k) {
     // GRO and XTC round each coordinate to 0.01 Å. A TPR is from before the constraints.
@@ -62,12 +62,13 @@ TEST_CASE("GRO is in nanometres, and its box in GROMACS's order", "[formats]") {
 
 TEST_CASE("one run gives the same frames in every format", "[formats]") {
   check_brine(GENERATE("brine.xtc", "brine.trr", "brine.dcd", "brine-cosines.dcd", "brine.pdb",
-                       "brine.extxyz", "XDATCAR"),
+                       "brine.extxyz", "XDATCAR", "brine.nc", "brine-scaled.nc", "brine.gsd"),
               3);
+  check_brine("brine.tpr", 1);
 }
 
 TEST_CASE("frames have the run's times, in ps", "[formats]") {
-  const auto trajectory = open_file(fixture(GENERATE("brine.xtc", "brine.trr")));
+  const auto trajectory = open_file(fixture(GENERATE("brine.xtc", "brine.trr", "brine.nc")));
   CHECK(trajectory->info(0).time == 0);
   CHECK(trajectory->info(1).time == 0.01F);
   CHECK(trajectory->info(2).time == 0.02F);
@@ -76,26 +77,13 @@ TEST_CASE("frames have the run's times, in ps", "[formats]") {
 #ifdef GOFR_HAS_CHEMFILES
 TEST_CASE("chemfiles's formats give those frames too, with the cell the right way round",
           "[formats]") {
-  check_brine("brine.nc", 3);
   check_brine("brine.tng", 3);
-  check_brine("brine.tpr", 1);
   check_brine("brine.cif", 1);
-}
-
-TEST_CASE("a NetCDF file that is cut or absurd is treated like any other", "[formats]") {
-  const ScratchFolder folder;
-  std::string bytes = read_file(fixture("brine.nc"));
-  const auto cut = open_written("t.nc", bytes.substr(0, bytes.size() - 100));
-  CHECK(cut->size() == 2);
-  CHECK(cut->warnings().size() == 1);
-  CHECK(open_written("t.nc", bytes.substr(0, bytes.size() - 900))->size() == 1);
-  bytes.replace(bytes.find("atom") + 4, 4, big_endian(400'000'000));
-  CHECK_THROWS_WITH(open_written("t.nc", bytes), says("no whole frame of the 400000000 atoms"));
 }
 #else
 TEST_CASE("a build without chemfiles says how to get it", "[formats]") {
   const ScratchFolder folder;
-  const std::string name = GENERATE("brine.nc", "brine.tng", "brine.tpr", "brine.cif");
+  const std::string name = GENERATE("brine.tng", "brine.cif");
   CHECK_THROWS_WITH(open_written("unnamed", read_file(fixture(name))),
                     says("scripts/setup chemfiles"));
 }
@@ -123,6 +111,23 @@ TEST_CASE("the extension is a hint, and --format the last word", "[formats]") {
   CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with Options::topology"));
 }
 
+TEST_CASE("a known format that is not read is named, with the way round", "[formats]") {
+  const ScratchFolder folder;
+  const auto check = [](const std::string& name, const std::string& contents,
+                        const std::string& what, const std::string& remedy) {
+    CHECK_THROWS_WITH(open_written(name, contents), says(what) && says(remedy) && !says("damaged"));
+  };
+  check("t.nc", read_file(fixture("brine-hdf5.nc")), "NetCDF-4", "nccopy");
+  check("t", "\x89HDF\r\n\x1a\n particles h5md", "H5MD", "MDAnalysis");
+  check("t", "- of UlmASE-Trajectory  ", "ASE", "ase convert");
+  check("t.trj", "title\n  32.555  24.652-114.213  33.138  25.217  13.612\n", "mdcrd", "cpptraj");
+  check("t.crd", "title\n    1\n   6.6528795   6.6711416  -8.5963255\n", "text restart", "cpptraj");
+  check("t.xyz", "2 CO\n1 C 0.0 0.0 0.0 1 2\n2 O 1.1 0.0 0.0 2 1\n", "Tinker", "MDAnalysis");
+  check("t.xyz", "2\n9 9 9 90 90 90\n1 C 0 0 0 1 2\n2 O 1 0 0 2 1\n", "Tinker", "MDAnalysis");
+  check("t", read_file(fixture("recipe/brine.top")), "GROMACS text topology", "grompp");
+  check("t.EDR", "\xff\xff\x26\xfd", "energy file", "XTC");
+}
+
 TEST_CASE("frames can be fetched with gaps, again, and decoded in any order", "[formats]") {
   const auto trajectory = open_file(fixture(GENERATE(from_range(native_fixtures()))));
   const std::vector<ReadFrame> frames = read_all(*trajectory);
@@ -136,11 +141,7 @@ TEST_CASE("frames can be fetched with gaps, again, and decoded in any order", "[
 }
 
 TEST_CASE("hundreds of files are one trajectory, though few may be open", "[formats]") {
-  std::vector<std::string> names = native_fixtures();
-#ifdef GOFR_HAS_CHEMFILES
-  names.emplace_back("brine.nc");
-#endif
-  const std::filesystem::path path = fixture(GENERATE_COPY(from_range(names)));
+  const std::filesystem::path path = fixture(GENERATE(from_range(native_fixtures())));
   const std::vector<ReadFrame> one = read_all(*open_file(path));
   const FewOpenFiles limit;
   const std::vector<ReadFrame> all = read_all(*open_trajectory(std::vector(300, path)));

@@ -11,7 +11,7 @@ std::vector<std::string> text_fixtures() {
 
 std::vector<std::string> native_fixtures() {
   std::vector<std::string> names = text_fixtures();
-  names.insert(names.end(), {"brine.dcd", "brine.trr", "brine.xtc"});
+  names.insert(names.end(), {"brine.dcd", "brine.trr", "brine.xtc", "brine.nc", "brine.gsd"});
   return names;
 }
 

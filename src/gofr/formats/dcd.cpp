@@ -15,6 +15,7 @@
 
 #include "gofr/core/byte_order.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/formats/binary_trajectory.hpp"
 #include "gofr/formats/readers.hpp"
 
 namespace gofr {
@@ -44,7 +45,7 @@ struct Markers {
 };
 
 std::string_view text_at(std::span<const std::byte> bytes, std::size_t offset, std::size_t size) {
-  return {reinterpret_cast<const char*>(bytes.data() + offset), size};
+  return as_text(bytes.subspan(offset, size));
 }
 
 std::optional<Markers> find_markers(std::span<const std::byte> head) {
@@ -238,15 +239,14 @@ GOFR_FMA_CLONES void interleave(const std::byte* __restrict x, const std::byte* 
   }
 }
 
-class Dcd final : public Trajectory {
+class Dcd final : public BinaryTrajectory {
  public:
-  explicit Dcd(InputFile file) : file_(std::move(file)), header_(read_header(file_)) {
-    const std::uint64_t body = file_.size() - header_.size;
-    if (body < frame_size(0)) {
-      throw Error(fmt::format("holds no whole frame of the {} atoms that its header claims",
-                              header_.atoms));
-    }
+  explicit Dcd(InputFile input)
+      : BinaryTrajectory(std::move(input), "dcd"), header_(read_header(file())) {
+    const std::uint64_t body = file().size() - header_.size;
+    if (body < frame_size(0)) throw_no_whole_frame(header_.atoms);
     frames_ = 1 + (body - frame_size(0)) / frame_size(1);
+    if (offset(frames_) != file().size()) warn(cut_frame_warning(*this));
     if (header_.free_atoms) {
       first_frame_.resize(header_.atoms);
       decode(0, first_frame_);
@@ -259,7 +259,7 @@ class Dcd final : public Trajectory {
     if (!header_.has_cell) return {header_.atoms, std::nullopt, time(frame)};
     const Markers& markers = header_.markers;
     std::array<std::byte, cell_size + 16> bytes{};
-    file_.read(offset(frame), std::span(bytes).first(markers.around(cell_size)));
+    file().read(offset(frame), std::span(bytes).first(markers.around(cell_size)));
     const std::byte* record = markers.open(bytes.data(), cell_size);
     std::array<double, 6> values{};
     for (std::size_t k = 0; k < values.size(); ++k) {
@@ -268,19 +268,19 @@ class Dcd final : public Trajectory {
     return {header_.atoms, decode_cell(values, header_), time(frame)};
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    return [this, frame](std::span<Vec3f> positions) { decode(frame, positions); };
-  }
-
-  [[nodiscard]] std::string where(std::size_t frame) const override {
-    return fmt::format("{}, frame {}", file_.path().string(), frame);
-  }
-
-  [[nodiscard]] std::string format() const override { return "dcd"; }
-
-  [[nodiscard]] std::vector<std::string> warnings() const override {
-    if (offset(frames_) == file_.size()) return {};
-    return {cut_frame_warning(*this)};
+  /// CP2K leaves the positions in the orientation of its input, which the six numbers do not keep.
+  [[nodiscard]] std::optional<std::string> cell_caveat() const override {
+    if (!header_.is_by("CP2K")) return std::nullopt;
+    const auto is_skewed = [&](std::size_t frame) {
+      std::optional<Cell> cell;
+      at_frame(*this, frame, [&] { cell = info(frame).cell; });
+      return cell && length(cell->angles() - Vec3d{90, 90, 90}) > 1e-3;
+    };
+    if (!is_skewed(0) && !is_skewed(frames_ - 1)) return std::nullopt;
+    return file().path().string() +
+           ": CP2K's DCD keeps the lengths and angles of this skewed cell, but not its "
+           "orientation, so g(r) is wrong unless a lay along x and b in the xy plane, or the "
+           "format was DCD_ALIGNED_CELL";
   }
 
  private:
@@ -306,13 +306,13 @@ class Dcd final : public Trajectory {
     return header_.size + (frame == 0 ? 0 : frame_size(0) + (frame - 1) * frame_size(1));
   }
 
-  void decode(std::size_t frame, std::span<Vec3f> positions) const {
+  void decode(std::size_t frame, std::span<Vec3f> positions) const override {
     const Markers& markers = header_.markers;
     const std::uint64_t length = 4 * stored_atoms(frame);
     const std::uint64_t column = markers.around(length);
     thread_local std::vector<std::byte> bytes;
     bytes.resize(3 * column);
-    file_.read(offset(frame) + cell_bytes(), bytes);
+    file().read(offset(frame) + cell_bytes(), bytes);
     const std::byte* x = markers.open(bytes.data(), length);
     const std::byte* y = markers.open(bytes.data() + column, length);
     const std::byte* z = markers.open(bytes.data() + 2 * column, length);
@@ -331,7 +331,6 @@ class Dcd final : public Trajectory {
     }
   }
 
-  InputFile file_;
   Header header_;
   std::size_t frames_ = 0;
   /// Where the fixed atoms are.

@@ -5,6 +5,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/formats/readers.hpp"
+#include "gofr/formats/unread_formats.hpp"
 #include "gofr/io/fields.hpp"
 #include "gofr/trajectory/joined_trajectory.hpp"
 
@@ -48,6 +49,7 @@ constexpr auto formats = std::to_array<Format>({
     {"xtc", "", looks_like_xtc, open_xtc},
     {"trr", "", looks_like_trr, open_trr},
     {"netcdf", "nc ncdf ncrst", looks_like_netcdf, open_netcdf},
+    {"gsd", "", looks_like_gsd, open_gsd},
     {"tpr", "", looks_like_tpr, open_tpr},
     {"tng", "", looks_like_tng, open_tng},
     text_trajectory("lammps-dump", "dump lammpstrj lammpsdump", looks_like_lammps_dump,
@@ -117,13 +119,18 @@ bool fits(const Format& format, const Head& head) {
   }
 }
 
-/// If no format fits, the hinted one is still tried, since its reader can say what is wrong.
+/// If no format fits, and the file is none of those that are known but not read, the hinted one is
+/// still tried, since its reader can say what is wrong.
 const Format* detected_format(const fs::path& path, const Head& head) {
   const Format* hinted = hinted_format(path);
   if (hinted != nullptr && fits(*hinted, head)) return hinted;
   const auto* found =
       std::ranges::find_if(formats, [&](const Format& format) { return fits(format, head); });
-  return found == formats.end() ? hinted : found;
+  if (found != formats.end()) return found;
+  const std::string name = lowered((head.compressed ? path.stem() : path.filename()).string());
+  const std::string extension = hinted != nullptr ? "" : name.substr(name.rfind('.') + 1);
+  if (const auto message = unread_format(head.text, extension)) throw Error(*message);
+  return hinted;
 }
 
 const Format& choose_format(const InputFile& file, const Format* forced) {

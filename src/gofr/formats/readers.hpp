@@ -19,6 +19,15 @@ std::unique_ptr<Trajectory> open_xtc(InputFile file);
 bool looks_like_trr(std::span<const std::byte> head);
 std::unique_ptr<Trajectory> open_trr(InputFile file);
 
+bool looks_like_netcdf(std::span<const std::byte> head);
+std::unique_ptr<Trajectory> open_netcdf(InputFile file);
+
+bool looks_like_gsd(std::span<const std::byte> head);
+std::unique_ptr<Trajectory> open_gsd(InputFile file);
+
+bool looks_like_tpr(std::span<const std::byte> head);
+std::unique_ptr<Trajectory> open_tpr(InputFile file);
+
 bool looks_like_gro(Lines& lines);
 std::unique_ptr<Syntax> gro_syntax();
 
@@ -45,15 +54,11 @@ Topology read_psf(Lines& lines);
 
 // chemfiles reads these, but every build knows them by sight.
 bool looks_like_cif(std::span<const std::byte> head);
-bool looks_like_netcdf(std::span<const std::byte> head);
 bool looks_like_tng(std::span<const std::byte> head);
-bool looks_like_tpr(std::span<const std::byte> head);
 
 /// These throw Error if the file is damaged, or if this build lacks chemfiles.
 std::unique_ptr<Trajectory> open_cif(InputFile file);
-std::unique_ptr<Trajectory> open_netcdf(InputFile file);
 std::unique_ptr<Trajectory> open_tng(InputFile file);
-std::unique_ptr<Trajectory> open_tpr(InputFile file);
 
 /// The adapter. `format` is gofr's name for the format, and `plugin` is chemfiles's.
 std::unique_ptr<Trajectory> open_with_chemfiles(const InputFile& file, std::string_view format,

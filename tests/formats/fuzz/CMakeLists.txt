@@ -25,7 +25,7 @@ gofr_add_folder(formats USES trajectory)
 target_sources(gofr_formats PRIVATE ${source}/gofr/formats/chemfiles/absent.cpp)
 
 # "any" covers detection and decompression.
-foreach(format any dcd gro lammps-data lammps-dump pdb prmtop psf trr xdatcar xtc xyz)
+foreach(format any dcd gro gsd lammps-data lammps-dump netcdf pdb prmtop psf tpr trr xdatcar xtc xyz)
   add_executable(fuzz-${format} target.cpp)
   string(REPLACE any "" name ${format})
   target_compile_definitions(fuzz-${format} PRIVATE GOFR_FUZZED_FORMAT="${name}")

@@ -31,8 +31,7 @@ std::optional<Cell> cell_of(const chemfiles::UnitCell& cell) {
   return result;
 }
 
-/// A TPR restarts its residue numbers in each molecule, so they are counted afresh.
-void add_residues(const chemfiles::Topology& source, bool renumber, Topology& topology) {
+void add_residues(const chemfiles::Topology& source, Topology& topology) {
   const chemfiles::Residue* last = nullptr;
   std::int64_t count = 0;
   for (std::size_t i = 0; i < source.size(); ++i) {
@@ -41,29 +40,25 @@ void add_residues(const chemfiles::Topology& source, bool renumber, Topology& to
     const bool is_new = residue != last || residue == nullptr;
     last = residue;
     count += is_new ? 1 : 0;
-    const std::int64_t number = renumber || !found ? count : found->id().value_or(count);
+    const std::int64_t number = found ? found->id().value_or(count) : count;
     add_residue(topology, found ? found->name() : "", number, is_new);
   }
 }
 
-Topology topology_of(const chemfiles::Topology& source, bool is_tpr) {
+Topology topology_of(const chemfiles::Topology& source) {
   Topology topology{.atoms = source.size()};
   const auto is_named = [](const chemfiles::Atom& atom) { return !atom.name().empty(); };
   if (std::ranges::none_of(source, is_named)) return topology;
   for (const chemfiles::Atom& atom : source) {
     topology.names.push_back(atom.name());
-    const auto force_field_type = atom.get<chemfiles::Property::STRING>("ff_type");
-    topology.types.push_back(force_field_type ? *force_field_type : atom.type());
+    topology.types.push_back(atom.type());
     topology.elements.push_back(atom.type());
-    // Other formats have no masses, and chemfiles would make them up unannounced.
-    if (is_tpr) topology.masses.push_back(atom.mass());
   }
-  if (!source.residues().empty()) add_residues(source, is_tpr, topology);
+  if (!source.residues().empty()) add_residues(source, topology);
   for (const chemfiles::Bond& bond : source.bonds()) {
     topology.bonds.push_back(
         {static_cast<std::int32_t>(bond[0]), static_cast<std::int32_t>(bond[1])});
   }
-  topology.has_bonds = is_tpr;
   return topology;
 }
 
@@ -76,14 +71,12 @@ class Adapter final : public Trajectory {
     const auto read = [&](std::size_t step) {
       return translating_errors([&] { return reader->read_step(step); });
     };
-    for (std::size_t step = 0; step < steps && !cut_; ++step) {
+    for (std::size_t step = 0; step < steps; ++step) {
       try {
         const chemfiles::Frame frame = read(step);
         frames_.push_back({frame.size(), cell_of(frame.cell())});
       } catch (const Error& error) {
-        // NetCDF's frames lie at fixed places, so only the file's end can keep one from being read.
-        cut_ = step > 0 && format_ == "netcdf";
-        if (!cut_) throw Error(fmt::format("frame {}: {}", step, error.what()));
+        throw Error(fmt::format("frame {}: {}", step, error.what()));
       }
     }
     if (frames_.empty()) throw Error("holds no frame");
@@ -106,7 +99,7 @@ class Adapter final : public Trajectory {
   }
 
   [[nodiscard]] Topology topology() override {
-    Topology topology = topology_of(read(0).topology(), format_ == "tpr");
+    Topology topology = topology_of(read(0).topology());
     // In a TNG, chemfiles gives a name's copy for the type, which would make CA calcium.
     if (format_ == "tng") topology.elements.clear();
     complete(topology);
@@ -124,11 +117,6 @@ class Adapter final : public Trajectory {
   }
 
   [[nodiscard]] std::string format() const override { return format_; }
-
-  [[nodiscard]] std::vector<std::string> warnings() const override {
-    if (!cut_) return {};
-    return {cut_frame_warning(*this)};
-  }
 
  private:
   std::unique_ptr<chemfiles::Trajectory> borrow() {
@@ -154,7 +142,6 @@ class Adapter final : public Trajectory {
   std::string format_;
   std::string plugin_;
   std::vector<FrameInfo> frames_;
-  bool cut_ = false;
 
   std::mutex mutex_;
   /// Open readers that no thread is using. None are kept while the file rests.
