@@ -34,12 +34,19 @@ std::vector<T> read_as(const StoredArray& array, const InputFile& file) {
 }
 
 GOFR_FMA_CLONES void swap_words(std::span<std::byte> bytes) {
-  for (std::size_t at = 0; at < bytes.size(); at += 4) {
+  const auto swap = [](std::byte* at) {
     std::uint32_t word = 0;
-    std::memcpy(&word, bytes.data() + at, 4);
+    std::memcpy(&word, at, 4);
     word = byte_swapped(word);
-    std::memcpy(bytes.data() + at, &word, 4);
+    std::memcpy(at, &word, 4);
+  };
+  // With a cache line in each turn, the stores set the pace, and not the loop.
+  constexpr std::size_t line = 64;
+  std::size_t at = 0;
+  for (; at + line <= bytes.size(); at += line) {
+    for (std::size_t k = 0; k < line; k += 4) swap(bytes.data() + at + k);
   }
+  for (; at < bytes.size(); at += 4) swap(bytes.data() + at);
 }
 
 }  // namespace
@@ -69,22 +76,22 @@ std::vector<std::int64_t> StoredArray::integers(const InputFile& file) const {
 void StoredArray::read_positions(const InputFile& file, std::span<Vec3f> positions,
                                  double scale) const {
   if (count != 3 * positions.size()) throw Error("the file changed while it was being read");
-  if (type.kind == Scalar::Kind::real && type.size == sizeof(float)) {
-    const std::span<std::byte> raw = std::as_writable_bytes(positions);
-    file.read(offset, raw);
-    if (type.order != std::endian::native) swap_words(raw);
-    if (scale == 1) return;
-    for (Vec3f& position : positions) position = to_position(scale * vec_cast<double>(position));
-    return;
-  }
   // In pieces that stay in the cache.
-  constexpr std::size_t piece = 2048;
+  constexpr std::size_t piece = 8192;
   for (std::size_t first = 0; first < positions.size(); first += piece) {
-    const std::size_t atoms = std::min(piece, positions.size() - first);
-    const std::vector<double> v =
-        StoredArray{type, offset + 3 * first * type.size, 3 * atoms}.reals(file);
-    for (std::size_t i = 0; i < atoms; ++i) {
-      positions[first + i] = to_position(scale * Vec3d{v[3 * i], v[3 * i + 1], v[3 * i + 2]});
+    const std::span<Vec3f> some =
+        positions.subspan(first, std::min(piece, positions.size() - first));
+    const StoredArray part{type, offset + 3 * first * type.size, 3 * some.size()};
+    if (type.kind == Scalar::Kind::real && type.size == sizeof(float)) {
+      file.read(part.offset, std::as_writable_bytes(some));
+      if (type.order != std::endian::native) swap_words(std::as_writable_bytes(some));
+      if (scale == 1) continue;
+      for (Vec3f& position : some) position = to_position(scale * vec_cast<double>(position));
+    } else {
+      const std::vector<double> v = part.reals(file);
+      for (std::size_t i = 0; i < some.size(); ++i) {
+        some[i] = to_position(scale * Vec3d{v[3 * i], v[3 * i + 1], v[3 * i + 2]});
+      }
     }
   }
 }
