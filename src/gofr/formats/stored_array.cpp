@@ -33,20 +33,14 @@ std::vector<T> read_as(const StoredArray& array, const InputFile& file) {
   return numbers;
 }
 
-GOFR_FMA_CLONES void swap_words(std::span<std::byte> bytes) {
-  const auto swap = [](std::byte* at) {
+GOFR_FMA_CLONES void swap_words(std::byte* bytes, std::size_t words) {
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < words; ++i) {
     std::uint32_t word = 0;
-    std::memcpy(&word, at, 4);
+    std::memcpy(&word, bytes + 4 * i, 4);
     word = byte_swapped(word);
-    std::memcpy(at, &word, 4);
-  };
-  // With a cache line in each turn, the stores set the pace, and not the loop.
-  constexpr std::size_t line = 64;
-  std::size_t at = 0;
-  for (; at + line <= bytes.size(); at += line) {
-    for (std::size_t k = 0; k < line; k += 4) swap(bytes.data() + at + k);
+    std::memcpy(bytes + 4 * i, &word, 4);
   }
-  for (; at < bytes.size(); at += 4) swap(bytes.data() + at);
 }
 
 }  // namespace
@@ -76,15 +70,16 @@ std::vector<std::int64_t> StoredArray::integers(const InputFile& file) const {
 void StoredArray::read_positions(const InputFile& file, std::span<Vec3f> positions,
                                  double scale) const {
   if (count != 3 * positions.size()) throw Error("the file changed while it was being read");
-  // In pieces that stay in the cache.
-  constexpr std::size_t piece = 8192;
+  // In pieces that stay in the cache. Smaller ones lose more to system calls than they gain.
+  constexpr std::size_t piece = 65536;
   for (std::size_t first = 0; first < positions.size(); first += piece) {
     const std::span<Vec3f> some =
         positions.subspan(first, std::min(piece, positions.size() - first));
     const StoredArray part{type, offset + 3 * first * type.size, 3 * some.size()};
     if (type.kind == Scalar::Kind::real && type.size == sizeof(float)) {
       file.read(part.offset, std::as_writable_bytes(some));
-      if (type.order != std::endian::native) swap_words(std::as_writable_bytes(some));
+      if (type.order != std::endian::native)
+        swap_words(std::as_writable_bytes(some).data(), part.count);
       if (scale == 1) continue;
       for (Vec3f& position : some) position = to_position(scale * vec_cast<double>(position));
     } else {
