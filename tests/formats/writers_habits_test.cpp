@@ -118,6 +118,7 @@ TEST_CASE("a PDB's cell goes to its own frame, before the atoms or after", "[for
   CHECK(vectors_of(*trajectory, 0).a.x == 10);
   CHECK(vectors_of(*trajectory, 1).a.x == 20);
   CHECK(trajectory->warnings().empty());
+  CHECK_THAT(all_warnings(*open_written("t.pdb", pdb("AECAEDAE"))), says("2 for 3 frames"));
 }
 
 TEST_CASE("PDB frames with nothing between them are told apart", "[formats]") {
@@ -198,6 +199,7 @@ TEST_CASE("VASP's spellings of one structure agree", "[formats]") {
           "Na Cl\n1 1\nSelective\nk\n-1 -1 -1 T T F\n-2 -1 -1 F F F\n\n0 0 0\n0 0 0\n",
       "salt\n2.0! scale\n" + cell +
           "Na Cl # elements\n1 1 ! two\nd\n-.25 -.25 -.25 Na\n-.5 -.25 -.25 Cl\n",
+      "Na1Cl1 rock salt\n2\n" + cell + "1 1\nDirect\n-.25 -.25 -.25\n-.5 -.25 -.25\n",
       "Na Cl\n2\n" + cell + "1 1\nDirect # not Cartesian\n-.25 -.25 -.25\n-.5 -.25 -.25\n",
       "salt\n2\n" + cell +
           "Na Cl\n1 1\nDirect configuration=     1\n-0.25-0.25-0.25\n-0.50-0.25 -0.25\n");

@@ -96,6 +96,8 @@ TEST_CASE("a name like a metal's is no metal at the length of a light atom's bon
   CHECK(gro_of(amide, 0.13).elements == Texts{"C", "O", "N", "Cl"});
   CHECK(gro_of(amide, 0.13).masses[0] == 12.011);
   CHECK(gro_of(amide, 0.24).elements == Texts{"Ca", "O", "Nd", "Cl"});
+  CHECK(topology_written("t.xyz", "2\n\nCa13 0 0 0\nO14 1.2 0 0\n").elements == Texts{"C", "O"});
+  CHECK(topology_written("nm.xyz", "3\n\nCa1 0 0 0\nO1 1.2 0 0\nH1 1.3 0 0\n").elements[0] == "Ca");
 }
 
 TEST_CASE("beads of any kind have no element", "[topology]") {

@@ -106,6 +106,7 @@ class Pdb final : public Syntax {
     }
     if (first_atoms_ == 0) first_atoms_ = frame.info.atoms;
     sizes_differ_ = sizes_differ_ || frame.info.atoms != first_atoms_;
+    ++frames_;
     return true;
   }
 
@@ -164,6 +165,12 @@ class Pdb final : public Syntax {
       all.emplace_back("some atoms have alternate locations, and each location counts as an atom");
     }
     if (sizes_differ_) all.emplace_back("its models differ in their numbers of atoms");
+    if (cells_follow_ && cell_records_ > 1 && cell_records_ != frames_) {
+      all.push_back(
+          fmt::format("the first CRYST1 comes after the first atoms, so each is taken to be of the "
+                      "frame before it, but there are {} for {} frames",
+                      cell_records_, frames_));
+    }
     if (!repeat_warning_.empty()) all.push_back(repeat_warning_);
     return all;
   }
@@ -201,7 +208,7 @@ class Pdb final : public Syntax {
         at.closed = atoms > 0;
         if (std::exchange(at.cell_came, false)) {
           frame.info.cell = cell_;
-        } else if (at.closed && (cells_follow_ || !has_cell_record_)) {
+        } else if (at.closed && (cells_follow_ || cell_records_ == 0)) {
           at.cell_came = read_trailer(lines);
         }
       } else {
@@ -266,7 +273,7 @@ class Pdb final : public Syntax {
       cell_ = pdb::read_cell(line);
       if (cell_) cell_ = scaled(*cell_, units_.cell);
       skewed_ = skewed_ || (cell_ && cell_->angles() != Cell::orthorhombic(1, 1, 1).angles());
-      has_cell_record_ = true;
+      ++cell_records_;
     } else if (record == Record::bonds) {
       bonds_come_again_ = bonds_ended_;
       if (!bonds_ended_) bonds_.emplace_back(line);
@@ -315,7 +322,8 @@ class Pdb final : public Syntax {
   std::vector<std::string> bonds_;
   std::size_t first_atoms_ = 0;
   std::size_t first_jumps_ = 0;
-  bool has_cell_record_ = false;
+  std::size_t frames_ = 0;
+  std::size_t cell_records_ = 0;
   bool cells_follow_ = false;
   bool next_begun_ = false;
   bool bonds_ended_ = false;

@@ -6,7 +6,6 @@
 // lines may end in comments, and its positions may be followed by velocities.
 
 #include <map>
-#include <utility>
 
 #include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
@@ -89,12 +88,28 @@ Header read_header(Lines& lines) {
   return header;
 }
 
-/// With VASP 4, it is the custom to list the elements as the title.
+/// Takes "Na", "NaCl" and "Na4Cl4". Empty for any other word, such as "BCC".
+std::vector<std::string> symbols_in_formula(std::string_view word) {
+  std::vector<std::string> symbols;
+  while (!word.empty()) {
+    const std::string_view symbol =
+        word.substr(0, word.find_first_not_of("abcdefghijklmnopqrstuvwxyz", 1));
+    if (!is_exact_symbol(symbol) || std::ranges::count(symbols, symbol) > 0) return {};
+    symbols.emplace_back(symbol);
+    word.remove_prefix(std::min(word.find_first_not_of("0123456789", symbol.size()), word.size()));
+  }
+  return symbols;
+}
+
+/// With VASP 4, it is the custom to start the title with the elements.
 std::vector<std::string> symbols_in_title(std::string_view title, std::size_t count) {
-  const std::vector<std::string> symbols = symbols_of(split(without_comment(title)));
-  const auto end = std::ranges::find_if_not(symbols, is_exact_symbol);
-  if (std::cmp_not_equal(end - symbols.begin(), count)) return {};
-  return {symbols.begin(), end};
+  std::vector<std::string> symbols;
+  for (const std::string& word : symbols_of(split(without_comment(title)))) {
+    const std::vector<std::string> more = symbols_in_formula(word);
+    if (more.empty()) break;
+    symbols.insert(symbols.end(), more.begin(), more.end());
+  }
+  return symbols.size() == count ? symbols : std::vector<std::string>();
 }
 
 /// Between frames, only whole words tell such a line from a title.
