@@ -104,6 +104,7 @@ TEST_CASE("an XYZ file may have its cell in the comment, or after the atoms", "[
   const auto guessed = with_comment("box = 10, 11, 12");
   CHECK(guessed->info(0).cell == Cell::orthorhombic(10, 11, 12));
   CHECK(guessed->cell_caveat());
+  CHECK(with_comment(" 10.0 11.0 12.0")->info(0).cell == Cell::orthorhombic(10, 11, 12));
   CHECK_FALSE(with_comment("box 0 10 0 10 0 10")->info(0).cell);
   CHECK_FALSE(with_comment("10 11 12")->info(0).cell);
 }
@@ -119,6 +120,15 @@ TEST_CASE("a PDB's cell goes to its own frame, before the atoms or after", "[for
   CHECK(vectors_of(*trajectory, 1).a.x == 20);
   CHECK(trajectory->warnings().empty());
   CHECK_THAT(all_warnings(*open_written("t.pdb", pdb("AECAEDAE"))), says("2 for 3 frames"));
+}
+
+TEST_CASE("a CRYST1 may lack its lengths or its angles", "[formats]") {
+  const ScratchFolder folder;
+  const std::string blank =
+      "CRYST1                             90.00  90.00  90.00 P 1           1\n";
+  CHECK_FALSE(open_written("t.pdb", blank + pdb("AE"))->info(0).cell);
+  CHECK(open_written("t.pdb", "CRYST1   10.000   11.000   12.000\n" + pdb("AE"))->info(0).cell ==
+        Cell::orthorhombic(10, 11, 12));
 }
 
 TEST_CASE("PDB frames with nothing between them are told apart", "[formats]") {

@@ -8,7 +8,9 @@ namespace {
 
 /// By how much a number overflows the `width` columns from `first` on.
 std::size_t excess_of(std::string_view line, std::size_t first, std::size_t width) {
-  const std::size_t end = std::min(line.find_first_not_of("0123456789", first), line.size());
+  constexpr std::size_t widest = 9;
+  const std::size_t end =
+      std::min({line.find_first_not_of("0123456789", first), line.size(), first + widest});
   return std::max(end, first + width) - first - width;
 }
 
@@ -33,11 +35,15 @@ std::optional<Cell> read_cell(std::string_view line) {
   const std::vector<std::string_view> words = split(rest);
   const auto is_real = [](std::string_view word) { return to_real(word).has_value(); };
   Vec3d lengths{};
-  Vec3d angles{};
+  Vec3d angles{90, 90, 90};
+  // A structure from electron microscopy may leave the lengths blank.
+  if (column(line, 6, 27).empty()) return std::nullopt;
   if (words.size() >= 6 && std::all_of(words.begin(), words.begin() + 6, is_real)) {
     Fields fields(rest);
     lengths = fields.vector();
     angles = fields.vector();
+  } else if (words.size() == 3 && std::ranges::all_of(words, is_real)) {
+    lengths = Fields(rest).vector();
   } else {
     lengths = {real_in_column(line, 6, 9), real_in_column(line, 15, 9),
                real_in_column(line, 24, 9)};

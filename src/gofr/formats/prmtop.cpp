@@ -53,7 +53,7 @@ std::size_t field_width(std::string_view format) {
 /// The 20 of "%format(20a4)". A line that was trimmed has lost the blank names at its end.
 std::size_t names_in_line(std::string_view format) {
   const std::size_t first = format.find('(') + 1;
-  constexpr std::size_t most = 80;
+  constexpr std::size_t most = 20;
   const std::string_view count = format.substr(first, format.find('a', first) - first);
   return std::min(to_number<std::size_t>(count).value_or(0), most);
 }
@@ -72,7 +72,8 @@ Sections read_sections(Lines& lines) {
       }
       if (words.starts_with("%format") && sections.wants(name)) {
         width = field_width(words);
-        names = sections.words.contains(name) ? names_in_line(words) : 0;
+        names =
+            sections.words.contains(name) && width <= max_line_length ? names_in_line(words) : 0;
       }
       continue;
     }

@@ -183,6 +183,14 @@ std::optional<StatedCell> stated_cell(std::string_view line) {
     const std::vector<double> numbers = words.numbers_after(key);
     if (may_be_cell(numbers)) return StatedCell{cell_from(numbers).value_or(Cell{}), false};
   }
+  // PLUMED writes the numbers alone. A step among them would have no point.
+  std::vector<double> numbers;
+  for (const std::string_view word : split(line)) {
+    const std::optional<double> number = to_real(word);
+    if (!number || word.find('.') == std::string_view::npos) return std::nullopt;
+    numbers.push_back(*number);
+  }
+  if (may_be_cell(numbers)) return StatedCell{cell_from(numbers).value_or(Cell{}), false};
   return std::nullopt;
 }
 

@@ -24,7 +24,7 @@ std::optional<StatedUnits> stated_units(std::string_view line);
 
 struct StatedCell {
   Cell cell;
-  /// Whether it is in a program's own form, and not just some numbers after "box" or "cell".
+  /// Whether it is in a program's own form, and not just some numbers, alone or after "box".
   bool is_certain = true;
 };
 
