@@ -217,6 +217,7 @@ TEST_CASE("VASP's spellings of one structure agree", "[formats]") {
   const auto trajectory = open_written("POSCAR", text + text);
   const ReadFrame due{{{-2, -2, -2}, {-4, -2, -2}}, Cell::orthorhombic(8, 8, 8)};
   CHECK(read_all(*trajectory) == std::vector{due, due});
+  CHECK(open_file("POSCAR", "poscar")->size() == 2);
   CHECK(trajectory->topology().elements == std::vector<std::string>{"Na", "Cl"});
 }
 

@@ -57,7 +57,7 @@ constexpr auto formats = std::to_array<Format>({
     text_topology("prmtop", "parm7", looks_like_prmtop, read_prmtop),
     text_topology("psf", "", looks_like_psf, read_psf),
     text_trajectory("gro", "", looks_like_gro, gro_syntax),
-    text_trajectory("xdatcar", "", looks_like_xdatcar, xdatcar_syntax),
+    text_trajectory("xdatcar", "poscar contcar vasp", looks_like_xdatcar, xdatcar_syntax),
     text_trajectory("xyz", "extxyz", looks_like_xyz, xyz_syntax),
     {"cif", "mmcif", looks_like_cif, open_cif},
     text_trajectory("pdb", "ent", looks_like_pdb, pdb_syntax),
