@@ -1,15 +1,13 @@
 // The tuned Kokkos kernel. A team has a histogram in scratch memory; each of its threads, which is
 // a warp on a GPU, takes one task at a time, and its vector lanes take the candidates.
 //
-// Kokkos has no vote, so lanes pack a list by drawing tickets from a counter in scratch memory.
+// Kokkos has no vote, so lanes fill a list by drawing tickets from a counter in scratch memory. On
+// NVIDIA's GPUs they vote all the same.
 #pragma once
-
-#ifdef __CUDACC__
-#include <cooperative_groups.h>
-#endif
 
 #include "device.hpp"
 #include "gofr/tiling/tables.hpp"
+#include "gofr/tiling/vote.hpp"
 
 namespace gofr::backends::kokkos {
 
@@ -19,17 +17,25 @@ inline constexpr int rows = 4;
 inline constexpr int block_size = rows * lanes;
 /// The atoms of a run that a lane stages at once. Two loads halve the waits for the L2 cache.
 inline constexpr int loads = 2;
+/// Unsure pairs wait for a warp's worth. The rest is room for those of one more block.
+inline constexpr int queue_size = lanes + 24;
 
 // NOLINTBEGIN(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
 
+/// Of a thread's lists.
+struct Sizes {
+  std::uint32_t listed, staged, queued;
+};
+
 /// One thread's share of the scratch memory.
 struct ThreadScratch {
-  tiling::TileTerms tile[tiling::max_flagged_tile];
+  /// One more than a tile, since the pair loop reads an atom ahead.
+  tiling::TileTerms tile[tiling::max_flagged_tile + 1];
   /// Candidates that reach the tile, packed so that no lane idles. Loads may overfill a block.
   tiling::LocalAtom stage[block_size + loads * lanes];
   tiling::Run runs[lanes];
-  tiling::QueuedPair queue[lanes];
-  std::uint32_t listed, staged, queued;
+  tiling::QueuedPair queue[queue_size];
+  Sizes sizes;
 };
 
 /// Kokkos's atomics take any address, and look up what memory it is in each time. In scratch memory
@@ -44,15 +50,12 @@ KOKKOS_FORCEINLINE_FUNCTION std::uint32_t fetch_add(std::uint32_t* in_scratch,
 #endif
 }
 
-/// The lanes of one thread each get a different number.
-KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_ticket(std::uint32_t* in_scratch) {
+/// All lanes call it, and those that have something to `append` get the next places of a list.
+KOKKOS_FORCEINLINE_FUNCTION std::uint32_t take_place(std::uint32_t& size, bool append) {
 #ifdef __CUDA_ARCH__
-  // They would be served one by one, so one draws for all.
-  const auto takers = cooperative_groups::coalesced_threads();
-  const std::uint32_t first = takers.thread_rank() == 0 ? fetch_add(in_scratch, takers.size()) : 0;
-  return takers.shfl(first, 0) + takers.thread_rank();
+  return tiling::vote_for_place(size, append);
 #else
-  return fetch_add(in_scratch, 1);
+  return append ? fetch_add(&size, 1) : 0;
 #endif
 }
 
@@ -65,6 +68,7 @@ class TileCounter {
       : team_(team),
         tables_(tables),
         task_(tables.tasks[task]),
+        tile_size_(task_.tile.size),
         sieve_(task_.sieve),
         scratch_(scratch),
         histogram_(histogram) {}
@@ -76,18 +80,19 @@ class TileCounter {
       scratch_.stage[i] = tables_.locals[tile.first + i];
       scratch_.tile[i] = tiling::terms_of(scratch_.stage[i].position);
     });
-    set(scratch_.staged, 0);
-    set(scratch_.queued, 0);
+    set(sizes().staged, 0);
+    set(sizes().queued, 0);
     if (task_.counts_own_pairs()) {
-      Kokkos::parallel_for(vector(tile.size), [&](int j) { meet<1>(j, &scratch_.stage[j]); });
+      Kokkos::parallel_for(vector(lanes),
+                           [&](int j) { meet<1>(j < tile.size ? j : 0, &scratch_.stage[j]); });
     }
-    const int runs = task_.stretches * tiling::ReadyTask::runs_per_stretch;
+    const int runs = task_.runs();
     for (int first = 0; first < runs; first += lanes) {
-      const int listed = list_runs(first, smaller(first + lanes, runs));
+      const int listed = list_runs(first, runs);
       for (int r = 0; r < listed; ++r) stage(scratch_.runs[r]);
     }
     count_rest();
-    recount_queued(0);
+    while (get(sizes().queued) > 0) recount_queued(1);
   }
 
  private:
@@ -110,6 +115,15 @@ class TileCounter {
 #endif
   }
 
+  /// With a vote, each lane keeps the sizes in its registers.
+  KOKKOS_FORCEINLINE_FUNCTION Sizes& sizes() {
+#ifdef __CUDA_ARCH__
+    return voted_;
+#else
+    return scratch_.sizes;
+#endif
+  }
+
   [[nodiscard]] KOKKOS_FORCEINLINE_FUNCTION int get(const std::uint32_t& counter) const {
     wait_for_lanes();
     const auto value = static_cast<int>(counter);
@@ -118,18 +132,19 @@ class TileCounter {
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void set(std::uint32_t& counter, int value) const {
-    Kokkos::single(Kokkos::PerThread(team_), [&] { counter = value; });
+    counter = value;
     wait_for_lanes();
   }
 
   /// The lanes work out one run each. Returns how many of those have atoms.
   KOKKOS_FORCEINLINE_FUNCTION int list_runs(int first, int last) {
-    set(scratch_.listed, 0);
-    Kokkos::parallel_for(vector(last - first), [&](int r) {
-      const tiling::Run run = tables_.run(task_, first + r);
-      if (run.first < run.last) scratch_.runs[take_ticket(&scratch_.listed)] = run;
+    set(sizes().listed, 0);
+    Kokkos::parallel_for(vector(lanes), [&](int r) {
+      const tiling::Run run = first + r < last ? tables_.run(task_, first + r) : tiling::Run{};
+      const std::uint32_t place = take_place(sizes().listed, run.first < run.last);
+      if (run.first < run.last) scratch_.runs[place] = run;
     });
-    return get(scratch_.listed);
+    return get(sizes().listed);
   }
 
   /// Counts a block whenever there is one, from the top, so that what is left need not move.
@@ -142,31 +157,44 @@ class TileCounter {
           atoms[k] = tables_.sorted[smaller(j + k * lanes, run.last - 1)];
         for (int k = 0; k < loads; ++k) {
           const tiling::LocalAtom candidate = sieve_.local(atoms[k], run.shift);
-          if (j + k * lanes >= run.last || !sieve_.reaches(candidate)) continue;
-          scratch_.stage[take_ticket(&scratch_.staged)] = candidate;
+          const bool keep = j + k * lanes < run.last && sieve_.reaches(candidate);
+          const std::uint32_t place = take_place(sizes().staged, keep);
+          if (keep) scratch_.stage[place] = candidate;
         }
       });
-      const int rest = get(scratch_.staged) - block_size;
+      const int rest = get(sizes().staged) - block_size;
       if (rest < 0) continue;
-      Kokkos::parallel_for(vector(lanes), [&](int lane) {
-        meet<rows>(task_.tile.size, &scratch_.stage[rest + lane]);
-      });
-      // Any later, and the next block would be likely to overfill the queue.
-      recount_queued(lanes / 2);
-      set(scratch_.staged, rest);
+      Kokkos::parallel_for(vector(lanes),
+                           [&](int lane) { meet<rows>(tile_size_, &scratch_.stage[rest + lane]); });
+      recount_queued(lanes);
+      set(sizes().staged, rest);
     }
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void count_rest() {
-    Kokkos::parallel_for(vector(get(scratch_.staged)),
-                         [&](int j) { meet<1>(task_.tile.size, &scratch_.stage[j]); });
+    const int rest = get(sizes().staged);
+    for (int first = 0; first < rest; first += lanes) {
+      Kokkos::parallel_for(vector(lanes), [&](int lane) {
+        meet<1>(first + lane < rest ? tile_size_ : 0, &scratch_.stage[first + lane]);
+      });
+    }
   }
 
-  /// The pair loop: one lane's candidates, which lie `lanes` apart, against the first tile atoms.
+  /// The pair loop: one lane's candidates, which lie `lanes` apart, against the tile. A lone
+  /// candidate counts only the first `partners`, but goes through the whole loop to stay in step.
   template <int Rows>
-  KOKKOS_FORCEINLINE_FUNCTION void meet(int atoms, const tiling::LocalAtom* candidates) {
+  KOKKOS_FORCEINLINE_FUNCTION void meet(int partners, const tiling::LocalAtom* candidates) {
+    const int atoms = tile_size_;
     const tiling::QuickRuler ruler = task_.quick_ruler;
-    [[maybe_unused]] Counter* const counters = histogram_ + ruler.first_bin();
+    [[maybe_unused]] Counter* counters = histogram_ + ruler.first_bin();
+#ifdef __CUDA_ARCH__
+    // Or nvcc would add the first bin again for each pair.
+    if constexpr (in_scratch) {
+      auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(counters));
+      asm volatile("" : "+r"(address));
+      counters = static_cast<Counter*>(__cvta_shared_to_generic(address));
+    }
+#endif
     Vec3f b[Rows];
     float b_squared[Rows];
     for (int k = 0; k < Rows; ++k) {
@@ -175,11 +203,14 @@ class TileCounter {
     }
     tiling::UnsureFlags<Rows> unsure;
     std::uint32_t flag = tiling::first_flag(atoms);
+    tiling::TileTerms ahead = scratch_.tile[0];
 #ifdef __CUDA_ARCH__
 #pragma unroll 4
 #endif
     for (int i = 0; i < atoms; ++i, flag >>= 1U) {
-      const tiling::TileTerms atom = scratch_.tile[i];
+      const tiling::TileTerms atom = ahead;
+      ahead = scratch_.tile[i + 1];
+      if (Rows == 1 && i >= partners) continue;
       std::uint32_t places[Rows];
       for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
       for (int k = 0; k < Rows; ++k) {
@@ -192,27 +223,28 @@ class TileCounter {
         }
       }
     }
-    while (unsure.any()) {
+    // Unsure pairs wait until there are enough of them for all lanes to enter float64 at once.
+    while (tiling::in_any_lane(unsure.any())) {
+      const bool has_one = unsure.any();
+      const std::uint32_t place = take_place(sizes().queued, has_one);
+      if (!has_one) continue;
       const auto [row, atom] = unsure.take(atoms);
       const tiling::LocalAtom candidate = candidates[row * lanes];
-      enqueue({candidate.position, candidate.source, atom});
+      const tiling::QueuedPair pair{candidate.position, candidate.source, atom};
+      if (place < queue_size) {
+        scratch_.queue[place] = pair;
+      } else {
+        recount(pair);
+      }
     }
   }
 
-  /// Unsure pairs wait until there are enough of them for most lanes to enter float64 at once.
-  KOKKOS_FORCEINLINE_FUNCTION void enqueue(const tiling::QueuedPair& pair) {
-    if (const std::uint32_t place = take_ticket(&scratch_.queued); place < lanes) {
-      scratch_.queue[place] = pair;
-    } else {
-      recount(pair);
-    }
-  }
-
-  KOKKOS_FORCEINLINE_FUNCTION void recount_queued(int more_than) {
-    const int queued = smaller(get(scratch_.queued), +lanes);
-    if (queued <= more_than) return;
-    Kokkos::parallel_for(vector(queued), [&](int q) { recount(scratch_.queue[q]); });
-    set(scratch_.queued, 0);
+  KOKKOS_FORCEINLINE_FUNCTION void recount_queued(int at_least) {
+    const int queued = smaller(get(sizes().queued), +queue_size);
+    if (queued < at_least) return;
+    const int rest = larger(queued - lanes, 0);
+    Kokkos::parallel_for(vector(queued - rest), [&](int q) { recount(scratch_.queue[rest + q]); });
+    set(sizes().queued, rest);
   }
 
   KOKKOS_FORCEINLINE_FUNCTION void recount(const tiling::QueuedPair& pair) {
@@ -233,9 +265,11 @@ class TileCounter {
   const Team& team_;
   const tiling::Tables& tables_;
   const tiling::ReadyTask& task_;
+  int tile_size_;
   tiling::Sieve sieve_;
   ThreadScratch& scratch_;
   Counter* histogram_;
+  [[maybe_unused]] Sizes voted_{};
 };
 
 // NOLINTEND(*-avoid-c-arrays)

@@ -56,7 +56,8 @@ void launch(const Space& space, int team_size, const Sweep<InScratch>& sweep) {
 
 class Tuned final : public tiling::TunedBackend<Device> {
  public:
-  explicit Tuned(const Device& device) : TunedBackend(device, 120'000, 8e11) {}
+  explicit Tuned(const Device& device)
+      : TunedBackend(device, {.tile_size = lanes, .tasks = 120'000}, 8e11) {}
 
  private:
   void sort(const Tables& tables) override { sort_atoms(*device_.space, tables); }

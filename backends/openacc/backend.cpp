@@ -60,6 +60,9 @@ Device open(const BackendOptions& options) {
     throw BrokenDeviceError("the openacc backend's kernels ran on the host, not on " + device.name +
                             "; " + option("devices", "host") + " allows that");
   }
+  // The runtime keeps a stream for each number, so they repeat. Sharing one does no harm.
+  static std::atomic<unsigned> opened = 0;
+  device.queue = static_cast<int>(opened++ % 32);
   if (acc_get_device_type() == acc_device_nvidia) {
     pinning_device = number;
     device.host_memory = tiling::pinned_memory<pin, unpin>();
@@ -73,7 +76,7 @@ BackendEntry entry() {
   return {.name = "openacc",
           .summary = "OpenACC directives",
           .offloads = true,
-          .workers = 2,
+          .workers = 4,
           .devices = devices,
           .create = [](const BackendOptions& options) {
             const Device device = open(options);

@@ -4,7 +4,8 @@
 namespace gofr::backends::openacc {
 namespace {
 
-void count_rows(const Device& /*device*/, tiling::PairRows rows, std::uint64_t* counts) {
+void count_rows(const Device& device, tiling::PairRows rows, std::uint64_t* counts) {
+  acc_wait(device.queue);
 #pragma acc parallel loop gang copyin(rows) deviceptr(counts)
   for (std::int64_t i = 0; i < rows.size; ++i) {
     const tiling::PairRows::Row row = rows.row(i);

@@ -4,6 +4,7 @@
 // At each `vector` loop GCC sends the lanes every live variable and the whole stack frame. So each
 // such loop has a small routine of its own, which is never inlined and gets only pointers.
 #include "device.hpp"
+#include "gofr/tiling/vote.hpp"
 
 namespace gofr::backends::openacc {
 namespace {
@@ -18,6 +19,8 @@ constexpr int rows = 4;
 constexpr int block_size = rows * lanes;
 /// The atoms of a run that are staged at once. Two loads halve the waits for the L2 cache.
 constexpr int load_size = 2 * lanes;
+/// Unsure pairs wait for a warp's worth. The rest is room for those of one more block.
+constexpr int queue_size = lanes + 20;
 
 // NOLINTBEGIN(*-avoid-c-arrays): they must stay uninitialised, in on-chip memory or in registers.
 
@@ -27,8 +30,11 @@ struct Worker {
   /// Candidates that reach the tile, packed so that no lane idles. A load may overfill a block.
   LocalAtom stage[block_size + load_size];
   tiling::Run runs[lanes];
-  tiling::QueuedPair queue[lanes];
+  tiling::QueuedPair queue[queue_size];
   std::uint32_t listed, staged, queued;
+  /// The runs before this one are used up, and so are `offset` atoms of it.
+  std::uint32_t run;
+  std::int32_t offset;
   const Tables* tables;
   const ReadyTask* task;
   /// The gang's, or null if the bins do not fit on chip. Pairs then go straight to `totals`.
@@ -48,17 +54,53 @@ GOFR_HD T fetch_add(T& counter, std::type_identity_t<T> amount) {
   return before;
 }
 
-/// A `vector` loop should end with a barrier for the lanes, but GCC 12 leaves it out.
+/// A `vector` loop should end with a barrier for the lanes, but GCC 12 leaves it out. Each worker
+/// has a named one: `bar.warp.sync` may leave lanes out of step, and ptxas relies on a routine not
+/// to.
 GOFR_HD void wait_for_lanes() {
 #ifdef GOFR_ON_NVIDIA
-  if (GOFR_ON_NVIDIA) asm volatile("bar.warp.sync 0xffffffff;" ::: "memory");
+  if (GOFR_ON_NVIDIA) {
+    asm volatile("{ .reg .b32 n; mov.u32 n, %%tid.y; add.u32 n, n, 1; bar.sync n, 32; }"
+                 :
+                 :
+                 : "memory");
+  }
 #endif
 }
 
-// GCC forgets which memory a pointer is to, and loads a structure a word at a time. The pair loop
-// says in PTX that its load and its atomic are on chip.
+// GCC moves a structure a word at a time, and forgets which memory a pointer is to. PTX moves an
+// atom whole, and tells the pair loop that its load and its atomic are on chip.
 
-GOFR_HD tiling::TileTerms load(const tiling::TileTerms& on_chip) {
+/// For a `LocalAtom` or a `SortedAtom`.
+template <class Atom>
+GOFR_HD Atom load(const Atom& from) {
+#ifdef GOFR_ON_NVIDIA
+  if (GOFR_ON_NVIDIA) {
+    decltype(from.position.x) x, y, z;
+    std::int32_t source;
+    asm volatile("{ .reg .b32 s; ld.v4.b32 {%0, %1, %2, s}, [%4]; mov.b32 %3, s; }"
+                 : "=r"(x), "=r"(y), "=r"(z), "=r"(source)
+                 : "r"(&from));
+    return {{x, y, z}, source};
+  }
+#endif
+  return from;
+}
+
+GOFR_HD void store(LocalAtom& to, const LocalAtom& atom) {
+  const auto [x, y, z] = atom.position;
+#ifdef GOFR_ON_NVIDIA
+  if (GOFR_ON_NVIDIA) {
+    asm volatile("{ .reg .b32 s; mov.b32 s, %4; st.v4.b32 [%0], {%1, %2, %3, s}; }"
+                 :
+                 : "r"(&to), "r"(x), "r"(y), "r"(z), "r"(atom.source));
+    return;
+  }
+#endif
+  to = {{x, y, z}, atom.source};
+}
+
+GOFR_HD tiling::TileTerms load_on_chip(const tiling::TileTerms& on_chip) {
 #ifdef GOFR_ON_NVIDIA
   if (GOFR_ON_NVIDIA) {
     float x, y, z, squared;
@@ -81,7 +123,7 @@ GOFR_HD void increment(std::uint32_t* on_chip) {
   fetch_add(*on_chip, 1);
 }
 
-/// The address that `load` and `increment` take.
+/// The address that `load_on_chip` and `increment` take.
 template <class T>
 GOFR_HD T* chip_address(T* address) {
 #ifdef GOFR_ON_NVIDIA
@@ -109,24 +151,41 @@ GOFR_HD void add(const Worker& own, std::int32_t bin, int amount) {
   add(own, move.to, 1);
 }
 
-/// The pair loop: one lane's candidates, which lie `lanes` apart, against the first tile atoms.
+/// All lanes call it, and those that have something to `append` get the next places of a list.
+/// `size` is the list's, and `known` the lane's own count of the most that it can be by now.
+GOFR_HD std::uint32_t take_place(std::uint32_t& size, std::uint32_t& known, bool append) {
+#ifdef GOFR_ON_NVIDIA
+  if (GOFR_ON_NVIDIA) {
+    const std::uint32_t place = tiling::vote_for_place(known, append);
+    size = known;
+    return place;
+  }
+#endif
+  known += lanes;
+  return append ? fetch_add(size, 1) : 0;
+}
+
+/// The pair loop: one lane's candidates, which lie `lanes` apart, against the tile. A lone
+/// candidate counts only the first `partners`, but goes through the whole loop to stay in step.
 template <int Rows, bool OnChip>
-GOFR_HD void meet(Worker& own, int atoms, const LocalAtom* candidates) {
+GOFR_HD void meet(Worker& own, int partners, const LocalAtom* candidates) {
+  const int atoms = own.task->tile.size;
   const tiling::QuickRuler ruler = own.task->quick_ruler;
   std::uint32_t* const counters =
       OnChip ? chip_address(own.histogram + ruler.first_bin()) : nullptr;
-  const tiling::TileTerms* const tile = chip_address(own.tile);
+  const tiling::TileTerms* tile = chip_address(own.tile);
   Vec3f b[Rows];
   float b_squared[Rows];
 #pragma GCC unroll 4
   for (int k = 0; k < Rows; ++k) {
-    b[k] = candidates[k * lanes].position;
+    b[k] = load(candidates[k * lanes]).position;
     b_squared[k] = tiling::fused_squared(b[k]);
   }
   tiling::UnsureFlags<Rows> unsure;
-  std::uint32_t flag = tiling::first_flag(atoms);
-  for (int i = 0; i < atoms; ++i, flag >>= 1U) {
-    const tiling::TileTerms atom = load(tile[i]);
+  // It is not unrolled: that takes 30 registers more, and overfills the instruction cache.
+  for (std::uint32_t flag = tiling::first_flag(atoms); flag != 0; flag >>= 1U) {
+    const tiling::TileTerms atom = load_on_chip(*tile++);
+    if (Rows == 1 && partners-- <= 0) continue;
     std::uint32_t places[Rows];
 #pragma GCC unroll 4
     for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
@@ -140,15 +199,18 @@ GOFR_HD void meet(Worker& own, int atoms, const LocalAtom* candidates) {
       }
     }
   }
-  // Unsure pairs wait until there are enough of them for most lanes to enter float64 at once.
-  while (unsure.any()) {
+  // Unsure pairs wait until there are enough of them for all lanes to enter float64 at once.
+  for (std::uint32_t queued = own.queued; tiling::in_any_lane(unsure.any());) {
+    const bool has_one = unsure.any();
+    const std::uint32_t place = take_place(own.queued, queued, has_one);
+    if (!has_one) continue;
     const auto [row, atom] = unsure.take(atoms);
-    const auto [x, y, z] = candidates[row * lanes].position;
-    const std::int32_t source = candidates[row * lanes].source;
-    if (const std::uint32_t place = fetch_add(own.queued, 1); place < lanes) {
-      own.queue[place] = {{x, y, z}, source, atom};
+    const LocalAtom candidate = load(candidates[row * lanes]);
+    const auto [x, y, z] = candidate.position;
+    if (place < queue_size) {
+      own.queue[place] = {{x, y, z}, candidate.source, atom};
     } else {
-      recount(own, x, y, z, source, atom);
+      recount(own, x, y, z, candidate.source, atom);
     }
   }
 }
@@ -162,18 +224,19 @@ GOFR_HD void meet(Worker& own, int atoms, const LocalAtom* candidates) {
   }
 }
 
-/// Staged candidates `first` up to `last`, one to a lane. If they are the tile `itself`, each meets
-/// only the atoms before it.
+/// Staged candidates `from` up to `to`, one to a lane. If they are the tile `itself`, each meets
+/// only the atoms before it. A copy for each caller would overfill the instruction cache.
 #pragma acc routine vector
-[[gnu::noinline]] void meet_singly(Worker& own, int first, int last, bool itself) {
+[[gnu::noinline, gnu::noclone]] void meet_singly(Worker& own, int from, int to, bool itself) {
 #pragma acc loop vector
   for (int lane = 0; lane < lanes; ++lane) {
-    for (int j = first + lane; j < last; j += lanes) {
-      const int atoms = itself ? j : own.task->tile.size;
+    for (int first = from; first < to; first += lanes) {
+      const int j = first + lane;
+      const int partners = itself ? j : own.task->tile.size;
       if (own.histogram != nullptr) {
-        meet<1, true>(own, atoms, &own.stage[j]);
+        meet<1, true>(own, j < to ? partners : 0, &own.stage[j]);
       } else {
-        meet<1, false>(own, atoms, &own.stage[j]);
+        meet<1, false>(own, j < to ? partners : 0, &own.stage[j]);
       }
     }
     wait_for_lanes();
@@ -185,100 +248,128 @@ GOFR_HD void meet(Worker& own, int atoms, const LocalAtom* candidates) {
 #pragma acc loop vector
   for (int i = 0; i < lanes; ++i) {
     if (i < own.task->tile.size) {
-      own.stage[i] = own.tables->locals[own.task->tile.first + i];
-      own.tile[i] = tiling::terms_of(own.stage[i].position);
+      const LocalAtom atom = load(own.tables->locals[own.task->tile.first + i]);
+      store(own.stage[i], atom);
+      own.tile[i] = tiling::terms_of(atom.position);
     }
     wait_for_lanes();
   }
 }
 
+/// Unless it is compiled for size, it takes 30 registers more than any other routine, and fewer
+/// gangs fit.
 #pragma acc routine seq
-[[gnu::noinline]] void list_run(Worker& own, int index) {
-  const tiling::Run run = own.tables->run(*own.task, index);
-  if (run.first < run.last) own.runs[fetch_add(own.listed, 1)] = run;
+template <bool MaySqueeze>
+[[gnu::noinline, gnu::cold]] void list_run(Worker& own, int index) {
+  const tiling::Run run = own.tables->run(*own.task, index, MaySqueeze);
+  if (run.first >= run.last) return;
+  // Field by field, or GCC would call `memcpy`, which moves a byte at a time.
+  tiling::Run& listed = own.runs[fetch_add(own.listed, 1)];
+  listed.first = run.first;
+  listed.last = run.last;
+  listed.shift.x = run.shift.x;
+  listed.shift.y = run.shift.y;
+  listed.shift.z = run.shift.z;
 }
 
 /// The lanes work out one run each, and list those that have atoms.
 #pragma acc routine vector
+template <bool MaySqueeze>
 [[gnu::noinline]] void list_runs(Worker& own, int first, int last) {
 #pragma acc loop vector
   for (int lane = 0; lane < lanes; ++lane) {
-    if (first + lane < last) list_run(own, first + lane);
+    if (first + lane < last) list_run<MaySqueeze>(own, first + lane);
     wait_for_lanes();
   }
 }
 
-/// Field by field, since a whole structure would go through the stack frame.
-GOFR_HD void push(Worker& own, const LocalAtom& candidate) {
-  const auto [x, y, z] = candidate.position;
-  own.stage[fetch_add(own.staged, 1)] = {{x, y, z}, candidate.source};
+GOFR_HD void push(Worker& own, std::uint32_t& staged, const LocalAtom& candidate, bool keep) {
+  const std::uint32_t place = take_place(own.staged, staged, keep);
+  if (keep) store(own.stage[place], candidate);
 }
 
-/// Stages the next atoms of a run that reach the tile.
+/// Stages the next atoms of the listed runs that reach the tile, until there may be a block.
 #pragma acc routine vector
-[[gnu::noinline]] void stage(Worker& own, const tiling::Run& run, int first) {
+[[gnu::noinline]] void stage(Worker& own, std::uint32_t first_run, int first_offset,
+                             std::uint32_t first_place) {
 #pragma acc loop vector
   for (int lane = 0; lane < lanes; ++lane) {
     const tiling::Sieve sieve = own.task->sieve;
     const tiling::SortedAtom* sorted = own.tables->sorted;
-    const int last = run.last;
-    const int j = first + lane;
-    const LocalAtom one = sieve.local(sorted[smaller(j, last - 1)], run.shift);
-    const LocalAtom other = sieve.local(sorted[smaller(j + lanes, last - 1)], run.shift);
-    if (j < last && sieve.reaches(one)) push(own, one);
-    if (j + lanes < last && sieve.reaches(other)) push(own, other);
+    const std::uint32_t listed = own.listed;
+    std::uint32_t r = first_run;
+    int offset = first_offset;
+    for (std::uint32_t staged = first_place; r < listed && staged < block_size;) {
+      const auto [x, y, z] = own.runs[r].shift;
+      const int first = own.runs[r].first + offset;
+      const int last = own.runs[r].last;
+      const int j = first + lane;
+      const LocalAtom one = sieve.local(load(sorted[smaller(j, last - 1)]), {x, y, z});
+      const LocalAtom other = sieve.local(load(sorted[smaller(j + lanes, last - 1)]), {x, y, z});
+      push(own, staged, one, j < last && sieve.reaches(one));
+      push(own, staged, other, j + lanes < last && sieve.reaches(other));
+      offset = first + load_size < last ? offset + load_size : 0;
+      r += offset == 0 ? 1 : 0;
+    }
+    // Every lane has come to the same place.
+    own.run = r;
+    own.offset = offset;
     wait_for_lanes();
   }
 }
 
+/// Takes a pair for each lane from the top of the queue.
 #pragma acc routine vector
 [[gnu::noinline]] void recount_queued(Worker& own) {
+  const int queued = smaller(static_cast<int>(own.queued), +queue_size);
 #pragma acc loop vector
-  for (std::uint32_t q = 0; q < lanes; ++q) {
-    const tiling::QueuedPair& pair = own.queue[q];
-    const Vec3f& b = pair.candidate;
-    if (q < own.queued) recount(own, b.x, b.y, b.z, pair.source, pair.atom);
+  for (int lane = 0; lane < lanes; ++lane) {
+    if (lane < queued) {
+      const tiling::QueuedPair& pair = own.queue[queued - 1 - lane];
+      recount(own, pair.candidate.x, pair.candidate.y, pair.candidate.z, pair.source, pair.atom);
+    }
     wait_for_lanes();
   }
-  own.queued = 0;
+  own.queued = larger(queued - lanes, 0);
 }
 
 /// Counts a block whenever there is one, from the top, so that what is left need not move.
 #pragma acc routine vector
-[[gnu::noinline]] void count_run(Worker& own, const tiling::Run& run) {
-  for (int first = run.first; first < run.last; first += load_size) {
-    stage(own, run, first);
-    const int rest = static_cast<int>(own.staged) - block_size;
-    if (rest < 0) continue;
+[[gnu::noinline]] void count_runs(Worker& own) {
+  own.run = own.offset = 0;
+  while (own.run < own.listed) {
+    stage(own, own.run, own.offset, own.staged);
+    if (own.staged < block_size) continue;
+    const auto rest = static_cast<int>(own.staged -= block_size);
     if (own.histogram != nullptr) {
       meet_block(own, rest);
     } else {
       meet_singly(own, rest, rest + block_size, false);
     }
-    own.staged = rest;
-    // Any later, and the next block would be likely to overfill the queue.
-    if (own.queued > lanes / 2) recount_queued(own);
+    if (own.queued >= lanes) recount_queued(own);
   }
 }
 
 #pragma acc routine vector
+template <bool MaySqueeze>
 [[gnu::noinline]] void count_task(Worker& own) {
   own.staged = own.queued = 0;
   load_tile(own);
   if (own.task->counts_own_pairs()) meet_singly(own, 0, own.task->tile.size, true);
-  const int runs = own.task->stretches * ReadyTask::runs_per_stretch;
+  const int runs = own.task->runs();
   for (int first = 0; first < runs; first += lanes) {
     own.listed = 0;
-    list_runs(own, first, runs);
-    for (std::uint32_t r = 0; r < own.listed; ++r) count_run(own, own.runs[r]);
+    list_runs<MaySqueeze>(own, first, runs);
+    count_runs(own);
   }
   meet_singly(own, 0, static_cast<int>(own.staged), false);
-  recount_queued(own);
+  while (own.queued > 0) recount_queued(own);
 }
 
 /// Workers take tasks until none is left, or until the gang's histogram could wrap. Its counter of
 /// tasks lies after the spare bin.
 #pragma acc routine worker
+template <bool MaySqueeze>
 [[gnu::noinline]] void run_gang(const Tables& tables, Worker* workers, int size,
                                 std::uint32_t* histogram, int bins, std::uint64_t* totals) {
 #pragma acc loop worker vector
@@ -294,7 +385,7 @@ GOFR_HD void push(Worker& own, const LocalAtom& candidate) {
       const std::int64_t task = fetch_add(*tables.tasks_taken, 1);
       if (task >= tables.task_count) break;
       own.task = &tables.tasks[task];
-      if (own.task->tile.size > 0) count_task(own);
+      if (own.task->tile.size > 0) count_task<MaySqueeze>(own);
     }
   }
 
@@ -311,31 +402,38 @@ struct Gang {
   std::uint32_t histogram[Bins + 2];
 };
 
-/// Returns false, having done nothing, if such a gang is too small for the bins, or too large.
-template <int Bins, int Workers>
-bool launch(const Device& device, Tables tables, std::uint64_t* totals) {
-  constexpr std::size_t bytes = sizeof(Gang<Bins, Workers>);
-  if (Bins > 0 && (tables.plan.bins.count > Bins || bytes > device.scratch_limit)) return false;
-  const int bins = Bins > 0 ? tables.plan.bins.count : 0;
-  // Enough to fill the largest GPU. Those that start late find no task.
-  const auto gangs = static_cast<int>(
+/// Enough to fill the largest GPU. Those that start late find no task.
+GOFR_HD int gangs_for(const Tables& tables) {
+  return static_cast<int>(
       larger(smaller<std::int64_t>(tables.task_count, 1024),
              ceil_div<std::int64_t>(tables.task_count, tables.tasks_per_histogram)));
-#pragma acc parallel loop gang num_gangs(gangs) num_workers(Workers) vector_length(lanes) \
-    copyin(tables) deviceptr(totals)
-  for (int gang = 0; gang < gangs; ++gang) {
+}
+
+/// Returns false, having done nothing, if such a gang is too small for the bins, or too large.
+template <int Bins, int Workers, bool MaySqueeze = true>
+bool launch(const Device& device, const Job* job) {
+  constexpr std::size_t bytes = sizeof(Gang<Bins, Workers>);
+  // GCC keeps a little of the 48 KB. A kernel that takes more would fail only as it is loaded.
+  static_assert(bytes <= 48 * 1024 - 256);
+  if (Bins > 0 && (job->tables.plan.bins.count > Bins || bytes > device.scratch_limit)) {
+    return false;
+  }
+#pragma acc parallel loop gang num_gangs(gangs_for(job->tables)) num_workers(Workers) \
+    vector_length(lanes) present(job[ : 1]) async(device.queue)
+  for (int gang = 0; gang < gangs_for(job->tables); ++gang) {
+    const int bins = Bins > 0 ? job->tables.plan.bins.count : 0;
 #ifdef GOFR_ON_NVIDIA
     // GCC does put the variable below on chip. But it keeps as much room in each lane's stack
     // frame, and again on chip to copy that frame through, so a gang would have only three workers.
     if (GOFR_ON_NVIDIA) {
       Gang<Bins, Workers>* own = nullptr;
       asm("{ .shared .align 16 .b8 gang[%1]; cvta.shared.u64 %0, gang; }" : "=r"(own) : "n"(bytes));
-      run_gang(tables, own->workers, Workers, own->histogram, bins, totals);
+      run_gang<MaySqueeze>(job->tables, own->workers, Workers, own->histogram, bins, job->totals);
       continue;
     }
 #endif
     Gang<Bins, Workers> own;
-    run_gang(tables, own.workers, Workers, own.histogram, bins, totals);
+    run_gang<MaySqueeze>(job->tables, own.workers, Workers, own.histogram, bins, job->totals);
   }
   return true;
 }
@@ -344,10 +442,12 @@ bool launch(const Device& device, Tables tables, std::uint64_t* totals) {
 
 }  // namespace
 
-void sweep_in_gangs(const Device& device, const Tables& tables, std::uint64_t* totals) {
-  if (launch<2048, 8>(device, tables, totals)) return;
-  if (launch<8192, 3>(device, tables, totals)) return;
-  launch<0, 4>(device, tables, totals);
+void sweep_in_gangs(const Device& device, const Job* job) {
+  if (!job->tables.squeezed && launch<2048, 7, false>(device, job)) return;
+  // A search in a squeezed grid takes more registers, which leaves room for fewer workers.
+  if (launch<2048, 5>(device, job)) return;
+  if (launch<8192, 3>(device, job)) return;
+  launch<0, 4>(device, job);
 }
 
 }  // namespace gofr::backends::openacc

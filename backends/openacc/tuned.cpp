@@ -6,49 +6,44 @@ namespace {
 
 using tiling::Tables;
 
-void size_layers(Tables tables) {
-#pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t s = 0; s <= tables.layers; ++s) tables.sizes[s] = 0;
+constexpr int workers = 4;
 
-#pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t i = 0; i < tables.atoms; ++i) {
-    const std::int32_t layer = tables.locate(i);
+/// One lane for each element. GCC's own choice leaves most lanes with none.
+int gangs_for(std::int64_t elements) {
+  return static_cast<int>(
+      clamped<std::int64_t>(ceil_div<std::int64_t>(elements, workers * 32), 1, 1 << 20));
+}
+
+void size_layers(const Job* job, int queue) {
+#pragma acc parallel loop gang worker vector num_gangs(gangs_for(job->tables.layers + 1)) \
+    num_workers(workers) present(job[ : 1]) async(queue)
+  for (std::int32_t s = 0; s <= job->tables.layers; ++s) job->tables.sizes[s] = 0;
+
+#pragma acc parallel loop gang worker vector num_gangs(gangs_for(job->tables.atoms)) \
+    num_workers(workers) present(job[ : 1]) async(queue)
+  for (std::int32_t i = 0; i < job->tables.atoms; ++i) {
+    const std::int32_t layer = job->tables.locate(i);
     if (layer >= 0) {
 #pragma acc atomic update
-      tables.sizes[layer] += 1;
+      job->tables.sizes[layer] += 1;
     }
   }
 }
 
-/// OpenACC has no scan. A gang sums each chunk by reduction; then a lane scans each chunk.
-void scan_layers(const std::int32_t* sizes, std::int32_t* starts, std::int32_t size,
-                 tiling::Buffer<std::int32_t, Device>& chunk_sums) {
-  const auto chunk = larger(256, static_cast<std::int32_t>(std::sqrt(size) / 4));
-  const std::int32_t chunks = ceil_div(size, chunk);
-  std::int32_t* sums = chunk_sums.reserve(chunks);
-#pragma acc parallel loop gang deviceptr(sizes, sums)
-  for (std::int32_t c = 0; c < chunks; ++c) {
-    const std::int32_t end = smaller((c + 1) * chunk, size);
-    std::int32_t sum = 0;
-#pragma acc loop vector reduction(+ : sum)
-    for (std::int32_t s = c * chunk; s < end; ++s) sum += sizes[s];
-    sums[c] = sum;
-  }
-
-#pragma acc parallel loop gang vector deviceptr(sizes, starts, sums)
-  for (std::int32_t c = 0; c < chunks; ++c) {
-    std::int32_t start = 0;
-    for (std::int32_t earlier = 0; earlier < c; ++earlier) start += sums[earlier];
-    for (std::int32_t s = c * chunk; s < smaller((c + 1) * chunk, size); ++s) {
-      starts[s] = start;
-      start += sizes[s];
-    }
-  }
+/// OpenACC has no scan.
+template <int Step>
+void scan_layers(const Job* job, int queue) {
+#pragma acc parallel loop gang worker vector num_gangs(gangs_for(job->scan.width(Step))) \
+    num_workers(workers) present(job[ : 1]) async(queue)
+  for (std::int32_t k = 0; k < job->scan.width(Step); ++k) job->scan.step(Step, k);
+  if constexpr (Step + 1 < tiling::scan_steps) scan_layers<Step + 1>(job, queue);
 }
 
-void place_atoms(Tables tables) {
-#pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int32_t i = 0; i < tables.atoms; ++i) {
+void place_atoms(const Job* job, int queue) {
+#pragma acc parallel loop gang worker vector num_gangs(gangs_for(job->tables.atoms)) \
+    num_workers(workers) present(job[ : 1]) async(queue)
+  for (std::int32_t i = 0; i < job->tables.atoms; ++i) {
+    const Tables& tables = job->tables;
     const tiling::Location location = tables.locations[i];
     if (location.layer >= 0) {
       std::int32_t rank = 0;
@@ -59,28 +54,55 @@ void place_atoms(Tables tables) {
   }
 }
 
-void prepare_tasks(Tables tables) {
-#pragma acc parallel loop gang worker vector copyin(tables)
-  for (std::int64_t t = 0; t < tables.task_count; ++t) tables.prepare(t);
+void prepare_tasks(const Job* job, int queue) {
+#pragma acc parallel loop gang worker vector num_gangs(gangs_for(job->tables.task_count)) \
+    num_workers(workers) present(job[ : 1]) async(queue)
+  for (std::int64_t t = 0; t < job->tables.task_count; ++t) job->tables.prepare(t);
 }
 
 class Tuned final : public tiling::TunedBackend<Device> {
  public:
-  explicit Tuned(const Device& device) : TunedBackend(device, 30'000, 3e11) {}
+  explicit Tuned(const Device& device)
+      : TunedBackend(device, {.tile_size = 32, .tasks = 30'000}, 5e11) {
+    device_.select();
+    acc_create(&job_, sizeof job_);
+    tiling::is_exiting();  // Its first call must come before the exit.
+  }
+
+  Tuned(const Tuned&) = delete;
+  Tuned& operator=(const Tuned&) = delete;
+
+  ~Tuned() override {
+    if (tiling::is_exiting()) return;
+    device_.select();
+    acc_delete(&job_, sizeof job_);
+  }
 
  private:
   void sort(const Tables& tables) override {
-    size_layers(tables);
-    scan_layers(tables.sizes, tables.starts, tables.layers + 1, chunk_sums_);
-    place_atoms(tables);
+    send({tables, {tables.sizes, tables.starts, tables.layers + 1, sums_}, nullptr});
+    size_layers(&job_, device_.queue);
+    scan_layers<0>(&job_, device_.queue);
+    place_atoms(&job_, device_.queue);
   }
 
   void sweep(const Tables& tables, std::uint64_t* totals) override {
-    prepare_tasks(tables);
-    sweep_in_gangs(device_, tables, totals);
+    send({tables, {}, totals});
+    prepare_tasks(&job_, device_.queue);
+    sweep_in_gangs(device_, &job_);
   }
 
-  tiling::Buffer<std::int32_t, Device> chunk_sums_{"the scan", device_};
+  void send(const Job& job) {
+    acc_wait(device_.queue);
+    // GCC keeps a block of arguments from each queued launch, until memory is next allocated.
+    if (++jobs_ % 256 == 0) device_.release(Device::allocate(1, "a launch"));
+    job_ = job;
+    acc_update_device_async(&job_, sizeof job_, device_.queue);
+  }
+
+  Job job_{};
+  std::uint32_t jobs_ = 0;
+  tiling::Buffer<std::int32_t, Device> sums_{"the scan", device_};
 };
 
 }  // namespace

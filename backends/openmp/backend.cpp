@@ -65,7 +65,7 @@ BackendEntry entry() {
           .summary = "OpenMP target offloading",
           .offloads = true,
           // Every target region blocks, so it takes several to keep a GPU busy.
-          .workers = 4,
+          .workers = 6,
           .devices = devices,
           .create = [](const BackendOptions& options) {
             const Device device = open(options);

@@ -6,8 +6,10 @@
 #include "gofr/core/gpu_names.hpp"
 #include "kernels.hpp"
 
-#ifdef __NVCOMPILER
+#if defined(__NVCOMPILER)
 #include <nv/target>
+#elif defined(__ACPP_STDPAR__)
+#include <tbb/global_control.h>
 #endif
 
 namespace gofr::backends::stdpar {
@@ -30,10 +32,23 @@ bool runs_on_gpu() {
   return *on_gpu == 1;
 }
 
+/// AdaptiveCpp closes a stream as each thread ends, which crashes if the GPU's runtime has ended
+/// first. So this handler, which is later than the runtime's and runs before it, ends oneTBB's
+/// threads.
+void end_threads_before_runtime() {
+#ifdef __ACPP_STDPAR__
+  [[maybe_unused]] static const int registered = std::atexit([] {
+    tbb::task_scheduler_handle scheduler{tbb::attach{}};
+    tbb::finalize(scheduler, std::nothrow);
+  });
+#endif
+}
+
 Device open(const BackendOptions& options) {
   const int wanted = options.device;
   if (offloads && wanted != host_device) require_usable_gpu("stdpar", 0);
   const bool on_gpu = offloads && runs_on_gpu();
+  if (on_gpu) end_threads_before_runtime();
   choose_device("stdpar", wanted, 1);
   if (on_gpu && wanted == host_device) {
     throw NoDeviceError("this build of the stdpar backend offloads; build it with g++ for the CPU");

@@ -54,7 +54,7 @@ class Search {
       for (std::int32_t j = task.tile.first; task.counts_own_pairs() && j < end; ++j) {
         meet(locals_[j], j);
       }
-      for (std::int32_t r = 0; r < task.stretches * ReadyTask::runs_per_stretch; ++r) {
+      for (std::int32_t r = 0; r < task.runs(); ++r) {
         const Run run = tables_.run(task, r);
         for (std::int32_t j = run.first; j < run.last; ++j) {
           const LocalAtom candidate = task.sieve.local(sorted_[j], run.shift);
@@ -70,7 +70,7 @@ class Search {
   [[nodiscard]] double pairs_in_halos() const {
     double pairs = 0;
     for (const ReadyTask& task : tasks_) {
-      for (std::int32_t r = 0; r < task.stretches * ReadyTask::runs_per_stretch; ++r) {
+      for (std::int32_t r = 0; r < task.runs(); ++r) {
         const Run run = tables_.run(task, r);
         pairs += 1.0 * task.tile.size * std::max(run.last - run.first, 0);
       }

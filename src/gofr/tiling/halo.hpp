@@ -64,6 +64,12 @@ class Halo {
 
   [[nodiscard]] GOFR_HD std::int32_t stretches() const { return planes_ * rows_; }
 
+  /// If so, no stretch has more than two runs.
+  [[nodiscard]] GOFR_HD bool is_within_a_period() const {
+    // The quarter that is left covers all rounding.
+    return !grid_->squeezed && 2 * (half_.x + radius_) < 0.75F * brick_->size.x;
+  }
+
   /// Stretch `index` of `stretches()`. Those out of reach have no runs.
   [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index, bool may_squeeze = true) const {
     const Brick& brick = *brick_;

@@ -14,7 +14,8 @@ namespace gofr::tiling {
 template <class Device, class Threads>
 class HostBackend final : public TunedBackend<Device> {
  public:
-  explicit HostBackend(const Device& device) : TunedBackend<Device>(device, 0, 0) {}
+  explicit HostBackend(const Device& device)
+      : TunedBackend<Device>(device, {.tile_size = max_flagged_tile}, 0) {}
 
  private:
   using TunedBackend<Device>::device_;
@@ -31,20 +32,33 @@ class HostBackend final : public TunedBackend<Device> {
     });
   }
 
-  /// The threads do the arithmetic. One of them counts and places the atoms, and needs no atomics.
+  /// Calls `visit(atom, location)` for each atom that is sorted. A few threads each go through all
+  /// the atoms, and visit those in their own layers. So they need no atomics.
+  template <class Visit>
+  void by_layers(const Tables& tables, Visit visit) const {
+    const int parts = clamped(tables.atoms / 20'000, 1, smaller(device_.threads, 4));
+    const std::int32_t width = ceil_div(tables.layers, parts);
+    Threads::share(device_, parts, parts, [&](std::int64_t part, int /*worker*/, auto /*loop*/) {
+      const auto first = static_cast<std::int32_t>(part) * width;
+      for (std::int32_t i = 0; i < tables.atoms; ++i) {
+        const Location location = tables.locations[i];
+        if (static_cast<std::uint32_t>(location.layer - first) <
+            static_cast<std::uint32_t>(width)) {
+          visit(i, location);
+        }
+      }
+    });
+  }
+
   void sort(const Tables& tables) override {
     in_chunks(tables.atoms, 2048,
               [&](std::int64_t i) GOFR_INLINED { tables.locate(static_cast<std::int32_t>(i)); });
-    const std::span<const Location> locations(tables.locations, tables.atoms);
     std::fill_n(tables.sizes, tables.layers + 1, 0);
-    for (const Location& location : locations) {
-      if (location.layer >= 0) ++tables.sizes[location.layer];
-    }
+    by_layers(tables, [&](std::int32_t /*atom*/, Location at) { ++tables.sizes[at.layer]; });
     std::inclusive_scan(tables.sizes, tables.sizes + tables.layers + 1, tables.starts);
-    for (std::int32_t i = 0; i < tables.atoms; ++i) {
-      const auto [position, layer] = locations[i];
-      if (layer >= 0) tables.sorted[--tables.starts[layer]] = {position, i};
-    }
+    by_layers(tables, [&](std::int32_t atom, Location at) {
+      tables.sorted[--tables.starts[at.layer]] = {at.position, atom};
+    });
     std::fill_n(tables.sorted + tables.starts[tables.layers], spare_atoms, SortedAtom{});
   }
 

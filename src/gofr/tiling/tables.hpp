@@ -15,6 +15,16 @@ GOFR_HD Vec3f magnitudes(Vec3f v) {
   return {std::fabs(v.x), std::fabs(v.y), std::fabs(v.z)};
 }
 
+#ifdef GOFR_ON_NVIDIA
+/// Clamps to [0, 1].
+GOFR_HD float saturated(float value) {
+  std::uint32_t bits = bits_of(value);
+  asm("{ .reg .b32 v; mov.b32 v, %0; cvt.sat.f32.f32 v, v; mov.b32 %0, v; }" : "+r"(bits));
+  __builtin_memcpy(&value, &bits, sizeof bits);
+  return value;
+}
+#endif
+
 /// Turns the sorted atoms of a halo into a tile's candidates.
 struct Sieve {
   Vec3f half_box;
@@ -27,27 +37,35 @@ struct Sieve {
   }
 
   [[nodiscard]] GOFR_HD bool reaches(const LocalAtom& candidate) const {
-    // As `squared_gap`, but with no comparisons: d + |d| is 2d if d is positive, and 0 if not.
     const Vec3f d = magnitudes(candidate.position) - half_box;
+#ifdef GOFR_ON_NVIDIA
+    // As `squared_gap`, but clamped on both sides, which costs no instruction.
+    if (GOFR_ON_NVIDIA) {
+      return fused_squared({saturated(d.x), saturated(d.y), saturated(d.z)}) <= cutoff_squared;
+    }
+#endif
+    // As `squared_gap`, but with no comparisons: d + |d| is 2d if d is positive, and 0 if not.
     return squared(d + magnitudes(d)) <= 4 * cutoff_squared;
   }
 };
 
 /// A task with all that its lanes would otherwise each work out.
 struct ReadyTask : Task {
-  /// The most runs that a stretch has.
-  static constexpr int runs_per_stretch = 4;
-
   Halo search;
   /// Those of the halo that are this task's share.
   std::int32_t stretches;
+  /// A stretch has at most 2 to this power of runs.
+  std::int32_t run_bits;
   Sieve sieve;
   Bracket bracket;
   QuickRuler quick_ruler;
 
+  /// The indices that `Tables::run` takes.
+  [[nodiscard]] GOFR_HD std::int32_t runs() const { return stretches << run_bits; }
+
   /// Stretch `index` of `stretches`.
-  [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index) const {
-    return search.stretch(share + index * shares);
+  [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index, bool may_squeeze = true) const {
+    return search.stretch(share + index * shares, may_squeeze);
   }
 };
 
@@ -57,7 +75,7 @@ struct alignas(16) Location {
   std::int32_t layer;
 };
 
-/// A vector loop may read this many sorted atoms past the last.
+/// A vector loop may read this many of the sorted atoms, or of `locals`, past the last.
 inline constexpr int spare_atoms = 16;
 
 /// The bin that a pair was counted in, and the one that it belongs to. Either may be the spare.
@@ -86,6 +104,9 @@ struct Tables {
   std::uint64_t* tasks_taken;
   /// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
   std::uint32_t tasks_per_histogram;
+  /// Whether any grid is. The search in such a grid costs registers, so a kernel may compile it
+  /// apart.
+  bool squeezed;
 
   /// Fills `locations[atom]`, and returns its layer.
   GOFR_HD std::int32_t locate(std::int32_t atom) const {
@@ -113,6 +134,7 @@ struct Tables {
       const Bracket bracket = make_bracket(box, task.frame->brick, plan.bins);
       task.search = task.halo(box, plan.bins);
       task.stretches = ceil_div(task.search.stretches() - task.share, task.shares);
+      task.run_bits = task.search.is_within_a_period() ? 1 : 2;
       task.sieve = {box.half, task.frame->brick.quantum, bracket.cutoff_squared};
       task.bracket = bracket;
       task.quick_ruler = QuickRuler(box, task.frame->brick, plan.bins);
@@ -123,11 +145,12 @@ struct Tables {
     tasks[index] = task;
   }
 
-  /// A task's runs, numbered with `runs_per_stretch` to a stretch, so that lanes can find one each.
-  /// Most are empty.
-  [[nodiscard]] GOFR_HD Run run(const ReadyTask& task, std::int32_t index) const {
-    const Stretch stretch = task.stretch(index / ReadyTask::runs_per_stretch);
-    const std::int32_t within = index % ReadyTask::runs_per_stretch;
+  /// A task's runs, numbered with as many to each stretch, so that lanes can find one each. Most
+  /// are empty.
+  [[nodiscard]] GOFR_HD Run run(const ReadyTask& task, std::int32_t index,
+                                bool may_squeeze = true) const {
+    const Stretch stretch = task.stretch(index >> task.run_bits, may_squeeze);
+    const std::int32_t within = index & ((1 << task.run_bits) - 1);
     return within < stretch.runs ? task.search.run(stretch, within, starts) : Run{};
   }
 

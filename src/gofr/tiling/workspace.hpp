@@ -144,11 +144,13 @@ class NaiveBackend final : public DeviceBackend<Device> {
 template <class Device>
 class TunedBackend : public DeviceBackend<Device> {
  public:
-  /// About `tasks` tasks keep a GPU busy, and it then counts about `rate` pairs a second.
-  TunedBackend(const Device& device, std::int64_t tasks, double rate)
+  /// About `tuning.tasks` tasks keep a GPU busy, and it then counts about `rate` pairs a second.
+  TunedBackend(const Device& device, const Tuning& tuning, double rate)
       : DeviceBackend<Device>(device),
-        wanted_tasks_(device.is_host ? 16 * device.threads : tasks),
-        rate_(device.is_host ? 4e8 * device.threads : rate) {}
+        tuning_(tuning),
+        rate_(device.is_host ? 4e8 * device.threads : rate) {
+    if (device.is_host) tuning_.tasks = 16 * device.threads;
+  }
 
   [[nodiscard]] double rough_rate() const final { return rate_; }
 
@@ -189,7 +191,9 @@ class TunedBackend : public DeviceBackend<Device> {
  private:
   /// Plans the batch, copies it, and makes room for the other tables.
   Tables upload(const Batch& batch) {
-    plan_.make(batch, {.tile_size = safe_tile_size(batch), .tasks = wanted_tasks_});
+    Tuning tuning = tuning_;
+    tuning.tile_size = std::min(tuning.tile_size, safe_tile_size(batch));
+    plan_.make(batch, tuning);
     PlanView view = plan_.view();
     view.frames = frames_.upload(plan_.frames());
     view.grids = grids_.upload(plan_.grids());
@@ -207,17 +211,19 @@ class TunedBackend : public DeviceBackend<Device> {
             .sizes = sizes_.reserve(plan_.layers() + 1),
             .starts = starts_.reserve(plan_.layers() + 1),
             .sorted = sorted_.reserve(plan_.positions().size() + spare_atoms),
-            .locals = locals_.reserve(plan_.positions().size()),
+            .locals = locals_.reserve(plan_.positions().size() + spare_atoms),
             .tasks = tasks_.reserve(most_tasks),
             .tasks_taken = tasks_taken_.reserve(1),
-            .tasks_per_histogram = UINT32_MAX / most_partners(batch) / view.tile_size};
+            .tasks_per_histogram = UINT32_MAX / most_partners(batch) / view.tile_size,
+            .squeezed = std::any_of(plan_.grids().begin(), plan_.grids().end(),
+                                    [](const Grid& grid) { return grid.squeezed; })};
   }
 
   [[nodiscard]] std::int64_t tasks_of(std::size_t pair) const {
     return plan_.pair_tasks()[pair + 1] - plan_.pair_tasks()[pair];
   }
 
-  std::int64_t wanted_tasks_;
+  Tuning tuning_;
   double rate_;
   Plan plan_;
   Buffer<TiledFrame, Device> frames_{"the cells", device_};
