@@ -1,24 +1,14 @@
 // The entry of the CUDA or the HIP backend.
-#include "batch_maker.hpp"
 #include "gpu_backend.hpp"
 #include "kernels.hpp"
 
 namespace gofr::backends::gpu {
 namespace {
 
-template <class GpuKernel>
-class MakingBackend final : public GpuBackend<GpuKernel> {
- public:
-  using GpuBackend<GpuKernel>::GpuBackend;
-
-  std::unique_ptr<BatchMaker> batch_maker(const SiteRecipe& recipe) override {
-    return make_batch_maker(this->gpu(), recipe);
-  }
-};
-
 std::unique_ptr<Backend> create(const BackendOptions& options) {
-  if (options.kernel == Kernel::naive) return std::make_unique<MakingBackend<NaiveKernel>>(options);
-  return std::make_unique<MakingBackend<TunedKernel>>(options);
+  const DeviceScope scope;
+  if (options.kernel == Kernel::naive) return std::make_unique<GpuBackend<NaiveKernel>>(options);
+  return std::make_unique<GpuBackend<TunedKernel>>(options);
 }
 
 }  // namespace

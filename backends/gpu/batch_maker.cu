@@ -40,13 +40,14 @@ class GpuBatchMaker final : public BatchMaker {
   [[nodiscard]] std::size_t room() const override { return room_; }
 
   void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) override {
-    device_.make_current();
+    const DeviceScope scope(device_.number);
     check(rt::upload(bytes_.reserve(total) + offset, bytes.data(), bytes.size(), stream_.handle()),
           "copying in");
     stream_.wait();
   }
 
   void load(std::span<const xtc::Frame> frames) override {
+    const DeviceScope scope(device_.number);
     begin(frames.size(), frames.front().atoms);
     const int most_pieces = xtc::most_pieces(size_.atoms);
     starts_.reserve(frames.size() * most_pieces);
@@ -58,9 +59,17 @@ class GpuBatchMaker final : public BatchMaker {
              pieces_.data(), last_wanted_.data(), atoms_.data(), faulty_.data());
   }
 
+  void load(std::span<const PlainFrame> frames) override {
+    const DeviceScope scope(device_.number);
+    begin(frames.size(), frames.front().atoms);
+    for_each(size_.atoms, copy_plain, bytes_.data(), plain_.upload(frames, stream_), atoms_.data(),
+             faulty_.data());
+  }
+
   void load(std::span<const PositionArray> arrays, std::size_t first, std::size_t count) override {
     std::size_t atoms = 0;
     for (const PositionArray& array : arrays) atoms += array.atoms;
+    const DeviceScope scope(device_.number);
     begin(count, static_cast<int>(atoms));
     check(rt::wait({}), "waiting for the positions");
     Vec3f* to = atoms_.data();
@@ -72,7 +81,7 @@ class GpuBatchMaker final : public BatchMaker {
   }
 
   const Vec3f* make(const BatchReport& report) override {
-    device_.make_current();
+    const DeviceScope scope(device_.number);
     lattices_.upload(report.lattices, stream_);
     sampled_sites_.upload(report.sampled_sites, stream_);
     const Vec3f* sites = place_sites();
@@ -101,7 +110,6 @@ class GpuBatchMaker final : public BatchMaker {
 
  private:
   void begin(std::size_t frames, int atoms) {
-    device_.make_current();
     frames_ = static_cast<int>(frames);
     size_ = {atoms, site_count_ > 0 ? site_count_ : atoms};
     atoms_.reserve(frames * atoms);
@@ -164,6 +172,7 @@ class GpuBatchMaker final : public BatchMaker {
   FrameSize size_{};
   DeviceArray<std::byte> bytes_{"the packed frames"};
   DeviceArray<xtc::Frame> packed_{"the frames' headers"};
+  DeviceArray<PlainFrame> plain_{"the frames' layouts"};
   DeviceArray<xtc::Cursor> starts_{"the frames' pieces"};
   DeviceArray<int> pieces_{"the numbers of pieces"};
   DeviceArray<Vec3f> atoms_{"the positions"};
@@ -180,12 +189,12 @@ class GpuBatchMaker final : public BatchMaker {
 }  // namespace
 
 std::unique_ptr<BatchMaker> make_batch_maker(const Device& device, const SiteRecipe& recipe) {
-  device.make_current();
+  const DeviceScope scope(device.number);
   return std::make_unique<GpuBatchMaker>(device, recipe);
 }
 
 void download_from(int device, const void* from, void* to, std::size_t bytes) {
-  check(rt::use_device(device), "choosing the device");
+  const DeviceScope scope(device);
   check(rt::download(to, from, bytes, {}), "copying positions out");
   check(rt::wait({}), "copying positions out");
 }

@@ -1,4 +1,4 @@
-// Makes batches on the GPU, from XTC frames or from a caller's arrays.
+// Makes batches on the GPU, from a file's bytes or from a caller's arrays.
 #pragma once
 
 #include "device.hpp"

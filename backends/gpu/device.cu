@@ -1,3 +1,5 @@
+#include <atomic>
+
 #include "device.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/gpu_names.hpp"
@@ -43,14 +45,26 @@ rt::DeviceProperties properties_of(int device) {
   return properties;
 }
 
+/// Any device that has started can pin memory for all.
+std::atomic<int> started_device = 0;
+
 void* pin(std::size_t bytes) {
+  const DeviceScope scope(started_device);
   void* memory = nullptr;
   check(rt::allocate_pinned(&memory, bytes), "pinning host memory");
   return memory;
 }
 
+/// For destructors. With no device current, the runtime would start the default one.
+template <class Handle>
+void give_back(rt::Status (*release)(Handle), Handle handle) {
+  const DeviceScope scope;
+  forgive(rt::use_device(started_device));
+  forgive(release(handle));
+}
+
 void unpin(void* memory) {
-  forgive(rt::release_pinned(memory));
+  give_back(rt::release_pinned, memory);
 }
 
 }  // namespace
@@ -77,6 +91,7 @@ Device::Device(const BackendOptions& options) {
     throw BrokenDeviceError(prefix() + "cannot use device " + std::to_string(number) + ": " +
                             consume(status));
   }
+  started_device = number;
   const rt::DeviceProperties properties = properties_of(number);
   name = properties.name;
   multiprocessors = properties.multiProcessorCount;
@@ -84,7 +99,26 @@ Device::Device(const BackendOptions& options) {
   check(rt::shared_memory_limit(&shared_bytes, number), "asking about the device");
 }
 
-void Device::make_current() const {
+#ifdef __HIP__
+DeviceScope::DeviceScope() {
+  forgive(hipGetDevice(&number_));
+}
+DeviceScope::~DeviceScope() {
+  forgive(rt::use_device(number_));
+}
+#else
+DeviceScope::DeviceScope() {
+  static void* const get = nvidia_function("cuCtxGetCurrent");
+  if (get != nullptr) reinterpret_cast<int (*)(void**)>(get)(&context_);
+}
+
+DeviceScope::~DeviceScope() {
+  static void* const set = nvidia_function("cuCtxSetCurrent");
+  if (set != nullptr) reinterpret_cast<int (*)(void*)>(set)(context_);
+}
+#endif
+
+DeviceScope::DeviceScope(int number) : DeviceScope() {
   check(rt::use_device(number), "choosing the device");
 }
 
@@ -102,11 +136,11 @@ std::pmr::memory_resource* pinned_memory() {
 }
 
 Stream::~Stream() {
-  if (!tiling::is_exiting()) forgive(rt::destroy_stream(handle_));
+  if (!tiling::is_exiting()) give_back(rt::destroy_stream, handle_);
 }
 
 void DeviceMemory::release(void* memory) {
-  forgive(rt::release(memory));
+  give_back(rt::release, memory);
 }
 
 void* DeviceMemory::allocate(std::size_t bytes, const char* label) {

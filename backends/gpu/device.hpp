@@ -21,12 +21,23 @@ void check(rt::Status status, const char* doing);
 /// Throws NoDeviceError, saying why, if there are none.
 std::vector<std::string> device_names();
 
+/// Each thread has a current device, and the thread may be that of a program with GPU work of its
+/// own. It gets its own back when this ends.
+class DeviceScope : Immovable {
+ public:
+  DeviceScope();
+  explicit DeviceScope(int number);
+  ~DeviceScope();
+
+ private:
+  /// On NVIDIA's GPUs it is a context, as choosing the default device would start that one too.
+  [[maybe_unused]] void* context_ = nullptr;
+  [[maybe_unused]] int number_ = 0;
+};
+
 struct Device {
   /// Makes the device that `options` name the calling thread's. Throws NoDeviceError.
   explicit Device(const BackendOptions& options);
-
-  /// Each thread has its own current device, and any thread may call a backend.
-  void make_current() const;
 
   /// Loads a kernel now, not in its first launch. Throws BrokenDeviceError if the build has no code
   /// for this device.

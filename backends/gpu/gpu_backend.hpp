@@ -2,7 +2,7 @@
 // another's kernels.
 #pragma once
 
-#include "device.hpp"
+#include "batch_maker.hpp"
 #include "gofr/core/profile_range.hpp"
 
 namespace gofr::backends::gpu {
@@ -15,7 +15,7 @@ class GpuBackend : public Backend {
       : device_(options), kernel_(device_, options) {}
 
   void reserve(const Batch& batch) override {
-    device_.make_current();
+    const DeviceScope scope(device_.number);
     kernel_.reserve(batch);
     counts_.reserve(batch.count_size());
     downloaded_.resize(batch.count_size());
@@ -23,7 +23,7 @@ class GpuBackend : public Backend {
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     if (batch.count_size() == 0) return;
-    device_.make_current();
+    const DeviceScope scope(device_.number);
     downloaded_.resize(batch.count_size());
     {
       const ProfileRange range("Enqueue");
@@ -39,8 +39,9 @@ class GpuBackend : public Backend {
   [[nodiscard]] double rough_rate() const override { return GpuKernel::rough_rate; }
   [[nodiscard]] std::pmr::memory_resource* host_memory() const override { return pinned_memory(); }
 
- protected:
-  [[nodiscard]] const Device& gpu() const { return device_; }
+  std::unique_ptr<BatchMaker> batch_maker(const SiteRecipe& recipe) override {
+    return make_batch_maker(device_, recipe);
+  }
 
  private:
   Device device_;

@@ -33,6 +33,13 @@ class SharedHistogram {
     for (int k = threadIdx.x; k < (bins_ + 2) * copies_; k += blockDim.x) counters_[k] = 0;
   }
 
+  /// For adding to: its bin 0 is this one's bin `first`.
+  __device__ SharedHistogram from(int first) const {
+    SharedHistogram rest = *this;
+    rest.offset_ += sizeof(int) * copies_ * first;
+    return rest;
+  }
+
   /// Adds to the bin that `biased` holds as `bias + bin`. One multiply-add makes the address: the
   /// bias cancels modulo 2³².
   __device__ void add_biased(float biased, int amount) const {

@@ -1,6 +1,7 @@
 // The two GPU kernels, each with the device memory that it needs.
 #pragma once
 
+#include "bundles.hpp"
 #include "device.hpp"
 #include "gofr/tiling/plan.hpp"
 
@@ -31,7 +32,7 @@ class Sorter {
   void enqueue(const tiling::Plan& plan, const tiling::PlanView& view, const Vec3f* positions,
                const Stream& stream);
 
-  [[nodiscard]] const tiling::SortedAtom* atoms() const { return sorted_.data(); }
+  [[nodiscard]] tiling::SortedAtom* atoms() const { return sorted_.data(); }
   [[nodiscard]] const std::int32_t* starts() const { return starts_.data(); }
 
  private:
@@ -51,8 +52,12 @@ class TunedKernel {
   void enqueue(const Batch& batch, Count* counts, const Stream& stream);
 
  private:
+  /// Returns the batch that the plan is of.
+  Batch plan(const Batch& batch);
+
   const Device& device_;
   std::size_t shared_bytes_;
+  Bundles bundles_;
   tiling::Plan plan_;
   Sorter sorter_;
   DeviceArray<Vec3f> positions_{"the positions"};

@@ -17,15 +17,17 @@ constexpr int max_copies = 32;
 
 /// A block counts one group pair at a time, since it has one histogram. Blocks start on different
 /// pairs, and move on to the next when theirs has no tasks left.
-template <bool MaySqueeze>
+template <bool MaySqueeze, bool Bundled>
 __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pairs,
                                                         const std::int64_t* pair_tasks,
                                                         Count* tasks_taken, Count* counts) {
   extern __shared__ WarpMemory<warp::size> warp_memory[];
-  const int bins = input.plan.bins.count;
+  const int bins = Bundled ? input.wide.bins() : input.plan.bins.count;
   const SharedHistogram histogram(reinterpret_cast<int*>(warp_memory + blockDim.x / warp::size),
                                   bins, input.copies);
   histogram.clear();
+  // The shuffle shows the compiler that all lanes have the same memory, and so branch together.
+  auto& memory = warp_memory[warp::from_first_lane(threadIdx.x / warp::size)];
 
   for (int turn = 0; turn < pairs; ++turn) {
     const int pair = static_cast<int>((blockIdx.x + turn) % pairs);
@@ -34,8 +36,7 @@ __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pa
       continue;
 
     Count* totals = counts + static_cast<std::size_t>(pair) * bins;
-    TileCounter<MaySqueeze> counter(input, warp_memory[threadIdx.x / warp::size], histogram,
-                                    totals);
+    TileCounter<MaySqueeze, Bundled> counter(input, memory, histogram, totals);
     for (;;) {
       const bool first_lane = threadIdx.x % warp::size == 0;
       const Count taken =
@@ -49,6 +50,15 @@ __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pa
   }
 }
 
+auto sweep_for(bool squeezed, bool bundled) {
+  if (bundled) return squeezed ? sweep<true, true> : sweep<false, true>;
+  return squeezed ? sweep<true, false> : sweep<false, false>;
+}
+
+int knob(const char* n, int v) {
+  const char* k = std::getenv(n);
+  return k ? std::atoi(k) : v;
+}
 struct BlockShape {
   int warps;
   int copies;
@@ -62,8 +72,9 @@ BlockShape shape_block(std::size_t budget, int warp_size, int bins) {
   const std::size_t per_warp = warp_size == 64 ? sizeof(WarpMemory<64>) : sizeof(WarpMemory<32>);
   if (budget < per_warp) throw Error("the GPU has too little shared memory for the tuned kernel");
   int copies = SharedHistogram::bytes(bins, 1) + fewest_warps * per_warp <= budget ? 1 : 0;
-  const auto warps = static_cast<int>(std::min<std::size_t>(
-      max_threads / warp_size, (budget - SharedHistogram::bytes(bins, copies)) / per_warp));
+  const auto warps = static_cast<int>(
+      std::min<std::size_t>(knob("KNOB_WARPS", max_threads / warp_size),
+                            (budget - SharedHistogram::bytes(bins, copies)) / per_warp));
   const auto bytes = [&](int c) { return warps * per_warp + SharedHistogram::bytes(bins, c); };
   while (copies > 0 && copies < max_copies && bytes(2 * copies) <= budget) copies *= 2;
   return {warps, copies, bytes(copies)};
@@ -71,7 +82,8 @@ BlockShape shape_block(std::size_t budget, int warp_size, int bins) {
 
 tiling::Tuning tuning_for(const Batch& batch, const Device& device) {
   // With few neighbours, a smaller tile's better share of pairs in range outweighs its staging.
-  return {.tile_size = tiling::typical_neighbours(batch) < 10'000 ? 32 : max_tile_size,
+  return {.tile_size =
+              knob("KNOB_TILE", tiling::typical_neighbours(batch) < 10'000 ? 32 : max_tile_size),
           .tasks = 16L * device.multiprocessors * max_threads / device.warp_size};
 }
 
@@ -79,7 +91,8 @@ tiling::Tuning tuning_for(const Batch& batch, const Device& device) {
 
 TunedKernel::TunedKernel(const Device& device, const BackendOptions& options)
     : device_(device), sorter_(device) {
-  for (const auto variant : {sweep<false>, sweep<true>}) {
+  for (const auto variant : {sweep_for(false, false), sweep_for(true, false),
+                             sweep_for(false, true), sweep_for(true, true)}) {
     const auto* kernel = reinterpret_cast<const void*>(variant);
     const int most = device.shared_bytes - static_cast<int>(device.load(kernel).sharedSizeBytes);
     check(rt::allow_shared_memory(kernel, most), "asking for shared memory");
@@ -87,8 +100,15 @@ TunedKernel::TunedKernel(const Device& device, const BackendOptions& options)
   }
 }
 
+Batch TunedKernel::plan(const Batch& batch) {
+  // The rest is for the warps.
+  const Batch swept = bundles_.make(batch, shared_bytes_ * 2 / 5);
+  plan_.make(swept, tuning_for(swept, device_));
+  return swept;
+}
+
 void TunedKernel::reserve(const Batch& batch) {
-  plan_.make(batch, tuning_for(batch, device_));
+  plan(batch);
   if (!batch.on_device) positions_.reserve(plan_.positions().size());
   frames_.reserve(plan_.frames().size());
   grids_.reserve(plan_.grids().size());
@@ -99,7 +119,7 @@ void TunedKernel::reserve(const Batch& batch) {
 }
 
 void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& stream) {
-  plan_.make(batch, tuning_for(batch, device_));
+  const std::size_t pairs = plan(batch).pairs.size();
   if (plan_.tasks() == 0) return;
   // The tables go first: they are not pinned, so their copies wait for whatever is before them.
   tiling::PlanView view = plan_.view();
@@ -107,20 +127,29 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   view.grids = grids_.upload(plan_.grids(), stream);
   view.sweeps = sweeps_.upload(plan_.sweeps(), stream);
   const std::int64_t* pair_tasks = pair_tasks_.upload(plan_.pair_tasks(), stream);
-  Count* tasks_taken = tasks_taken_.zeroed(batch.pairs.size(), stream);
+  Count* tasks_taken = tasks_taken_.zeroed(pairs, stream);
+  const bool bundled = bundles_.active();
+  Count* totals = bundled ? bundles_.upload(batch, stream) : counts;
   const Vec3f* positions =
       batch.on_device ? plan_.positions().data() : positions_.upload(plan_.positions(), stream);
   sorter_.enqueue(plan_, view, positions, stream);
+  if (bundled) {
+    const auto first = static_cast<std::int32_t>(plan_.positions().data() - batch.positions.data());
+    bundles_.label(batch, sorter_.atoms(), first, stream);
+  }
 
-  const BlockShape block = shape_block(shared_bytes_, device_.warp_size, batch.bins.count);
+  const int bins = bundled ? bundles_.shape().bins() : batch.bins.count;
+  const BlockShape block = shape_block(shared_bytes_, device_.warp_size, bins);
   const auto blocks =
       static_cast<int>(std::min<std::int64_t>(device_.multiprocessors, plan_.tasks()));
   const bool squeezed = std::any_of(plan_.grids().begin(), plan_.grids().end(),
                                     [](const tiling::Grid& grid) { return grid.squeezed; });
-  launch(squeezed ? sweep<true> : sweep<false>, blocks, block.warps * device_.warp_size,
-         block.shared_bytes, stream,
-         SweepInput{view, positions, sorter_.atoms(), sorter_.starts(), block.copies},
-         static_cast<int>(batch.pairs.size()), pair_tasks, tasks_taken, counts);
+  launch(sweep_for(squeezed, bundled), blocks, block.warps * device_.warp_size, block.shared_bytes,
+         stream,
+         SweepInput{view, positions, sorter_.atoms(), sorter_.starts(), block.copies,
+                    bundles_.shape()},
+         static_cast<int>(pairs), pair_tasks, tasks_taken, totals);
+  if (bundled) bundles_.unbundle(batch, counts, stream);
 }
 
 }  // namespace gofr::backends::gpu

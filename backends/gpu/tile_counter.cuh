@@ -6,6 +6,7 @@
 // ones are queued, and put right in float64 a whole warp at a time.
 #pragma once
 
+#include "bundles.hpp"
 #include "gofr/tiling/plan.hpp"
 #include "histogram.cuh"
 #include "instructions.cuh"
@@ -24,6 +25,8 @@ struct SweepInput {
   const std::int32_t* starts;
   /// Of each bin in shared memory; 0 if the bins do not fit there.
   int copies;
+  /// For bundles of species.
+  WideShape wide;
 };
 
 /// A position relative to the tile's centre, in reaches.
@@ -47,12 +50,16 @@ struct TaskState {
   tiling::Tile tile;
   float quantum;
   float slack;
+  /// In a wide histogram, the bins from the row of one candidate's label to that of the next.
+  int label_step;
 };
 
 template <int WarpSize>
 struct WarpMemory {
   /// One more than a tile, since the loop reads an atom ahead.
   TileAtom tile[max_tile_size + 1];
+  /// In a wide histogram, where the rows of each tile atom start.
+  std::uint16_t tile_rows[max_tile_size];
   Candidate stage[(rows + 1) * WarpSize];
   Candidate unsure[WarpSize];
   std::uint8_t unsure_atom[WarpSize];
@@ -60,8 +67,8 @@ struct WarpMemory {
   TaskState task;
 };
 
-/// The search in a squeezed grid costs registers, so it is compiled apart.
-template <bool MaySqueeze>
+/// Squeezed grids and bundles cost registers, so they are compiled apart.
+template <bool MaySqueeze, bool Bundled>
 class TileCounter {
  public:
   __device__ TileCounter(const SweepInput& input, WarpMemory<warp::size>& memory,
@@ -100,27 +107,42 @@ class TileCounter {
     return {warp::minimum(v.x), warp::minimum(v.y), warp::minimum(v.z)};
   }
 
+  __device__ static int label_of(std::int32_t source) { return source >> source_bits; }
+
+  __device__ Vec3f position_of(std::int32_t source) const {
+    return input_.positions[Bundled ? source & ((1 << source_bits) - 1) : source];
+  }
+
+  // A pair's bins start at the sum of these two.
+  __device__ int row_of(int atom) const { return Bundled ? memory_.tile_rows[atom] : 0; }
+  __device__ int row_of(const Candidate& b) const {
+    return Bundled ? label_of(b.source) * memory_.task.label_step : 0;
+  }
+
   __device__ void load_tile(const tiling::Task& task) {
     constexpr int per_lane = ceil_div(max_tile_size, warp::size);
     const tiling::Tile tile = task.tile;
-    Vec3i own[per_lane];
+    tiling::SortedAtom own[per_lane];
     for (int k = 0; k < per_lane; ++k) {
-      own[k] = input_.atoms[tile.first + min(k * warp::size + lane(), tile.size - 1)].position;
+      own[k] = input_.atoms[tile.first + min(k * warp::size + lane(), tile.size - 1)];
     }
-    Vec3i low = own[0];
-    Vec3i high = own[0];
-    for (const Vec3i p : own) {
-      low = lower_corner(low, p);
-      high = upper_corner(high, p);
+    Vec3i low = own[0].position;
+    Vec3i high = low;
+    for (const tiling::SortedAtom& atom : own) {
+      low = lower_corner(low, atom.position);
+      high = upper_corner(high, atom.position);
     }
+    const bool tile_is_earlier = tile.first < input_.starts[task.halo_grid->first_layer];
+    const int tile_step = tile_is_earlier ? input_.wide.start(1, 0) : input_.wide.start(0, 1);
     const tiling::Brick& brick = task.frame->brick;
     const tiling::TileBox box =
         tiling::make_box(warp_minimum(low), -1 * warp_minimum(-1 * high), brick);
     warp::sync();
     for (int k = 0; k < per_lane; ++k) {
-      const Vec3f a = tiling::local_position(own[k], box.shift(), brick.quantum);
+      const Vec3f a = tiling::local_position(own[k].position, box.shift(), brick.quantum);
       const int i = k * warp::size + lane();
       if (i < tile.size) memory_.tile[i] = {-2.0F * a, tiling::squared(a)};
+      if (Bundled) memory_.tile_rows[i] = label_of(own[k].source) * tile_step;
     }
     if (lane() == 0) {
       tiling::Bracket bracket = tiling::make_bracket(box, brick, input_.plan.bins);
@@ -131,7 +153,8 @@ class TileCounter {
                       task.frame,
                       tile,
                       brick.quantum,
-                      brick.slack + brick.overshoot};
+                      brick.slack + brick.overshoot,
+                      Bundled ? input_.wide.start(1, 1) - tile_step : 0};
     }
     warp::sync();
   }
@@ -254,8 +277,8 @@ class TileCounter {
   // into a mask; starting from `no_flags`, its constant part cancels and one bit a pair is left.
   static constexpr unsigned no_flags = 0U - (SharedHistogram::bias_bits | 0x80000000U);
 
-  __device__ void record(float low, float spread, unsigned& flags) const {
-    histogram_.add_biased(low, 1);
+  __device__ void record(int row, float low, float spread, unsigned& flags) const {
+    histogram_.from(row).add_biased(low, 1);
     flags = 2 * flags + __float_as_uint(spread);
   }
 
@@ -264,8 +287,11 @@ class TileCounter {
                                unsigned (&unsure)[rows]) const {
     Vec3f b[rows];
     float b_squared[rows];
+    int b_row[rows];
     for (int k = 0; k < rows; ++k) {
-      b[k] = Candidate(memory_.stage[k * warp::size + lane()]).position;
+      const Candidate staged = memory_.stage[k * warp::size + lane()];
+      b[k] = staged.position;
+      b_row[k] = row_of(staged);
       b_squared[k] = tiling::squared(b[k]);
       unsure[k] = no_flags;
     }
@@ -274,13 +300,14 @@ class TileCounter {
     for (int i = first; i < end; ++i) {
       const TileAtom a = ahead;
       ahead = memory_.tile[i + 1];
+      const int a_row = row_of(i);
 #pragma unroll
       for (int k = 0; k < rows; ++k) {
         float squared = fmaf(a.minus_twice.x, b[k].x, a.squared + b_squared[k]);
         squared = fmaf(a.minus_twice.y, b[k].y, squared);
         const float r = quick_sqrt(__saturatef(fmaf(a.minus_twice.z, b[k].z, squared)));
         const float low = floor_product_plus(r, low_scale, bias);
-        record(low, floor_product_plus(r, high_scale, -low), unsure[k]);
+        record(a_row + b_row[k], low, floor_product_plus(r, high_scale, -low), unsure[k]);
       }
     }
     for (unsigned& flags : unsure) flags = no_flags - flags;
@@ -291,8 +318,11 @@ class TileCounter {
   __device__ void meet_near(int first, int end, unsigned (&unsure)[rows]) const {
     const tiling::Bracket bracket = memory_.task.bracket;
     Vec3f b[rows];
+    int b_row[rows];
     for (int k = 0; k < rows; ++k) {
-      b[k] = Candidate(memory_.stage[k * warp::size + lane()]).position;
+      const Candidate staged = memory_.stage[k * warp::size + lane()];
+      b[k] = staged.position;
+      b_row[k] = row_of(staged);
       unsure[k] = no_flags;
     }
     TileAtom ahead = memory_.tile[first];
@@ -300,13 +330,14 @@ class TileCounter {
     for (int i = first; i < end; ++i) {
       const TileAtom a = ahead;
       ahead = memory_.tile[i + 1];
+      const int a_row = row_of(i);
 #pragma unroll
       for (int k = 0; k < rows; ++k) {
         float r = quick_sqrt(__saturatef(tiling::squared(displacement(a, b[k]))));
         const int row_start = k * warp::size;
         if (MayRepeat && row_start < max_tile_size && row_start + lane() <= i) r = 1;
         const float low = floor_product_plus(bracket.low(r), 1, bias);
-        record(low, floor_product_plus(bracket.high(r), 1, -low), unsure[k]);
+        record(a_row + b_row[k], low, floor_product_plus(bracket.high(r), 1, -low), unsure[k]);
       }
     }
     for (unsigned& flags : unsure) flags = no_flags - flags;
@@ -357,8 +388,8 @@ class TileCounter {
       const float r = quick_sqrt(tiling::squared(displacement(memory_.tile[atom], b.position)));
       const int counted = __float2int_rn(memory_.task.bracket.low(r)) - 1;
       if (const int bin = settle(atom, b); bin != counted) {
-        histogram_.add(counted, -1);
-        histogram_.add(bin, 1);
+        histogram_.add(row_of(atom) + row_of(b) + counted, -1);
+        histogram_.add(row_of(atom) + row_of(b) + bin, 1);
       }
     }
     queued_ = 0;
@@ -375,7 +406,7 @@ class TileCounter {
         const float squared = tiling::squared(displacement(memory_.tile[i], b.position));
         if (squared > task.bracket.cutoff_squared) continue;
         if (const int bin = settle(i, b); bin < input_.plan.bins.count) {
-          atomicAdd(&totals_[bin], Count{1});
+          atomicAdd(&totals_[row_of(i) + row_of(b) + bin], Count{1});
         }
       }
     }
@@ -383,10 +414,9 @@ class TileCounter {
 
   __device__ int settle(int atom, const Candidate& b) const {
     const TaskState& task = memory_.task;
-    const Vec3f a = input_.positions[input_.atoms[task.tile.first + atom].source];
-    return tiling::settle(a, input_.positions[b.source],
-                          displacement(memory_.tile[atom], b.position), *task.frame,
-                          input_.plan.bins);
+    const Vec3f a = position_of(input_.atoms[task.tile.first + atom].source);
+    return tiling::settle(a, position_of(b.source), displacement(memory_.tile[atom], b.position),
+                          *task.frame, input_.plan.bins);
   }
 
   const SweepInput& input_;

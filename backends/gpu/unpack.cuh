@@ -1,4 +1,4 @@
-// The kernels that bring a batch's atoms onto the device: from XTC's bits, or from a caller's
+// The kernels that bring a batch's atoms onto the device: from a file's bytes, or from a caller's
 // array. Each raises `faulty` for what the host must put into words.
 #pragma once
 
@@ -35,6 +35,15 @@ __global__ void decode_pieces(const std::byte* bytes, const xtc::Frame* frames,
     *faulty = 1;
 }
 
+__global__ void copy_plain(const std::byte* bytes, const PlainFrame* frames, Vec3f* atoms,
+                           int* faulty) {
+  const PlainFrame frame = frames[own_frame()];
+  if (own_item() >= frame.atoms) return;
+  const Vec3f p = frame.at(bytes, own_item());
+  atoms[own_frame() * frame.atoms + own_item()] = p;
+  if (!is_ordinary(p)) *faulty = 1;
+}
+
 __global__ void copy_array(PositionArray array, std::size_t first_frame, int frame_atoms,
                            Vec3f* atoms, int* faulty) {
   const std::size_t i = own_item();
@@ -42,8 +51,7 @@ __global__ void copy_array(PositionArray array, std::size_t first_frame, int fra
   const std::size_t frame = first_frame + own_frame();
   const Vec3f p = array.is_double ? array.at<double>(frame, i) : array.at<float>(frame, i);
   atoms[own_frame() * frame_atoms + i] = p;
-  // Zero times NaN or infinity is NaN.
-  if (0 * p.x + 0 * p.y + 0 * p.z != 0) *faulty = 1;
+  if (!is_ordinary(p)) *faulty = 1;
 }
 
 }  // namespace gofr::backends::gpu

@@ -2,8 +2,12 @@
 // does.
 #include <atomic>
 #include <cstring>
+#include <thread>
 
+#include "gofr/core/gpu_names.hpp"
+#include "gofr/gofr.hpp"
 #include "gofr/rdf/accumulator.hpp"
+#include "gofr/tiling/plan.hpp"
 #include "gofr/trajectory/array_trajectory.hpp"
 #include "support/host_maker.hpp"
 #include "support/results.hpp"
@@ -16,6 +20,8 @@ namespace {
 class Maker final : public Backend {
  public:
   static inline std::atomic<std::size_t> made_frames = 0;
+  /// Whether a search of the last of them finds drops.
+  static inline std::atomic<bool> was_squeezed = false;
 
   static const BackendEntry& add() {
     BackendEntry entry = find_backend(subject().backend);
@@ -34,7 +40,12 @@ class Maker final : public Backend {
   }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    if (batch.on_device && batch.part.index == 0) made_frames += batch.frames.size();
+    if (batch.on_device && batch.part.index == 0) {
+      made_frames += batch.frames.size();
+      tiling::Plan plan;
+      plan.make(batch, {.tile_size = 32});
+      was_squeezed = std::ranges::any_of(plan.grids(), &tiling::Grid::squeezed);
+    }
     inner_->count(batch, counts);
   }
 
@@ -107,19 +118,60 @@ TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
   CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "1"}) == 0);
 }
 
-TEST_CASE("a drop in a vast cell is left to the host, which fits the grid to it",
-          "[conformance][maker]") {
+TEST_CASE("the grid is fitted to a drop that is on the device", "[conformance][maker]") {
   const BackendEntry& entry = Maker::add();
   const Positions drop = Random(3).gas(cube(50), 10'000);
   const std::pmr::vector<Vec3f> atoms(drop.begin(), drop.end(), entry.create({})->host_memory());
-  Accumulator rdf({.rmax = 2, .bins = 4}, {.backend = "maker"});
-  for (const double side : {50, 5000}) {
-    ArrayTrajectory arrays({{.data = atoms.data(), .atoms = atoms.size(), .device = 0}},
+  const auto counts_in = [&](double side, int device) {
+    ArrayTrajectory arrays({{.data = atoms.data(), .atoms = atoms.size(), .device = device}},
                            {cube(side)}, entry.download);
+    Accumulator rdf({.rmax = 2, .bins = 4}, {.backend = device == 0 ? "maker" : "simd"});
     rdf.accumulate(arrays.frames());
-    CHECK(Maker::made_frames == 1);
+    return rdf.result().total().counts;
+  };
+  for (const double side : {50, 5000}) {
+    CHECK(counts_in(side, 0) == counts_in(side, host_device));
+    CHECK(Maker::was_squeezed == (side > 50));
   }
-  CHECK(rdf.result().frames() == 2);
+  CHECK(Maker::made_frames == 2);
+}
+
+TEST_CASE("the C++ library counts positions where they are", "[conformance][maker]") {
+  const BackendEntry& entry = Maker::add();
+  const std::pmr::vector<float> xyz({1, 1, 1, 3.3F, 1, 1, 1, 9.5F, 1},
+                                    entry.create({})->host_memory());
+  const RDF::Cell cell = RDF::Cell::from_lengths(10, 10, 10);
+  RDF one(4, 4, {.backend = "maker"});
+  one.accumulate_on(0, xyz.data(), 3, cell);
+  CHECK(one.counts() == Counts{0, 2, 4, 0});
+  RDF two(4, 4, {.backend = "maker"});
+  two.accumulate_on(0, xyz.data(), 1, &xyz[3], 2, cell);
+  CHECK(two.counts() == Counts{0, 1, 1, 0});
+  CHECK(Maker::made_frames == 2);
+}
+
+TEST_CASE("the calling thread keeps its own GPU", "[conformance][maker]") {
+  const BackendEntry& entry = find_backend(subject().backend);
+  void* create = nvidia_function("cuCtxCreate_v2");
+  if (!entry.makes_batches() || create == nullptr) return;
+  const auto current = [] {
+    void* context = nullptr;
+    reinterpret_cast<int (*)(void**)>(nvidia_function("cuCtxGetCurrent"))(&context);
+    return context;
+  };
+  // A context of its own stands in for another GPU. A new thread has none, and must get none.
+  const bool has_own = GENERATE(false, true);
+  void* own = nullptr;
+  void* after = &own;
+  std::thread([&] {
+    if (has_own) reinterpret_cast<int (*)(void**, unsigned, int)>(create)(&own, 0, 0);
+    const std::array xyz{1.0F, 1.0F, 1.0F, 3.3F, 1.0F, 1.0F};
+    RDF(4, 4, {.backend = subject().backend, .threads = 1})
+        .accumulate(xyz.data(), 2, RDF::Cell::from_lengths(10, 10, 10));
+    after = current();
+  }).join();
+  CHECK((own != nullptr) == has_own);
+  CHECK(after == own);
 }
 
 TEST_CASE("a damaged frame ends as it does on the host", "[conformance][maker]") {

@@ -144,6 +144,11 @@ TEST_CASE("a few centres among many neighbours give the reference's counts", "[c
   check_few_centres(pool);
 }
 
+TEST_CASE("the partials of many species give the reference's counts", "[conformance]") {
+  DevicePool pool = start();
+  check_partials(pool);
+}
+
 TEST_CASE("the parts of an uneven system add up to the whole", "[conformance]") {
   Frame frame = random_drops(2);
   frame.groups.emplace_back(frame.groups[1].end() - 3, frame.groups[1].end());

@@ -48,6 +48,30 @@ void check_drops(DevicePool& pool) {
   }
 }
 
+void check_partials(DevicePool& pool) {
+  for (int seed = 0; seed < 16; ++seed) {
+    CAPTURE(seed);
+    Random random(seed);
+    const int species = std::array{2, 3, 7, 19}[seed % 4];
+    std::vector<Frame> frames(2, seed < 14 ? Frame{random.cell()} : random_drops(seed));
+    for (Frame& frame : frames) {
+      // Some species are missing, and which of two is the larger differs between the frames.
+      while (std::ssize(frame.groups) < species) {
+        frame.groups.push_back(
+            random.gas(frame.cell, std::max(0, random.whole(-30, 1500 / species))));
+      }
+    }
+    std::vector<GroupPair> pairs;
+    for (int a = 0; a < species; ++a) {
+      for (int b = a; b < species; ++b)
+        pairs.push_back(b % 2 == 0 ? GroupPair{a, b} : GroupPair{b, a});
+    }
+    const double rmax = std::min(6.0, frames[0].cell.largest_rmax());
+    const Bins bins = Bins::with_range(seed % 5 == 0 ? 0.77 : 0, rmax, seed % 3 == 0 ? 900 : 40);
+    CHECK(total(require_exact(pool, bins, frames, pairs)) > 1000);
+  }
+}
+
 void check_few_centres(DevicePool& pool) {
   for (int seed = 0; seed < 36; ++seed) {
     CAPTURE(seed);

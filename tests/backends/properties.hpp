@@ -11,6 +11,7 @@ Counts require_exact(DevicePool& pool, const Bins& bins, const std::vector<Frame
 
 void check_random_systems(DevicePool& pool, int seeds);
 void check_drops(DevicePool& pool);
+void check_partials(DevicePool& pool);
 void check_few_centres(DevicePool& pool);
 void check_tile_boundaries(DevicePool& pool);
 void check_bin_edges(DevicePool& pool);

@@ -31,10 +31,15 @@ inline void check_pieces(Trajectory& trajectory, std::size_t frame) {
   const std::optional<PackedReader> reader = trajectory.fetch_packed(frame);
   if (!reader) return;
   std::vector<std::byte> bytes(reader->bytes);
-  const xtc::Frame bits = reader->read(bytes);
-  std::vector<Vec3f> pieces(bits.atoms);
-  std::vector<Vec3f> whole(bits.atoms);
-  const bool sound = decode_in_pieces(bits, bytes.data(), nullptr, pieces.data());
+  std::vector<Vec3f> pieces(trajectory.info(frame).atoms);
+  std::vector<Vec3f> whole(pieces.size());
+  const bool sound = std::visit(
+      [&](const auto& read) {
+        return decode_in_pieces(read, bytes.data(), nullptr, pieces.data());
+      },
+      reader->read(bytes));
+  // A device hands plain frames back for positions that only a batch refuses.
+  if (!sound && !reader->compressed) return;
   try {
     trajectory.fetch(frame)(whole);
   } catch (const Error&) {

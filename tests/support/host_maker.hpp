@@ -19,6 +19,12 @@ inline bool decode_in_pieces(const xtc::Frame& frame, const std::byte* bytes,
   return sound;
 }
 
+inline bool decode_in_pieces(const PlainFrame& frame, const std::byte* bytes,
+                             const std::int32_t* /*last_wanted*/, Vec3f* positions) {
+  for (std::int32_t i = 0; i < frame.atoms; ++i) positions[i] = frame.at(bytes, i);
+  return std::all_of(positions, positions + frame.atoms, is_ordinary);
+}
+
 /// `recipe` must outlive it.
 class HostMaker final : public BatchMaker {
  public:
@@ -32,14 +38,8 @@ class HostMaker final : public BatchMaker {
     std::ranges::copy(bytes, &bytes_[offset]);
   }
 
-  void load(std::span<const xtc::Frame> frames) override {
-    frames_.assign(frames.size(), std::vector<Vec3f>(frames.front().atoms));
-    sound_ = true;
-    for (std::size_t f = 0; f < frames.size() && sound_; ++f) {
-      sound_ =
-          decode_in_pieces(frames[f], bytes_.data(), recipe_.last_wanted.data(), frames_[f].data());
-    }
-  }
+  void load(std::span<const xtc::Frame> frames) override { decode(frames); }
+  void load(std::span<const PlainFrame> frames) override { decode(frames); }
 
   void load(std::span<const PositionArray> arrays, std::size_t first, std::size_t count) override {
     frames_.assign(count, {});
@@ -49,7 +49,7 @@ class HostMaker final : public BatchMaker {
         for (std::size_t i = 0; i < array.atoms; ++i) {
           const Vec3f p =
               array.is_double ? array.at<double>(first + f, i) : array.at<float>(first + f, i);
-          sound_ = sound_ && std::isfinite(p.x + p.y + p.z);
+          sound_ = sound_ && is_ordinary(p);
           frames_[f].push_back(p);
         }
       }
@@ -77,6 +77,16 @@ class HostMaker final : public BatchMaker {
   }
 
  private:
+  template <class Frame>
+  void decode(std::span<const Frame> frames) {
+    frames_.assign(frames.size(), std::vector<Vec3f>(frames.front().atoms));
+    sound_ = true;
+    for (std::size_t f = 0; f < frames.size() && sound_; ++f) {
+      sound_ =
+          decode_in_pieces(frames[f], bytes_.data(), recipe_.last_wanted.data(), frames_[f].data());
+    }
+  }
+
   [[nodiscard]] std::vector<Vec3f> sites_of(const std::vector<Vec3f>& atoms,
                                             const Lattice& lattice) const {
     if (recipe_.atoms.empty()) return atoms;

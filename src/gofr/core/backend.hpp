@@ -81,8 +81,10 @@ struct BackendEntry {
   std::unique_ptr<Backend> (*create)(const BackendOptions& options);
   /// Refuses a range that it cannot count in a cell.
   RangeCheck check_range = gofr::check_range;
-  /// Null unless its objects have a `batch_maker`.
+  /// For a caller's positions on a device. Null unless its objects have a `batch_maker`.
   Download download = nullptr;
+
+  [[nodiscard]] bool makes_batches() const { return download != nullptr; }
 };
 
 /// The model name of this machine's processor.

@@ -88,6 +88,7 @@ Batch Batch::slice(std::size_t first, std::size_t count) const {
   Batch some = *this;
   some.frames = frames.subspan(first, count);
   some.ranges = ranges.subspan(first * groups, count * groups);
+  if (!samples.empty()) some.samples = samples.subspan(first * groups, count * groups);
   return some;
 }
 

@@ -67,6 +67,8 @@ struct Batch {
   bool continues = false;
   /// The positions are in the device's memory, where the backend's own BatchMaker put them.
   bool on_device = false;
+  /// Then the host has a random sample of each large group, laid out as `ranges` is.
+  std::span<const std::span<const Vec3f>> samples;
 
   [[nodiscard]] AtomRange range(std::size_t frame, std::int32_t group) const {
     return ranges[frame * groups + group];
@@ -75,6 +77,10 @@ struct Batch {
   [[nodiscard]] std::span<const Vec3f> atoms(std::size_t frame, std::int32_t group) const {
     const AtomRange r = range(frame, group);
     return positions.subspan(r.first, r.size);
+  }
+
+  [[nodiscard]] std::span<const Vec3f> sample(std::size_t frame, std::int32_t group) const {
+    return samples.empty() ? std::span<const Vec3f>() : samples[frame * groups + group];
   }
 
   /// The size of the `counts` that go with this batch: one row of bins for each group pair.

@@ -7,6 +7,7 @@
 #include "gofr/core/batch.hpp"
 #include "gofr/core/centre.hpp"
 #include "gofr/core/immovable.hpp"
+#include "gofr/core/plain_frame.hpp"
 #include "gofr/core/position_array.hpp"
 #include "gofr/core/xtc_groups.hpp"
 
@@ -48,6 +49,12 @@ struct BatchReport {
   std::span<std::uint64_t> excluded;
 };
 
+/// A device leaves other positions to the host, which may find that the simulation blew up.
+GOFR_HD bool is_ordinary(Vec3f p) {
+  constexpr float far = 1e6;
+  return std::fabs(p.x) < far && std::fabs(p.y) < far && std::fabs(p.z) < far;
+}
+
 /// One thread at a time loads some frames, and then makes their batch. All has the host's very
 /// bits.
 class BatchMaker : public Interface {
@@ -61,15 +68,17 @@ class BatchMaker : public Interface {
   /// Copies some of a batch's `total` bytes, from `offset` on, to the device, and waits for that.
   virtual void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) = 0;
 
-  /// Frames of equally many atoms, whose bits are among those bytes.
+  /// Frames of equally many atoms, whose positions are among those bytes.
   virtual void load(std::span<const xtc::Frame> frames) = 0;
+  virtual void load(std::span<const PlainFrame> frames) = 0;
 
   /// `count` frames from `first` on, each with the atoms of one array after those of the other.
   virtual void load(std::span<const PositionArray> arrays, std::size_t first,
                     std::size_t count) = 0;
 
   /// Returns the sites of all frames, in the device's memory, until the next `load`. It returns
-  /// null for a damaged frame or a position that is not finite, and leaves the message to the host.
+  /// null for a damaged frame or a position that is not ordinary, and leaves the message to the
+  /// host.
   virtual const Vec3f* make(const BatchReport& report) = 0;
 };
 

@@ -19,11 +19,11 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
   Execution own = share_node(setup.execution, seats, ranks.rank());
   own.verify_frames -= std::min(own.verify_frames, share_.before);
   const double frames = static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
-  const bool packed = frames_.trajectory.fetch_packed(frames_.range.first).has_value();
+  const std::optional<PackedReader> packed = frames_.trajectory.fetch_packed(frames_.range.first);
   const Workload workload{
       setup.pairs_per_frame * accumulator_.labelling().layout().share_of_pairs * frames,
       rank_on_node(seats, ranks.rank()),
-      packed ? frames * static_cast<double>(frames_.shape(0).atoms) : 0};
+      packed && packed->compressed ? frames * static_cast<double>(frames_.shape(0).atoms) : 0};
   Message warning;
   monitor.run([&] {
     accumulator_.start(own, workload, [&](const Message& message) { warning = message; });

@@ -13,12 +13,13 @@
 namespace gofr {
 namespace {
 
-/// Decodes no more of a packed frame than the sites need.
+/// Decodes no more of a compressed frame than the sites need.
 LabelledDecoder partial_decoder(PackedReader reader, const std::int32_t* last_wanted) {
   return without_labels([reader = std::move(reader), last_wanted](std::span<Vec3f> positions) {
     thread_local std::vector<std::byte> bytes;
     bytes.resize(reader.bytes);
-    xtc::decode(reader.read(bytes), bytes.data(), last_wanted, positions.data());
+    xtc::decode(std::get<xtc::Frame>(reader.read(bytes)), bytes.data(), last_wanted,
+                positions.data());
   });
 }
 
@@ -56,8 +57,8 @@ Frames::Shape BatchSlot::fetch(const Frames& frames) {
   at_frame(trajectory, number, [&] {
     std::optional<PackedReader> packed;
     if (last_wanted.size() == frame.shape.atoms) packed = trajectory.fetch_packed(number);
-    frame.partial = packed.has_value();
-    frame.decoder = packed             ? partial_decoder(std::move(*packed), last_wanted.data())
+    frame.partial = packed && packed->compressed;
+    frame.decoder = frame.partial      ? partial_decoder(std::move(*packed), last_wanted.data())
                     : layout_.labelled ? trajectory.fetch_labelled(number)
                                        : without_labels(trajectory.fetch(number));
   });

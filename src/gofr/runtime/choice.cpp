@@ -27,8 +27,8 @@ std::future<void> warm_up(const Execution& execution) {
   if (execution.backend.empty()) return {};
   const BackendEntry& entry = find_backend(execution.backend);
   const int device = execution.devices.empty() ? default_device : execution.devices.front();
-  // Only these keep their context when an object ends.
-  if (entry.download == nullptr || device == host_device) return {};
+  // Other backends wait for the host's decoding anyway, and may end their runtime with an object.
+  if (!entry.makes_batches() || device == host_device) return {};
   return std::async(
       std::launch::async,
       [&entry, options = BackendOptions{execution.kernel, device}] { entry.create(options); });
@@ -47,9 +47,9 @@ std::unique_ptr<DevicePool> start_backend(const Execution& execution, Workload w
   if (std::ranges::any_of(execution.devices, [](int d) { return d >= 0; })) return start(own);
 
   std::unique_ptr<DevicePool> cpu = start(find_backend("simd"));
-  const double unpacking = own.download == nullptr ? 0
-                                                   : workload.packed_atoms / atoms_per_second /
-                                                         tbb::this_task_arena::max_concurrency();
+  const double unpacking = !own.makes_batches() ? 0
+                                                : workload.packed_atoms / atoms_per_second /
+                                                      tbb::this_task_arena::max_concurrency();
   const bool worth_a_device =
       workload.pairs / cpu->rough_rate() + unpacking > device_startup_seconds;
   if (!own.offloads || !execution.devices.empty() || !worth_a_device) return cpu;

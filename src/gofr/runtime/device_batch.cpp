@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
+#include <random>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
@@ -20,19 +21,26 @@ constexpr std::size_t frames_worth_a_skim = 5;
 // of it would take as long as reading it twice.
 constexpr std::size_t window_bytes = 1'000'000;
 
-/// Whether a group fills only a small part of its space. The search fits its grid to such drops
-/// from positions on the host, and would otherwise try nearly every pair.
-bool is_in_drops(const FrameShape& frame, std::span<const Vec3f> samples) {
-  const Vec3d spread = vec_cast<double>(frame.high - frame.low);
-  const double open = frame.cell.periodic == fully_periodic ? 0 : length(spread);
-  // In an even system, a few in a thousand of sixteen samples have another this near.
-  const double near = 0.04 * std::max(std::cbrt(frame.cell.volume()), open);
-  const auto has_company = [&](const Vec3f& a) {
-    return std::ranges::any_of(samples, [&](const Vec3f& b) {
-      return &a != &b && length(nearest_image(a, b, frame.lattice)) < near;
-    });
-  };
-  return 2 * std::ranges::count_if(samples, has_company) > std::ssize(samples);
+// Plain frames need no skim, so their batches are this much smaller, and quicker to allocate.
+constexpr std::size_t plain_shrinkage = 4;
+
+/// The sites from which the search learns whether a group is crowded into drops. For a small group,
+/// trying every pair is quicker.
+void add_surveyed(std::size_t first, std::size_t size, std::vector<std::int32_t>& sites) {
+  constexpr std::size_t fewest_sites = 10'000;
+  if (size < fewest_sites) return;
+  // NOLINTNEXTLINE(cert-msc*): ranks that share a frame have to make the same grid.
+  std::minstd_rand random;
+  const auto wanted = std::max(256.0, 2 * std::sqrt(static_cast<double>(size)));
+  std::generate_n(std::back_inserter(sites), static_cast<std::size_t>(wanted),
+                  [&] { return static_cast<std::int32_t>(first + random() % size); });
+}
+
+template <class Frame, class Variant>
+std::vector<Frame> all_as(const std::vector<Variant>& variants) {
+  std::vector<Frame> frames(variants.size());
+  std::ranges::transform(variants, frames.begin(), [](auto& v) { return std::get<Frame>(v); });
+  return frames;
 }
 
 }  // namespace
@@ -46,9 +54,9 @@ DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t wor
 
 std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
-  if (!pool_.makes_batches() ||
-      (arrays.empty() && !frames.trajectory.fetch_packed(frames.range[place])))
-    return 0;
+  if (!pool_.makes_batches()) return 0;
+  const std::optional<PackedReader> packed = frames.trajectory.fetch_packed(frames.range[place]);
+  if (!packed && arrays.empty()) return 0;
   const std::size_t atoms = frames.shape(place).atoms;
   const SiteRecipe recipe = layout_.fixed ? layout_.fixed->site_recipe() : SiteRecipe();
   if (atoms == 0 ||
@@ -58,8 +66,9 @@ std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   }
   if (!maker_) maker_ = pool_.batch_maker(worker_, recipe);
   const std::size_t fit = maker_->room() / std::max(atoms, recipe.atoms.size());
-  if (!arrays.empty())
-    return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
+  if (!packed) return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
+  if (!packed->compressed && std::getenv("KNOB_HOST")) return 0;
+  if (!packed->compressed) return ceil_div(fit, plain_shrinkage);
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   return fit * pool_.workers() >= frames_worth_a_skim * threads ? fit : 0;
 }
@@ -70,7 +79,7 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   std::vector<std::size_t> starts{0};
   for (std::size_t f = 0; f < count; ++f) {
     std::optional<PackedReader> reader = frames.trajectory.fetch_packed(frames.range[first + f]);
-    if (!reader) return false;
+    if (!reader || (f > 0 && reader->compressed != readers_.front().compressed)) return false;
     starts.push_back(starts.back() + readers_.emplace_back(std::move(*reader)).bytes);
   }
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
@@ -87,16 +96,16 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
 
   const ProfileRange range("Read_Bytes");
   const BusyClock::Interval interval(reading);
-  packed_.resize(count);
+  std::vector<std::variant<xtc::Frame, PlainFrame>> packed(count);
   std::atomic<bool> sound = true;
   for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
     while (to < count && starts[to + 1] - starts[from] <= bytes_.size()) ++to;
     tbb::this_task_arena::isolate([&] {
       tbb::parallel_for(from, to, [&](std::size_t f) {
         try {
-          packed_[f] = readers_[f].read(
+          packed[f] = readers_[f].read(
               std::span(bytes_).subspan(starts[f] - starts[from], readers_[f].bytes));
-          packed_[f].offset += starts[f];
+          std::visit([&](auto& frame) { frame.offset += starts[f]; }, packed[f]);
         } catch (const Error&) {
           sound = false;
         }
@@ -104,8 +113,13 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
     });
     maker_->upload(std::span(bytes_).first(starts[to] - starts[from]), starts[from], starts.back());
   }
-  if (sound) maker_->load(packed_);
-  return sound;
+  if (!sound) return false;
+  if (readers_.front().compressed) {
+    maker_->load(all_as<xtc::Frame>(packed));
+  } else {
+    maker_->load(all_as<PlainFrame>(packed));
+  }
+  return true;
 }
 
 bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t count,
@@ -128,9 +142,8 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
   const BusyClock::Interval interval(reading);
   const std::vector<std::size_t> sizes =
       layout_.fixed ? layout_.fixed->fixed_sites()->sizes : frames.set_sizes(atoms);
-  const std::vector<std::int32_t> sampled = sampled_sites(sizes);
+  const std::vector<std::int32_t> sampled = lay_out_samples(sizes, count);
   std::vector<Bounds> bounds(count);
-  samples_.resize(count * sampled.size());
   excluded_.assign(layout_.excludes ? layout_.pairs.size() * layout_.bins.count : 0, 0);
   // Of ranks that share a frame, the first takes all the listed pairs.
   const Vec3f* sites =
@@ -145,21 +158,42 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
   } catch (const Error&) {
     return false;
   }
-  // With fewer sites, trying every pair is quicker than the host.
-  constexpr std::size_t fewest_in_drops = 10'000;
-  std::span<const Vec3f> rest(samples_);
-  for (const std::size_t size : sizes) {
-    const std::span own = rest.first(sampled_sites({&size, 1}).size());
-    if (size >= fewest_in_drops && is_in_drops(view().frames.front(), own)) return false;
-    rest = rest.subspan(own.size());
-  }
   return true;
+}
+
+// A frame's samples are those of its hash, and then each group's for the survey.
+std::vector<std::int32_t> DeviceBatch::lay_out_samples(std::span<const std::size_t> sizes,
+                                                       std::size_t frames) {
+  std::vector<std::int32_t> sites = sampled_sites(sizes);
+  hashed_ = sites.size();
+  std::vector starts{hashed_};
+  std::size_t first = 0;
+  for (const std::size_t size : sizes) {
+    add_surveyed(first, size, sites);
+    starts.push_back(sites.size());
+    first += size;
+  }
+  samples_.resize(frames * sites.size());
+  surveyed_.clear();
+  for (std::size_t f = 0; f < frames; ++f) {
+    for (std::size_t g = 0; g < sizes.size(); ++g) {
+      surveyed_.push_back(
+          std::span(samples_).subspan(f * sites.size() + starts[g], starts[g + 1] - starts[g]));
+    }
+  }
+  return sites;
+}
+
+Batch DeviceBatch::view() const {
+  Batch batch = buffer_.view();
+  batch.samples = surveyed_;
+  return batch;
 }
 
 std::uint64_t DeviceBatch::hash(std::size_t frame) const {
   const Batch batch = view();
   const std::size_t each = samples_.size() / batch.frames.size();
-  return hash_frame(batch.frames[frame].cell, std::span(samples_).subspan(frame * each, each));
+  return hash_frame(batch.frames[frame].cell, std::span(samples_).subspan(frame * each, hashed_));
 }
 
 }  // namespace gofr

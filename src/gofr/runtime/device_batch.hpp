@@ -23,13 +23,15 @@ class DeviceBatch {
             BusyClock& allocating);
 
   /// These are of the batch that was made last.
-  [[nodiscard]] Batch view() const { return buffer_.view(); }
+  [[nodiscard]] Batch view() const;
   [[nodiscard]] std::uint64_t hash(std::size_t frame) const;
   [[nodiscard]] const Counts& excluded() const { return excluded_; }
 
  private:
   bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
                    BusyClock& allocating);
+  /// Returns the sites that are wanted of each frame.
+  std::vector<std::int32_t> lay_out_samples(std::span<const std::size_t> sizes, std::size_t frames);
 
   const Layout& layout_;
   DevicePool& pool_;
@@ -37,9 +39,10 @@ class DeviceBatch {
   std::unique_ptr<BatchMaker> maker_;
   std::vector<PackedReader> readers_;
   std::pmr::vector<std::byte> bytes_;
-  std::vector<xtc::Frame> packed_;
   BatchBuffer buffer_;
   std::vector<Vec3f> samples_;
+  std::size_t hashed_ = 0;
+  std::vector<std::span<const Vec3f>> surveyed_;
   Counts excluded_;
 };
 

@@ -39,7 +39,7 @@ class DevicePool {
   /// Whether a batch of that many atoms and expected seconds is large enough to close.
   [[nodiscard]] bool is_full(std::size_t atoms, double seconds) const;
 
-  [[nodiscard]] bool makes_batches() const { return entry_.download != nullptr; }
+  [[nodiscard]] bool makes_batches() const { return entry_.makes_batches(); }
   [[nodiscard]] std::unique_ptr<BatchMaker> batch_maker(std::size_t worker,
                                                         const SiteRecipe& recipe);
 

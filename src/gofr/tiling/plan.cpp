@@ -32,17 +32,15 @@ void cut(Grid& grid, Vec3f size, double side, std::int32_t most_layers) {
 }
 
 /// Shapes a grid so that tiles come out about cubic where the atoms are.
-void shape_grid(Grid& grid, const Batch& batch, const Brick& brick, std::int32_t tile_size) {
+void shape_grid(Grid& grid, const Batch& batch, std::int32_t group, const Brick& brick,
+                std::int32_t tile_size) {
   const std::int32_t atoms = grid.atoms.size;
   const Vec3d occupied = occupied_size(brick, batch.frames[grid.frame]);
   // The second bound keeps a brick that is mostly empty from having many more layers than atoms.
   const double side =
       std::max(cube_side(occupied, std::min(1.0, 1.0 * tile_size / atoms)),
                cube_side(vec_cast<double>(brick.size), std::min(1.0, layers_per_tile / atoms)));
-  // The survey reads positions on the host.
-  if (batch.on_device) return cut(grid, brick.size, side, atoms);
-  const std::optional<Drops> drops =
-      find_drops(batch.positions.subspan(grid.atoms.first, atoms), brick, side, tile_size);
+  const std::optional<Drops> drops = find_drops(batch, grid.frame, group, brick, side, tile_size);
   if (!drops) return cut(grid, brick.size, side, atoms);
 
   const auto& [x, y, z] = grid.squeeze = drops->squeeze;
@@ -90,7 +88,7 @@ void Plan::make_grids(const Batch& batch) {
       grid_index_[f * batch.groups + group] = static_cast<std::int32_t>(grids_.size());
       Grid& grid = grids_.emplace_back(
           Grid{.frame = static_cast<std::int32_t>(f), .atoms = atoms, .first_layer = layers_});
-      shape_grid(grid, batch, brick, tile_size_);
+      shape_grid(grid, batch, group, brick, tile_size_);
       layers_ += grid.layers();
     }
   }

@@ -90,7 +90,7 @@ struct Tuning {
 /// The tables for one batch. Reusing an object reuses its memory.
 class Plan {
  public:
-  /// It reads a sample of the positions (survey.hpp), unless they are on a device.
+  /// It reads a sample of the positions (survey.hpp).
   void make(const Batch& batch, const Tuning& tuning);
 
   /// Points at the tables in host memory.

@@ -19,14 +19,15 @@ constexpr double most_tiles_in_cube = 6;
 
 using Sample = std::vector<Vec3i>;
 
-/// `size` atoms at random. A fixed stride could keep step with the molecules or with a lattice.
-GOFR_FMA_CLONES void draw(std::span<const Vec3f> atoms, const Brick& brick, std::size_t size,
-                          Sample& sample) {
+/// `size` atoms at random, as a fixed stride could keep step with the molecules or with a lattice.
+/// Atoms that are a sample already are taken in turn.
+GOFR_FMA_CLONES void draw(std::span<const Vec3f> atoms, bool are_sample, const Brick& brick,
+                          std::size_t size, Sample& sample) {
   // NOLINTNEXTLINE(cert-msc*): the sample has to be the same each time.
   std::linear_congruential_engine<std::uint64_t, 6364136223846793005U, 1, 0> random;
-  sample.resize(size);
-  for (Vec3i& atom : sample) {
-    atom = quantise(atoms[(random() >> 32U) * atoms.size() >> 32U], brick);
+  sample.resize(are_sample ? std::min(size, atoms.size()) : size);
+  for (std::size_t k = 0; k < sample.size(); ++k) {
+    sample[k] = quantise(atoms[are_sample ? k : (random() >> 32U) * atoms.size() >> 32U], brick);
   }
 }
 
@@ -135,24 +136,26 @@ Squeeze squeeze_axis(std::vector<std::int32_t> coordinates, float size, const Br
 
 }  // namespace
 
-std::optional<Drops> find_drops(std::span<const Vec3f> atoms, const Brick& brick, double side,
-                                std::int32_t tile_size) {
+std::optional<Drops> find_drops(const Batch& batch, std::size_t frame, std::int32_t group,
+                                const Brick& brick, double side, std::int32_t tile_size) {
+  const std::size_t atoms = batch.range(frame, group).size;
+  const std::span seen = batch.on_device ? batch.sample(frame, group) : batch.atoms(frame, group);
   const double reach = 1 / brick.quantum;
-  if (atoms.size() < fewest_atoms || side < narrow_column * reach) return {};
+  if (seen.empty() || atoms < fewest_atoms || side < narrow_column * reach) return {};
 
   // In an even system, tile_size / 8 pairs of this first sample share a cube, whatever its size.
-  const auto root = static_cast<std::size_t>(std::sqrt(static_cast<double>(atoms.size())));
+  const auto root = static_cast<std::size_t>(std::sqrt(static_cast<double>(atoms)));
   Sample sample;
-  draw(atoms, brick, root / 2, sample);
-  if (crowding(sample, atoms.size(), side) < most_tiles_in_cube * tile_size) return {};
+  draw(seen, batch.on_device, brick, root / 2, sample);
+  if (crowding(sample, atoms, side) < most_tiles_in_cube * tile_size) return {};
 
-  draw(atoms, brick, std::max<std::size_t>(2 * root, 256), sample);
-  side = side_in_drops(sample, atoms.size(), tile_size, side, reach / 4);
+  draw(seen, batch.on_device, brick, std::max<std::size_t>(2 * root, 256), sample);
+  side = side_in_drops(sample, atoms, tile_size, side, reach / 4);
   const auto along = [&](std::int32_t Vec3i::* axis, float size) {
     std::vector<std::int32_t> coordinates(sample.size());
     std::ranges::transform(sample, coordinates.begin(), axis);
     return squeeze_axis(std::move(coordinates), size, brick, side,
-                        static_cast<double>(atoms.size()) / tile_size);
+                        static_cast<double>(atoms) / tile_size);
   };
   return Drops{side,
                {along(&Vec3i::x, brick.size.x), along(&Vec3i::y, brick.size.y),

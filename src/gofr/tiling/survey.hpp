@@ -19,7 +19,8 @@ struct Drops {
 
 /// Nothing, if columns `side` quanta wide suit the atoms well enough. It reads a few times the root
 /// of their number, and the same ones each time, since the parts of a batch must share one grid.
-std::optional<Drops> find_drops(std::span<const Vec3f> atoms, const Brick& brick, double side,
-                                std::int32_t tile_size);
+/// Of atoms on a device, it reads the batch's sample.
+std::optional<Drops> find_drops(const Batch& batch, std::size_t frame, std::int32_t group,
+                                const Brick& brick, double side, std::int32_t tile_size);
 
 }  // namespace gofr::tiling

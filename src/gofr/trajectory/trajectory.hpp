@@ -7,10 +7,12 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 #include "gofr/core/cell.hpp"
 #include "gofr/core/immovable.hpp"
+#include "gofr/core/plain_frame.hpp"
 #include "gofr/core/position_array.hpp"
 #include "gofr/core/xtc_groups.hpp"
 #include "gofr/topology/topology.hpp"
@@ -41,11 +43,13 @@ using LabelledDecoder = std::function<std::optional<Topology>(std::span<Vec3f> p
 
 LabelledDecoder without_labels(FrameDecoder decoder);
 
-/// Reads a frame as the file holds it into `bytes` of memory, and says where its bits are there. In
-/// all else it is like a FrameDecoder.
+/// Reads a frame as the file holds it into `bytes` of memory, and says where its positions are
+/// there. In all else it is like a FrameDecoder.
 struct PackedReader {
   std::size_t bytes = 0;
-  std::function<xtc::Frame(std::span<std::byte>)> read;
+  std::function<std::variant<xtc::Frame, PlainFrame>(std::span<std::byte>)> read;
+  /// Whether `read` gives the first of the two.
+  bool compressed = true;
 };
 
 class Trajectory : public Interface {
@@ -63,8 +67,8 @@ class Trajectory : public Interface {
   /// the rest. Called from one thread at a time, with ascending frames within a run.
   [[nodiscard]] virtual FrameDecoder fetch(std::size_t frame) = 0;
 
-  /// Another way to a frame, if it is packed: a device can decode that, and so can the host without
-  /// the atoms that are not needed.
+  /// Another way to a frame, in some binary formats. A device can decode that, and the host can
+  /// pass over the compressed atoms that are not needed.
   [[nodiscard]] virtual std::optional<PackedReader> fetch_packed(std::size_t /*frame*/) {
     return std::nullopt;
   }
