@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 #include "bundles.hpp"
 #include "gofr/tiling/plan.hpp"
@@ -29,8 +29,7 @@ int labels_for(const Batch& batch, std::size_t shared_bytes) {
   // A tile keeps the starts of its rows in 16 bits.
   const auto room = std::min<std::size_t>(shared_bytes / sizeof(int), UINT16_MAX);
   const auto rows = static_cast<double>(room) / (batch.bins.count + 3);
-  int most = std::min(static_cast<int>(std::sqrt(rows)), most_labels);
-  if (const char* knob = std::getenv("KNOB_LABELS")) most = std::min(most, std::atoi(knob));
+  const int most = std::min(static_cast<int>(std::sqrt(rows)), most_labels);
   if (most < 2 || std::cmp_less(2 * batch.pairs.size(), batch.groups * batch.groups) ||
       batch.positions.size() >> source_bits != 0 || !is_partials(batch) ||
       tiling::typical_neighbours(batch) > most_neighbours) {

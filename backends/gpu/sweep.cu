@@ -55,10 +55,6 @@ auto sweep_for(bool squeezed, bool bundled) {
   return squeezed ? sweep<true, false> : sweep<false, false>;
 }
 
-int knob(const char* n, int v) {
-  const char* k = std::getenv(n);
-  return k ? std::atoi(k) : v;
-}
 struct BlockShape {
   int warps;
   int copies;
@@ -72,9 +68,8 @@ BlockShape shape_block(std::size_t budget, int warp_size, int bins) {
   const std::size_t per_warp = warp_size == 64 ? sizeof(WarpMemory<64>) : sizeof(WarpMemory<32>);
   if (budget < per_warp) throw Error("the GPU has too little shared memory for the tuned kernel");
   int copies = SharedHistogram::bytes(bins, 1) + fewest_warps * per_warp <= budget ? 1 : 0;
-  const auto warps = static_cast<int>(
-      std::min<std::size_t>(knob("KNOB_WARPS", max_threads / warp_size),
-                            (budget - SharedHistogram::bytes(bins, copies)) / per_warp));
+  const auto warps = static_cast<int>(std::min<std::size_t>(
+      max_threads / warp_size, (budget - SharedHistogram::bytes(bins, copies)) / per_warp));
   const auto bytes = [&](int c) { return warps * per_warp + SharedHistogram::bytes(bins, c); };
   while (copies > 0 && copies < max_copies && bytes(2 * copies) <= budget) copies *= 2;
   return {warps, copies, bytes(copies)};
@@ -82,8 +77,7 @@ BlockShape shape_block(std::size_t budget, int warp_size, int bins) {
 
 tiling::Tuning tuning_for(const Batch& batch, const Device& device) {
   // With few neighbours, a smaller tile's better share of pairs in range outweighs its staging.
-  return {.tile_size =
-              knob("KNOB_TILE", tiling::typical_neighbours(batch) < 10'000 ? 32 : max_tile_size),
+  return {.tile_size = tiling::typical_neighbours(batch) < 10'000 ? 32 : max_tile_size,
           .tasks = 16L * device.multiprocessors * max_threads / device.warp_size};
 }
 

@@ -326,7 +326,7 @@ class TileCounter {
       unsure[k] = no_flags;
     }
     TileAtom ahead = memory_.tile[first];
-#pragma unroll 2
+#pragma unroll 4
     for (int i = first; i < end; ++i) {
       const TileAtom a = ahead;
       ahead = memory_.tile[i + 1];
@@ -368,7 +368,7 @@ class TileCounter {
       if (adding == 0 || queued_ + warp::count(adding) > warp::size) settle_queued();
       if (adding == 0) return;
       if (flags != 0) {
-        const int bit = 63 - __clzll(static_cast<long long>(flags));
+        const unsigned bit = 63U - __clzll(static_cast<long long>(flags));
         const int place = queued_ + rank_in(adding);
         memory_.unsure[place] = memory_.stage[(first_row + bit / 32) * warp::size + lane()];
         memory_.unsure_atom[place] = static_cast<std::uint8_t>(end - 1 - bit % 32);

@@ -67,6 +67,8 @@ class RDF {
     std::variant<std::monostate, Topology, std::string> topology{};
     /// As on the command line: "mass" or "equal", and names for types as in "1=Si,2=O".
     std::string com_weights{}, types{};
+    /// "xy", "xz" or "yz", for distances within that plane.
+    std::string plane{};
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the

@@ -24,7 +24,8 @@ Spec spec_of(double rmax, std::int64_t bins, const RDF::Options& o) {
                                    {"exclude", o.exclude},
                                    {"com", o.com},
                                    {"com_weights", o.com_weights},
-                                   {"types", o.types}}) {
+                                   {"types", o.types},
+                                   {"plane", o.plane}}) {
     if (!text.empty()) find_option(spec.options(), name).set(text);
   }
   return spec;

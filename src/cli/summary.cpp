@@ -68,7 +68,7 @@ std::string describe_rdf(const Result& result, std::size_t rdf) {
       text += ", much of it noise; use wider bins or more frames";
     }
   }
-  if (curves.sums.pair_density > 0) {
+  if (curves.sums.pair_density > 0 && !(result.spec.plane && curves.cell_corrected)) {
     text += "\n  " + describe_kirkwood_buff(curves, result.length_unit);
   }
   return text + "\n";

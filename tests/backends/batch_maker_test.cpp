@@ -104,6 +104,28 @@ TEST_CASE("a device decodes large coordinates, and cells of any shape", "[confor
   }
 }
 
+TEST_CASE("a device takes DCD and TRR frames as they are", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const std::filesystem::path fixtures = source_path("tests/fixtures");
+  const std::string name = GENERATE("brine.dcd", "brine.trr");
+  const Arguments job{fixtures / name, "-s", fixtures / "brine.gro", "--verify"};
+  CHECK(require_the_hosts_result(job) == 3);
+  CHECK(require_the_hosts_result(job + Arguments{"--com", "residue"}) == 3);
+  CHECK(require_the_hosts_result({fixtures / "wide.trr", "--bins", "5000", "--stop", "1"}) == 1);
+}
+
+TEST_CASE("a device decodes XTC's variant for large frames", "[conformance][maker]") {
+  const ScratchFolder folder;
+  // Another magic number, and a count of bytes in 64 bits. The rest of the file is cut off.
+  std::string bytes = read_file(source_path("tests/fixtures/brine.xtc"));
+  const auto size = load<std::uint32_t>(reinterpret_cast<std::byte*>(&bytes[88]), std::endian::big);
+  bytes.resize(92 + (size + 3) / 4 * 4);
+  write_file("old.xtc", bytes);
+  write_file("new.xtc", bytes.replace(2, 2, "\x07\xe7").insert(88, 4, '\0'));
+  CHECK(require_the_hosts_result({"new.xtc"}) == 1);
+  check_same_sums(read_result("device.json"), run_into("old.json", Arguments{"old.xtc"} + on_host));
+}
+
 TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
   const ScratchFolder folder;
   CHECK(require_the_hosts_result(salt_water() + Arguments{"--ref", "z < 5", "--stop", "3"}) == 0);
@@ -114,7 +136,7 @@ TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
   CHECK(require_the_hosts_result(
             {salt_water()[0], "-s", "t.psf", "--exclude", "residue", "--stop", "1"}) == 0);
   const std::string brine = source_path("tests/fixtures/brine");
-  CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "2"}) == 3);
+  CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "2"}) == 6);
   CHECK(require_the_hosts_result({brine + ".xtc", brine + ".trr", "--blocks", "1"}) == 0);
 }
 

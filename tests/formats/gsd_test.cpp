@@ -38,7 +38,6 @@ TEST_CASE("a GSD box may have two dimensions, a body is a molecule, and B is no 
           "[formats]") {
   const auto trajectory = open_file(fixture("discs.gsd"));
   CHECK(trajectory->info(3).cell == Cell{{{10, 0, 0}, {2, 8, 0}, {0, 0, 1}}, {true, true, false}});
-  CHECK_THAT(joined(trajectory->warnings()), says("two dimensions"));
   const Topology topology = trajectory->topology();
   CHECK(topology.molecules == std::vector{0, 1, 0});
   CHECK(topology.bonds.empty());

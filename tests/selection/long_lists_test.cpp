@@ -37,7 +37,7 @@ TEST_CASE("a list of 100,000 values or groups selects just those", "[selection]"
   std::string text = start;
   for (int i = atoms - 2; i >= 0; i -= 2) text += fmt::format(fmt::runtime(item), i);
   const Expression expression = parse_selection(text);
-  CHECK((Selection(expression, topology, index).evaluate(positions) == even));
+  CHECK((Selection(expression, topology, index).evaluate({positions, positions}) == even));
   std::vector<Expression> unmatched = text_values(expression);
   drop_matched(unmatched, topology);
   CHECK(unmatched.empty());
@@ -46,7 +46,7 @@ TEST_CASE("a list of 100,000 values or groups selects just those", "[selection]"
 TEST_CASE("ranges may overlap, in any order, and beside comparisons", "[selection]") {
   const Topology topology{.atoms = 8, .residue_numbers = {0, 1, 2, 3, 4, 5, 6, 7}};
   const auto mask = [&](const char* text) {
-    return Selection(parse_selection(text), topology, {}).evaluate({});
+    return Selection(parse_selection(text), topology, {}).candidates();
   };
   CHECK(mask("resid 7 2 1:4 3") == Mask{0, 1, 1, 1, 1, 0, 0, 1});
   CHECK(mask("resid 3 or resid < 1 or index 5 or resid >= 7") == Mask{1, 0, 0, 1, 0, 1, 0, 1});

@@ -22,7 +22,8 @@ Topology mixture() {
 Atoms selected(const std::string& text, const IndexGroups& index = {}) {
   Positions positions;
   for (int i = 0; i < 8; ++i) positions.push_back({2.3F, -1.0F * i, 1.0F * i});
-  const Mask mask = Selection(parse_selection(text), mixture(), index).evaluate(positions);
+  const Mask mask =
+      Selection(parse_selection(text), mixture(), index).evaluate({positions, positions});
   Atoms atoms;
   for (int i = 0; i < 8; ++i) {
     if (mask[i] != 0) atoms.push_back(i);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/plane.hpp"
 
 namespace gofr {
 namespace {
@@ -157,10 +158,16 @@ void check_positions(const Cell& cell, std::span<const Vec3f> positions) {
 void check_range(const Cell& cell, double rmax) {
   cell.check();
   if (!cell.allows(rmax)) {
+    const std::optional<Plane> plane =
+        cell.periodic == fully_periodic ? plane_of(cell) : std::nullopt;
+    const Message remedy =
+        plane ? compose("{} if the system has two dimensions, or {} if it has three",
+                        option("plane", plane_name(*plane)), option("all_images"))
+              : option("all_images");
     throw Error(
         compose("r_max {:.8g} is past half the cell's smallest width; use an r_max of at most "
                 "{:.8g} Å, or {}",
-                rmax, cell.largest_rmax(), option("all_images")));
+                rmax, cell.largest_rmax(), remedy));
   }
   const Vec3d sides = cell.lengths();
   if (rmax < min_range_share * std::max({sides.x, sides.y, sides.z})) {

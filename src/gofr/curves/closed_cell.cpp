@@ -5,8 +5,10 @@
 namespace gofr {
 namespace {
 
-// The largest sphere in a periodic cell takes 74% of it. A larger one reaches out of the cell.
+// The largest sphere in a periodic cell takes 74% of it, and the largest disc 90.7%. A larger one
+// reaches out of the cell.
 constexpr double most_of_the_cell = 0.75;
+constexpr double most_of_the_face = 0.91;
 
 // Below these, what lies outside the range is no bulk to compare with: a molecule's last atom, or
 // the vapour of a drop.
@@ -25,7 +27,8 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs)
   const Curve found = neighbours(total);
   const double outside = partners - std::accumulate(found.begin(), found.end(), 0.0);
   const double share = geometry_.measure(0, geometry_.size()) / volume;
-  corrects_ = share <= most_of_the_cell && outside >= fewest_outside &&
+  corrects_ = share <= (spec.plane ? most_of_the_face : most_of_the_cell) &&
+              outside >= fewest_outside &&
               outside >= least_share_of_mean_density * partners * (1 - share);
 }
 

@@ -100,7 +100,8 @@ bool swings(const Estimate& running, double limit) {
 Estimate kirkwood_buff_limit(const Result& result, std::size_t rdf, const ClosedCell& cell,
                              const Estimate& running) {
   const Geometry geometry = result.geometry();
-  if (!cell.corrects() || geometry.size() < fewest_shells_to_extrapolate) return {};
+  if (!cell.corrects() || geometry.is_planar() || geometry.size() < fewest_shells_to_extrapolate)
+    return {};
   const auto fit = [&](const RdfSums& sums) {
     const auto [value, drift, offset] = extrapolate_kirkwood_buff(cell.g(sums), geometry);
     return Curve{value, drift, offset};
@@ -177,7 +178,7 @@ Curves derive_curves(const Result& result, std::size_t rdf) {
   }
   if (result.spec.keeps_self_pairs()) curves.self_pairs = sums.shared_atoms;
   // Self pairs would swamp the sum, and a region's density is not known.
-  if (sums.is_like() && sums.pair_density > 0 && curves.self_pairs == 0 &&
+  if (sums.is_like() && sums.pair_density > 0 && curves.self_pairs == 0 && !geometry.is_planar() &&
       !depends_on_position(parse_selection(result.spec.ref))) {
     curves.pair_entropy = estimate_from_g(
         result, rdf, [](const RdfSums& s, const Geometry& b) { return Curve{pair_entropy(s, b)}; });

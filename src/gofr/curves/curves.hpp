@@ -35,7 +35,7 @@ struct Curves {
   Estimate g;
   Estimate n;
   Estimate kirkwood_buff;
-  /// One value, for an infinite system, if the integral has levelled off.
+  /// One value, for an infinite system in three dimensions, if the integral has levelled off.
   Estimate kirkwood_buff_limit;
   /// Whether the integrals and S(q) are corrected for the closed cell.
   bool cell_corrected = false;
@@ -47,7 +47,7 @@ struct Curves {
   Curve n_excluded;
   /// Of all pairs, excluded or not.
   Estimate structure_factor;
-  /// One value, for a set against itself that no condition on x, y or z confines.
+  /// One value, for a set against itself that neither a plane nor a condition on position confines.
   Estimate pair_entropy;
   /// The pairs of an atom with itself that bin 0 holds.
   std::uint64_t self_pairs = 0;

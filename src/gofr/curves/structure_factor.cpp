@@ -1,6 +1,8 @@
 #include "gofr/curves/structure_factor.hpp"
 
+#include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace gofr {
 namespace {
@@ -11,6 +13,8 @@ constexpr std::int32_t max_wave_numbers = 2000;
 
 // Finer bins are pooled. A shell is then still under a sixth of a radian at the largest q.
 constexpr std::int32_t max_transformed_shells = 10'000;
+// Discs have no fast transform, so there are fewer of them.
+constexpr std::int32_t max_transformed_rings = 2000;
 
 // From π / r_max, below which the range holds no half wave, in steps of a quarter of that.
 Progression wave_number_range(const Geometry& geometry) {
@@ -30,14 +34,22 @@ Curve wave_numbers(const Geometry& geometry) {
 
 StructureFactor::StructureFactor(const Geometry& geometry)
     : geometry_(geometry),
-      pooled_(ceil_div(geometry.size(), max_transformed_shells)),
+      pooled_(ceil_div(geometry.size(),
+                       geometry.is_planar() ? max_transformed_rings : max_transformed_shells)),
       edges_{geometry.edge(pooled_), pooled_ * geometry.width(),
              static_cast<std::size_t>((geometry.size() - 1) / pooled_)},
       q_(wave_number_range(geometry)),
-      sum_(edges_, q_) {}
+      sum_(edges_, q_) {
+  for (std::size_t j = 0; geometry.is_planar() && j < q_.count; ++j) {
+    for (std::size_t i = 0; i <= edges_.count; ++i) {
+      const double r = i < edges_.count ? edges_[i] : geometry.bins().rmax;
+      discs_.push_back(2 * pi * r * ::j1(q_[j] * r) / q_[j]);
+    }
+  }
+}
 
-// g is constant within a shell, so its transform is a sum of those of solid spheres,
-// 4π (sin qr − qr cos qr) / q³, each weighted with the step of g at its radius.
+// g is constant within a shell, so its transform is a sum of those of solid spheres or discs, each
+// weighted with the step of g at its radius.
 Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
   Curve s(q_.count);
   if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return s;
@@ -55,22 +67,39 @@ Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
     steps[i] = last - next;
     last = next;
   }
-  const FourierSum::Values plain = sum_(steps);
-  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] *= edges_[i];
-  const FourierSum::Values by_r = sum_(steps);
+  s = geometry_.is_planar() ? of_discs(steps, last) : of_spheres(std::move(steps), last);
 
   const double self =
       static_cast<double>(sums.shared_atoms) /
       std::sqrt(static_cast<double>(sums.ref_atoms) * static_cast<double>(sums.sel_atoms));
   const double density =
       std::sqrt(sums.ref_density * sums.sel_density) / static_cast<double>(sums.frames);
+  for (double& value : s) value = self + density * value;
+  return s;
+}
+
+Curve StructureFactor::of_discs(const Curve& steps, double last) const {
+  Curve s(q_.count);
+  for (std::size_t j = 0; j < s.size(); ++j) {
+    const double* row = &discs_[j * (steps.size() + 1)];
+    s[j] = std::inner_product(steps.begin(), steps.end(), row, last * row[steps.size()]);
+  }
+  return s;
+}
+
+// A sphere's is 4π (sin qr − qr cos qr) / q³.
+Curve StructureFactor::of_spheres(Curve steps, double last) const {
+  const FourierSum::Values plain = sum_(steps);
+  for (std::size_t i = 0; i < steps.size(); ++i) steps[i] *= edges_[i];
+  const FourierSum::Values by_r = sum_(steps);
+  Curve s(q_.count);
   for (std::size_t j = 0; j < s.size(); ++j) {
     const double q = q_[j];
     // The last pool may be a short one, so r_max is not among the even edges.
     const double x = q * geometry_.bins().rmax;
     const double spheres =
         plain[j].imag() - q * by_r[j].real() + last * (std::sin(x) - x * std::cos(x));
-    s[j] = self + 4 * pi * density * spheres / (q * q * q);
+    s[j] = 4 * pi * spheres / (q * q * q);
   }
   return s;
 }

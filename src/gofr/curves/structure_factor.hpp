@@ -15,12 +15,18 @@ class StructureFactor {
   [[nodiscard]] Curve operator()(const Curve& g, const RdfSums& sums) const;
 
  private:
+  /// The transform of solid spheres or discs, given the weight at each edge and at r_max.
+  [[nodiscard]] Curve of_spheres(Curve steps, double last) const;
+  [[nodiscard]] Curve of_discs(const Curve& steps, double last) const;
+
   Geometry geometry_;
   /// How many shells are taken as one, and the edges between those.
   std::int32_t pooled_;
   Progression edges_;
   Progression q_;
   FourierSum sum_;
+  /// In a plane: each disc's transform, by wave number and then by radius.
+  Curve discs_;
 };
 
 }  // namespace gofr

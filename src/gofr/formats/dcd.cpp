@@ -268,6 +268,14 @@ class Dcd final : public BinaryTrajectory {
     return {header_.atoms, decode_cell(values, header_), time(frame)};
   }
 
+  [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
+    if (header_.free_atoms) return std::nullopt;
+    const auto read = [this, frame](std::span<std::byte> bytes) {
+      return read_columns(frame, bytes);
+    };
+    return PackedReader{3 * header_.markers.around(4 * header_.atoms), read, false};
+  }
+
   /// CP2K leaves the positions in the orientation of its input, which the six numbers do not keep.
   [[nodiscard]] std::optional<std::string> cell_caveat() const override {
     if (!header_.is_by("CP2K")) return std::nullopt;
@@ -306,26 +314,33 @@ class Dcd final : public BinaryTrajectory {
     return header_.size + (frame == 0 ? 0 : frame_size(0) + (frame - 1) * frame_size(1));
   }
 
-  void decode(std::size_t frame, std::span<Vec3f> positions) const override {
+  /// `bytes` must have the size of the three records of x, y and z.
+  [[nodiscard]] PlainFrame read_columns(std::size_t frame, std::span<std::byte> bytes) const {
     const Markers& markers = header_.markers;
-    const std::uint64_t length = 4 * stored_atoms(frame);
-    const std::uint64_t column = markers.around(length);
-    thread_local std::vector<std::byte> bytes;
-    bytes.resize(3 * column);
+    const std::uint64_t column = bytes.size() / 3;
     file().read(offset(frame) + cell_bytes(), bytes);
-    const std::byte* x = markers.open(bytes.data(), length);
-    const std::byte* y = markers.open(bytes.data() + column, length);
-    const std::byte* z = markers.open(bytes.data() + 2 * column, length);
-    const auto position = [&](std::size_t i) {
-      return Vec3f{load<float>(x + 4 * i, markers.order), load<float>(y + 4 * i, markers.order),
-                   load<float>(z + 4 * i, markers.order)};
-    };
+    for (std::size_t k = 0; k < 3; ++k) {
+      static_cast<void>(markers.open(&bytes[k * column], 4 * stored_atoms(frame)));
+    }
+    return {.offset = markers.size,
+            .atoms = static_cast<std::int32_t>(stored_atoms(frame)),
+            .by_atom = 4,
+            .by_axis = column,
+            .swapped = markers.order != std::endian::native};
+  }
+
+  void decode(std::size_t frame, std::span<Vec3f> positions) const override {
+    thread_local std::vector<std::byte> bytes;
+    bytes.resize(3 * header_.markers.around(4 * stored_atoms(frame)));
+    const PlainFrame columns = read_columns(frame, bytes);
+    const auto position = [&](std::size_t i) { return columns.at(bytes.data(), i); };
     if (frame > 0 && header_.free_atoms) {
       std::ranges::copy(first_frame_, positions.begin());
       const std::vector<std::uint32_t>& free_atoms = *header_.free_atoms;
       for (std::size_t i = 0; i < free_atoms.size(); ++i) positions[free_atoms[i]] = position(i);
-    } else if (markers.order == std::endian::native) {
-      interleave(x, y, z, positions);
+    } else if (!columns.swapped) {
+      const std::byte* x = &bytes[columns.offset];
+      interleave(x, x + columns.by_axis, x + 2 * columns.by_axis, positions);
     } else {
       for (std::size_t i = 0; i < positions.size(); ++i) positions[i] = position(i);
     }

@@ -195,11 +195,6 @@ class Gsd final : public BinaryTrajectory {
       throw Error("holds no particles, only a log or a box");
     }
     if (index_.is_cut()) warn(cut_frame_warning(*this));
-    if (!snapshot(0).cell().periodic[2]) {
-      warn(where(0) +
-           ": the box has two dimensions. It is taken as a slab 1 thick, so n(r) holds, "
-           "but g(r) is normalised by spheres and not by rings");
-    }
   }
 
   [[nodiscard]] std::size_t size() const override { return index_.size(); }

@@ -61,6 +61,13 @@ XdrFrame read_header(XdrReader& reader) {
   return frame;
 }
 
+std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> frame) {
+  XdrReader reader(frame);
+  const Blocks blocks = read_blocks(reader);
+  reader.skip(blocks.box + blocks.virial + blocks.pressure);
+  return reader.skip_positions(blocks.atoms, blocks.real);
+}
+
 void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
   XdrReader reader(frame);
   const Blocks blocks = read_blocks(reader);
@@ -79,7 +86,7 @@ bool looks_like_trr(std::span<const std::byte> head) {
 }
 
 std::unique_ptr<Trajectory> open_trr(InputFile file) {
-  return open_xdr(std::move(file), {"trr", read_header, decode});
+  return open_xdr(std::move(file), {"trr", read_header, decode, describe});
 }
 
 }  // namespace gofr

@@ -32,14 +32,16 @@ class XdrTrajectory final : public BinaryTrajectory {
   [[nodiscard]] FrameInfo info(std::size_t frame) const override { return frames_[frame].info; }
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
-    if (!packed_) return std::nullopt;
     const auto read = [this, frame](std::span<std::byte> bytes) {
       file().read(frames_[frame].offset, bytes.first(frames_[frame].bytes));
-      const xtc::Frame bits = format_.describe_bits(bytes);
-      if (std::cmp_not_equal(bits.atoms, *atoms_)) xtc::throw_damaged();
-      return bits;
+      const auto found = format_.describe(bytes);
+      const auto atoms = std::visit([](const auto& either) { return either.atoms; }, found);
+      if (std::cmp_not_equal(atoms, *atoms_) ||
+          std::holds_alternative<xtc::Frame>(found) != compressed_)
+        xtc::throw_damaged();
+      return found;
     };
-    return PackedReader{frames_[frame].bytes + xtc::padding, read};
+    return PackedReader{frames_[frame].bytes + xtc::padding, read, compressed_};
   }
 
  private:
@@ -65,7 +67,7 @@ class XdrTrajectory final : public BinaryTrajectory {
                                 atoms_.value_or(0)));
       }
       atoms_ = frame.info.atoms;
-      packed_ = frame.is_packed;
+      compressed_ = frame.is_compressed;
       if (frame.size > file().size() - offset) {
         check_is_last(offset);
         throw CutShort();
@@ -98,7 +100,7 @@ class XdrTrajectory final : public BinaryTrajectory {
   XdrFormat format_;
   std::optional<std::size_t> atoms_;
   std::vector<Entry> frames_;
-  bool packed_ = false;
+  bool compressed_ = false;
 };
 
 }  // namespace

@@ -48,6 +48,19 @@ class XdrReader {
     return std::isfinite(time) ? std::optional(time) : std::nullopt;
   }
 
+  /// Steps over what `take_positions` would take.
+  PlainFrame skip_positions(std::size_t atoms, std::uint64_t real) {
+    const std::uint64_t first = offset_;
+    skip(3 * real * atoms);
+    return {first,
+            static_cast<std::int32_t>(atoms),
+            3 * real,
+            real,
+            real == sizeof(double),
+            std::endian::native != std::endian::big,
+            angstroms_per_nm};
+  }
+
   /// Takes plain vectors in nanometres.
   template <class Real>
   void take_positions(std::span<Vec3f> positions) {
@@ -67,7 +80,7 @@ struct XdrFrame {
   std::uint64_t size = 0;
   std::uint64_t needed = 0;
   bool has_positions = true;
-  bool is_packed = false;
+  bool is_compressed = false;
 };
 
 /// No frame's header and cell take more.
@@ -77,8 +90,8 @@ struct XdrFormat {
   std::string_view name;
   XdrFrame (*read_header)(XdrReader& reader);
   void (*decode)(std::span<const std::byte> padded_frame, std::span<Vec3f> positions);
-  /// For frames that are packed.
-  xtc::Frame (*describe_bits)(std::span<const std::byte> padded_frame) = nullptr;
+  /// Where the positions of a frame are, for a device.
+  std::variant<xtc::Frame, PlainFrame> (*describe)(std::span<const std::byte> padded_frame);
 };
 
 /// Steps through the headers, to index the file. Throws Error, naming the frame, if one is damaged.

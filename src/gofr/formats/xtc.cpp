@@ -92,6 +92,13 @@ xtc::Frame describe_bits(std::span<const std::byte> bytes) {
   return frame;
 }
 
+std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> frame) {
+  XdrReader reader(frame);
+  const Header header = read_fields(reader);
+  if (header.packing) return describe_bits(frame);
+  return reader.skip_positions(header.info.atoms, sizeof(float));
+}
+
 void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
   XdrReader reader(frame);
   const Header header = read_fields(reader);
@@ -112,7 +119,7 @@ bool looks_like_xtc(std::span<const std::byte> head) {
 }
 
 std::unique_ptr<Trajectory> open_xtc(InputFile file) {
-  return open_xdr(std::move(file), {"xtc", read_header, decode, describe_bits});
+  return open_xdr(std::move(file), {"xtc", read_header, decode, describe});
 }
 
 }  // namespace gofr

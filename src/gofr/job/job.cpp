@@ -119,7 +119,7 @@ class JobRunner {
   Result conclude(Result result, bool read_all) {
     add_saved(result);
     result.complete = ranks_.any(ranks_.leads() && result.frames() == setup_->frames.range.count);
-    const std::vector<std::string> warnings = label_warnings(result.complete && read_all);
+    const std::vector<std::string> warnings = late_warnings(result.complete && read_all);
     ranks_.together([&] {
       if (!ranks_.leads()) return;
       if (result.complete) setup_->accumulator->labelling().check(result, warn_);
@@ -130,10 +130,11 @@ class JobRunner {
 
   /// Each rank has seen only its own frames. One is enough to see a change, but only all together
   /// can tell that a name is missing.
-  std::vector<std::string> label_warnings(bool read_all) {
+  std::vector<std::string> late_warnings(bool read_all) {
     const Labelling& labelling = setup_->accumulator->labelling();
     std::vector<std::string> warnings{
-        std::ranges::max(ranks_.gather(labelling.change_warning().code()))};
+        std::ranges::max(ranks_.gather(labelling.change_warning().code())),
+        std::ranges::max(ranks_.gather(setup_->accumulator->flat_warning().code()))};
     std::erase(warnings, "");
     if (!read_all) return warnings;
     const std::vector<std::string> unmatched = labelling.unmatched_warnings();

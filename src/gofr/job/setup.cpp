@@ -31,6 +31,21 @@ void preset_bootcamp(Job& job, Frames& frames) {
   if (!job.spec.bins && !job.spec.bin_width) job.spec.bins = 2000;
 }
 
+/// In a plane, only the cell's face limits r_max, and the density is per area.
+void survey_plane(const Frames& frames, Plane plane, Survey& found) {
+  found.largest_rmax = std::numeric_limits<double>::infinity();
+  found.pair_density = 0;
+  for (std::size_t k = 0; k < frames.range.count; ++k) {
+    const Frames::Shape shape = frames.shape(k);
+    at_frame(frames.trajectory, frames.range[k], [&] {
+      const double rmax = projected(shape.cell, plane, 0).largest_rmax();
+      if (rmax < found.largest_rmax) found.tightest = k;
+      found.largest_rmax = std::min(found.largest_rmax, rmax);
+      found.pair_density += std::pow(shape.atoms, 2) / (2 * area(shape.cell, plane));
+    });
+  }
+}
+
 /// Gives the spec an r_max that every frame allows.
 void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   if (found.most_atoms < (spec.all_images ? 1 : 2)) {
@@ -41,7 +56,8 @@ void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   // With no periodic axis nothing limits r_max, so the cell only suggests it.
   const double rmax = spec.rmax.value_or(std::isinf(found.largest_rmax) ? found.shortest_side / 2
                                                                         : found.largest_rmax);
-  const Cell tightest = frames.shape(found.tightest).cell;
+  Cell tightest = frames.shape(found.tightest).cell;
+  if (spec.plane) tightest = projected(tightest, *spec.plane, rmax);
   at_frame(frames.trajectory, frames.range[found.tightest],
            [&] { (spec.all_images ? check_images : check_range)(tightest, rmax); });
   if (spec.rmax) return;
@@ -118,7 +134,8 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
       frames{*reading.trajectory, choose_frames(job, *reading.trajectory), job.cell},
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
-  const Survey found = survey(frames);
+  Survey found = survey(frames);
+  if (job.spec.plane) survey_plane(frames, *job.spec.plane, found);
   settle_range(job.spec, frames, found);
   Atoms atoms = needed_atoms(job, frames.trajectory, warn, stop);
   accumulator.emplace(job.spec, execution,

@@ -107,6 +107,7 @@ std::vector<std::string> describe_options(const Result& result) {
   if (spec.com) items.push_back(fmt::format("centres of mass: {}", unit_name(*spec.com)));
   if (spec.com_weights == Weights::equal) items.emplace_back("weights of centres: equal");
   if (spec.types) items.push_back("types: " + printable(spec.types->text()));
+  if (spec.plane) items.push_back(fmt::format("plane: {}", plane_name(*spec.plane)));
   if (spec.all_images) items.emplace_back("images: all");
   return items;
 }

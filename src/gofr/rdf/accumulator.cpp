@@ -99,6 +99,7 @@ bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
     fold_pairs(batch, labelling_.grouping().rdfs, block);
     note_effort();
     if (frames.part.index > 0) return;
+    if (numbers[batch.first] == source.frames.first) note_flatness(batch);
     fold_frames(batch, labelling_.grouping().rdfs, state_.spec, block);
     block.note({0, {numbers[batch.first], numbers.step, batch.frames.size()}});
     for (const Counted::Frame& frame : batch.frames) {
@@ -133,6 +134,17 @@ void Accumulator::make_room(std::size_t block, std::size_t block_frames) {
     join_neighbours(blocks, blocks.size() / 2);
   }
   state_.grow_to(block + 1);
+}
+
+void Accumulator::note_flatness(const Counted& batch) {
+  if (state_.spec.plane) return;
+  const AtomRange last = batch.ranges[batch.ranges.size() / batch.frames.size() - 1];
+  const Counted::Frame& frame = batch.frames.front();
+  if (const auto plane = plane_of(frame.shape.cell, frame.bounds, last.first + last.size)) {
+    flat_warning_ = compose(
+        "the atoms lie in a thin layer, so g will not tend to 1; for distances within it, use {}",
+        option("plane", plane_name(*plane)));
+  }
 }
 
 void Accumulator::note_effort() {

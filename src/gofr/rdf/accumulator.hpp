@@ -45,12 +45,16 @@ class Accumulator {
 
   [[nodiscard]] const Labelling& labelling() const { return labelling_; }
 
+  /// If the first frame's sites lie in a layer, and the spec has no plane. Else it is empty.
+  [[nodiscard]] const Message& flat_warning() const { return flat_warning_; }
+
  private:
   void clear();
   void stop();
   void use_sets_of(const Frames& frames);
   void make_room(std::size_t block, std::size_t block_frames);
   void note_effort();
+  void note_flatness(const Counted& batch);
   [[nodiscard]] bool knows_frames() const { return !state_.sources.front().files.empty(); }
   [[nodiscard]] std::size_t most_blocks() const;
 
@@ -58,6 +62,8 @@ class Accumulator {
   Labelling labelling_;
   /// For frames that are numbered as they come: how many fill a block.
   std::size_t block_frames_ = 1;
+
+  Message flat_warning_;
 
   mutable std::mutex state_mutex_;
   Result state_;

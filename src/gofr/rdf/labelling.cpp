@@ -116,9 +116,10 @@ void Labelling::warn_of_molecules(const Warn& warn) const {
 void Labelling::warn_of_selections(const Warn& warn) {
   Expression typed{.operands = {parse_selection(spec_.ref)}};
   for (const std::string& sel : spec_.sel) typed.operands.push_back(parse_selection(sel));
-  if (depends_on_position(typed)) {
+  if (depends_on_position(typed, spec_.plane)) {
     warn(
-        "a selection has a condition on x, y or z, but g, kb and S(q) use the whole cell's volume");
+        "a selection has a condition on x, y or z or on a distance, but g, kb and S(q) use the "
+        "whole cell's volume");
   }
   unmatched_ = text_values(typed);
   drop_matched(unmatched_, topology_);
@@ -181,7 +182,7 @@ bool Labelling::use_two_sets(bool two) {
 Layout Labelling::layout() const {
   const Recipe& recipe = grouping_.recipe;
   Layout layout{Geometry(spec_).bins(), static_cast<std::int32_t>(recipe.groups.size()),
-                recipe.pairs, spec_.exclude.any()};
+                recipe.pairs, spec_.exclude.any(), spec_.plane};
   if (!selector_) return layout;
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
   layout.labelled = labelled_ || overruled_;

@@ -6,7 +6,8 @@
 namespace gofr {
 
 Geometry::Geometry(const Spec& spec)
-    : rmin_(spec.rmin),
+    : plane_(spec.plane),
+      rmin_(spec.rmin),
       bins_(Bins::with_range(spec.rmin, spec.rmax.value(), spec.bins.value())),
       first_(bins_.count - static_cast<std::int32_t>(*spec.bins)) {}
 
@@ -15,6 +16,7 @@ double Geometry::measure(std::int32_t from, std::int32_t to) const {
   const double a = std::max(0.0, from - bins_.offset);
   const double b = to - bins_.offset;
   const double w = width();
+  if (plane_) return std::numbers::pi * ((b - a) * (a + b)) * (w * w);
   return 4 * std::numbers::pi / 3 * ((b - a) * (a * a + a * b + b * b)) * (w * w * w);
 }
 

@@ -22,10 +22,13 @@ class Geometry {
   [[nodiscard]] double edge(std::int32_t k) const { return k == size() ? bins_.rmax : radius(k); }
   [[nodiscard]] double centre(std::int32_t k) const { return radius(k + 0.5); }
 
-  /// The volume of shell k, or of the shells from one up to another.
+  /// The volume of shell k, or of the shells from one up to another. In a plane, it is an area.
   [[nodiscard]] double measure(std::int32_t k) const { return measure(k, k + 1); }
   [[nodiscard]] double measure(std::int32_t from, std::int32_t to) const;
-  [[nodiscard]] double measure(const Cell& cell) const { return cell.volume(); }
+  [[nodiscard]] double measure(const Cell& cell) const {
+    return plane_ ? area(cell, *plane_) : cell.volume();
+  }
+  [[nodiscard]] bool is_planar() const { return plane_.has_value(); }
 
   /// Of the shells that are reported.
   [[nodiscard]] std::vector<double> centres() const;
@@ -43,6 +46,7 @@ class Geometry {
     return std::max(0.0, rmin_ + (k - first_) * (bins_.rmax - rmin_) / (size() - first_));
   }
 
+  std::optional<Plane> plane_;
   double rmin_;
   Bins bins_;
   std::int32_t first_;

@@ -165,13 +165,15 @@ void BatchSlot::fill(std::size_t f, const Frames& frames) {
     std::ranges::copy(frame.points, room.begin());
   }
   const std::vector<std::size_t> sizes = frame.sites ? frame.sites->sizes : frames.set_sizes(atoms);
-  buffer_.commit(f, cell, sizes);
+  const Cell counted = layout_.counted(cell);
+  if (layout_.plane) project(room, *layout_.plane);
+  buffer_.commit(f, counted, sizes);
   std::vector<Vec3f> samples;
   for (const std::int32_t site : sampled_sites(sizes)) samples.push_back(room[site]);
   frame.hash = hash_frame(cell, samples);
   // Of ranks that share a frame, the first takes all the listed pairs.
   if (frame.sites && part_.index == 0) {
-    count_listed(frame.sites->excluded.listed, room, cell, layout_.bins, excluded_);
+    count_listed(frame.sites->excluded.listed, room, counted, layout_.bins, excluded_);
   }
 }
 
@@ -206,7 +208,7 @@ bool BatchSlot::count_clusters(const std::function<bool(double)>& proceed) {
         const Cluster& cluster = *some[c].second;
         std::ranges::transform(cluster.sites, clusters_.room(c).begin(),
                                [&](std::int32_t site) { return points[site]; });
-        clusters_.commit(c, frames_[some[c].first].shape.cell, cluster.sizes);
+        clusters_.commit(c, buffer_.view().frames[some[c].first].cell, cluster.sizes);
       });
     });
     Counts counts;
@@ -224,7 +226,10 @@ Counted BatchSlot::take() {
                   std::move(counts_),
                   std::move(excluded_)};
   for (std::size_t f = 0; f < size_; ++f) {
-    counted.frames[f] = {frames_[f].shape, frames_[f].hash, frames_[f].sites};
+    counted.frames[f] = {frames_[f].shape,
+                         frames_[f].hash,
+                         frames_[f].sites,
+                         {batch.frames[f].low, batch.frames[f].high}};
   }
   return counted;
 }

@@ -14,6 +14,7 @@ struct Counted {
     std::uint64_t hash = 0;
     /// Null for a frame that is counted as it is.
     std::shared_ptr<const Sites> sites;
+    Bounds bounds{};
   };
 
   /// The batch's place in the range of frames.

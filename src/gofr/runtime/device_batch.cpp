@@ -54,7 +54,7 @@ DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t wor
 
 std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
-  if (!pool_.makes_batches()) return 0;
+  if (!pool_.makes_batches() || layout_.plane) return 0;
   const std::optional<PackedReader> packed = frames.trajectory.fetch_packed(frames.range[place]);
   if (!packed && arrays.empty()) return 0;
   const std::size_t atoms = frames.shape(place).atoms;

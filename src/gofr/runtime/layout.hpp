@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "gofr/core/plane.hpp"
 #include "gofr/selection/selector.hpp"
 
 namespace gofr {
@@ -12,6 +13,7 @@ struct Layout {
   std::int32_t groups = 1;
   std::vector<GroupPair> pairs{{0, 0}};
   bool excludes = false;
+  std::optional<Plane> plane;
 
   /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
   /// It is called from many threads. Without it, frames are decoded straight into the batch.
@@ -22,6 +24,11 @@ struct Layout {
   std::shared_ptr<const Selector> fixed;
   /// About what share of the N² / 2 pairs of all atoms the histograms count.
   double share_of_pairs = 1;
+
+  /// The cell that a frame's sites are counted in.
+  [[nodiscard]] Cell counted(const Cell& cell) const {
+    return plane ? projected(cell, *plane, bins.rmax) : cell;
+  }
 };
 
 }  // namespace gofr

@@ -133,8 +133,10 @@ class Pipeline::Flow {
       const Frames::Shape shape = slot.fetch(frames_);
       const auto n = static_cast<double>(shape.atoms);
       atoms += shape.atoms;
-      seconds +=
-          pool_.expected_seconds(layout.share_of_pairs * n * n / 2, shape.cell, layout.bins.rmax);
+      at_frame(frames_.trajectory, frames_.range[next_], [&] {
+        seconds += pool_.expected_seconds(layout.share_of_pairs * n * n / 2,
+                                          layout.counted(shape.cell), layout.bins.rmax);
+      });
     }
   }
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <map>
@@ -17,8 +18,9 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::array<std::string_view, 10> keywords{"name",  "type", "element", "resname", "resid",
-                                                    "index", "mass", "x",       "y",       "z"};
+constexpr std::array<std::string_view, 12> keywords{"name",  "type",  "element", "resname",
+                                                    "chain", "segid", "resid",   "index",
+                                                    "mass",  "x",     "y",       "z"};
 constexpr std::string_view blanks = " \t\r\n";
 constexpr std::string_view word_ends = " \t\r\n()<>=";
 
@@ -28,15 +30,18 @@ constexpr double mass_tolerance = 1e-4;
 constexpr double largest_number = 1e30;
 
 std::optional<Property> find_property(std::string_view word) {
+  if (word == "chainID") return Property::chain;
   const auto* found = std::ranges::find(keywords, word);
   if (found == keywords.end()) return std::nullopt;
   return static_cast<Property>(found - keywords.begin());
 }
 
-/// Whether a word ends a list of values, so that a forgotten `and` is an error and not a name.
+/// Whether a word ends a list of values, so that a forgotten `and` is an error and not a name. No
+/// word may be added, since scripts may have it as a name.
 bool is_reserved(std::string_view word) {
-  return word == "and" || word == "or" || word == "not" || word == "group" || word == "prop" ||
-         find_property(word).value_or(Property::x) < Property::x;
+  constexpr std::array reserved{"and",  "or",      "not",     "group", "prop",  "name",
+                                "type", "element", "resname", "resid", "index", "mass"};
+  return std::ranges::find(reserved, word) != reserved.end();
 }
 
 bool starts_character(char byte) {
@@ -199,10 +204,12 @@ class Parser {
   }
 
   Expression factor(int depth) {
-    if (!token_.is("not") && !token_.is("(")) return condition();
+    const bool relates = token_.is("within") || token_.is("around") || token_.is("same");
+    if (!relates && !token_.is("not") && !token_.is("(")) return condition();
     if (depth == max_selection_depth) {
       fail(fmt::format("parentheses and 'not' nest at most {} deep", max_selection_depth));
     }
+    if (relates) return relation(depth);
     const Token opening = advance();
     if (opening.is("not")) return combined(Kind::negation, {factor(depth + 1)});
     Expression inner = disjunction(depth + 1);
@@ -211,24 +218,59 @@ class Parser {
     return inner;
   }
 
+  /// `within 5 of X`, `around 5 X` or `same residue as X`
+  Expression relation(int depth) {
+    const std::string_view word = advance().text;
+    Expression related{word == "same"     ? Kind::same
+                       : word == "around" ? Kind::around
+                                          : Kind::within};
+    if (related.kind == Kind::same) {
+      related.unit = token_.is("residue") ? Unit::residue : Unit::molecule;
+      if (!accept(unit_name(related.unit))) fail("expected 'residue' or 'molecule'");
+      if (!accept("as")) fail("expected 'as'");
+    } else {
+      const std::size_t place = token_.place;
+      related.distance = number();
+      if (related.distance < 0) fail_at(place, "a distance cannot be negative");
+      if (!accept("of") && related.kind == Kind::within) fail("expected 'of'");
+    }
+    related.operands.push_back(factor(depth + 1));
+    if (token_.is("and") || token_.is("or")) {
+      fail(
+          fmt::format("programs differ on whether '{0}' reaches past this '{1}'; put parentheses "
+                      "around what it applies to, and around the whole if more follows, as in "
+                      "({0} ... (A {1} B)) {1} C",
+                      word, token_.text));
+    }
+    return related;
+  }
+
   Expression condition() {
     if (accept("all")) return {Kind::all};
     if (accept("water")) return {Kind::water};
     if (accept("protein")) return {Kind::protein};
+    if (accept("backbone")) return {Kind::backbone};
+    if (accept("nucleic")) return {Kind::nucleic};
     if (accept("group")) return {.kind = Kind::group, .patterns = patterns()};
     accept("prop");
     if (std::string_view text = token_.text; take_number(text) && text.empty()) return bounded();
     const Property property = take_property();
     if (property < Property::resid) return {Kind::text, property, patterns()};
     if (token_.kind == Token::comparison) return comparison(property);
-    return {.kind = Kind::number, .property = property, .intervals = intervals(property)};
+    return listed(property);
   }
 
   Property take_property() {
     const std::optional<Property> property = find_property(token_.text);
     if (!property || token_.kind != Token::word) {
-      fail(fmt::format("expected {}, group, water, protein, all, not or '('",
-                       fmt::join(keywords, ", ")));
+      const bool may_be_group = token_.kind == Token::word || token_.kind == Token::quoted;
+      fail(fmt::format(
+          "expected {}, group, water, protein, backbone, nucleic, all, within, around, same, not "
+          "or '('{}",
+          fmt::join(keywords, ", "),
+          may_be_group && at_value() ? "; for a group of an index file, write: group " +
+                                           spell_value(token_.text.substr(0, 60))
+                                     : ""));
     }
     advance();
     return *property;
@@ -272,28 +314,70 @@ class Parser {
     return combined(Kind::conjunction, std::move(operands));
   }
 
-  std::vector<Interval> intervals(Property property) {
-    std::vector<Interval> found;
-    do found.push_back(interval(property));
+  /// An end of a range, with its insertion code if it has one.
+  struct End {
+    double number;
+    std::optional<char> code;
+  };
+
+  static std::optional<End> take_end(std::string_view& text, Property property) {
+    const std::optional<double> number = take_number(text);
+    if (!number) return std::nullopt;
+    if (property != Property::resid || text.empty() ||
+        std::isalpha(static_cast<unsigned char>(text[0])) == 0) {
+      return End{*number, std::nullopt};
+    }
+    const End end{*number, text[0]};
+    text.remove_prefix(1);
+    return end;
+  }
+
+  /// A number with no code stands for all the residues that have it.
+  static Interval keys(const End& low, const End& high) {
+    return {insertion_key(std::ceil(low.number), low.code.value_or(' ')),
+            insertion_key(std::floor(high.number), high.code.value_or('\xff'))};
+  }
+
+  Expression listed(Property property) {
+    std::vector<std::pair<End, End>> ranges;
+    do ranges.push_back(range(property));
     while (at_value());
-    return in_order(std::move(found));
+    const bool coded =
+        std::ranges::any_of(ranges, [](const auto& r) { return r.first.code || r.second.code; });
+    const double slack = property == Property::mass ? mass_tolerance : 0;
+    std::vector<Interval> found;
+    found.reserve(ranges.size());
+    for (const auto& [low, high] : ranges) {
+      found.push_back(coded ? keys(low, high)
+                            : Interval{low.number - slack * std::abs(low.number),
+                                       high.number + slack * std::abs(high.number)});
+    }
+    return {coded ? Kind::insertion : Kind::number, property, {}, in_order(std::move(found))};
   }
 
   /// `5`, `5:10`, `5-10` or `5 to 10`
-  Interval interval(Property property) {
+  std::pair<End, End> range(Property property) {
     std::string_view text = token_.text;
-    const std::optional<double> low = take_number(text);
-    std::optional<double> high = low;
-    if (text.starts_with(':') || text.starts_with('-')) {
+    const std::optional<End> low = take_end(text, property);
+    std::optional<End> high = low;
+    const bool is_joined = text.starts_with(':') || text.starts_with('-');
+    if (is_joined) {
       text.remove_prefix(1);
-      high = take_number(text);
+      high = take_end(text, property);
     }
     if (!low || !high || !text.empty()) fail("expected a number, or a range such as 5:10");
     const std::size_t place = advance().place;
-    if (high == low && accept("to")) high = number();
-    if (*high < *low) fail_at(place, "this range runs backwards");
-    const double slack = property == Property::mass ? mass_tolerance : 0;
-    return {*low - slack * std::abs(*low), *high + slack * std::abs(*high)};
+    if (!is_joined && accept("to")) {
+      text = token_.text;
+      high = take_end(text, property);
+      if (!high || !text.empty()) fail("expected a number");
+      advance();
+    }
+    if (std::pair(high->number, high->code.value_or('z')) <
+        std::pair(low->number, low->code.value_or('A'))) {
+      fail_at(place, "this range runs backwards");
+    }
+    return {*low, *high};
   }
 
   std::string_view text_;

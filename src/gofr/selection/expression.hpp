@@ -6,12 +6,27 @@
 #include <string_view>
 #include <vector>
 
+#include "gofr/topology/molecules.hpp"
+
 namespace gofr {
 
-/// The most parentheses and `not`s that may enclose one another.
+/// The most parentheses, `not`s and the like that may enclose one another.
 inline constexpr int max_selection_depth = 100;
 
-enum class Property : std::uint8_t { name, type, element, resname, resid, index, mass, x, y, z };
+enum class Property : std::uint8_t {
+  name,
+  type,
+  element,
+  resname,
+  chain,
+  segid,
+  resid,
+  index,
+  mass,
+  x,
+  y,
+  z
+};
 
 /// The word that names it in a selection.
 std::string_view keyword(Property property);
@@ -42,9 +57,15 @@ struct Expression {
     all,
     water,
     protein,
+    backbone,
+    nucleic,
     group,        ///< The groups that `patterns` name.
     text,         ///< `property` matches one of `patterns`.
     number,       ///< `property` lies in one of `intervals`.
+    insertion,    ///< A residue's `insertion_key` does.
+    within,       ///< `distance` of an atom of the one operand.
+    around,       ///< The same, but not in the operand.
+    same,         ///< In a `unit` that has an atom of the one operand.
     negation,     ///< Of the one operand.
     conjunction,  ///< Of any number of operands.
     disjunction,
@@ -56,7 +77,14 @@ struct Expression {
   /// In ascending order, and without overlap.
   std::vector<Interval> intervals;
   std::vector<Expression> operands;
+  double distance = 0;
+  Unit unit = Unit::residue;
 };
+
+/// Puts residues in the order 5, 5A, 5B, 6.
+constexpr double insertion_key(double number, char code) {
+  return 256 * number + (code == ' ' ? 0 : static_cast<unsigned char>(code));
+}
 
 /// Throws UsageError, with a line that points at the place of the fault.
 Expression parse_selection(std::string_view text);

@@ -6,12 +6,15 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <functional>
+#include <numeric>
 #include <set>
 #include <unordered_map>
 #include <unordered_set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/neighbours/neighbours.hpp"
 #include "gofr/selection/name_table.hpp"
 #include "gofr/topology/molecules.hpp"
 
@@ -45,6 +48,27 @@ Mask where(const Values& values, const Test& test) {
   Mask mask(values.size());
   std::ranges::transform(values, mask.begin(), test);
   return mask;
+}
+
+Mask both(Mask mask, const Mask& other) {
+  std::ranges::transform(mask, other, mask.begin(), std::bit_and{});
+  return mask;
+}
+
+Mask either(Mask mask, const Mask& other) {
+  std::ranges::transform(mask, other, mask.begin(), std::bit_or{});
+  return mask;
+}
+
+Mask without(Mask mask, const Mask& other) {
+  std::ranges::transform(mask, other, mask.begin(), std::greater{});
+  return mask;
+}
+
+std::vector<Vec3f> gathered(std::span<const Vec3f> positions, std::span<const std::int32_t> atoms) {
+  std::vector<Vec3f> some(atoms.size());
+  std::ranges::transform(atoms, some.begin(), [&](std::int32_t atom) { return positions[atom]; });
+  return some;
 }
 
 /// Tests each different name once, as there are far fewer of them than atoms.
@@ -102,6 +126,21 @@ Mask numbered(const Expression& expression, const Topology& topology) {
   return mask;
 }
 
+Mask inserted(const Expression& expression, const Topology& topology) {
+  const auto& numbers = required(topology, &Topology::residue_numbers, Property::resid);
+  if (topology.insertion_codes.empty()) {
+    throw Error(
+        compose("these residues have no insertion codes; give a PDB or PSF file that has "
+                "them with {}",
+                option("topology")));
+  }
+  Mask mask(topology.atoms);
+  std::ranges::transform(numbers, topology.insertion_codes, mask.begin(), [&](auto n, char code) {
+    return within(expression.intervals, insertion_key(static_cast<double>(n), code));
+  });
+  return mask;
+}
+
 /// The places in the index of the groups that some pattern names, ascending.
 std::set<std::size_t> find_groups(const std::vector<Pattern>& patterns, const NameTable& table) {
   std::set<std::size_t> places;
@@ -147,6 +186,13 @@ Mask fixed_mask(const Expression& expression, const Topology& topology, const In
       return where_named(text_column(topology, Property::resname), is_water);
     case Kind::protein:
       return where_named(text_column(topology, Property::resname), is_amino_acid);
+    case Kind::backbone:
+      return both(fixed_mask({Kind::protein}, topology, index),
+                  named({Kind::text, Property::name, {{"N"}, {"CA"}, {"C"}, {"O"}}}, topology));
+    case Kind::nucleic:
+      return where_named(text_column(topology, Property::resname), is_nucleotide);
+    case Kind::insertion:
+      return inserted(expression, topology);
     case Kind::group:
       return grouped(expression.patterns, index, topology.atoms);
     case Kind::number:
@@ -159,9 +205,9 @@ Mask fixed_mask(const Expression& expression, const Topology& topology, const In
 }
 
 void note_properties(const Expression& expression, std::set<Property>& properties) {
-  if (expression.kind == Kind::water || expression.kind == Kind::protein) {
+  if (expression.kind >= Kind::water && expression.kind <= Kind::nucleic) {
     properties.insert(Property::resname);
-  } else if (expression.kind == Kind::text || expression.kind == Kind::number) {
+  } else if (expression.kind >= Kind::text && expression.kind <= Kind::insertion) {
     properties.insert(expression.property);
   }
   for (const Expression& operand : expression.operands) note_properties(operand, properties);
@@ -177,7 +223,7 @@ std::string extent(const std::vector<T>& values) {
 
 Selection::Selection(const Expression& expression, const Topology& topology,
                      const IndexGroups& index)
-    : kind_(expression.kind), atoms_(topology.atoms) {
+    : kind_(expression.kind), atoms_(topology.atoms), distance_(expression.distance) {
   if (kind_ == Kind::number && expression.property >= Property::x) {
     constexpr std::array axes{&Vec3f::x, &Vec3f::y, &Vec3f::z};
     axis_ = axes[static_cast<int>(expression.property) - static_cast<int>(Property::x)];
@@ -189,52 +235,112 @@ Selection::Selection(const Expression& expression, const Topology& topology,
     kind_ = Kind::all;
     return;
   }
+  if (kind_ == Kind::same) units_ = unit_column(topology, expression.unit);
   for (const Expression& operand : expression.operands) {
-    operands_.emplace_back(operand, topology, index);
-    // Folding as we go keeps one mask for a chain of any length.
-    if (std::ranges::any_of(operands_, &Selection::moves)) continue;
-    operands_.front().mask_ = evaluate({});
-    operands_.erase(operands_.begin() + 1, operands_.end());
+    Selection next(operand, topology, index);
+    // The fixed operands become one, which comes first and so spares the others work.
+    if (next.moves() || operands_.empty() || operands_.front().moves()) {
+      operands_.insert(next.moves() ? operands_.end() : operands_.begin(), std::move(next));
+      continue;
+    }
+    Mask& fixed = operands_.front().mask_;
+    fixed = (kind_ == Kind::conjunction ? both : either)(std::move(fixed), next.mask_);
   }
-  if (std::ranges::any_of(operands_, &Selection::moves)) return;
-  mask_ = std::move(operands_.front().mask_);
+  if (depends_on_position(expression)) return;
+  mask_ = candidates();
   kind_ = Kind::all;
   operands_.clear();
+  units_.clear();
 }
 
-template <class Operand>
-Mask Selection::combine(const Operand& mask_of) const {
-  if (!moves()) return mask_;
-  Mask mask = mask_of(operands_.front());
-  if (kind_ == Kind::negation) return where(mask, std::logical_not{});
-  for (const Selection& operand : std::span(operands_).subspan(1)) {
-    const Mask other = mask_of(operand);
-    if (kind_ == Kind::conjunction) {
-      std::ranges::transform(mask, other, mask.begin(), std::bit_and{});
-    } else {
-      std::ranges::transform(mask, other, mask.begin(), std::bit_or{});
+Mask Selection::evaluate(const Scene& scene, Mask wanted) const {
+  switch (kind_) {
+    case Kind::all:
+      return both(std::move(wanted), mask_);
+    case Kind::number:
+      // In float32, so that an atom which a file puts at 2.3 satisfies x >= 2.3.
+      return both(std::move(wanted), where(scene.tested, [&](const Vec3f& p) {
+                    return within(intervals_, p.*axis_);
+                  }));
+    case Kind::same:
+      return both(std::move(wanted),
+                  whole_units(operands_.front().evaluate({scene.atoms, scene.atoms, scene.cell})));
+    case Kind::negation:
+      return without(wanted, operands_.front().evaluate(scene, wanted));
+    case Kind::conjunction:
+      for (const Selection& operand : operands_)
+        wanted = operand.evaluate(scene, std::move(wanted));
+      return wanted;
+    case Kind::disjunction: {
+      Mask found(atoms_);
+      for (const Selection& operand : operands_) {
+        found = either(operand.evaluate(scene, without(wanted, found)), found);
+      }
+      return found;
     }
+    default:
+      return nearby(scene, std::move(wanted));
   }
+}
+
+Mask Selection::nearby(const Scene& scene, Mask wanted) const {
+  if (!scene.cell.allows(distance_)) {
+    throw Error(
+        fmt::format("a selection's distance of {:g} is past half the cell's smallest width, {:.8g}",
+                    distance_, scene.cell.largest_rmax()));
+  }
+  const Mask inner = operands_.front().evaluate({scene.atoms, scene.atoms, scene.cell});
+  const std::vector<std::int32_t> asked = members_of(without(wanted, inner));
+  // The distance itself is within, as in other programs.
+  const double radius = std::max(distance_ * (1 + 1e-12), 1e-15);
+  const Mask found = have_neighbour(gathered(scene.tested, asked),
+                                    gathered(scene.atoms, members_of(inner)), scene.cell, radius);
+  Mask mask = kind_ == Kind::within ? both(std::move(wanted), inner) : Mask(atoms_);
+  for (const std::int32_t k : members_of(found)) mask[asked[k]] = 1;
   return mask;
 }
 
-Mask Selection::evaluate(std::span<const Vec3f> positions) const {
-  if (kind_ == Kind::number) {
-    // In float32, so that an atom which a file puts at 2.3 satisfies x >= 2.3.
-    return where(positions, [&](const Vec3f& p) { return within(intervals_, p.*axis_); });
-  }
-  return combine([&](const Selection& operand) { return operand.evaluate(positions); });
+Mask Selection::whole_units(const Mask& mask) const {
+  Mask touched(atoms_);
+  for (const std::int32_t atom : members_of(mask)) touched[units_[atom]] = 1;
+  return where(units_, [&](std::int32_t unit) { return touched[unit]; });
 }
 
 Mask Selection::bound(bool most) const {
-  if (kind_ == Kind::number) return Mask(atoms_, most ? 1 : 0);
-  return combine(
-      [&](const Selection& operand) { return operand.bound(most != (kind_ == Kind::negation)); });
+  if (!moves()) return mask_;
+  Mask all(atoms_, 1);
+  if (most && (kind_ == Kind::number || kind_ == Kind::within)) return all;
+  if (!most && (kind_ == Kind::number || kind_ == Kind::around)) return Mask(atoms_);
+  if (kind_ == Kind::negation || kind_ == Kind::around) {
+    return without(std::move(all), operands_.front().bound(!most));
+  }
+  Mask mask = operands_.front().bound(most);
+  for (const Selection& operand : std::span(operands_).subspan(1)) {
+    mask = (kind_ == Kind::conjunction ? both : either)(std::move(mask), operand.bound(most));
+  }
+  return kind_ == Kind::same ? whole_units(mask) : mask;
+}
+
+// It runs for each frame, so it passes over eight atoms at once where it can, and does not branch.
+std::vector<std::int32_t> members_of(const Mask& mask) {
+  std::vector<std::int32_t> members(std::accumulate(mask.begin(), mask.end(), 1U));
+  std::size_t count = 0;
+  for (std::size_t first = 0; first < mask.size(); first += 8) {
+    const std::size_t end = std::min(first + 8, mask.size());
+    std::uint64_t eight = 1;
+    if (end == first + 8) std::memcpy(&eight, &mask[first], 8);
+    for (std::size_t i = first; eight != 0 && i < end; ++i) {
+      members[count] = static_cast<std::int32_t>(i);
+      count += mask[i];
+    }
+  }
+  members.pop_back();
+  return members;
 }
 
 const std::vector<std::string>& text_column(const Topology& topology, Property property) {
-  constexpr std::array columns{&Topology::names, &Topology::types, &Topology::elements,
-                               &Topology::residue_names};
+  constexpr std::array columns{&Topology::names,         &Topology::types,  &Topology::elements,
+                               &Topology::residue_names, &Topology::chains, &Topology::segments};
   return required(topology, columns.at(static_cast<std::size_t>(property)), property);
 }
 
@@ -251,9 +357,13 @@ std::vector<std::string> distinct_values(const std::vector<std::string>& column,
   return values;
 }
 
-bool depends_on_position(const Expression& expression) {
-  return expression.property >= Property::x ||
-         std::ranges::any_of(expression.operands, depends_on_position);
+bool depends_on_position(const Expression& expression, std::optional<Plane> plane) {
+  const int axis = static_cast<int>(expression.property) - static_cast<int>(Property::x);
+  return (axis >= 0 && plane != static_cast<Plane>(axis)) || expression.kind == Kind::within ||
+         expression.kind == Kind::around ||
+         std::ranges::any_of(expression.operands, [&](const Expression& operand) {
+           return depends_on_position(operand, plane);
+         });
 }
 
 std::vector<Expression> text_values(const Expression& expression) {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "gofr/core/vec3.hpp"
+#include "gofr/core/plane.hpp"
 #include "gofr/selection/expression.hpp"
 #include "gofr/selection/index_file.hpp"
 #include "gofr/topology/topology.hpp"
@@ -13,17 +13,27 @@ namespace gofr {
 /// For each atom, 1 if it is selected and else 0.
 using Mask = std::vector<std::uint8_t>;
 
+/// A frame, as a selection sees it.
+struct Scene {
+  std::span<const Vec3f> atoms;
+  /// Where each atom is tested: at its own position, or at the centre that it belongs to. The
+  /// operands of `within`, `around` and `same` always go by the atoms' own.
+  std::span<const Vec3f> tested;
+  Cell cell;
+};
+
 class Selection {
  public:
   /// Settles all that does not depend on positions. Throws Error, with the remedy, if the topology
   /// lacks a column that is needed, or the index a group.
   Selection(const Expression& expression, const Topology& topology, const IndexGroups& index);
 
-  /// Whether it holds a condition on x, y or z.
+  /// Whether it holds a condition on x, y or z, or on a distance.
   [[nodiscard]] bool moves() const { return kind_ != Expression::Kind::all; }
 
-  /// The atoms that it selects in a frame. `positions` may be empty unless it moves.
-  [[nodiscard]] Mask evaluate(std::span<const Vec3f> positions) const;
+  /// The atoms that it selects in a frame. Throws Error for a distance that the cell does not
+  /// allow.
+  [[nodiscard]] Mask evaluate(const Scene& scene) const { return evaluate(scene, Mask(atoms_, 1)); }
 
   /// The atoms that it could select in some frame.
   [[nodiscard]] Mask candidates() const { return bound(true); }
@@ -32,8 +42,11 @@ class Selection {
   /// The most atoms that it can select, or the fewest.
   [[nodiscard]] Mask bound(bool most) const;
 
-  template <class Operand>
-  [[nodiscard]] Mask combine(const Operand& mask_of) const;
+  /// Those of the `wanted` atoms that it selects. No distance is taken from the others.
+  [[nodiscard]] Mask evaluate(const Scene& scene, Mask wanted) const;
+  [[nodiscard]] Mask nearby(const Scene& scene, Mask wanted) const;
+  /// With the other atoms of their residues or molecules.
+  [[nodiscard]] Mask whole_units(const Mask& mask) const;
 
   /// `all` stands for the fixed `mask_`, and `number` for a condition on one coordinate.
   Expression::Kind kind_;
@@ -41,8 +54,13 @@ class Selection {
   Mask mask_;
   float Vec3f::* axis_ = nullptr;
   std::vector<Interval> intervals_;
+  double distance_;
+  std::vector<std::int32_t> units_;
   std::vector<Selection> operands_;
 };
+
+/// The indices of the selected atoms.
+std::vector<std::int32_t> members_of(const Mask& mask);
 
 /// The column of a property that is text. Throws Error, with the remedy, if the topology lacks it.
 const std::vector<std::string>& text_column(const Topology& topology, Property property);
@@ -50,8 +68,9 @@ const std::vector<std::string>& text_column(const Topology& topology, Property p
 /// The different values of a column among the atoms of `mask`, numbers in order of size.
 std::vector<std::string> distinct_values(const std::vector<std::string>& column, const Mask& mask);
 
-/// Whether it holds a condition on x, y or z.
-bool depends_on_position(const Expression& expression);
+/// Whether it holds a condition on x, y or z, or on a distance. One on the axis that a plane
+/// leaves out does not count.
+bool depends_on_position(const Expression& expression, std::optional<Plane> plane = {});
 
 /// Its conditions on text, as one condition for each value.
 std::vector<Expression> text_values(const Expression& expression);

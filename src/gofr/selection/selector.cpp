@@ -48,7 +48,8 @@ std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions,
   if (centres_) return with_pairs(sort_into_groups(evaluate_at_centres(positions, cell)));
   std::vector<Mask> masks;
   masks.reserve(selections_.size());
-  for (const Selection& selection : selections_) masks.push_back(selection.evaluate(positions));
+  for (const Selection& selection : selections_)
+    masks.push_back(selection.evaluate({positions, positions, cell}));
   return with_pairs(sort_into_groups(masks));
 }
 
@@ -65,7 +66,7 @@ std::vector<Mask> Selector::evaluate_at_centres(std::span<const Vec3f> positions
     for (std::size_t k = 0; k < candidates_.sizes[g]; ++k, ++site) {
       for (const std::int32_t atom : candidates_.members[site]) moved[atom] = centres[site];
     }
-    masks.push_back(selections_[g].evaluate(moved));
+    masks.push_back(selections_[g].evaluate({positions, moved, cell}));
   }
   return masks;
 }
@@ -86,11 +87,9 @@ Sites Selector::sort_into_groups(std::span<const Mask> masks) const {
     return sites;
   }
   for (const Mask& mask : masks) {
-    const std::size_t before = sites.atoms.size();
-    for (std::size_t i = 0; i < mask.size(); ++i) {
-      if (mask[i] != 0) sites.atoms.push_back(static_cast<std::int32_t>(i));
-    }
-    sites.sizes.push_back(sites.atoms.size() - before);
+    const std::vector<std::int32_t> members = members_of(mask);
+    sites.atoms.insert(sites.atoms.end(), members.begin(), members.end());
+    sites.sizes.push_back(members.size());
   }
   return sites;
 }

@@ -75,6 +75,8 @@ Options Spec::options() {
       since(2, make_option<TypeNames>("types", types, "1=Si,2=O",
                                       "Names and elements for numbered types", read_types,
                                       &TypeNames::text)),
+      since(2, choice_option("plane", plane, {Plane::xy, Plane::xz, Plane::yz}, plane_name,
+                             "Distances within this plane, for a membrane or two dimensions")),
       since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
       since(1,
             number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
@@ -106,6 +108,10 @@ void Spec::check() const {
   if (partials && !sel.empty()) {
     throw UsageError(compose("{} pairs the species within {}, so it takes no {}",
                              option("partials"), option("ref"), option("sel")));
+  }
+  if (keeps_self_pairs() && plane) {
+    throw UsageError(compose("the normalisation of {} has three dimensions, so it takes no {}",
+                             option("bootcamp"), option("plane")));
   }
   if (keeps_self_pairs() && (partials || !sel.empty() || exclude.any() || all_images)) {
     throw UsageError(compose(

@@ -1,6 +1,7 @@
 // What is counted, and how it is normalised. Every front end fills one in.
 #pragma once
 
+#include "gofr/core/plane.hpp"
 #include "gofr/selection/centres.hpp"
 #include "gofr/selection/exclusions.hpp"
 #include "gofr/selection/expression.hpp"
@@ -43,6 +44,7 @@ struct Spec {
   Normalisation norm = Normalisation::pairs;
   std::optional<std::size_t> blocks;
   bool structure_factor = false;
+  std::optional<Plane> plane;
 
   Options options();
 

@@ -1,6 +1,7 @@
 #include "gofr/topology/molecules.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <numeric>
 
@@ -40,9 +41,13 @@ double known_mass(const Topology& topology, std::size_t atom) {
 }
 
 bool is_water(std::string_view residue_name) {
-  return is_among(residue_name,
-                  " SOL WAT HOH H2O OH2 OHH HHO DOD D2O TIP TIP2 TIP3 TIP4 TIP5 TIP3P TIP4P TIP5P"
-                  " T3P T4P T4E T5P TP3 TP3M TP4 TP4E TP5 HO4 HO5 SPC SPCE OPC OPC3 SWM4 ");
+  std::string name(residue_name);
+  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return is_among(
+      name,
+      " SOL WAT WATE WATER HOH H2O OH2 OHH HHO DOD D2O TIP TIP2 TIP3 TIP4 TIP5 TIP3P TIP4P TIP5P"
+      " T3P T4P T4E T5P TP3 TP3M TP4 TP4E TP5 HO4 HO5 SPC SPCE OPC OPC3 SWM4 SWM6"
+      " SPE SPC/E SPCFW SPF SPG FB3 FB4 TP3F TP4D TIP4E TIP4D T4D T4PE OP3 OPC4 TP5E ");
 }
 
 bool is_amino_acid(std::string_view residue_name) {
@@ -57,6 +62,18 @@ bool is_amino_acid(std::string_view residue_name) {
       residue_name.size() == 4 && (residue_name[0] == 'N' || residue_name[0] == 'C');
   return is_among(residue_name, known) ||
          (may_be_an_end && is_among(residue_name.substr(1), known));
+}
+
+bool is_nucleotide(std::string_view residue_name) {
+  // CHARMM's and GROMOS's, then the PDB's and Amber's, which marks the ends of a strand as DA5, DA3
+  // and DAN.
+  if (is_among(residue_name, " ADE CYT GUA THY URA DADE DCYT DGUA DTHY ")) return true;
+  const bool is_marked =
+      residue_name.size() > 1 && is_among(residue_name.substr(residue_name.size() - 1), " 5 3 N ");
+  // CN is far more often cyanide.
+  return residue_name != "CN" &&
+         is_among(residue_name.substr(0, residue_name.size() - (is_marked ? 1 : 0)),
+                  " A C G T U DA DC DG DT DU RA RC RG RT RU ");
 }
 
 Buckets::Buckets(std::span<const Entry> entries) : values_(entries.size()) {

@@ -23,6 +23,7 @@ double known_mass(const Topology& topology, std::size_t atom);
 
 bool is_water(std::string_view residue_name);
 bool is_amino_acid(std::string_view residue_name);
+bool is_nucleotide(std::string_view residue_name);
 
 /// Numbers filed under keys from 0, each key's in the order given.
 class Buckets {

@@ -36,6 +36,7 @@ def compute(
     exclude: str | None = None,
     com: Literal["residue", "molecule"] | None = None,
     com_weights: Literal["mass", "equal"] | None = None,
+    plane: Literal["xy", "xz", "yz"] | None = None,
     rmin: float | None = None,
     rmax: float | None = None,
     bins: int | None = None,
@@ -79,6 +80,7 @@ def compute(
         exclude: Leaves out pairs within a "residue" or a "molecule", or up to "bonds:N" apart.
         com: Counts the centre of mass of the selected atoms of each.
         com_weights: What its atoms weigh: their "mass" (the default), or all "equal".
+        plane: Takes distances within it, for a membrane or two dimensions.
         rmin: Where the bins start. `n` still counts from 0.
         rmax: Where they end. By default as far as every frame allows.
         bins: The number of bins.

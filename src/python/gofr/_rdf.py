@@ -88,6 +88,7 @@ class RDF:
         com: Counts centres of mass.
         com_weights: What their atoms weigh: their "mass" (the default), or all "equal".
         types: Names and elements for the topology's types, as {1: "Si", 2: "O"}.
+        plane: Takes distances within it, for a membrane or two dimensions.
     """
 
     _result: Result | None
@@ -116,6 +117,7 @@ class RDF:
         com: Literal["residue", "molecule"] | None = None,
         com_weights: Literal["mass", "equal"] | None = None,
         types: TypeNames | None = None,
+        plane: Literal["xy", "xz", "yz"] | None = None,
     ) -> None:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")

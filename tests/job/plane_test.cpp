@@ -1,0 +1,130 @@
+// Distances within a plane.
+#include <cmath>
+
+#include "gofr/curves/kirkwood_buff.hpp"
+#include "gofr/curves/structure_factor.hpp"
+#include "gofr/gofr.hpp"
+#include "support/results.hpp"
+
+namespace gofr::test {
+namespace {
+
+using std::numbers::pi;
+
+/// A LAMMPS dump of a square lattice in two dimensions.
+void write_flat_dump() {
+  std::string text =
+      "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n100\nITEM: BOX BOUNDS pp pp pp\n0 11\n0 11\n"
+      "-0.5 0.5\nITEM: ATOMS id type x y z\n";
+  for (int i = 0; i < 100; ++i) {
+    const auto [row, column] = std::div(i, 10);
+    text += fmt::format("{} 1 {} {} 0\n", i + 1, 1.1 * row, 1.1 * column);
+  }
+  write_file("flat.dump", text);
+}
+
+}  // namespace
+
+TEST_CASE("a plane gives the counts of the projected positions", "[job]") {
+  const int normal = GENERATE(0, 1, 2);
+  const int u = (normal + 1) % 3;
+  const int v = (normal + 2) % 3;
+  // A skewed face, under a third vector that leans and is too short for this range.
+  RDF::Cell cell;
+  cell.vectors[u][u] = 20;
+  cell.vectors[v][u] = 6;
+  cell.vectors[v][v] = 18;
+  cell.vectors[normal] = {3, 3, 3};
+  Random random(normal);
+  std::vector<float> xyz(std::size_t{3} * 300);
+  for (float& x : xyz) x = static_cast<float>(random.between(0, 20));
+  Counts expected(16);
+  for (std::size_t i = 0; i < xyz.size(); i += 3) {
+    for (std::size_t j = 0; j < i; j += 3) {
+      for (int image = 0; image < 25; ++image) {
+        const auto [a, b] = std::div(image, 5);
+        const double r = std::hypot(double{xyz[i + u]} - xyz[j + u] + 20 * (a - 2) + 6 * (b - 2),
+                                    double{xyz[i + v]} - xyz[j + v] + 18 * (b - 2));
+        if (r < 8) expected[static_cast<std::size_t>(2 * r)] += 2;
+      }
+    }
+  }
+  RDF rdf(8, 16, {.plane = std::array{"yz", "xz", "xy"}[normal]});
+  rdf.accumulate(xyz.data(), 300, cell);
+  CHECK(rdf.counts() == expected);
+  cell.vectors[u][normal] = 1;
+  CHECK_THROWS_WITH(rdf.accumulate(xyz.data(), 300, cell), says("two cell vectors"));
+}
+
+TEST_CASE("an ideal gas in a plane has g = 1 and S = 1", "[job]") {
+  const ScratchFolder folder;
+  Random random(1);
+  const Cell cell = Cell::orthorhombic(30, 40, 7);
+  std::vector<Frame> frames(100);
+  for (Frame& frame : frames) frame = {cell, {random.gas(cell, 600)}};
+  write_dcd("gas.dcd", frames);
+  const Result result =
+      run_into("g.json", {"gas.dcd", "--plane", "xy", "--bins", "10", "--structure-factor"});
+  CHECK(result.spec.rmax == 15);
+  const Curves curves = derive_curves(result, 0);
+  CHECK(agree(curves.g.value, Curve(10, 1), 0.015));
+  CHECK(agree(curves.density, Curve(10, 599.0 / 1200), 0.015));
+  CHECK(agree(curves.structure_factor.value, Curve(10, 1), 0.25));
+  CHECK(curves.pair_entropy.value.empty());
+}
+
+TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
+  const Geometry geometry({.rmax = 10, .bins = 50, .plane = Plane::xy});
+  Curve g(50, 1);
+  std::fill_n(g.begin(), 10, 0);
+  CHECK(agree({kirkwood_buff(g, geometry).back()}, {-4 * pi}, 1e-12));
+  RdfSums sums;
+  sums.frames = sums.ref_atoms = sums.sel_atoms = sums.shared_atoms = 1;
+  sums.ref_density = sums.sel_density = 0.01;
+  // The integral of cos qx over the disc, by its chords.
+  Curve expected = wave_numbers(geometry);
+  for (double& value : expected) {
+    double integral = 0;
+    for (int k = 0; k < 200; ++k) {
+      const double angle = (k + 0.5) * pi / 200;
+      integral +=
+          std::cos(value * 2 * std::cos(angle)) * 8 * std::pow(std::sin(angle), 2) * pi / 200;
+    }
+    value = 1 - 0.01 * integral;
+  }
+  CHECK(agree(StructureFactor(geometry)(g, sums), expected, 1e-10));
+}
+
+TEST_CASE("a flat system is told of the plane", "[job]") {
+  const ScratchFolder folder;
+  write_flat_dump();
+  CHECK_THAT(run_gofr({"flat.dump", "--rmax", "3"}).err, says("--plane xy if the system has two"));
+  CHECK_THAT(run_gofr({"flat.dump", "--rmax", "3", "--all-images"}).err, says("use --plane xy"));
+  const Outcome outcome = run_gofr({"flat.dump", "--plane", "xy", "--rmax", "2", "--bins", "4"});
+  CHECK_THAT(outcome.err, !says("warning"));
+  CHECK(parse_table(outcome.out)[2][2] == 4);
+  CHECK(parse_table(outcome.out)[3][2] == 8);
+
+  const Arguments leaflet = salt_water() + Arguments{"--ref", "name OW and 5 < z < 9"};
+  CHECK_THAT(run_gofr(leaflet).err, says("use --plane xy"));
+  CHECK_THAT(run_gofr(leaflet + Arguments{"--plane", "xy"}).err, !says("warning"));
+  CHECK_THAT(run_gofr(salt_water()).err, !says("--plane"));
+}
+
+TEST_CASE("a plane goes with exclusions and centres, and merges with its like alone", "[job]") {
+  const ScratchFolder folder;
+  const Arguments job = salt_water() + Arguments{"--ref", "water", "--rmax", "5", "--stop", "4"};
+  const Arguments planar = job + Arguments{"--plane", "xz", "--verify"};
+  const RdfSums apart = run_into("a.json", planar + Arguments{"--exclude", "residue"}).total();
+  const Result all = run_into("b.json", planar);
+  Counts both = apart.counts;
+  add_counts(both, apart.excluded);
+  CHECK(both == all.total().counts);
+  CHECK(total(apart.excluded) == apart.excluded_pairs);
+  CHECK(run_into("c.json", planar + Arguments{"--com", "residue"}).total().ref_atoms ==
+        apart.ref_atoms / 3);
+  run_into("d.json", job);
+  CHECK_THAT(run_gofr({"merge", "b.json", "d.json"}).err, says("--plane"));
+}
+
+}  // namespace gofr::test
