@@ -3,6 +3,8 @@
 #include <atomic>
 #include <chrono>
 
+#include "gofr/curves/structure_factor.hpp"
+
 namespace gofr::cli {
 namespace {
 
@@ -23,9 +25,16 @@ void on_signal(int number) {
   static_cast<void>(std::raise(SIGINT));
 }
 
+/// Whether a signal has waited as long as it should.
+bool is_overdue() {
+  const Clock::time_point first = first_signal;
+  return first != Clock::time_point{} && Clock::now() - first > std::chrono::milliseconds(700);
+}
+
 }  // namespace
 
 Interruption::Interruption() {
+  stop_transforms_when(is_overdue);
   first_signal = Clock::time_point{};
   struct sigaction action{};
   action.sa_handler = on_signal;
@@ -39,6 +48,7 @@ Interruption::Interruption() {
 }
 
 Interruption::~Interruption() {
+  stop_transforms_when(nullptr);
   for (std::size_t i = 0; i < signals.size(); ++i) sigaction(signals[i], &usual_[i], nullptr);
 }
 

@@ -92,6 +92,10 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
             !(console.out << format_dat(result)).flush()) {
           throw Error("standard output cannot be written");
         }
+      } catch (const Stopped&) {
+        checkpoints->end_interrupted(result);
+        result.complete = false;
+        return;
       } catch (const std::exception&) {
         checkpoints->rescue(result);
         throw;

@@ -42,7 +42,7 @@ std::string describe_lack_of_shell(const Result& result, const RdfSums& sums) {
 }
 
 std::string describe_rdf(const Result& result, std::size_t rdf) {
-  const Curves curves = derive_curves(result, rdf);
+  const Curves curves = derive_curves_by_r(result, rdf);
   const auto mean = [&](std::uint64_t sum) {
     return static_cast<double>(sum) / static_cast<double>(curves.sums.frames);
   };

@@ -192,6 +192,19 @@ class Survival(ProcessTest):
         process.terminate()
         self.end(process, 4)
 
+    def test_a_signal_during_the_structure_factor_saves_the_counts(self) -> None:
+        job = [GOFR, self.deck, "--structure-factor", "--bins", "10000", "--blocks", str(FRAMES)]
+        # Each output derives it anew, and all are kept aside until the last is whole.
+        outputs = [word for k in range(500) for word in ("-o", f"{k}.dat")]
+        process = self.start(*job, "--backend", "simd", *outputs, "-o", "g.json")
+        self.wait_until(lambda: len(os.listdir(f"/proc/{process.pid}/fd")) > 30)
+        process.terminate()
+        self.assertIn("has the counts but no curves", self.end(process, 4)[1])
+        self.assertEqual(self.names(), ["g.json"])
+        self.end(self.start(*job, "--resume", "g.json"))
+        self.assertEqual(self.frames_saved(), FRAMES)
+        self.assertIn("s", self.result()["rdfs"][0])
+
     def test_a_signal_ends_indexing(self) -> None:
         (self.folder / "t.xyz").write_text(("100000\n\n" + "Ar 1 2 3\n" * 100_000) * 20)
         # Indexing would get to the missing file after 100 GB.

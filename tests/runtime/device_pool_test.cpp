@@ -2,6 +2,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/runtime/registry.hpp"
+#include "gofr/runtime/work.hpp"
 #include "support/catch.hpp"
 #include "support/faulty_backend.hpp"
 #include "support/systems.hpp"
@@ -35,6 +36,12 @@ TEST_CASE("the busy clock counts overlapping intervals once", "[runtime]") {
   }
   CHECK(clock.seconds() >= 0.02);
   CHECK(clock.seconds() <= wall.seconds());
+}
+
+TEST_CASE("the work of a drop is not taken for that of its cell's mean density", "[runtime]") {
+  const BatchBuffer buffer =
+      make_batch(Bins::with_count(20, 4), {{cube(1000), {Random(1).gas(cube(10), 5000)}}});
+  CHECK(pairs_in_range(buffer.view(), 0, 1e6) == buffer.view().pairs_in(0));
 }
 
 }  // namespace gofr::test

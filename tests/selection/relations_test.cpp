@@ -64,6 +64,14 @@ TEST_CASE("a biomolecule's parts have their usual words", "[selection]") {
   CHECK(selected("name P same") == Atoms{4, 9});
 }
 
+TEST_CASE("alternatives that differ in one list become one", "[selection]") {
+  const std::string text =
+      "(resid 8 and name CA) or (name C and resid 6) or (resid 5 and name CA) or (resid 7 and name "
+      "H)";
+  CHECK(parse_selection(text).operands.size() == 3);
+  CHECK(selected(text) == Atoms{1, 5, 7, 8});
+}
+
 TEST_CASE("a selection that programs read differently is refused", "[selection]") {
   CHECK_THROWS_WITH(parse_selection("around 3 protein and name O"), says("put parentheses"));
   CHECK_THROWS_WITH(parse_selection("within 3 protein"), says("expected 'of'"));

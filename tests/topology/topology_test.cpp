@@ -29,9 +29,9 @@ std::string data_file(const std::string& counts, const std::string& sections) {
 }  // namespace
 
 TEST_CASE("every topology of the brine has the same atoms", "[topology]") {
-  Words names{"brine.gro", "brine.pdb", "brine.psf", "brine.prmtop"};
+  Words names{"brine.gro", "brine.pdb", "brine.psf", "brine.prmtop", "brine.tpr"};
 #ifdef GOFR_HAS_CHEMFILES
-  names.insert(names.end(), {"brine.tpr", "brine.tng"});
+  names.emplace_back("brine.tng");
 #endif
   const std::string name = GENERATE_COPY(from_range(names));
   CAPTURE(name);

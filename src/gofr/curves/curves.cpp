@@ -152,7 +152,7 @@ double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
   return -2 * pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
 }
 
-Curves derive_curves(const Result& result, std::size_t rdf) {
+Curves derive_curves_by_r(const Result& result, std::size_t rdf) {
   const Geometry geometry = result.geometry();
   Curves curves{result.total(rdf)};
   const RdfSums& sums = curves.sums;
@@ -168,14 +168,6 @@ Curves derive_curves(const Result& result, std::size_t rdf) {
   curves.n_reverse = running_mean(sums.counts, sums.sel_atoms);
   curves.g_excluded = per_shell(sums.excluded, geometry, sums.pair_density);
   curves.n_excluded = running_mean(sums.excluded, sums.ref_atoms);
-  if (result.spec.structure_factor) {
-    // Without a molecule's own pairs it would be no structure factor, and could be negative.
-    const ClosedCell whole(result.spec, sums, Pairs::all);
-    const StructureFactor transform(geometry);
-    curves.structure_factor = estimate(
-        result, rdf, [&](const RdfSums& some) { return transform(whole.g(some), some); },
-        &RdfSums::pair_density);
-  }
   if (result.spec.keeps_self_pairs()) curves.self_pairs = sums.shared_atoms;
   // Self pairs would swamp the sum, and a region's density is not known.
   if (sums.is_like() && sums.pair_density > 0 && curves.self_pairs == 0 && !geometry.is_planar() &&
@@ -184,6 +176,19 @@ Curves derive_curves(const Result& result, std::size_t rdf) {
         result, rdf, [](const RdfSums& s, const Geometry& b) { return Curve{pair_entropy(s, b)}; });
     double& error = curves.pair_entropy.error[0];
     error = std::hypot(error, pair_entropy_bias(curves, geometry));
+  }
+  return curves;
+}
+
+Curves derive_curves(const Result& result, std::size_t rdf) {
+  Curves curves = derive_curves_by_r(result, rdf);
+  if (result.spec.structure_factor) {
+    // Without a molecule's own pairs it would be no structure factor, and could be negative.
+    const ClosedCell whole(result.spec, curves.sums, Pairs::all);
+    const StructureFactor transform(result.geometry());
+    curves.structure_factor = estimate(
+        result, rdf, [&](const RdfSums& some) { return transform(whole.g(some), some); },
+        &RdfSums::pair_density);
   }
   return curves;
 }

@@ -55,6 +55,9 @@ struct Curves {
 
 Curves derive_curves(const Result& result, std::size_t rdf);
 
+/// All but S(q), which takes the longest.
+Curves derive_curves_by_r(const Result& result, std::size_t rdf);
+
 /// `Curves::cell_corrected`, without the cost of the curves.
 bool is_cell_corrected(const Result& result, std::size_t rdf);
 

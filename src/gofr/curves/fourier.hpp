@@ -28,13 +28,23 @@ class FourierSum {
   /// Σ_k weights[k] · exp(i q r_k) for each q. There is one weight for each place.
   [[nodiscard]] Values operator()(std::span<const double> weights) const;
 
- private:
-  void scramble(Values& values) const;
-  void unscramble(Values& values) const;
+  /// Complex numbers, laid out for vector instructions.
+  struct Columns {
+    explicit Columns(std::size_t size) : real(size), imag(size) {}
+    std::complex<double> operator[](std::size_t n) const { return {real[n], imag[n]}; }
+    void set(std::size_t n, std::complex<double> value) {
+      real[n] = value.real();
+      imag[n] = value.imag();
+    }
 
-  Values roots_;
+    std::vector<double> real, imag;
+  };
+
+ private:
   Values before_;
-  Values chirp_;
+  Columns chirp_;
+  /// Those for joining transforms of each length start at that length.
+  Columns roots_;
   Values after_;
 };
 

@@ -1,5 +1,6 @@
 #include "gofr/curves/structure_factor.hpp"
 
+#include <atomic>
 #include <cmath>
 #include <numbers>
 #include <numeric>
@@ -16,6 +17,8 @@ constexpr std::int32_t max_transformed_shells = 10'000;
 // Discs have no fast transform, so there are fewer of them.
 constexpr std::int32_t max_transformed_rings = 2000;
 
+std::atomic<bool (*)()> stop_check = nullptr;
+
 // From π / r_max, below which the range holds no half wave, in steps of a quarter of that.
 Progression wave_number_range(const Geometry& geometry) {
   const double first = pi / geometry.bins().rmax;
@@ -24,6 +27,10 @@ Progression wave_number_range(const Geometry& geometry) {
 }
 
 }  // namespace
+
+void stop_transforms_when(bool (*stopped)()) {
+  stop_check = stopped;
+}
 
 Curve wave_numbers(const Geometry& geometry) {
   Curve q(wave_number_range(geometry).count);
@@ -40,6 +47,11 @@ StructureFactor::StructureFactor(const Geometry& geometry)
              static_cast<std::size_t>((geometry.size() - 1) / pooled_)},
       q_(wave_number_range(geometry)),
       sum_(edges_, q_) {
+  for (std::size_t j = 0; j < q_.count; ++j) {
+    const double x = q_[j] * geometry.bins().rmax;
+    outermost_.push_back(std::sin(x) - x * std::cos(x));
+  }
+  for (std::int32_t k = 0; k < geometry.size(); ++k) measures_.push_back(geometry.measure(k));
   for (std::size_t j = 0; geometry.is_planar() && j < q_.count; ++j) {
     for (std::size_t i = 0; i <= edges_.count; ++i) {
       const double r = i < edges_.count ? edges_[i] : geometry.bins().rmax;
@@ -51,14 +63,19 @@ StructureFactor::StructureFactor(const Geometry& geometry)
 // g is constant within a shell, so its transform is a sum of those of solid spheres or discs, each
 // weighted with the step of g at its radius.
 Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
+  if (const auto stopped = stop_check.load(); stopped != nullptr && stopped()) throw Stopped();
   Curve s(q_.count);
   if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return s;
   const auto mean_excess = [&](std::size_t pool) {
     const std::int32_t from = static_cast<std::int32_t>(pool) * pooled_;
     const std::int32_t to = std::min(from + pooled_, geometry_.size());
     double excess = 0;
-    for (std::int32_t k = from; k < to; ++k) excess += (g[k] - 1) * geometry_.measure(k);
-    return excess / geometry_.measure(from, to);
+    double measure = 0;
+    for (std::int32_t k = from; k < to; ++k) {
+      excess += (g[k] - 1) * measures_[k];
+      measure += measures_[k];
+    }
+    return excess / measure;
   };
   Curve steps(edges_.count);
   double last = mean_excess(0);
@@ -96,9 +113,7 @@ Curve StructureFactor::of_spheres(Curve steps, double last) const {
   for (std::size_t j = 0; j < s.size(); ++j) {
     const double q = q_[j];
     // The last pool may be a short one, so r_max is not among the even edges.
-    const double x = q * geometry_.bins().rmax;
-    const double spheres =
-        plain[j].imag() - q * by_r[j].real() + last * (std::sin(x) - x * std::cos(x));
+    const double spheres = plain[j].imag() - q * by_r[j].real() + last * outermost_[j];
     s[j] = 4 * pi * spheres / (q * q * q);
   }
   return s;

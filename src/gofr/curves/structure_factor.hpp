@@ -6,6 +6,10 @@
 
 namespace gofr {
 
+/// S(q) of many blocks can take seconds, so a process that is told to stop may give it up: once
+/// `stopped` says yes, deriving it throws Stopped, on any thread. Null takes that back.
+void stop_transforms_when(bool (*stopped)());
+
 /// Ashcroft and Langreth's, which tends to 1 for one set and to 0 for two without overlap.
 class StructureFactor {
  public:
@@ -25,6 +29,9 @@ class StructureFactor {
   Progression edges_;
   Progression q_;
   FourierSum sum_;
+  /// Of each shell; and sin x − x cos x for x = q r_max.
+  Curve measures_;
+  Curve outermost_;
   /// In a plane: each disc's transform, by wave number and then by radius.
   Curve discs_;
 };

@@ -38,19 +38,24 @@ fs::path name_without_output() {
   return incomplete_name(folder / fmt::format("gofr-{}", ::getpid()));
 }
 
-/// All on the disk, but not yet committed. Without the memory for the curves, it holds the sums.
+/// All on the disk, but not yet committed. Without the memory or the time for the curves, it holds
+/// the sums.
 std::unique_ptr<OutputFile> written(const Result& result, const fs::path& path, const Warn& tell) {
+  std::string lack;
   for (const Contents contents : {Contents::all, Contents::sums}) {
     try {
       auto file = std::make_unique<OutputFile>(path);
       write_json(result, *file, contents);
       file->finish();
       if (contents == Contents::sums) {
-        tell("warning: memory ran out, so " + path.string() + " has the counts but no curves");
+        tell("warning: " + lack + " ran out, so " + path.string() +
+             " has the counts but no curves");
       }
       return file;
     } catch (const std::bad_alloc&) {
-      continue;
+      lack = "memory";
+    } catch (const Stopped&) {
+      lack = "time";
     }
   }
   throw Error(path.string() + ": cannot be written: out of memory");
@@ -173,7 +178,9 @@ void Checkpoints::end_failed() {
     // Renaming leaves both names if they are of one file.
     if (!error) fs::remove(earlier_, error);
   }
-  if (saved_frames_ > 0) tell_(where_saved());
+  if (saved_frames_ == 0) return;
+  tell_(compose("{} once the cause is mended, or with a {} that ends before a damaged frame",
+                where_saved(), option("stop")));
 }
 
 }  // namespace gofr

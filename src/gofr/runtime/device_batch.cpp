@@ -29,7 +29,7 @@ constexpr std::size_t plain_shrinkage = 4;
 void add_surveyed(std::size_t first, std::size_t size, std::vector<std::int32_t>& sites) {
   constexpr std::size_t fewest_sites = 10'000;
   if (size < fewest_sites) return;
-  // NOLINTNEXTLINE(cert-msc*): ranks that share a frame have to make the same grid.
+  // NOLINTNEXTLINE(cert-msc*): any sample will do, and runs should repeat.
   std::minstd_rand random;
   const auto wanted = std::max(256.0, 2 * std::sqrt(static_cast<double>(size)));
   std::generate_n(std::back_inserter(sites), static_cast<std::size_t>(wanted),
@@ -54,7 +54,8 @@ DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t wor
 
 std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
-  if (!pool_.makes_batches() || layout_.plane) return 0;
+  // Ranks that share a frame must fit the same grid to it, and so must all see its positions.
+  if (!pool_.makes_batches() || layout_.plane || frames.part.count > 1) return 0;
   const std::optional<PackedReader> packed = frames.trajectory.fetch_packed(frames.range[place]);
   if (!packed && arrays.empty()) return 0;
   const std::size_t atoms = frames.shape(place).atoms;
@@ -145,10 +146,7 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
   const std::vector<std::int32_t> sampled = lay_out_samples(sizes, count);
   std::vector<Bounds> bounds(count);
   excluded_.assign(layout_.excludes ? layout_.pairs.size() * layout_.bins.count : 0, 0);
-  // Of ranks that share a frame, the first takes all the listed pairs.
-  const Vec3f* sites =
-      maker_->make({lattices, layout_.bins, sampled, bounds, samples_,
-                    std::span(excluded_).first(frames.part.index == 0 ? excluded_.size() : 0)});
+  const Vec3f* sites = maker_->make({lattices, layout_.bins, sampled, bounds, samples_, excluded_});
   if (sites == nullptr) return false;
   buffer_.reset(
       std::vector(count, layout_.fixed ? layout_.fixed->fixed_sites()->atoms.size() : atoms),

@@ -7,6 +7,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/runtime/work.hpp"
 
 namespace gofr {
 namespace {
@@ -54,7 +55,10 @@ bool DevicePool::is_full(std::size_t atoms, double seconds) const {
 std::int32_t DevicePool::parts_for(const Batch& batch) const {
   double seconds = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
-    seconds += expected_seconds(batch.pairs_in(f), batch.frames[f].cell, batch.bins.rmax);
+    const double pairs = kernel_ == Kernel::naive
+                             ? batch.pairs_in(f)
+                             : pairs_in_range(batch, f, seconds_per_call * rate_);
+    seconds += pairs / rate_;
   }
   const double parts = std::ceil(seconds / seconds_per_call / batch.part.count);
   return static_cast<std::int32_t>(std::max(1.0, std::min(parts, max_parts / batch.part.count)));

@@ -9,6 +9,7 @@
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/runtime/registry.hpp"
+#include "gofr/runtime/work.hpp"
 
 namespace gofr {
 
@@ -20,7 +21,7 @@ Counts reference_counts(const Batch& batch, const std::function<bool()>& proceed
   const double threads = tbb::this_task_arena::max_concurrency();
   tbb::enumerable_thread_specific<Counts> counts(batch.count_size());
   tbb::parallel_for(std::size_t{0}, batch.frames.size(), [&](std::size_t f) {
-    const double pairs = batch.pairs_in(f) * share_in_range(batch.frames[f].cell, batch.bins.rmax);
+    const double pairs = pairs_in_range(batch, f, pairs_per_part);
     const double wanted =
         std::max(pairs / pairs_per_part, threads / static_cast<double>(batch.frames.size()));
     const int parts = static_cast<int>(std::ceil(std::min(wanted, 1e6)));
