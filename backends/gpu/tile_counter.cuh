@@ -326,7 +326,7 @@ class TileCounter {
       unsure[k] = no_flags;
     }
     TileAtom ahead = memory_.tile[first];
-#pragma unroll 4
+#pragma unroll 1
     for (int i = first; i < end; ++i) {
       const TileAtom a = ahead;
       ahead = memory_.tile[i + 1];

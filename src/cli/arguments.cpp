@@ -20,8 +20,11 @@ constexpr const char* footer = R"(Other commands (each takes --help):
 
 Selections:
   name, type, element, resname   take names, with wildcards: name OW HW*
+  chain, segid                   likewise
   resid, index, mass, x, y, z    take numbers, ranges and comparisons: resid 1:10, z < 20
-  all, water, protein, group NAME, joined with not, and, or and parentheses
+  within 3.5 of SEL, around 3.5 SEL, same residue|molecule as SEL
+  all, water, protein, backbone, nucleic, group NAME
+  These are joined with not, and, or and parentheses
 
 Examples:
   gofr md.dcd                                  g(r) up to half the box, as a table

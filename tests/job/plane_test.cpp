@@ -12,13 +12,14 @@ namespace {
 using std::numbers::pi;
 
 /// A LAMMPS dump of a square lattice in two dimensions.
-void write_flat_dump() {
+void write_flat_dump(bool with_z) {
   std::string text =
       "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n100\nITEM: BOX BOUNDS pp pp pp\n0 11\n0 11\n"
-      "-0.5 0.5\nITEM: ATOMS id type x y z\n";
+      "-0.5 0.5\nITEM: ATOMS id type x y";
+  text += with_z ? " z\n" : "\n";
   for (int i = 0; i < 100; ++i) {
     const auto [row, column] = std::div(i, 10);
-    text += fmt::format("{} 1 {} {} 0\n", i + 1, 1.1 * row, 1.1 * column);
+    text += fmt::format("{} 1 {} {}{}\n", i + 1, 1.1 * row, 1.1 * column, with_z ? " 0" : "");
   }
   write_file("flat.dump", text);
 }
@@ -97,13 +98,25 @@ TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
 
 TEST_CASE("a flat system is told of the plane", "[job]") {
   const ScratchFolder folder;
-  write_flat_dump();
+  write_flat_dump(GENERATE(true, false));
   CHECK_THAT(run_gofr({"flat.dump", "--rmax", "3"}).err, says("--plane xy if the system has two"));
   CHECK_THAT(run_gofr({"flat.dump", "--rmax", "3", "--all-images"}).err, says("use --plane xy"));
   const Outcome outcome = run_gofr({"flat.dump", "--plane", "xy", "--rmax", "2", "--bins", "4"});
   CHECK_THAT(outcome.err, !says("warning"));
   CHECK(parse_table(outcome.out)[2][2] == 4);
   CHECK(parse_table(outcome.out)[3][2] == 8);
+
+  const Arguments shell{"flat.dump", "--plane", "xy", "--sel", "around 1.2 index 0"};
+  CHECK(result_file(shell)["rdfs"][0]["sel_atoms"] == 4);
+
+  // The cell's face cuts this layer, and its third vector leans.
+  Cell cell = cube(30);
+  Positions layer = Random(1).gas(cell, 200);
+  for (Vec3f& p : layer) p.z = p.z < 15 ? p.z / 15 : 28 + p.z / 15;
+  cell.vectors.c.x = 5;
+  write_dcd("layer.dcd", {{cell, {layer}}});
+  CHECK_THAT(run_gofr({"layer.dcd"}).err, says("use --plane xy"));
+  CHECK_THAT(run_gofr({"layer.dcd", "--plane", "xy"}).err, says("third vector leans"));
 
   const Arguments leaflet = salt_water() + Arguments{"--ref", "name OW and 5 < z < 9"};
   CHECK_THAT(run_gofr(leaflet).err, says("use --plane xy"));

@@ -85,10 +85,12 @@ TEST_CASE("a file without times says so, and names the remedy", "[job]") {
 TEST_CASE("a frame that a restart repeats gets a warning, or counts once", "[job]") {
   const ScratchFolder folder;
   write_file("a.dump", dumped(0, 0.5) + dumped(10, 1.5) + dumped(20, 2.5));
-  // It goes on from the last frame, with its step or another, or from the one before.
+  // It goes on from the last frame, with its step or another, or from the one before, from
+  // which it may have diverged.
   const std::string restart = GENERATE(
       dumped(20, 2.5) + dumped(30, 3.5), dumped(0, 2.5) + dumped(10, 3.5),
-      dumped(20, 12.5) + dumped(30, 3.5), dumped(10, 1.5) + dumped(20, 2.6) + dumped(30, 3.5));
+      dumped(20, 12.5) + dumped(30, 3.5), dumped(10, 1.9) + dumped(20, 2.6) + dumped(30, 3.5),
+      dumped(10, 1.5) + dumped(20, 2.6) + dumped(30, 3.5));
   write_file("b.dump", restart);
   write_file("both.dump", read_file("a.dump") + restart);
   for (const Arguments& files : {Arguments{"a.dump", "b.dump"}, Arguments{"both.dump"}}) {

@@ -48,6 +48,14 @@ TEST_CASE("points at the very radius are found as pair_bin finds them", "[neighb
   CHECK(found < 60 * 1000);
 }
 
+TEST_CASE("neighbours are found in crowded boxes", "[neighbours]") {
+  Random random(1);
+  const Cell cell = Cell::from_lengths_and_angles({40, 40, 40}, {60, 60, 90});
+  const std::ptrdiff_t found =
+      require_every_pairs_answer(random.gas(cell, 1500), random.gas(cube(14), 1500), cell, 7);
+  CHECK((found > 300 && found < 1200));
+}
+
 TEST_CASE("neighbours are found in drops in a vast cell", "[neighbours]") {
   for (int seed = 0; seed < 6; ++seed) {
     CAPTURE(seed);

@@ -84,6 +84,20 @@ TEST_CASE("a selection that programs read differently is refused", "[selection]"
   CHECK_THROWS_WITH(parse_selection(deep + "all"), says("nest at most"));
 }
 
+TEST_CASE("a distance takes or leaves a centre whole", "[selection]") {
+  const ScratchFolder folder;
+  write_psf("t.psf", {{"A", 1}, {"B", 1}, {"A", 2}, {"B", 2}, {"C", 3}, {"D", 4}});
+  write_dcd("t.dcd",
+            {{cube(20), {{{1, 1, 1}, {2, 1, 1}, {1, 9, 1}, {7, 9, 1}, {1, 2, 1}, {9, 9, 9}}}}});
+  const auto centres = [](const std::string& ref) {
+    return result_file({"t.dcd", "-s", "t.psf", "--com", "residue", "--sel", "name D", "--ref",
+                        ref})["rdfs"][0]["ref_atoms"];
+  };
+  CHECK(centres("within 2 of name A") == 2);
+  CHECK(centres("around 2 name A") == 1);
+  CHECK(centres("not within 2 of name A") == 2);
+}
+
 TEST_CASE("a shell that is selected in each frame holds the RDF's neighbours", "[selection]") {
   const ScratchFolder folder;
   const Arguments job =

@@ -8,8 +8,8 @@ namespace gofr {
 
 void check_length(const char* name, double value) {
   if (!(value > 1e-30 && value < 1e30)) {
-    throw UsageError(
-        fmt::format("{} must be a positive length, between 1e-30 and 1e30, not {:g}", name, value));
+    throw UsageError(fmt::format(
+        "{} must be a positive length, above 1e-30 and below 1e30, not {:g}", name, value));
   }
 }
 

@@ -1,7 +1,7 @@
 #include "gofr/core/plane.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <vector>
 
 #include "gofr/core/error.hpp"
 
@@ -23,6 +23,8 @@ struct Face {
   std::array<Vec3d, 2> sides{};
   std::array<bool, 2> periodic{};
   double height = 0;
+  /// Which of the cell's vectors leaves the plane.
+  std::size_t third = 0;
 
   [[nodiscard]] double area() const { return length(cross(sides[0], sides[1])); }
   [[nodiscard]] double longest() const { return std::max(length(sides[0]), length(sides[1])); }
@@ -39,6 +41,7 @@ std::optional<Face> find_face(const Cell& cell, Plane plane) {
     Vec3d side = vectors[k];
     if (found == 2 || std::abs(side.*normal) > tolerance * length(side)) {
       face.height = std::abs(side.*normal);
+      face.third = k;
       continue;
     }
     side.*normal = 0;
@@ -55,6 +58,22 @@ Face face_of(const Cell& cell, Plane plane) {
       compose("{} needs two cell vectors in that plane, and this cell (angles {:g}, {:g}, "
               "{:g}) has not",
               option("plane", plane_name(plane)), angles.x, angles.y, angles.z));
+}
+
+/// The share of a cell's axis that some points take: all but their widest gap, which may wrap
+/// round.
+double filled(std::span<const Vec3f> points, Vec3d reciprocal) {
+  std::vector<double> places;
+  for (const Vec3f point : points) {
+    const double place = dot(reciprocal, vec_cast<double>(point));
+    places.push_back(place - std::floor(place));
+  }
+  if (places.empty()) return 1;
+  std::ranges::sort(places);
+  double widest = places.front() + 1 - places.back();
+  for (std::size_t k = 1; k < places.size(); ++k)
+    widest = std::max(widest, places[k] - places[k - 1]);
+  return 1 - widest;
 }
 
 }  // namespace
@@ -83,21 +102,29 @@ std::optional<Plane> plane_of(const Cell& cell) {
   return std::nullopt;
 }
 
-std::optional<Plane> plane_of(const Cell& cell, const Bounds& bounds, std::int32_t points) {
+std::optional<Plane> plane_of(const Cell& cell, std::span<const Vec3f> points) {
   // Fewer could lie in a layer by chance, which a thin cell makes less likely.
-  constexpr std::int32_t fewest_points = 16;
+  constexpr std::size_t fewest_points = 16;
+  const Matrix3 rows = make_lattice({cell.vectors}).reciprocal;
+  const std::array fills{filled(points, rows.a), filled(points, rows.b), filled(points, rows.c)};
   for (const Plane plane : planes) {
     const std::optional<Face> face = find_face(cell, plane);
     if (!face) continue;
-    Vec3d extent = vec_cast<double>(bounds.high - bounds.low);
-    const double thickness = std::exchange(extent.*normal_of<double>(plane), 1);
-    const bool spans =
-        points >= fewest_points && extent.x * extent.y * extent.z >= face->area() / 2;
-    if ((spans || plane_of(cell) == plane) &&
-        thickness <= thin * std::min(face->height, face->longest()))
+    const double across = fills[face->third];
+    const bool spans = points.size() >= fewest_points &&
+                       std::ranges::count_if(fills, [](double fill) { return fill > 0.6; }) == 2;
+    if ((spans || plane_of(cell) == plane) && across <= thin &&
+        across * face->height <= thin * face->longest()) {
       return plane;
+    }
   }
   return std::nullopt;
+}
+
+bool leans(const Cell& cell, Plane plane) {
+  const Face face = face_of(cell, plane);
+  const Vec3d third = std::array{cell.vectors.a, cell.vectors.b, cell.vectors.c}[face.third];
+  return cell.periodic[face.third] && length(third) - face.height > 1e-9 * face.height;
 }
 
 }  // namespace gofr

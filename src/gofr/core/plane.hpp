@@ -1,11 +1,12 @@
 // Distances within a plane: positions and cells are projected, and backends count as ever.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 
-#include "gofr/core/batch.hpp"
+#include "gofr/core/cell.hpp"
 
 namespace gofr {
 
@@ -28,7 +29,10 @@ void project(std::span<Vec3f> positions, Plane plane);
 /// The plane in which a cell is much wider than it is thick, if there is one.
 std::optional<Plane> plane_of(const Cell& cell);
 
-/// The plane of so many points, if they fill a thin layer of the cell.
-std::optional<Plane> plane_of(const Cell& cell, const Bounds& bounds, std::int32_t points);
+/// The plane of a sample of points, if they fill a thin layer of the cell.
+std::optional<Plane> plane_of(const Cell& cell, std::span<const Vec3f> points);
+
+/// Whether the cell's images out of the plane are also shifted within it.
+bool leans(const Cell& cell, Plane plane);
 
 }  // namespace gofr

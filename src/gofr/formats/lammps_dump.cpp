@@ -9,6 +9,7 @@
 
 #include <functional>
 
+#include "gofr/core/plane.hpp"
 #include "gofr/formats/id_order.hpp"
 #include "gofr/formats/readers.hpp"
 #include "gofr/io/fields.hpp"
@@ -112,7 +113,11 @@ Columns columns_of(std::string_view item, const Cell& cell) {
     for (std::string& name : chosen) {
       name += find(name + std::string(suffix)) != names.end() ? suffix : second_suffix;
     }
-    if (std::ranges::all_of(chosen, [&](const auto& name) { return find(name) != names.end(); })) {
+    const auto has = [&](const std::string& name) { return find(name) != names.end(); };
+    // A run in two dimensions need not dump z, which is then 0.
+    const bool is_flat =
+        plane_of(cell) == Plane::xy && !has("z") && !has("zs") && !has("zu") && !has("zsu");
+    if (has(chosen[0]) && has(chosen[1]) && (has(chosen[2]) || is_flat)) {
       assign(chosen[0], Role::x);
       assign(chosen[1], Role::y);
       assign(chosen[2], Role::z);

@@ -48,7 +48,7 @@ struct Boxes {
   std::uint32_t by_z = 0;
   /// One less than the number of slots, which is a power of two.
   std::uint32_t mask = 0;
-  /// Two atoms whose `position`s have a larger squared distance are out of range.
+  /// Two atoms whose `position`s have this squared distance or more are out of range.
   float cutoff_squared = 0;
 };
 

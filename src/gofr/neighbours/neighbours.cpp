@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 #include "gofr/core/pair_bin.hpp"
@@ -78,6 +79,7 @@ class Table {
       atom[k] = image.atom;
     }
     mark_company(boxes);
+    if (images.size() > 2 * starts.size()) bound_slots();
   }
 
   std::vector<std::uint32_t> starts;
@@ -85,8 +87,30 @@ class Table {
   std::vector<std::int32_t> atom;
   /// For the start of a box's row: whether any of the nine rows around it has an image.
   std::vector<std::uint8_t> has_company;
+  /// Along each axis, the bounds of each slot's images, if slots are worth passing over.
+  std::array<std::vector<float>, 3> lows, highs;
+
+  [[nodiscard]] bool is_crowded() const { return !lows[0].empty(); }
 
  private:
+  void bound_slots() {
+    const std::array columns{&x, &y, &z};
+    for (std::size_t axis = 0; axis < columns.size(); ++axis) {
+      lows[axis].resize(starts.size());
+      highs[axis].resize(starts.size());
+      for (std::size_t slot = 0; slot + 1 < starts.size(); ++slot) {
+        float low = INFINITY;
+        float high = -INFINITY;
+        for (std::uint32_t k = starts[slot]; k < starts[slot + 1]; ++k) {
+          low = smaller(low, (*columns[axis])[k]);
+          high = larger(high, (*columns[axis])[k]);
+        }
+        lows[axis][slot] = low;
+        highs[axis][slot] = high;
+      }
+    }
+  }
+
   void mark_company(const Boxes& boxes) {
     const std::size_t size = boxes.mask + std::size_t{1};
     has_company.resize(size);
@@ -109,33 +133,65 @@ struct Search {
   std::span<const Vec3f> others;
   Lattice lattice;
   Bins range;
+  /// From the start of a box's row to that of each row around it.
+  std::array<std::uint32_t, rows.size()> steps{};
 
-  /// A bit for each of `lanes` images from `first` on that may be in range.
-  [[nodiscard]] GOFR_HD std::uint32_t near(Vec3f p, std::uint32_t first) const {
-    const float* x = &table.x[first];
-    const float* y = &table.y[first];
-    const float* z = &table.z[first];
-    static constexpr std::array<std::uint32_t, lanes> bit{1, 2, 4, 8, 16, 32, 64, 128};
-    std::uint32_t bits = 0;
-#pragma GCC unroll 1  // Unrolled, it would not be vectorised.
-    for (std::size_t k = 0; k < lanes; ++k) {
-      const Vec3f d{x[k] - p.x, y[k] - p.y, z[k] - p.z};
-      const bool is_near = d.x * d.x + d.y * d.y + d.z * d.z <= boxes.cutoff_squared;
-      bits |= bit[k] & (0U - static_cast<std::uint32_t>(is_near));
+  /// `p` is the point's position among the images. It tries the slots from one up to another.
+  [[nodiscard]] GOFR_HD bool finds(Vec3f point, Vec3f p, std::uint32_t from,
+                                   std::uint32_t to) const {
+    using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
+    for (std::uint32_t k = table.starts[from]; k < table.starts[to]; k += lanes) {
+      std::array<Floats, 3> at{};
+      std::memcpy(at.data(), &table.x[k], sizeof(Floats));
+      std::memcpy(&at[1], &table.y[k], sizeof(Floats));
+      std::memcpy(&at[2], &table.z[k], sizeof(Floats));
+      const Floats x = at[0] - p.x;
+      const Floats y = at[1] - p.y;
+      const Floats z = at[2] - p.z;
+      // It is negative for an image that may be in range.
+      const Floats excess = x * x + y * y + (z * z - boxes.cutoff_squared);
+      std::array<std::uint64_t, lanes / 2> bits{};
+      std::memcpy(bits.data(), &excess, sizeof excess);
+      if (((bits[0] | bits[1] | bits[2] | bits[3]) & 0x8000000080000000U) == 0) continue;
+      for (std::uint32_t lane = 0; lane < lanes; ++lane) {
+        if (excess[lane] < 0 && pair_bin(point, others[table.atom[k + lane]], lattice, range) == 0)
+          return true;
+      }
     }
-    return bits;
+    return false;
+  }
+
+  /// A bit for each of a row's three slots whose images' bounds are in range.
+  [[nodiscard]] GOFR_HD std::uint32_t reached(Vec3f p, std::uint32_t row) const {
+    using Floats = float __attribute__((vector_size(4 * sizeof(float))));
+    const auto gap = [&](std::size_t axis, float at) __attribute__((always_inline)) {
+      Floats low;
+      Floats high;
+      std::memcpy(&low, &table.lows[axis][row], sizeof low);
+      std::memcpy(&high, &table.highs[axis][row], sizeof high);
+      const Floats outside = low - at > at - high ? low - at : at - high;
+      return outside > 0 ? outside * outside : Floats{};
+    };
+    const auto is_near = gap(0, p.x) + gap(1, p.y) + gap(2, p.z) <= boxes.cutoff_squared;
+    return (is_near[0] & 1) | (is_near[1] & 2) | (is_near[2] & 4);
   }
 
   [[nodiscard]] GOFR_HD bool has_neighbour(Vec3f point, std::uint32_t own_row) const {
     const Vec3f p = boxes.position(boxes.wrapped(point));
-    for (const Vec3i step : rows) {
-      const std::uint32_t row = (own_row + boxes.row_start(step)) & boxes.mask;
-      for (std::uint32_t k = table.starts[row]; k < table.starts[row + 3]; k += lanes) {
-        for (std::uint32_t bits = near(p, k); bits != 0; bits &= bits - 1) {
-          const Vec3f other = others[table.atom[k + std::countr_zero(bits)]];
-          if (pair_bin(point, other, lattice, range) == 0) return true;
-        }
+    const auto row = [&](std::size_t r) { return (own_row + steps[r]) & boxes.mask; };
+    if (!table.is_crowded()) {
+      for (std::size_t r = 0; r < rows.size(); ++r) {
+        if (finds(point, p, row(r), row(r) + 3)) return true;
       }
+      return false;
+    }
+    if (finds(point, p, own_row + 1, own_row + 2)) return true;
+    std::uint32_t slots = 0;
+    for (std::size_t r = 0; r < rows.size(); ++r) slots |= reached(p, row(r)) << 3 * r;
+    for (slots &= ~2U; slots != 0; slots &= slots - 1) {
+      const std::uint32_t next = std::countr_zero(slots);
+      const std::uint32_t slot = row(next / 3) + next % 3;
+      if (finds(point, p, slot, slot + 1)) return true;
     }
     return false;
   }
@@ -162,8 +218,9 @@ std::vector<std::uint8_t> have_neighbour(std::span<const Vec3f> points,
   std::vector<std::uint8_t> found(points.size());
   if (points.empty() || others.empty()) return found;
   const Boxes boxes(cell, radius, 2 * others.size() + points.size() / 8);
-  const Search search{boxes, Table(others, boxes), others, make_lattice(cell),
-                      Bins::with_count(radius, 1)};
+  Search search{boxes, Table(others, boxes), others, make_lattice(cell),
+                Bins::with_count(radius, 1)};
+  std::ranges::transform(rows, search.steps.begin(), [&](Vec3i r) { return boxes.row_start(r); });
   // Isolated, since the caller's frame is in memory that belongs to its thread.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, ceil_div(points.size(), chunk), [&](std::size_t c) {

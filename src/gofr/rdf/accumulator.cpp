@@ -137,13 +137,18 @@ void Accumulator::make_room(std::size_t block, std::size_t block_frames) {
 }
 
 void Accumulator::note_flatness(const Counted& batch) {
-  if (state_.spec.plane) return;
-  const AtomRange last = batch.ranges[batch.ranges.size() / batch.frames.size() - 1];
-  const Counted::Frame& frame = batch.frames.front();
-  if (const auto plane = plane_of(frame.shape.cell, frame.bounds, last.first + last.size)) {
+  const Cell& cell = batch.frames.front().shape.cell;
+  if (const std::optional<Plane> plane = state_.spec.plane) {
+    if (!leans(cell, *plane)) return;
+    flat_warning_ = compose(
+        "the cell's third vector leans, so an atom that is wrapped along it moves within the "
+        "plane; "
+        "{} is right only if the layer is whole in the file, and not cut by the cell's face",
+        option("plane"));
+  } else if (const std::optional<Plane> found = plane_of(cell, batch.scattered)) {
     flat_warning_ = compose(
         "the atoms lie in a thin layer, so g will not tend to 1; for distances within it, use {}",
-        option("plane", plane_name(*plane)));
+        option("plane", plane_name(*found)));
   }
 }
 

@@ -45,7 +45,7 @@ class Accumulator {
 
   [[nodiscard]] const Labelling& labelling() const { return labelling_; }
 
-  /// If the first frame's sites lie in a layer, and the spec has no plane. Else it is empty.
+  /// If the first frame's sites need a plane, or its cell ill suits the spec's. Else it is empty.
   [[nodiscard]] const Message& flat_warning() const { return flat_warning_; }
 
  private:

@@ -188,6 +188,7 @@ Layout Labelling::layout() const {
   layout.labelled = labelled_ || overruled_;
   if (unknown_) return layout;
   if (!layout.labelled && selector_->fixed_sites()) layout.fixed = selector_;
+  if (!layout.labelled) layout.last_wanted = selector_->last_wanted();
   double pairs = 0;
   for (const auto [a, b] : recipe.pairs) {
     const std::vector<std::size_t>& sizes = selector_->largest_sizes();

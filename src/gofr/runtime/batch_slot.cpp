@@ -52,8 +52,7 @@ Frames::Shape BatchSlot::fetch(const Frames& frames) {
   frame.shape = frames.shape(first_ + size_);
   Trajectory& trajectory = frames.trajectory;
   const std::size_t number = frames.range[first_ + size_];
-  const auto last_wanted =
-      layout_.fixed ? layout_.fixed->site_recipe().last_wanted : std::span<const std::int32_t>();
+  const std::span<const std::int32_t> last_wanted = layout_.last_wanted;
   at_frame(trajectory, number, [&] {
     std::optional<PackedReader> packed;
     if (last_wanted.size() == frame.shape.atoms) packed = trajectory.fetch_packed(number);
@@ -149,7 +148,7 @@ void BatchSlot::select(Frame& frame, const std::function<std::span<Vec3f>()>& ro
   // Of all atoms, as a condition on x would quietly drop one that is NaN.
   if (!frame.partial) check_positions(cell, positions);
   const auto selector = frame.selector ? std::move(frame.selector) : layout_.selector(atoms, own);
-  frame.sites = selector->sites(positions, cell);
+  frame.sites = selector->sites(positions, layout_.selected_in(cell));
   selector->place(*frame.sites, positions, cell, room());
 }
 
@@ -226,10 +225,14 @@ Counted BatchSlot::take() {
                   std::move(counts_),
                   std::move(excluded_)};
   for (std::size_t f = 0; f < size_; ++f) {
-    counted.frames[f] = {frames_[f].shape,
-                         frames_[f].hash,
-                         frames_[f].sites,
-                         {batch.frames[f].low, batch.frames[f].high}};
+    counted.frames[f] = {frames_[f].shape, frames_[f].hash, frames_[f].sites};
+  }
+  if (first_ > 0) return counted;
+  if (on_device_) {
+    counted.scattered.assign(device_.scattered().begin(), device_.scattered().end());
+  } else {
+    for (const std::int32_t site : scattered_sites(buffer_.room(0).size()))
+      counted.scattered.push_back(buffer_.room(0)[site]);
   }
   return counted;
 }

@@ -14,7 +14,6 @@ struct Counted {
     std::uint64_t hash = 0;
     /// Null for a frame that is counted as it is.
     std::shared_ptr<const Sites> sites;
-    Bounds bounds{};
   };
 
   /// The batch's place in the range of frames.
@@ -25,6 +24,8 @@ struct Counted {
   /// By histogram, then by bin. The excluded pairs are among the counts.
   Counts counts;
   Counts excluded;
+  /// If it starts the range: the positions of its first frame's `scattered_sites`.
+  std::vector<Vec3f> scattered;
 
   [[nodiscard]] std::uint64_t atoms(std::size_t frame, std::int32_t group) const {
     return ranges[frame * (ranges.size() / frames.size()) + group].size;

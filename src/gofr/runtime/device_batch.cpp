@@ -68,7 +68,6 @@ std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   if (!maker_) maker_ = pool_.batch_maker(worker_, recipe);
   const std::size_t fit = maker_->room() / std::max(atoms, recipe.atoms.size());
   if (!packed) return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
-  if (!packed->compressed && std::getenv("KNOB_HOST")) return 0;
   if (!packed->compressed) return ceil_div(fit, plain_shrinkage);
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   return fit * pool_.workers() >= frames_worth_a_skim * threads ? fit : 0;
@@ -143,7 +142,7 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
   const BusyClock::Interval interval(reading);
   const std::vector<std::size_t> sizes =
       layout_.fixed ? layout_.fixed->fixed_sites()->sizes : frames.set_sizes(atoms);
-  const std::vector<std::int32_t> sampled = lay_out_samples(sizes, count);
+  const std::vector<std::int32_t> sampled = lay_out_samples(sizes, count, first == 0);
   std::vector<Bounds> bounds(count);
   excluded_.assign(layout_.excludes ? layout_.pairs.size() * layout_.bins.count : 0, 0);
   const Vec3f* sites = maker_->make({lattices, layout_.bins, sampled, bounds, samples_, excluded_});
@@ -159,9 +158,9 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
   return true;
 }
 
-// A frame's samples are those of its hash, and then each group's for the survey.
+// A frame's samples are those of its hash, each group's for the survey, and the scattered ones.
 std::vector<std::int32_t> DeviceBatch::lay_out_samples(std::span<const std::size_t> sizes,
-                                                       std::size_t frames) {
+                                                       std::size_t frames, bool starts_range) {
   std::vector<std::int32_t> sites = sampled_sites(sizes);
   hashed_ = sites.size();
   std::vector starts{hashed_};
@@ -171,7 +170,9 @@ std::vector<std::int32_t> DeviceBatch::lay_out_samples(std::span<const std::size
     starts.push_back(sites.size());
     first += size;
   }
+  if (starts_range) std::ranges::copy(scattered_sites(first), std::back_inserter(sites));
   samples_.resize(frames * sites.size());
+  scattered_ = std::span(samples_).first(sites.size()).subspan(starts.back());
   surveyed_.clear();
   for (std::size_t f = 0; f < frames; ++f) {
     for (std::size_t g = 0; g < sizes.size(); ++g) {

@@ -25,13 +25,16 @@ class DeviceBatch {
   /// These are of the batch that was made last.
   [[nodiscard]] Batch view() const;
   [[nodiscard]] std::uint64_t hash(std::size_t frame) const;
+  /// Of its first frame, if it starts the range.
+  [[nodiscard]] std::span<const Vec3f> scattered() const { return scattered_; }
   [[nodiscard]] const Counts& excluded() const { return excluded_; }
 
  private:
   bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
                    BusyClock& allocating);
   /// Returns the sites that are wanted of each frame.
-  std::vector<std::int32_t> lay_out_samples(std::span<const std::size_t> sizes, std::size_t frames);
+  std::vector<std::int32_t> lay_out_samples(std::span<const std::size_t> sizes, std::size_t frames,
+                                            bool starts_range);
 
   const Layout& layout_;
   DevicePool& pool_;
@@ -42,6 +45,7 @@ class DeviceBatch {
   BatchBuffer buffer_;
   std::vector<Vec3f> samples_;
   std::size_t hashed_ = 0;
+  std::span<const Vec3f> scattered_;
   std::vector<std::span<const Vec3f>> surveyed_;
   Counts excluded_;
 };

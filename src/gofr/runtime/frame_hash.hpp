@@ -1,4 +1,5 @@
-// The hash by which a result knows a frame again. Stored results hold it, so it must not change.
+// The few sites that stand for a frame, and the hash by which a result knows it again. Stored
+// results hold that, so it must not change.
 #pragma once
 
 #include <bit>
@@ -16,6 +17,18 @@ inline std::vector<std::int32_t> sampled_sites(std::span<const std::size_t> grou
     for (std::size_t i = 0; i < size; i += ceil_div(size, per_group))
       sites.push_back(static_cast<std::int32_t>(first + i));
     first += size;
+  }
+  return sites;
+}
+
+/// Some of all the sites of a frame. Unlike a fixed stride, these do not keep step with a lattice.
+inline std::vector<std::int32_t> scattered_sites(std::size_t all) {
+  constexpr std::size_t most = 64;
+  std::vector<std::int32_t> sites(std::min(all, most));
+  for (std::size_t k = 0; k < sites.size(); ++k) {
+    const std::size_t stretch = all / sites.size();
+    sites[k] =
+        static_cast<std::int32_t>(k * all / sites.size() + (k * k * 0x9e3779b9U >> 8U) % stretch);
   }
   return sites;
 }

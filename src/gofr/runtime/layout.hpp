@@ -22,12 +22,19 @@ struct Layout {
   bool labelled = false;
   /// The selector, if it gives the same sites in every frame that has its number of atoms.
   std::shared_ptr<const Selector> fixed;
+  /// As in a SiteRecipe, if every frame has one selector.
+  std::span<const std::int32_t> last_wanted;
   /// About what share of the N² / 2 pairs of all atoms the histograms count.
   double share_of_pairs = 1;
 
   /// The cell that a frame's sites are counted in.
   [[nodiscard]] Cell counted(const Cell& cell) const {
     return plane ? projected(cell, *plane, bins.rmax) : cell;
+  }
+
+  /// The one that they are selected in. In two dimensions, its thickness limits no distance.
+  [[nodiscard]] Cell selected_in(const Cell& cell) const {
+    return plane && plane_of(cell) == plane ? counted(cell) : cell;
   }
 };
 

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 #include <functional>
@@ -13,6 +14,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/neighbours/neighbours.hpp"
 #include "gofr/selection/name_table.hpp"
@@ -37,8 +39,10 @@ const std::vector<T>& required(const Topology& topology, std::vector<T> Topology
                                Property property) {
   const std::vector<T>& column = topology.*member;
   if (column.size() != topology.atoms) {
-    throw Error(compose("'{}' is not known for these atoms; give a topology that has it with {}",
-                        keyword(property), option("topology")));
+    const bool has_chains = property == Property::segid && !topology.chains.empty();
+    throw Error(compose("'{}' is not known for these atoms; give a topology that has it with {}{}",
+                        keyword(property), option("topology"),
+                        has_chains ? ", or use 'chain'" : ""));
   }
   return column;
 }
@@ -50,24 +54,32 @@ Mask where(const Values& values, const Test& test) {
   return mask;
 }
 
-Mask both(Mask mask, const Mask& other) {
-  std::ranges::transform(mask, other, mask.begin(), std::bit_and{});
+/// Through plain pointers, so that it is vectorised although a byte may alias anything.
+template <class Operation>
+Mask merged(Mask mask, const Mask& other, Operation operation) {
+  std::uint8_t* to = mask.data();
+  const std::uint8_t* from = other.data();
+  for (std::size_t i = 0, size = mask.size(); i < size; ++i) to[i] = operation(to[i], from[i]);
   return mask;
+}
+
+Mask both(Mask mask, const Mask& other) {
+  return merged(std::move(mask), other, std::bit_and{});
 }
 
 Mask either(Mask mask, const Mask& other) {
-  std::ranges::transform(mask, other, mask.begin(), std::bit_or{});
-  return mask;
+  return merged(std::move(mask), other, std::bit_or{});
 }
 
 Mask without(Mask mask, const Mask& other) {
-  std::ranges::transform(mask, other, mask.begin(), std::greater{});
-  return mask;
+  return merged(std::move(mask), other, std::greater{});
 }
 
-std::vector<Vec3f> gathered(std::span<const Vec3f> positions, std::span<const std::int32_t> atoms) {
+std::vector<Vec3f> gathered(std::span<const Vec3f> positions, std::span<const std::int32_t> atoms,
+                            const Cell& cell) {
   std::vector<Vec3f> some(atoms.size());
   std::ranges::transform(atoms, some.begin(), [&](std::int32_t atom) { return positions[atom]; });
+  check_positions(cell, some);
   return some;
 }
 
@@ -290,12 +302,16 @@ Mask Selection::nearby(const Scene& scene, Mask wanted) const {
                     distance_, scene.cell.largest_rmax()));
   }
   const Mask inner = operands_.front().evaluate({scene.atoms, scene.atoms, scene.cell});
-  const std::vector<std::int32_t> asked = members_of(without(wanted, inner));
+  // The operand's own atoms need no search, unless they are tested at a centre.
+  const bool in_place = scene.tested.data() == scene.atoms.data();
+  const std::vector<std::int32_t> asked =
+      members_of(in_place || kind_ == Kind::around ? without(wanted, inner) : wanted);
   // The distance itself is within, as in other programs.
   const double radius = std::max(distance_ * (1 + 1e-12), 1e-15);
-  const Mask found = have_neighbour(gathered(scene.tested, asked),
-                                    gathered(scene.atoms, members_of(inner)), scene.cell, radius);
-  Mask mask = kind_ == Kind::within ? both(std::move(wanted), inner) : Mask(atoms_);
+  const Mask found =
+      have_neighbour(gathered(scene.tested, asked, scene.cell),
+                     gathered(scene.atoms, members_of(inner), scene.cell), scene.cell, radius);
+  Mask mask = in_place && kind_ == Kind::within ? both(std::move(wanted), inner) : Mask(atoms_);
   for (const std::int32_t k : members_of(found)) mask[asked[k]] = 1;
   return mask;
 }
@@ -310,7 +326,8 @@ Mask Selection::bound(bool most) const {
   if (!moves()) return mask_;
   Mask all(atoms_, 1);
   if (most && (kind_ == Kind::number || kind_ == Kind::within)) return all;
-  if (!most && (kind_ == Kind::number || kind_ == Kind::around)) return Mask(atoms_);
+  if (!most && (kind_ == Kind::number || kind_ == Kind::within || kind_ == Kind::around))
+    return Mask(atoms_);
   if (kind_ == Kind::negation || kind_ == Kind::around) {
     return without(std::move(all), operands_.front().bound(!most));
   }
@@ -321,20 +338,38 @@ Mask Selection::bound(bool most) const {
   return kind_ == Kind::same ? whole_units(mask) : mask;
 }
 
-// It runs for each frame, so it passes over eight atoms at once where it can, and does not branch.
+Mask Selection::looks_at(Mask wanted) const {
+  if (!moves()) return Mask(atoms_);
+  if (kind_ == Kind::number) return wanted;
+  if (kind_ == Kind::same) return operands_.front().looks_at(Mask(atoms_, 1));
+  if (kind_ == Kind::within || kind_ == Kind::around) {
+    const Selection& inner = operands_.front();
+    return either(either(std::move(wanted), inner.candidates()), inner.looks_at(Mask(atoms_, 1)));
+  }
+  Mask seen(atoms_);
+  for (const Selection& operand : operands_) {
+    seen = either(std::move(seen), operand.looks_at(wanted));
+    if (kind_ == Kind::conjunction) wanted = both(std::move(wanted), operand.candidates());
+  }
+  return seen;
+}
+
+// It runs for each frame, so it takes eight atoms at a time.
 std::vector<std::int32_t> members_of(const Mask& mask) {
-  std::vector<std::int32_t> members(std::accumulate(mask.begin(), mask.end(), 1U));
-  std::size_t count = 0;
-  for (std::size_t first = 0; first < mask.size(); first += 8) {
-    const std::size_t end = std::min(first + 8, mask.size());
-    std::uint64_t eight = 1;
-    if (end == first + 8) std::memcpy(&eight, &mask[first], 8);
-    for (std::size_t i = first; eight != 0 && i < end; ++i) {
-      members[count] = static_cast<std::int32_t>(i);
-      count += mask[i];
+  static_assert(std::endian::native == std::endian::little);
+  std::vector<std::int32_t> members(std::accumulate(mask.begin(), mask.end(), 0U));
+  std::int32_t* next = members.data();
+  const std::size_t whole = mask.size() / 8 * 8;
+  for (std::size_t first = 0; first < whole; first += 8) {
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, &mask[first], 8);
+    for (; eight != 0; eight &= eight - 1) {
+      *next++ = static_cast<std::int32_t>(first) + std::countr_zero(eight) / 8;
     }
   }
-  members.pop_back();
+  for (std::size_t i = whole; i < mask.size(); ++i) {
+    if (mask[i] != 0) *next++ = static_cast<std::int32_t>(i);
+  }
   return members;
 }
 

@@ -38,6 +38,9 @@ class Selection {
   /// The atoms that it could select in some frame.
   [[nodiscard]] Mask candidates() const { return bound(true); }
 
+  /// The atoms whose positions it may look at, if it is asked about the `wanted` ones.
+  [[nodiscard]] Mask looks_at(Mask wanted) const;
+
  private:
   /// The most atoms that it can select, or the fewest.
   [[nodiscard]] Mask bound(bool most) const;

@@ -4,12 +4,31 @@
 #include <numeric>
 
 namespace gofr {
+namespace {
+
+/// A centre is taken or left whole, so `around` must leave out more than its operand's atoms.
+Expression for_centres(Expression expression, Unit unit) {
+  using enum Expression::Kind;
+  if (expression.kind == around) {
+    const Expression touched{.kind = same, .operands = expression.operands, .unit = unit};
+    expression.kind = within;
+    return {.kind = conjunction,
+            .operands = {{.kind = negation, .operands = {touched}}, expression}};
+  }
+  if (expression.kind == within || expression.kind == same) return expression;
+  for (Expression& operand : expression.operands) operand = for_centres(std::move(operand), unit);
+  return expression;
+}
+
+}  // namespace
 
 Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(recipe) {
   std::vector<Mask> candidates;
   candidates.reserve(recipe.groups.size());
   for (const Expression& group : recipe.groups) {
-    candidates.push_back(selections_.emplace_back(group, topology, recipe.index).candidates());
+    selections_.emplace_back(recipe.com ? for_centres(group, *recipe.com) : group, topology,
+                             recipe.index);
+    candidates.push_back(selections_.back().candidates());
   }
   if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
   if (recipe.com) {
@@ -21,18 +40,26 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
   Sites largest = sort_into_groups(candidates);
   largest_sizes_ = largest.sizes;
   if (centres_) centres_->link(largest, topology);
+
+  SiteRecipe centres;
+  if (centres_) centres_->describe(largest, centres);
+  last_wanted_.assign(topology.atoms, -1);
+  const auto want = [&](std::int32_t atom) { last_wanted_[atom] = atom; };
+  std::ranges::for_each(largest.atoms, want);
+  std::ranges::for_each(centres.links, want, &Link::atom);
+  for (const Selection& selection : selections_) {
+    if (selection.moves())
+      std::ranges::for_each(members_of(selection.looks_at(Mask(topology.atoms, 1))), want);
+  }
+  std::inclusive_scan(last_wanted_.begin(), last_wanted_.end(), last_wanted_.begin(),
+                      std::ranges::max);
+
   if (std::ranges::any_of(selections_, &Selection::moves)) {
     candidates_ = std::move(largest);
     return;
   }
   selections_.clear();
   fixed_ = with_pairs(std::move(largest));
-
-  last_wanted_.assign(topology.atoms, -1);
-  for (const std::int32_t atom : fixed_->atoms) last_wanted_[atom] = atom;
-  for (const Link& link : site_recipe().links) last_wanted_[link.atom] = link.atom;
-  std::inclusive_scan(last_wanted_.begin(), last_wanted_.end(), last_wanted_.begin(),
-                      std::ranges::max);
 }
 
 SiteRecipe Selector::site_recipe() const {

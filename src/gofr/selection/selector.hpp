@@ -38,6 +38,9 @@ class Selector {
   /// The sites of every frame, or null if a selection moves.
   [[nodiscard]] const std::shared_ptr<const Sites>& fixed_sites() const { return fixed_; }
 
+  /// As in a SiteRecipe, but with the atoms that the selections look at.
+  [[nodiscard]] std::span<const std::int32_t> last_wanted() const { return last_wanted_; }
+
   /// Where the sites are fixed: all that makes them. It refers to this object.
   [[nodiscard]] SiteRecipe site_recipe() const;
 

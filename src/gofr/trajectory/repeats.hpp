@@ -12,8 +12,9 @@ struct Repeat {
   std::size_t again;
 };
 
-/// Looks only at `frames`, and compares positions wherever a file ends, or the times or steps stop
-/// rising. The repeats ascend and do not overlap. A frame that cannot be read repeats nothing.
+/// Looks only at `frames`, and compares clocks and positions wherever a file ends, or the times or
+/// steps stop rising. The repeats ascend and do not overlap. A frame that cannot be read repeats
+/// nothing.
 std::vector<Repeat> find_repeats(Trajectory& trajectory, FrameRange frames);
 
 }  // namespace gofr
