@@ -197,7 +197,7 @@ class Survival(ProcessTest):
         # Each output derives it anew, and all are kept aside until the last is whole.
         outputs = [word for k in range(500) for word in ("-o", f"{k}.dat")]
         process = self.start(*job, "--backend", "simd", *outputs, "-o", "g.json")
-        self.wait_until(lambda: len(os.listdir(f"/proc/{process.pid}/fd")) > 30)
+        self.wait_until(lambda: len(self.names()) > 3)
         process.terminate()
         self.assertIn("has the counts but no curves", self.end(process, 4)[1])
         self.assertEqual(self.names(), ["g.json"])
