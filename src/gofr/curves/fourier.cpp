@@ -22,7 +22,6 @@ GOFR_HD void join(const double* __restrict real, const double* __restrict imag,
   const double* root_real = &roots.real[span];
   const double* root_imag = &roots.imag[span];
   for (std::size_t first = 0; first < half; first += span) {
-#pragma GCC ivdep
     for (std::size_t k = 0; k < span; ++k) {
       const std::size_t n = first + k;
       const double x = real[n + half] * root_real[k] - imag[n + half] * root_imag[k];
