@@ -106,7 +106,8 @@ def test_a_bar_shows_when_asked_for_or_when_a_long_run_is_watched(capsys, monkey
 
 def test_python_exits_cleanly_while_a_daemon_thread_counts():
     script = """if True:
-        import threading, gofr
+        import threading, warnings, gofr
+        warnings.filterwarnings("ignore", "md.xtc is named twice")
         begun = threading.Event()
         options = {"backend": "serial", "kernel": "naive", "progress": lambda *_: begun.set()}
         threading.Thread(None, gofr.compute, None, [["md.xtc"] * 500], options, daemon=True).start()
