@@ -164,6 +164,10 @@ TEST_CASE("the C++ library counts positions where they are", "[conformance][make
                                     entry.create({})->host_memory());
   const RDF::Cell cell = RDF::Cell::from_lengths(10, 10, 10);
   RDF one(4, 4, {.backend = "maker"});
+  if (!all_backends().back().makes_batches()) {
+    CHECK_THROWS_WITH(one.accumulate_on(0, xyz.data(), 3, cell), says("copy them to the host"));
+    return;
+  }
   one.accumulate_on(0, xyz.data(), 3, cell);
   CHECK(one.counts() == Counts{0, 2, 4, 0});
   RDF two(4, 4, {.backend = "maker"});
