@@ -69,6 +69,15 @@ class RDF {
     std::string com_weights{}, types{};
     /// "xy", "xz" or "yz", for distances within that plane.
     std::string plane{};
+    /// These too mean what the command line's options do, and 0 or empty text leaves one out.
+    bool surface = false;
+    std::string each{};
+    std::size_t windows = 0;
+    double cutoff = 0;
+    double temperature = 0;
+    std::string weights{}, isotopes{};
+    double qmax = 0;
+    bool lorch = false;
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the

@@ -17,15 +17,24 @@ Spec spec_of(double rmax, std::int64_t bins, const RDF::Options& o) {
             .bins = bins,
             .all_images = o.all_images,
             .norm = o.norm == RDF::Norm::product ? Normalisation::product : Normalisation::pairs,
-            .structure_factor = o.structure_factor};
+            .structure_factor = o.structure_factor,
+            .surface = o.surface,
+            .lorch = o.lorch};
   if (o.blocks > 0) spec.blocks = o.blocks;
+  if (o.windows > 0) spec.windows = o.windows;
+  if (o.cutoff != 0) spec.cutoff = o.cutoff;
+  if (o.temperature != 0) spec.temperature = o.temperature;
+  if (o.qmax != 0) spec.qmax = o.qmax;
   for (const auto& [name, text] : {std::pair{"ref", o.ref},
                                    {"partials", o.partials},
                                    {"exclude", o.exclude},
                                    {"com", o.com},
                                    {"com_weights", o.com_weights},
                                    {"types", o.types},
-                                   {"plane", o.plane}}) {
+                                   {"plane", o.plane},
+                                   {"each", o.each},
+                                   {"weights", o.weights},
+                                   {"isotopes", o.isotopes}}) {
     if (!text.empty()) find_option(spec.options(), name).set(text);
   }
   return spec;

@@ -30,6 +30,13 @@ Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry,
   return curve;
 }
 
+Curve ratios(std::span<const std::uint64_t> counts, Curve divisors) {
+  for (std::size_t k = 0; k < divisors.size(); ++k) {
+    if (divisors[k] > 0) divisors[k] = static_cast<double>(counts[k]) / divisors[k];
+  }
+  return divisors;
+}
+
 Curve running_mean(std::span<const std::uint64_t> counts, std::uint64_t centres) {
   Curve curve(counts.size());
   if (centres == 0) return curve;
@@ -39,39 +46,6 @@ Curve running_mean(std::span<const std::uint64_t> counts, std::uint64_t centres)
     curve[k] = static_cast<double>(within) / static_cast<double>(centres);
   }
   return curve;
-}
-
-using Quantity = std::function<Curve(const RdfSums&)>;
-
-/// A block's scatter is taken to fall with its weight, as a mean's does with its samples. For equal
-/// weights, the error is the blocks' standard deviation over the root of their number.
-template <class Weight>
-Estimate estimate(const Result& result, std::size_t rdf, const Quantity& quantity,
-                  Weight RdfSums::* weight_of) {
-  const RdfSums total = result.total(rdf);
-  Estimate found{quantity(total), {}};
-  const std::size_t size = found.value.size();
-  Curve mean(size);
-  Curve squares(size);
-  double weights = 0;
-  int samples = 0;
-  for (const Block& block : result.blocks) {
-    const auto weight = static_cast<double>(block.sums[rdf].*weight_of);
-    if (weight == 0) continue;
-    const Curve sample = quantity(block.sums[rdf]);
-    weights += weight;
-    ++samples;
-    for (std::size_t k = 0; k < size; ++k) {
-      const double step = sample[k] - mean[k];
-      mean[k] += weight / weights * step;
-      squares[k] += weight * step * (sample[k] - mean[k]);
-    }
-  }
-  for (double& square : squares) {
-    square = samples < 2 ? std::nan("") : std::sqrt(square / weights / (samples - 1));
-  }
-  found.error = std::move(squares);
-  return found;
 }
 
 Estimate estimate_from_g(const Result& result, std::size_t rdf,
@@ -129,6 +103,7 @@ double pair_entropy_bias(const Curves& curves, const Geometry& geometry) {
 }  // namespace
 
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
+  if (geometry.is_surface()) return ratios(sums.counts, SurfaceShells(sums, geometry).ideal());
   return per_shell(sums.counts, geometry, sums.pair_density);
 }
 
@@ -137,6 +112,7 @@ Curve coordination(const RdfSums& sums) {
 }
 
 Curve local_density(const RdfSums& sums, const Geometry& geometry) {
+  if (geometry.is_surface()) return ratios(sums.counts, SurfaceShells(sums, geometry).volumes());
   return per_shell(sums.counts, geometry, static_cast<double>(sums.ref_atoms));
 }
 
@@ -158,14 +134,23 @@ Curves derive_curves_by_r(const Result& result, std::size_t rdf) {
   const RdfSums& sums = curves.sums;
   curves.g = estimate_from_g(result, rdf, pair_correlation);
   curves.n = estimate(result, rdf, coordination, &RdfSums::ref_atoms);
+  curves.density = local_density(sums, geometry);
+  curves.n_reverse = running_mean(sums.counts, sums.sel_atoms);
+  curves.cutoff = derive_cutoff(result, rdf);
+  if (geometry.is_surface()) {
+    curves.bulk = SurfaceShells(sums, geometry).bulk();
+    curves.cell_corrected = curves.bulk->from > 0;
+    curves.kirkwood_buff = estimate_from_g(result, rdf, [](const RdfSums& s, const Geometry& b) {
+      return SurfaceShells(s, b).kirkwood_buff(s);
+    });
+    return curves;
+  }
   const ClosedCell cell(result.spec, sums, Pairs::remaining);
   curves.cell_corrected = cell.corrects();
   curves.kirkwood_buff = estimate(
       result, rdf, [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); },
       &RdfSums::pair_density);
   curves.kirkwood_buff_limit = kirkwood_buff_limit(result, rdf, cell, curves.kirkwood_buff);
-  curves.density = local_density(sums, geometry);
-  curves.n_reverse = running_mean(sums.counts, sums.sel_atoms);
   curves.g_excluded = per_shell(sums.excluded, geometry, sums.pair_density);
   curves.n_excluded = running_mean(sums.excluded, sums.ref_atoms);
   if (result.spec.keeps_self_pairs()) curves.self_pairs = sums.shared_atoms;
@@ -194,6 +179,8 @@ Curves derive_curves(const Result& result, std::size_t rdf) {
 }
 
 bool is_cell_corrected(const Result& result, std::size_t rdf) {
+  if (result.spec.surface)
+    return SurfaceShells(result.total(rdf), result.geometry()).bulk().from > 0;
   return ClosedCell(result.spec, result.total(rdf), Pairs::remaining).corrects();
 }
 

@@ -1,12 +1,10 @@
 // The quantities that follow from a result's sums. docs/definitions.md gives the formulas.
 #pragma once
 
-#include "gofr/results/result.hpp"
+#include "gofr/curves/cutoff.hpp"
+#include "gofr/curves/surface.hpp"
 
 namespace gofr {
-
-/// One value for each shell from r = 0, or for each wave number.
-using Curve = std::vector<double>;
 
 /// g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 if there are no pairs.
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
@@ -22,12 +20,6 @@ double pair_entropy(const RdfSums& sums, const Geometry& geometry);
 
 /// Where S(q) is given: at no more places than there are bins, so that one table holds both.
 Curve wave_numbers(const Geometry& geometry);
-
-/// A curve and its standard error, which is NaN where it cannot be estimated.
-struct Estimate {
-  Curve value;
-  Curve error;
-};
 
 /// All that is reported of one RDF. What does not apply to it is empty.
 struct Curves {
@@ -51,6 +43,9 @@ struct Curves {
   Estimate pair_entropy;
   /// The pairs of an atom with itself that bin 0 holds.
   std::uint64_t self_pairs = 0;
+  std::optional<Cutoff> cutoff;
+  /// What a surface's g is divided by.
+  std::optional<Bulk> bulk;
 };
 
 Curves derive_curves(const Result& result, std::size_t rdf);

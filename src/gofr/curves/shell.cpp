@@ -16,7 +16,7 @@ constexpr double rise_significance = 3;
 constexpr double least_peak_over_minimum = 1.1;
 
 /// The pairs that some bins hold, and those that an ideal gas would put there.
-struct Window {
+struct Stretch {
   double pairs;
   double ideal;
 
@@ -40,12 +40,17 @@ class Search {
     std::inclusive_scan(counts.begin() + first, counts.end(), below_.begin() + first + 1);
     for (std::int32_t k = 1; first == 0 && k <= geometry.size(); ++k)
       below_[k] -= curves.self_pairs;
+    if (geometry.is_surface()) {
+      const Curve each = SurfaceShells(curves.sums, geometry).ideal();
+      ideal_below_.resize(each.size() + 1);
+      std::inclusive_scan(each.begin(), each.end(), ideal_below_.begin() + 1);
+    }
     // Counts vary more than Poisson's where each pair is seen from both ends, and where the blocks
     // show that frames resemble their neighbours.
     double variance = 0;
     for (std::int32_t k = std::max(first, curves.self_pairs > 0 ? 1 : 0); k < geometry.size();
          ++k) {
-      variance += std::pow(curves.g.error[k] * geometry.measure(k) * pair_density_, 2);
+      variance += std::pow(curves.g.error[k] * ideal(k, k + 1), 2);
     }
     dispersion_ = std::fmax(curves.sums.shared_atoms > 0 ? 2 : 1,
                             variance / static_cast<double>(below_.back()));
@@ -83,7 +88,7 @@ class Search {
   /// with the likelihood that it is as low as that one.
   [[nodiscard]] double doubt_of_place(const Curve& n, std::int32_t peak,
                                       std::int32_t minimum) const {
-    const Window lowest = at(minimum);
+    const Stretch lowest = at(minimum);
     double weights = 0;
     double squares = 0;
     const auto add = [&](std::int32_t k) {
@@ -125,42 +130,45 @@ class Search {
   /// Whether the pairs fill under half as many of the bins from `first` as they would by chance.
   [[nodiscard]] bool has_lines(std::int32_t first) const {
     const double independent = static_cast<double>(below_.back()) / dispersion_;
-    double volume = 0;
-    for (std::int32_t k = first; k < geometry_.size(); ++k) volume += geometry_.measure(k);
+    const double all = ideal(first, geometry_.size());
     double filled = 0;
     double by_chance = 0;
     for (std::int32_t k = first; k < geometry_.size(); ++k) {
       filled += below_[k + 1] > below_[k] ? 1 : 0;
-      by_chance -= std::expm1(-independent * geometry_.measure(k) / volume);
+      by_chance -= std::expm1(-independent * ideal(k, k + 1) / all);
     }
     return 2 * filled < by_chance;
   }
 
-  [[nodiscard]] Window at(std::int32_t k) const {
+  [[nodiscard]] Stretch at(std::int32_t k) const {
     const std::int32_t from = std::max(k - reach(k), geometry_.first());
     const std::int32_t to = std::min(k + reach(k) + 1, geometry_.size());
-    return {static_cast<double>(below_[to] - below_[from]),
-            geometry_.measure(from, to) * pair_density_};
+    return {static_cast<double>(below_[to] - below_[from]), ideal(from, to)};
   }
 
-  /// The square of the significance with which g is higher in one window than in another.
-  [[nodiscard]] double contrast(Window high, Window low) const {
+  [[nodiscard]] double ideal(std::int32_t from, std::int32_t to) const {
+    return geometry_.is_surface() ? ideal_below_[to] - ideal_below_[from]
+                                  : geometry_.measure(from, to) * pair_density_;
+  }
+
+  /// The square of the significance with which g is higher in one stretch than in another.
+  [[nodiscard]] double contrast(Stretch high, Stretch low) const {
     if (high.g() <= low.g()) return 0;
     const double g = (high.pairs + low.pairs) / (high.ideal + low.ideal);
     return (deviance(high.pairs, g * high.ideal) + deviance(low.pairs, g * low.ideal)) /
            dispersion_;
   }
 
-  [[nodiscard]] bool differ(Window high, Window low, double significance) const {
+  [[nodiscard]] bool differ(Stretch high, Stretch low, double significance) const {
     return contrast(high, low) > significance * significance;
   }
 
-  [[nodiscard]] bool stands_out(Window peak) const {
+  [[nodiscard]] bool stands_out(Stretch peak) const {
     return peak.g() > 1 &&
            deviance(peak.pairs, peak.ideal) > dispersion_ * fall_significance * fall_significance;
   }
 
-  [[nodiscard]] bool falls(Window peak, Window now) const {
+  [[nodiscard]] bool falls(Stretch peak, Stretch now) const {
     if (now.pairs == 0 && stands_out(peak)) return true;
     return peak.g() > least_peak_over_minimum * now.g() && differ(peak, now, fall_significance);
   }
@@ -182,6 +190,7 @@ class Search {
   double pair_density_;
   std::uint64_t centres_;
   std::vector<std::uint64_t> below_;
+  Curve ideal_below_;
   double dispersion_;
   double share_ = 0;
 };
@@ -193,7 +202,7 @@ std::optional<Shell> first_shell(const Curves& curves, const Geometry& geometry)
   const Curve& g = curves.g.value;
   const double itself = curves.self_pairs > 0 ? 1 : 0;
   Search search(curves, geometry);
-  // Windows in proportion to r suit any unit and bin width. Wider ones are for sparse data.
+  // Stretches in proportion to r suit any unit and bin width. Wider ones are for sparse data.
   for (const double share : {0.02, 0.04, 0.08}) {
     const auto found = search.run(share);
     if (!found) continue;

@@ -5,6 +5,25 @@
 namespace gofr {
 namespace {
 
+/// Gives each list of frequencies the length of the longest that any rank has in its place.
+void match_lengths(Communicator& ranks, Result& result) {
+  std::vector<Frequencies*> lists;
+  for (Block& block : result.blocks) {
+    for (RdfSums& sums : block.sums) {
+      for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
+        if constexpr (std::is_same_v<Sum, Frequencies>) lists.push_back(&(sums.*sum));
+      });
+    }
+  }
+  std::vector<std::size_t> lengths(lists.size());
+  std::ranges::transform(lists, lengths.begin(), [](auto* list) { return list->size(); });
+  const std::vector<std::size_t> all = ranks.join(lengths);
+  for (std::size_t k = 0; k < all.size(); ++k) {
+    Frequencies& list = *lists[k % lists.size()];
+    list.resize(std::max(list.size(), all[k]));
+  }
+}
+
 /// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
 template <class T>
 void add_up_sums(Communicator& ranks, Result& result) {
@@ -13,7 +32,7 @@ void add_up_sums(Communicator& ranks, Result& result) {
       for (RdfSums& sums : block.sums) {
         for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
           if constexpr (std::is_same_v<Sum, T>) action(sums.*sum);
-          if constexpr (std::is_same_v<Sum, std::vector<T>>)
+          if constexpr (std::is_base_of_v<std::vector<T>, Sum>)
             std::ranges::for_each(sums.*sum, action);
         });
         if constexpr (std::is_integral_v<T>) action(sums.frames);
@@ -63,6 +82,7 @@ void join_efforts(Communicator& ranks, Effort& effort) {
 
 void add_up(Communicator& ranks, Result& result) {
   if (ranks.size() == 1) return;
+  match_lengths(ranks, result);
   add_up_sums<std::uint64_t>(ranks, result);
   add_up_sums<double>(ranks, result);
   join_frames(ranks, result);

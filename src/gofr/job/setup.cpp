@@ -1,5 +1,6 @@
 #include "gofr/job/setup.hpp"
 
+#include "gofr/results/windows.hpp"
 #include "gofr/runtime/all_images.hpp"
 
 namespace gofr {
@@ -97,6 +98,15 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
                 .rescaled = reading.rescaled,
                 .dropped_frames = reading.dropped_frames,
                 .times = time_span(frames.trajectory, frames.range)};
+  const std::size_t windows = job.spec.windows.value_or(0);
+  if (windows > frames.range.count) {
+    throw Error(compose("{} frames cannot fill {}", frames.range.count,
+                        option("windows", std::to_string(windows))));
+  }
+  for (std::size_t w = 0; source.times && w < windows; ++w) {
+    source.window_times.push_back(
+        time_span(frames.trajectory, window_frames(frames.range, w, windows)).value());
+  }
   const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     source.files.push_back(identify(job.files[i], sizes[i]));
@@ -151,8 +161,10 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
     warn(compose("{} is counted on the host, and not by {}", option("all_images"),
                  execution.backend));
   }
-  if (job.spec.blocks > frames.range.count) {
-    warn(compose("there can be no more blocks than frames; using {}", frames.range.count));
+  if (const std::size_t most = frames.range.count / job.spec.windows.value_or(1);
+      job.spec.blocks > most) {
+    warn(compose("there can be no more blocks than frames{}; using {}",
+                 job.spec.windows ? " in a window" : "", most));
   }
 }
 

@@ -11,6 +11,7 @@
 #include "gofr/output/build_info.hpp"
 #include "gofr/output/inferred.hpp"
 #include "gofr/output/writers.hpp"
+#include "gofr/results/windows.hpp"
 
 namespace gofr {
 namespace {
@@ -46,6 +47,10 @@ Json range_json(const FrameRange& range) {
   return {{"first", range.first}, {"step", range.step}, {"count", range.count}};
 }
 
+Json times_json(const TimeSpan& times) {
+  return {{"first", times.first}, {"last", times.last}};
+}
+
 Json inputs_json(const Result& result) {
   Json inputs = Json::array();
   for (const Source& source : result.sources) {
@@ -63,8 +68,9 @@ Json inputs_json(const Result& result) {
                       {"cell", or_null(source.cell, cell_json)},
                       {"frame_hashes", hashes_json(source.frame_hashes)}});
     Json& input = inputs.back();
-    if (source.times)
-      input["times"] = {{"first", source.times->first}, {"last", source.times->last}};
+    if (source.times) input["times"] = times_json(*source.times);
+    for (const TimeSpan& times : source.window_times)
+      input["window_times"].push_back(times_json(times));
     if (source.cell_file) input["cell_file"] = file_json(*source.cell_file);
     if (!source.unit.empty())
       input["unit"] = {{"name", source.unit}, {"rescaled", source.rescaled}};
@@ -86,7 +92,7 @@ Json options_json(const Result& result, std::uint64_t& version) {
     json[each.name] = std::visit([](const auto& value) { return Json(value); }, each.get());
     version = std::max(version, each.version);
   }
-  json["blocks"] = result.blocks.size();
+  json["blocks"] = result.blocks_in(0).size();
   return json;
 }
 
@@ -99,16 +105,34 @@ Json shell_json(const Shell& shell) {
           {"coordination_error", shell.coordination_error}};
 }
 
-/// What is derived, but is no list. NaN, which stands for an error that cannot be estimated, is
-/// written as null.
+Json cutoff_json(const Cutoff& cutoff) {
+  return {{"r", cutoff.r},
+          {"coordination", cutoff.forward.mean},
+          {"coordination_error", cutoff.forward.error},
+          {"distribution", cutoff.forward.distribution},
+          {"coordination_reverse", cutoff.reverse.mean},
+          {"coordination_reverse_error", cutoff.reverse.error},
+          {"distribution_reverse", cutoff.reverse.distribution}};
+}
+
+Json window_json(const Window& window) {
+  return {{"frames", {{"first", window.first_frame}, {"last", window.last_frame}}},
+          {"times", or_null(window.times, times_json)}};
+}
+
+/// What is derived, but is no list by r or q. NaN, which stands for an error that cannot be
+/// estimated, is written as null.
 Json figures_json(const Curves& curves, const Geometry& geometry) {
   const auto only = [](const Curve& curve) { return curve.empty() ? Json() : Json(curve[0]); };
-  return {{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
-          {"pair_entropy", only(curves.pair_entropy.value)},
-          {"pair_entropy_error", only(curves.pair_entropy.error)},
-          {"kb_limit", only(curves.kirkwood_buff_limit.value)},
-          {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
-          {"cell_corrected", curves.cell_corrected}};
+  Json json{{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
+            {"pair_entropy", only(curves.pair_entropy.value)},
+            {"pair_entropy_error", only(curves.pair_entropy.error)},
+            {"kb_limit", only(curves.kirkwood_buff_limit.value)},
+            {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
+            {"cell_corrected", curves.cell_corrected}};
+  if (curves.cutoff) json["cutoff"] = cutoff_json(*curves.cutoff);
+  if (curves.bulk) json["bulk"] = {{"density", curves.bulk->density}, {"from", curves.bulk->from}};
+  return json;
 }
 
 Json head_json(const Result& result) {
@@ -249,7 +273,7 @@ class Writer {
   /// Leaves the object open for more.
   void open_with_sums(Json object, const RdfSums& sums, const std::string& pointer) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
-      if constexpr (!std::is_same_v<T, Counts>) object[name] = sums.*member;
+      if constexpr (std::is_arithmetic_v<T>) object[name] = sums.*member;
     });
     if (sums.excluded_pairs == infer_excluded_pairs(sums, result_.spec)) object.erase(inferred_key);
     const std::string text = dumper_.dump(object, pointer);
@@ -260,6 +284,8 @@ class Writer {
         if (counts.empty()) return;
         put_member(name, counts.subspan(geometry_.first()));
         if (geometry_.first() > 0) put_member(name + "_below", counts.first(geometry_.first()));
+      } else if constexpr (std::is_same_v<T, Frequencies>) {
+        if (!(sums.*member).empty()) put_member(name, sums.*member);
       }
     });
   }
@@ -269,6 +295,8 @@ class Writer {
     const std::string pointer = fmt::format("/rdfs/{}", rdf);
     Json object{{"ref", labels.ref}, {"sel", labels.sel}};
     if (!labels.axes.empty()) object["axes"] = labels.axes;
+    if (result_.spec.windows)
+      object["window"] = or_null(window_of(result_, rdf % result_.windows()), window_json);
     if (contents_ == Contents::sums) {
       open_with_sums(std::move(object), result_.total(rdf), pointer);
     } else {

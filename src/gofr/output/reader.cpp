@@ -64,6 +64,10 @@ SourceFile read_file(const JsonField& field) {
   return {field["path"].text(), field["bytes"].whole(), read_hash(field["fingerprint"])};
 }
 
+TimeSpan read_times(const JsonField& field) {
+  return {field["first"].number(), field["last"].number()};
+}
+
 Source read_source(const JsonField& field) {
   std::size_t frames = 0;
   const auto read_piece = [&](const JsonField& piece) {
@@ -83,8 +87,8 @@ Source read_source(const JsonField& field) {
                           "are not all in the files");
   for (const std::uint64_t hash : field["frame_hashes"].list(read_hash)) source.note_hash(hash);
   const auto has = [&](const char* key) { return field.json().contains(key); };
-  if (has("times"))
-    source.times = {field["times"]["first"].number(), field["times"]["last"].number()};
+  if (has("times")) source.times = read_times(field["times"]);
+  if (has("window_times")) source.window_times = field["window_times"].list(read_times);
   if (has("cell_file")) source.cell_file = read_file(field["cell_file"]);
   if (has("unit")) {
     source.unit = field["unit"]["name"].text();
@@ -143,7 +147,9 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
       sum = field[name].amount();
     } else if constexpr (std::is_integral_v<T>) {
       sum = field[name].whole();
-    } else if (member != &RdfSums::excluded || result.spec.exclude.any()) {
+    } else if constexpr (std::is_same_v<T, Frequencies>) {
+      if (field.json().contains(name)) sum += field[name].wholes();
+    } else if (member != &RdfSums::excluded || result.spec.counts_excluded()) {
       if (geometry.first() > 0) sum = read_counts(name + "_below", geometry.first());
       const Counts reported = read_counts(name, geometry.size() - geometry.first());
       sum.insert(sum.end(), reported.begin(), reported.end());
@@ -151,6 +157,15 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
   });
   if (is_left_out(field, inferred_key)) {
     sums.excluded_pairs = infer_excluded_pairs(sums, result.spec);
+  }
+  if (!sums.probes.empty() || (result.spec.surface && sums.ref_atoms > 0)) {
+    field["probes"].require(std::ssize(sums.probes) == geometry.size() + 1,
+                            "does not have one count for each bin, and one more");
+  }
+  if (result.spec.cutoff) {
+    field.require(sums.centres_by_neighbours.total() == sums.ref_atoms &&
+                      sums.neighbours_by_centres.total() == sums.sel_atoms,
+                  "does not have each atom's number of neighbours");
   }
   return sums;
 }
@@ -190,7 +205,7 @@ Block read_block(const JsonField& field, const Result& result) {
   const std::size_t frames = block.frames();
   block.sums =
       field["rdfs"].list([&](const JsonField& item) { return read_sums(item, frames, result); });
-  field["rdfs"].require(block.sums.size() == result.rdfs.size(), "does not have every RDF");
+  field["rdfs"].require(block.sums.size() == result.rdfs_in_window(), "does not have every RDF");
   return block;
 }
 
@@ -242,6 +257,7 @@ Result read_root(const JsonField& root) {
                 .effort = read_effort(root)};
   root["inputs"].require(!result.sources.empty(), "is empty");
   root["rdfs"].require(!result.rdfs.empty(), "is empty");
+  root["rdfs"].require(result.rdfs.size() % result.windows() == 0, "does not have every window");
   root["rdfs"].require(result.rdfs.size() * result.geometry().size() <= max_values,
                        "has too many bins");
   result.blocks =

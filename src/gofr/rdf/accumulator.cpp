@@ -16,7 +16,7 @@ constexpr std::size_t pieces_of_a_block = 8;
 
 Spec checked(const Spec& spec, const Warn& warn) {
   spec.check();
-  return spec.with_whole_bins(warn);
+  return spec.with_implied().with_whole_bins(warn);
 }
 
 std::unique_ptr<DevicePool> start_all_images(const Execution& execution) {
@@ -40,18 +40,28 @@ Accumulator::Accumulator(const Spec& spec, const Execution& execution, Input inp
 
 void Accumulator::clear() {
   stop();
-  state_ = {state_.spec, state_.length_unit, state_.sources, labelling_.grouping().labels()};
+  state_ = {state_.spec, state_.length_unit, state_.sources, labelling_.labels()};
   state_.sources.front().frame_hashes.clear();
   state_.check_size(most_blocks());
   if (knows_frames()) state_.grow_to(most_blocks());
   other_effort_ = {};
 }
 
+// Windows must come out equal too, so they are cut from many pieces.
+std::optional<std::size_t> Accumulator::blocks_in_window() const {
+  const Spec& spec = labelling_.spec();
+  return spec.windows ? spec.blocks.value_or(default_blocks) : spec.blocks;
+}
+
 std::size_t Accumulator::most_blocks() const {
-  const std::optional<std::size_t> wanted = labelling_.spec().blocks;
-  if (knows_frames())
-    return std::min(wanted.value_or(default_blocks), state_.sources.front().frames.count);
-  return wanted ? pieces_of_a_block * std::min(*wanted, max_block_values) : 2 * default_blocks;
+  const std::optional<std::size_t> wanted = blocks_in_window();
+  const std::size_t windows = state_.windows();
+  if (knows_frames()) {
+    const std::size_t frames = state_.sources.front().frames.count;
+    return windows * std::min(wanted.value_or(default_blocks), frames / windows);
+  }
+  return wanted ? windows * pieces_of_a_block * std::min(*wanted, max_block_values)
+                : 2 * default_blocks;
 }
 
 void Accumulator::start(const Execution& execution, Workload workload, const Warn& warn) {
@@ -120,7 +130,7 @@ bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
 
 void Accumulator::use_sets_of(const Frames& frames) {
   if (labelling_.use_two_sets(frames.first_set.has_value())) stop();
-  if (!state_.blocks.empty() && state_.rdfs != labelling_.grouping().labels()) {
+  if (!state_.blocks.empty() && state_.rdfs != labelling_.labels()) {
     throw UsageError("an RDF takes either one set of atoms in every frame, or two in every frame");
   }
 }
@@ -128,7 +138,7 @@ void Accumulator::use_sets_of(const Frames& frames) {
 // It waits for counts, so that a frame that is refused changes nothing.
 void Accumulator::make_room(std::size_t block, std::size_t block_frames) {
   std::vector<Block>& blocks = state_.blocks;
-  if (blocks.empty()) state_.rdfs = labelling_.grouping().labels();
+  if (blocks.empty()) state_.rdfs = labelling_.labels();
   for (; block_frames_ < block_frames; block_frames_ *= 2) {
     state_.grow_to(blocks.size() + blocks.size() % 2);
     join_neighbours(blocks, blocks.size() / 2);
@@ -165,7 +175,8 @@ void Accumulator::note_effort() {
 Result Accumulator::result() const {
   const std::scoped_lock lock(state_mutex_);
   Result copy = state_;
-  join_neighbours(copy.blocks, labelling_.spec().blocks.value_or(SIZE_MAX));
+  if (const auto wanted = blocks_in_window())
+    join_neighbours(copy.blocks, copy.windows() * std::min(*wanted, copy.blocks.size()));
   return copy;
 }
 

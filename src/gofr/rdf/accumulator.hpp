@@ -56,6 +56,7 @@ class Accumulator {
   void note_effort();
   void note_flatness(const Counted& batch);
   [[nodiscard]] bool knows_frames() const { return !state_.sources.front().files.empty(); }
+  [[nodiscard]] std::optional<std::size_t> blocks_in_window() const;
   [[nodiscard]] std::size_t most_blocks() const;
 
   Execution execution_;

@@ -36,6 +36,9 @@ class Labelling : Immovable {
   /// As given, but with residues for molecules where those stand in.
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const Grouping& grouping() const { return grouping_; }
+  [[nodiscard]] std::vector<RdfLabels> labels() const {
+    return in_windows(grouping_.labels(), spec_.windows);
+  }
 
   /// It refers to this object. Its selector may throw UnforeseenSpecies.
   [[nodiscard]] Layout layout() const;

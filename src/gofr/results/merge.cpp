@@ -18,6 +18,8 @@ struct Pile {
   /// For each source, the first with the same files.
   std::vector<std::size_t> trajectories;
   std::vector<std::string> names;
+  /// For each block, its window in the result that it came with.
+  std::vector<std::size_t> windows;
 
   [[nodiscard]] const std::string& name_of(std::size_t source) const {
     return names[owners[source]];
@@ -50,9 +52,12 @@ void adopt_derived_options(Spec& sum, Spec part) {
 
 void add_result(Result part, Pile& pile) {
   Result& sum = pile.sum;
-  for (Block& block : part.blocks) {
+  for (std::size_t b = 0; b < part.blocks.size(); ++b) {
+    Block& block = part.blocks[b];
+    if (block.done.empty()) continue;
     for (FrameRun& run : block.done) run.source += sum.sources.size();
-    if (!block.done.empty()) sum.blocks.push_back(std::move(block));
+    sum.blocks.push_back(std::move(block));
+    pile.windows.push_back(b * part.windows() / part.blocks.size());
   }
   for (Source& source : part.sources) {
     const auto same = std::ranges::find_if(
@@ -204,24 +209,73 @@ Span span_of(const Block& block, const Pile& pile) {
 }
 
 // Blocks that take turns at the frames of one stretch of time are one sample, not several.
-void order_blocks(Pile& pile) {
+void order_blocks(std::vector<Block>& blocks, const Pile& pile) {
   std::multimap<Span, Block> ordered;
-  for (Block& block : pile.sum.blocks) {
+  for (Block& block : blocks) {
     const Span span = span_of(block, pile);
     ordered.emplace(span, std::move(block));
   }
-  pile.sum.blocks.clear();
+  blocks.clear();
   Span open{SIZE_MAX, 0, 0};
   for (auto& [span, block] : ordered) {
     if (span.trajectory == open.trajectory && (std::midpoint(span.first, span.last) < open.last ||
                                                std::midpoint(open.first, open.last) > span.first)) {
-      pile.sum.blocks.back() += block;
+      blocks.back() += block;
       open.last = std::max(open.last, span.last);
     } else {
-      pile.sum.blocks.push_back(std::move(block));
+      blocks.push_back(std::move(block));
       open = span;
     }
   }
+}
+
+/// For each result, how many slices of its trajectory end before it starts.
+std::vector<std::size_t> number_slices(const Pile& pile) {
+  std::vector<Span> spans(pile.names.size(), {0, SIZE_MAX, 0});
+  for (std::size_t s = pile.owners.size(); s-- > 0;) {
+    const FrameRange& frames = pile.sum.sources[s].frames;
+    Span& span = spans[pile.owners[s]];
+    span = {pile.trajectories[s], std::min(span.first, frames.first),
+            std::max(span.last, frames.last())};
+  }
+  std::vector<std::size_t> order(spans.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, {}, [&](std::size_t owner) { return spans[owner]; });
+  std::vector<std::size_t> slices(spans.size());
+  Span open{SIZE_MAX, 0, 0};
+  std::size_t slice = 0;
+  for (const std::size_t owner : order) {
+    const Span& span = spans[owner];
+    if (span.trajectory != open.trajectory) {
+      slice = 0;
+      open = span;
+    }
+    if (span.first > open.last) ++slice;
+    open.last = std::max(open.last, span.last);
+    slices[owner] = slice;
+  }
+  return slices;
+}
+
+/// The windows of slices of a trajectory follow each other. Those of replicas, and of runs that
+/// take turns at the frames, are added.
+std::vector<std::vector<Block>> sort_into_windows(Pile& pile) {
+  Result& sum = pile.sum;
+  std::vector<std::size_t> slices(pile.names.size());
+  if (sum.spec.windows) slices = number_slices(pile);
+  std::vector<std::vector<Block>> windows((std::ranges::max(slices) + 1) * sum.windows());
+  for (std::size_t b = 0; b < sum.blocks.size(); ++b) {
+    const std::size_t slice = slices[pile.owners[sum.blocks[b].done.front().source]];
+    windows[slice * sum.windows() + pile.windows[b]].push_back(std::move(sum.blocks[b]));
+  }
+  sum.blocks.clear();
+  if (!sum.spec.windows) return windows;
+  std::vector<RdfLabels> labels;
+  for (std::size_t i = 0; i < sum.rdfs.size(); i += sum.windows()) labels.push_back(sum.rdfs[i]);
+  sum.spec.windows = windows.size();
+  sum.spec.check();
+  sum.rdfs = in_windows(labels, sum.spec.windows);
+  return windows;
 }
 
 }  // namespace
@@ -243,9 +297,19 @@ Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks
     sum.complete = complete[pile.owners[source]] || is_covered(sum, source, done);
   }
 
-  order_blocks(pile);
-  join_neighbours(sum.blocks, blocks.value_or(SIZE_MAX));
-  sum.check_size(sum.blocks.size());
+  std::vector<std::vector<Block>> windows = sort_into_windows(pile);
+  std::size_t most = 0;
+  for (std::vector<Block>& own : windows) {
+    order_blocks(own, pile);
+    join_neighbours(own, blocks.value_or(SIZE_MAX));
+    most = std::max(most, own.size());
+  }
+  sum.check_size(most * windows.size());
+  for (std::vector<Block>& own : windows) {
+    const std::size_t end = sum.blocks.size() + most;
+    std::ranges::move(own, std::back_inserter(sum.blocks));
+    sum.grow_to(end);
+  }
   return std::move(sum);
 }
 

@@ -11,6 +11,9 @@
 
 namespace gofr {
 
+inline constexpr const char* site_axis = "site";
+inline constexpr const char* window_axis = "window";
+
 /// What tells one RDF of a result from the others.
 struct RdfLabels {
   /// The selections of its centres and its neighbours.
@@ -56,8 +59,9 @@ struct Result {
   std::string length_unit = "Å";
   /// One, unless it holds several runs.
   std::vector<Source> sources{1};
+  /// With windows, each pair of selections has one for each window, side by side.
   std::vector<RdfLabels> rdfs;
-  /// Those that a cancelled run did not reach are empty.
+  /// The windows share them evenly, in order. Those that a cancelled run did not reach are empty.
   std::vector<Block> blocks;
   /// False if the run was cancelled.
   bool complete = true;
@@ -68,7 +72,14 @@ struct Result {
   /// How many are done.
   [[nodiscard]] std::size_t frames() const;
 
-  /// The sums of one RDF over no frames, and over all blocks.
+  [[nodiscard]] std::size_t windows() const { return spec.windows.value_or(1); }
+  [[nodiscard]] std::size_t rdfs_in_window() const { return rdfs.size() / windows(); }
+  [[nodiscard]] std::span<const Block> blocks_in(std::size_t window) const;
+
+  /// The sums of one RDF in each of its blocks.
+  [[nodiscard]] std::vector<const RdfSums*> samples(std::size_t rdf) const;
+
+  /// The sums of one RDF over no frames, and over all its blocks.
   [[nodiscard]] RdfSums zero() const;
   [[nodiscard]] RdfSums total(std::size_t rdf = 0) const;
 
@@ -78,5 +89,9 @@ struct Result {
   /// Adds empty blocks until there are `count`.
   void grow_to(std::size_t count);
 };
+
+/// Each of `rdfs` once for each window, with that window's number from 1.
+std::vector<RdfLabels> in_windows(std::span<const RdfLabels> rdfs,
+                                  std::optional<std::size_t> windows);
 
 }  // namespace gofr

@@ -30,8 +30,8 @@ std::optional<Difference> job_difference(const Result& saved, const Result& fres
   if (auto found = options_difference(saved, fresh)) return found;
   if (auto found = rdfs_difference(saved, fresh); found && !fresh.spec.partials) return found;
   if (saved.blocks.size() == fresh.blocks.size()) return std::nullopt;
-  return Difference{option("blocks"), std::to_string(saved.blocks.size()),
-                    std::to_string(fresh.blocks.size())};
+  return Difference{option("blocks"), std::to_string(saved.blocks_in(0).size()),
+                    std::to_string(fresh.blocks_in(0).size())};
 }
 
 void sort_runs(std::vector<FrameRun>& runs) {
@@ -43,6 +43,8 @@ void sort_runs(std::vector<FrameRun>& runs) {
 void stop_earlier(Result& saved, const Result& fresh) {
   FrameRange& then = saved.sources.front().frames;
   const FrameRange& now = fresh.sources.front().frames;
+  // Fewer frames would make other windows.
+  if (saved.spec.windows) return;
   if (now.first != then.first || now.step != then.step || now.count >= then.count) return;
   for (const Block& block : saved.blocks) {
     for (const FrameRun& run : block.done) {

@@ -54,6 +54,8 @@ struct Source {
   std::size_t dropped_frames = 0;
   /// Of the chosen frames.
   std::optional<TimeSpan> times;
+  /// Of each window that they were cut into, if they have times.
+  std::vector<TimeSpan> window_times;
 
   /// Whether the files alone, read with `cell`, would give other frames.
   [[nodiscard]] bool is_amended() const { return cell_file || rescaled || dropped_frames > 0; }

@@ -1,7 +1,7 @@
 // The sums over frames that every curve is derived from.
 #pragma once
 
-#include "gofr/core/counts.hpp"
+#include "gofr/core/frequencies.hpp"
 #include "gofr/trajectory/frames.hpp"
 
 namespace gofr {
@@ -27,6 +27,11 @@ struct RdfSums {
   double pair_density_rest = 0;
   /// The ordered pairs that are excluded, in range or not.
   std::uint64_t excluded_pairs = 0;
+  /// With a cutoff: the centres by their number of neighbours within it, and the reverse.
+  Frequencies centres_by_neighbours;
+  Frequencies neighbours_by_centres;
+  /// Around a surface: the points that measure the shells, by shell and then those beyond r_max.
+  Frequencies probes;
 
   void add_pair_density(double term);
 
@@ -51,6 +56,9 @@ void for_each_sum(const Visit& visit) {
   visit("ref_density", &RdfSums::ref_density);
   visit("sel_density", &RdfSums::sel_density);
   visit("excluded_pairs", &RdfSums::excluded_pairs);
+  visit("centres_by_neighbours", &RdfSums::centres_by_neighbours);
+  visit("neighbours_by_centres", &RdfSums::neighbours_by_centres);
+  visit("probes", &RdfSums::probes);
 }
 
 /// Frames of one of a result's sources.
@@ -63,7 +71,7 @@ struct FrameRun {
 struct Block {
   /// The frames that the sums hold.
   std::vector<FrameRun> done;
-  /// One for each of the result's RDFs.
+  /// One for each of the RDFs that a window has.
   std::vector<RdfSums> sums;
 
   /// Notes frames as done, lengthening the last run if they continue it.

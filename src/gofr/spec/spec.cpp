@@ -15,6 +15,11 @@ Option derived(Option option) {
   return option;
 }
 
+Option in_unit(std::string unit, Option option) {
+  option.form = std::move(unit);
+  return option;
+}
+
 Option list_option(const std::string& name, Texts& list, std::string form, std::string help) {
   const auto add = [&list, name](const Value& value) {
     const auto* text = std::get_if<std::string>(&value);
@@ -53,6 +58,39 @@ void check_bins(Spec spec) {
   Bins::with_range(spec.rmin, *spec.rmax, *spec.bins);
 }
 
+void check_surface(const Spec& spec) {
+  const auto refuse = [](const Message& other, const char* reason) {
+    throw UsageError(compose("{} takes no {}, since {}", option("surface"), other, reason));
+  };
+  const char* no_pairs = "its g is of distances to a surface, and not of pairs";
+  if (spec.weights) refuse(option("weights"), no_pairs);
+  if (spec.with_implied().structure_factor) refuse(option("structure_factor"), no_pairs);
+  if (spec.norm != Normalisation::pairs) refuse(option("norm"), no_pairs);
+  if (spec.all_images) refuse(option("all_images"), "only the nearest image of all counts");
+  if (!spec.partials) return;
+  throw UsageError(compose("{} takes no {}, since all of {} is one surface; repeat {} instead",
+                           option("surface"), option("partials"), option("ref"), option("sel")));
+}
+
+void check_each(const Spec& spec, Each each) {
+  const Message asked = option("each", each_name(each));
+  if (spec.partials || spec.weights) {
+    throw UsageError(compose("{} and {} both divide {}; give the neighbours by repeating {}", asked,
+                             option(spec.weights ? "weights" : "partials"), option("ref"),
+                             option("sel")));
+  }
+  if (spec.keeps_self_pairs()) {
+    throw UsageError(
+        compose("the normalisation of {} counts one set against itself, so it takes no {}",
+                option("bootcamp"), option("each")));
+  }
+  if (spec.com && (each == Each::atom || (each == Each::residue && spec.com == Unit::molecule))) {
+    throw UsageError(compose("a centre of {} belongs to no single {}, so use {}",
+                             option("com", unit_name(*spec.com)), each_name(each),
+                             option("each", unit_name(*spec.com))));
+  }
+}
+
 }  // namespace
 
 Options Spec::options() {
@@ -77,6 +115,14 @@ Options Spec::options() {
                                       &TypeNames::text)),
       since(2, choice_option("plane", plane, {Plane::xy, Plane::xz, Plane::yz}, plane_name,
                              "Distances within this plane, for a membrane or two dimensions")),
+      since(2, plain_option<bool>("surface", surface, "",
+                                  "The distance of each neighbour to the nearest of the centres")),
+      since(2, choice_option("each", each, {Each::atom, Each::residue, Each::molecule}, each_name,
+                             "One RDF for each of these among the centres")),
+      since(2, number_option<std::size_t>("windows", windows,
+                                          "One RDF for each of N equal stretches of time", 1)),
+      since(2, number_option<double>("cutoff", cutoff,
+                                     "The coordination number here, and its distribution")),
       since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
       since(1,
             number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
@@ -90,12 +136,29 @@ Options Spec::options() {
       number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [5]", 1),
       derived(
           since(1, plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)"))),
+      derived(since(2, choice_option("weights", weights, {Radiation::xray, Radiation::neutron},
+                                     radiation_name,
+                                     "The total structure factor, from partials by element"))),
+      derived(since(2, plain_option<std::string>("isotopes", isotopes, "H=D,Li=-2.22",
+                                                 "Isotopes, or scattering lengths in fm"))),
+      derived(since(2, in_unit("1/Å", number_option<double>("qmax", qmax, "Where q ends")))),
+      derived(since(2, plain_option<bool>("lorch", lorch, "",
+                                          "Damp the ripples of S(q) with Lorch's window"))),
+      derived(since(2, in_unit("K", number_option<double>(
+                                        "temperature", temperature,
+                                        "Also give the potential of mean force, in kJ/mol")))),
   };
 }
 
 void Spec::check() const {
   check_bins(*this);
   if (blocks == 0U) throw UsageError(option("blocks") + " must be at least 1");
+  if (windows && (*windows < 1 || *windows > max_windows)) {
+    throw UsageError(compose("{} must be from 1 to {}", option("windows"), max_windows));
+  }
+  if (cutoff) check_length("the cutoff", *cutoff);
+  if (surface) check_surface(*this);
+  if (each) check_each(*this, *each);
   if (sel.size() >= max_groups) {
     throw UsageError(compose("{} may be given at most {} times", option("sel"), max_groups - 1));
   }
@@ -121,6 +184,13 @@ void Spec::check() const {
   }
 }
 
+Spec Spec::with_implied() const {
+  Spec spec = *this;
+  if (weights && !partials) spec.partials = Property::element;
+  if (weights || qmax || lorch) spec.structure_factor = true;
+  return spec;
+}
+
 Spec Spec::with_whole_bins(const Warn& warn) const {
   if (bins) return *this;
   const double width = bin_width.value_or(default_bin_width);
@@ -144,7 +214,7 @@ Spec Spec::with_whole_bins(const Warn& warn) const {
 }
 
 bool Spec::is_plain() const {
-  return !partials && !exclude.any() && !com &&
+  return !partials && !weights && !each && !exclude.any() && !com &&
          parse_selection(ref).kind == Expression::Kind::all &&
          std::ranges::count(sel, ref) == std::ssize(sel);
 }

@@ -14,6 +14,9 @@ inline constexpr double default_bin_width = 0.05;
 inline constexpr std::size_t default_blocks = 5;
 /// The most selections or species.
 inline constexpr std::size_t max_groups = 256;
+/// The most atoms, residues or molecules that may have an RDF each, and the most windows.
+inline constexpr std::size_t max_sites = 100'000;
+inline constexpr std::size_t max_windows = 100'000;
 
 /// The number of pairs P that an ideal gas would spread over the cell.
 enum class Normalisation : std::uint8_t {
@@ -25,6 +28,20 @@ enum class Normalisation : std::uint8_t {
 constexpr std::string_view normalisation_name(Normalisation normalisation) {
   if (normalisation == Normalisation::bootcamp) return "bootcamp";
   return normalisation == Normalisation::pairs ? "pairs" : "product";
+}
+
+/// What gets an RDF of its own.
+enum class Each : std::uint8_t { atom, residue, molecule };
+
+constexpr std::string_view each_name(Each each) {
+  return std::array{"atom", "residue", "molecule"}[static_cast<std::size_t>(each)];
+}
+
+/// What is scattered, which decides the weights of the partials.
+enum class Radiation : std::uint8_t { xray, neutron };
+
+constexpr std::string_view radiation_name(Radiation radiation) {
+  return radiation == Radiation::xray ? "xray" : "neutron";
 }
 
 /// `options` says what each member means.
@@ -45,11 +62,23 @@ struct Spec {
   std::optional<std::size_t> blocks;
   bool structure_factor = false;
   std::optional<Plane> plane;
+  bool surface = false;
+  std::optional<double> cutoff;
+  std::optional<Each> each;
+  std::optional<std::size_t> windows;
+  std::optional<double> temperature;
+  std::optional<Radiation> weights;
+  std::optional<std::string> isotopes;
+  std::optional<double> qmax;
+  bool lorch = false;
 
   Options options();
 
   /// Throws UsageError for a syntax error, and for values that no input could satisfy.
   void check() const;
+
+  /// With the options that its others imply.
+  [[nodiscard]] Spec with_implied() const;
 
   /// With `bins` in place of `bin_width`, and `rmax`, which must be given, on the edge of one.
   [[nodiscard]] Spec with_whole_bins(const Warn& warn) const;
@@ -61,6 +90,9 @@ struct Spec {
   [[nodiscard]] bool divides_by_product() const {
     return all_images || norm != Normalisation::pairs;
   }
+
+  /// Whether the excluded pairs have a histogram of their own.
+  [[nodiscard]] bool counts_excluded() const { return exclude.any() && !surface; }
 
   /// Whether bin 0 holds the pair of each atom with itself.
   [[nodiscard]] bool keeps_self_pairs() const { return norm == Normalisation::bootcamp; }

@@ -20,7 +20,15 @@ Keywords = dict[str, list[int | float | bytes]]
 # By DLPack's numbers for CUDA, ROCm and CUDA's managed memory: its number for the default stream.
 _DEFAULT_STREAMS = {2: 1, 10: 0, 13: 1}
 _COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
-_SWITCHES = {"all_images", "structure_factor", "bootcamp", "verify", "drop_repeats"}
+_SWITCHES = {
+    "all_images",
+    "structure_factor",
+    "bootcamp",
+    "verify",
+    "drop_repeats",
+    "surface",
+    "lorch",
+}
 
 
 def _path(name: str, value: object) -> bytes:
@@ -51,7 +59,7 @@ def options(given: Mapping[str, object]) -> Keywords:
     for name, value in given.items():
         if name in _SWITCHES:
             keywords[name] = [True] if value else []
-        elif name == "types" and isinstance(value, Mapping):
+        elif name in ("types", "isotopes") and isinstance(value, Mapping):
             keywords[name] = [_value(name, ",".join(f"{k}={v}" for k, v in value.items()))]
         elif value is not None:
             values = several(value) if name in ("sel", "devices") else [value]

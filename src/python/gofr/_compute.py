@@ -1,7 +1,7 @@
 """The command line's main job, as a function."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from numpy.typing import ArrayLike
@@ -37,6 +37,15 @@ def compute(
     com: Literal["residue", "molecule"] | None = None,
     com_weights: Literal["mass", "equal"] | None = None,
     plane: Literal["xy", "xz", "yz"] | None = None,
+    surface: bool = False,
+    each: Literal["atom", "residue", "molecule"] | None = None,
+    windows: int | None = None,
+    cutoff: float | None = None,
+    temperature: float | None = None,
+    weights: Literal["xray", "neutron"] | None = None,
+    isotopes: str | Mapping[str, str | float] | None = None,
+    qmax: float | None = None,
+    lorch: bool = False,
     rmin: float | None = None,
     rmax: float | None = None,
     bins: int | None = None,
@@ -81,6 +90,15 @@ def compute(
         com: Counts the centre of mass of the selected atoms of each.
         com_weights: What its atoms weigh: their "mass" (the default), or all "equal".
         plane: Takes distances within it, for a membrane or two dimensions.
+        surface: Takes the distance of each neighbour to the nearest of the centres.
+        each: Gives one RDF for each "atom", "residue" or "molecule" among the centres.
+        windows: Gives one RDF for each of so many equal stretches of time.
+        cutoff: Also gives the coordination number at this distance, and its distribution.
+        temperature: In K. Also gives the potential of mean force.
+        weights: Gives the total structure factor for "xray" or "neutron", from partials by element.
+        isotopes: For neutrons: isotopes, or lengths in fm, as {"H": "D"} or "H=D,Li=-2.22".
+        qmax: Where the wave numbers end.
+        lorch: Damps the ripples of S(q) with Lorch's window.
         rmin: Where the bins start. `n` still counts from 0.
         rmax: Where they end. By default as far as every frame allows.
         bins: The number of bins.

@@ -89,6 +89,15 @@ class RDF:
         com_weights: What their atoms weigh: their "mass" (the default), or all "equal".
         types: Names and elements for the topology's types, as {1: "Si", 2: "O"}.
         plane: Takes distances within it, for a membrane or two dimensions.
+        surface: Takes the distance of each neighbour to the nearest of the centres.
+        each: Gives one RDF for each "atom", "residue" or "molecule" among the centres.
+        windows: Gives one RDF for each of so many equal stretches of time.
+        cutoff: Also gives the coordination number at this distance, and its distribution.
+        temperature: In K. Also gives the potential of mean force.
+        weights: Gives the total structure factor for "xray" or "neutron", from partials by element.
+        isotopes: For neutrons: isotopes, or lengths in fm, as {"H": "D"} or "H=D,Li=-2.22".
+        qmax: Where the wave numbers end.
+        lorch: Damps the ripples of S(q) with Lorch's window.
     """
 
     _result: Result | None
@@ -118,6 +127,15 @@ class RDF:
         com_weights: Literal["mass", "equal"] | None = None,
         types: TypeNames | None = None,
         plane: Literal["xy", "xz", "yz"] | None = None,
+        surface: bool = False,
+        each: Literal["atom", "residue", "molecule"] | None = None,
+        windows: int | None = None,
+        cutoff: float | None = None,
+        temperature: float | None = None,
+        weights: Literal["xray", "neutron"] | None = None,
+        isotopes: str | Mapping[str, str | float] | None = None,
+        qmax: float | None = None,
+        lorch: bool = False,
     ) -> None:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")

@@ -1,0 +1,56 @@
+#include "gofr/curves/surface.hpp"
+
+namespace gofr {
+namespace {
+
+// The bulk takes in the outermost shells until it has this share of the cell.
+constexpr double least_share_of_cell = 0.05;
+// Below this it is a void or a vapour, and no bulk to compare with.
+constexpr double least_share_of_mean_density = 0.1;
+
+}  // namespace
+
+SurfaceShells::SurfaceShells(const RdfSums& sums, const Geometry& geometry)
+    : volumes_(geometry.size()) {
+  const auto probes = static_cast<double>(sums.probes.total());
+  if (probes == 0 || sums.pair_density == 0) return;
+  // Frames without a surface have no probes, and are in none of these sums.
+  const auto atoms = static_cast<double>(sums.sel_atoms);
+  const double mean_density = sums.pair_density / static_cast<double>(sums.ref_atoms);
+  probe_volume_ = atoms / mean_density / probes;
+  // A shell that is too thin to have caught a probe may still hold a neighbour.
+  for (std::size_t k = 0; k < volumes_.size(); ++k)
+    volumes_[k] = probe_volume_ * static_cast<double>(std::max<std::uint64_t>(sums.probes[k], 1));
+
+  std::int32_t from = geometry.size();
+  auto outer_probes = static_cast<double>(sums.probes[from]);
+  double outer_atoms =
+      atoms - static_cast<double>(std::reduce(sums.counts.begin(), sums.counts.end()));
+  while (outer_probes < least_share_of_cell * probes) {
+    --from;
+    outer_probes += static_cast<double>(sums.probes[from]);
+    outer_atoms += static_cast<double>(sums.counts[from]);
+  }
+  bulk_ = {outer_atoms / (outer_probes * probe_volume_), geometry.edge(from)};
+  if (bulk_.density < least_share_of_mean_density * mean_density) bulk_ = {mean_density, 0};
+}
+
+Curve SurfaceShells::ideal() const {
+  Curve expected = volumes_;
+  for (double& value : expected) value *= bulk_.density;
+  return expected;
+}
+
+Curve SurfaceShells::kirkwood_buff(const RdfSums& sums) const {
+  Curve integral(volumes_.size());
+  if (bulk_.density == 0) return integral;
+  double excess = 0;
+  for (std::size_t k = 0; k < integral.size(); ++k) {
+    excess += static_cast<double>(sums.counts[k]) / bulk_.density -
+              static_cast<double>(sums.probes[k]) * probe_volume_;
+    integral[k] = excess / static_cast<double>(sums.ref_atoms);
+  }
+  return integral;
+}
+
+}  // namespace gofr
