@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(gofr VERSION 0.2.0 LANGUAGES CXX
+
+file(STRINGS include/gofr/version.h version REGEX "^#define GOFR_VERSION_")
+list(TRANSFORM version REPLACE ".* " "")
+list(JOIN version . version)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/gofr/version.h)
+project(gofr VERSION ${version} LANGUAGES CXX
         DESCRIPTION "The radial distribution function, with the same exact counts on every backend")
 
 set(GOFR_BACKEND auto CACHE STRING

@@ -1,15 +1,19 @@
 // gofr's C++ interface: a radial distribution function that is fed frames from memory.
 //
-// It needs C++17. A fault throws std::runtime_error, whose `what()` is ready to show to a user.
+// It needs C++17. A fault throws an RDF::Error, whose `what()` is ready to show to a user.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <stdexcept>
 #include <string>
 #include <variant>
 #include <vector>
+
+#include "gofr/version.h"
 
 namespace gofr {
 
@@ -18,6 +22,19 @@ namespace gofr {
 /// destroyed.
 class RDF {
  public:
+  /// Bad input, or a failure at run time.
+  struct Error : std::runtime_error {
+    using std::runtime_error::runtime_error;
+  };
+  /// Arguments that are wrong whatever the data.
+  struct UsageError : Error {
+    using Error::Error;
+  };
+  /// The backend that was asked for finds no device.
+  struct NoDeviceError : Error {
+    using Error::Error;
+  };
+
   /// The cell of one frame.
   struct Cell {
     /// a, b and c, in the frame of the positions.
@@ -27,6 +44,25 @@ class RDF {
     /// Puts a along x and b in the xy plane. Angles are in degrees.
     static Cell from_lengths(double a, double b, double c, double alpha = 90, double beta = 90,
                              double gamma = 90);
+  };
+
+  /// One or more frames in the caller's memory. It does not own them.
+  struct Positions {
+    /// `xyz` points to the first atom's x.
+    Positions(const float* xyz, std::size_t atom_count, std::size_t frame_count = 1)
+        : data(xyz), is_double(false), atoms(atom_count), frames(frame_count) {}
+    Positions(const double* xyz, std::size_t atom_count, std::size_t frame_count = 1)
+        : data(xyz), is_double(true), atoms(atom_count), frames(frame_count) {}
+
+    const void* data;
+    bool is_double;
+    std::size_t atoms, frames;
+    /// The steps, in numbers, to the next atom and to the next axis.
+    std::ptrdiff_t by_atom = 3, by_axis = 1;
+    /// By default a frame starts where the one before it ends.
+    std::optional<std::ptrdiff_t> by_frame{};
+    /// The GPU whose memory they are in, as for `accumulate_on`, or -1 for the host.
+    int device = -1;
   };
 
   /// The number of pairs that g is divided by.
@@ -43,6 +79,8 @@ class RDF {
     std::vector<std::int32_t> residues{}, molecules{};
     /// Pairs of atoms, which count from 0.
     std::vector<std::array<std::int32_t, 2>> bonds{};
+    /// What the selection `resid` goes by.
+    std::vector<std::int64_t> residue_numbers{};
   };
 
   struct Options {
@@ -78,6 +116,18 @@ class RDF {
     std::string weights{}, isotopes{};
     double qmax = 0;
     bool lorch = false;
+    /// The width of a bin, where their number is given as 0.
+    double bin_width = 0;
+    /// A GROMACS index file, for the selection `group`.
+    std::string index{};
+
+    /// These are for `from_files`, and say which frames to read and how. A time is as in "2ns".
+    std::optional<std::int64_t> start{}, stop{};
+    std::int64_t step = 1;
+    std::string begin{}, end{}, frame_time{};
+    bool drop_repeats = false;
+    std::string format{}, unit{};
+    std::optional<Cell> cell{};
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the
@@ -89,6 +139,15 @@ class RDF {
   RDF& operator=(const RDF&) = delete;
   RDF& operator=(RDF&& other) noexcept;
   ~RDF();
+
+  /// Counts a trajectory, whose files are read as one. An `rmax` or `bins` of 0 has the command
+  /// line's default. The RDF takes no further frames, but can be merged into one that does.
+  static RDF from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins);
+  static RDF from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins,
+                        const Options& options);
+
+  /// Reads a .json result. That RDF too takes no further frames.
+  static RDF load(const std::string& path);
 
   /// Adds a frame of one set. `xyz` holds x, y and z of each atom in turn, which need not lie
   /// inside the cell, and are rounded to float. If it throws, it adds nothing.
@@ -102,6 +161,11 @@ class RDF {
   void accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
                   std::size_t other_atoms, const Cell& cell);
 
+  /// The same for any number of frames, with any strides. There is one cell, or one for each frame.
+  /// A lone frame of either set goes with every frame of the other. It adds all frames or none.
+  void accumulate(const Positions& atoms, const std::vector<Cell>& cells);
+  void accumulate(const Positions& atoms, const Positions& others, const std::vector<Cell>& cells);
+
   /// The same for positions in the memory of GPU `device`, in a build with CUDA or HIP. It waits
   /// for the device's default stream, but not for one that was created as non-blocking.
   void accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell);
@@ -110,6 +174,13 @@ class RDF {
                      std::size_t other_atoms, const Cell& cell);
   void accumulate_on(int device, const double* xyz, std::size_t atoms, const double* other_xyz,
                      std::size_t other_atoms, const Cell& cell);
+
+  /// Adds the frames of another that counts the same thing, such as a replica's or an earlier
+  /// run's. It throws, and adds nothing, if they differ or have frames in common.
+  void merge(const RDF& other);
+
+  /// Forgets all frames, and keeps the options.
+  void reset();
 
   /// The bins' centres.
   [[nodiscard]] std::vector<double> r() const;
@@ -125,13 +196,16 @@ class RDF {
   [[nodiscard]] std::vector<std::uint64_t> counts() const;
   [[nodiscard]] std::size_t frames() const;
 
-  /// How many RDFs there are: one for each `sel`, or for each pair of species of `partials`. The
-  /// members above give the first.
+  /// How many RDFs there are: one for each `sel` or pair of species, and for each site and window.
+  /// The members above give the first.
   [[nodiscard]] std::size_t size() const;
-  /// An RDF's label "ref" or "sel".
+  /// An RDF's label "ref", "sel", "site" or "window".
   [[nodiscard]] std::string label(const std::string& name, std::size_t rdf = 0) const;
-  /// Any column of an RDF's table, such as "kb", "s" or "q".
+  /// Any column of an RDF's table, such as "kb", "s" or "q"; or "cutoff.distribution".
   [[nodiscard]] std::vector<double> column(const std::string& name, std::size_t rdf = 0) const;
+  /// A single number, such as "first_shell.peak_r" or "cutoff.coordination". NaN if the frames do
+  /// not give it.
+  [[nodiscard]] double value(const std::string& name, std::size_t rdf = 0) const;
 
   /// What the caller should know, such as that masses were guessed or that a GPU is busy.
   [[nodiscard]] std::vector<std::string> warnings() const;
@@ -145,6 +219,8 @@ class RDF {
 
  private:
   class State;
+  explicit RDF(std::unique_ptr<State> state);
+
   std::unique_ptr<State> state_;
 };
 

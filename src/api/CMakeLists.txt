@@ -1,5 +1,5 @@
-# The public interface. The tests link its objects, and everyone else the shared library.
-add_library(gofr_api OBJECT gofr.cpp)
+# The public interfaces of C++ and C. The tests link its objects, and everyone else the shared library.
+add_library(gofr_api OBJECT c_interface.cpp gofr.cpp quantities.cpp state.cpp)
 target_include_directories(gofr_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gofr_api PRIVATE gofr_job gofr_options)
 
@@ -10,8 +10,9 @@ endif()
 
 add_library(gofr_shared SHARED $<TARGET_OBJECTS:gofr_api>)
 add_library(gofr::gofr ALIAS gofr_shared)
-target_sources(gofr_shared PUBLIC FILE_SET HEADERS
-  BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${PROJECT_SOURCE_DIR}/include/gofr/gofr.hpp)
+set(headers gofr.hpp gofr.h version.h)
+list(TRANSFORM headers PREPEND ${PROJECT_SOURCE_DIR}/include/gofr/)
+target_sources(gofr_shared PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${headers})
 target_compile_features(gofr_shared INTERFACE cxx_std_17)
 target_link_libraries(gofr_shared PRIVATE gofr_job gofr_options)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

@@ -9,6 +9,14 @@
 
 namespace gofr {
 
+/// A trajectory that a program holds, and that is in no file.
+struct HeldTrajectory {
+  /// It stands for a file's name in messages and results.
+  std::string name;
+  /// The trajectory should throw Stopped once `stop` is set. That may be null.
+  std::function<std::unique_ptr<Trajectory>(const std::atomic<bool>* stop)> open;
+};
+
 /// `options` says what the members mean.
 struct Job {
   std::vector<std::filesystem::path> files;
@@ -30,6 +38,10 @@ struct Job {
   Execution execution;
   /// A result file of this same job, whose frames are taken over instead of being counted.
   std::optional<std::filesystem::path> resume;
+  /// What a program can give in place of `files` and `topology`, and besides `index`.
+  std::optional<HeldTrajectory> held;
+  std::optional<Topology> columns;
+  IndexGroups groups;
 
   /// Those that say what is read. The spec and the execution have their own.
   Options options();

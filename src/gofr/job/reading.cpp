@@ -93,9 +93,9 @@ void fit_topology(const Job& job, const Topology& own, Atoms& atoms) {
     atoms.topology = subset(*atoms.whole, own.ids);
   } else if (own.atoms != given) {
     throw Error(fmt::format(
-        "there are {} atoms, but the topology {} has {}; give the topology of just the atoms that "
+        "there are {} atoms, but the topology{} has {}; give the topology of just the atoms that "
         "were saved{}",
-        own.atoms, job.topology.value_or("").string(), given,
+        own.atoms, job.topology ? " " + job.topology->string() : "", given,
         own.atoms < given && !atoms.topology.ids.empty() ? ", or dump their ids" : ""));
   }
 }
@@ -104,8 +104,11 @@ void fit_topology(const Job& job, const Topology& own, Atoms& atoms) {
 
 Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
   std::vector<std::unique_ptr<Trajectory>> files;
+  if (job.held) files.push_back(job.held->open(stop));
   for (const std::filesystem::path& path : job.files) {
-    auto& file = files.emplace_back(open_trajectory({&path, 1}, job.format, stop));
+    files.push_back(open_trajectory({&path, 1}, job.format, stop));
+  }
+  for (std::unique_ptr<Trajectory>& file : files) {
     if (!job.unit) continue;
     const double usual = file->length_factor();
     file = in_unit(std::move(file), *job.unit);
@@ -141,16 +144,16 @@ void Reading::warn_of_files(const Job& job, FrameRange chosen, const Warn& warn)
 
 Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
                  const std::atomic<bool>* stop) {
-  Atoms atoms{.given = job.topology.has_value(), .may_change = trajectory.atoms_may_change()};
-  if (!atoms.may_change) {
+  Atoms atoms{.given = job.topology || job.columns, .may_change = trajectory.atoms_may_change()};
+  if (!atoms.may_change && !job.columns) {
     atoms.topology = load_topology(trajectory, job.topology, stop);
     return atoms;
   }
-  if (!job.topology) {
+  if (!atoms.given) {
     atoms.topology = first_atoms(trajectory);
     return atoms;
   }
-  atoms.topology = read_topology(*job.topology, {}, stop);
+  atoms.topology = job.columns ? *job.columns : read_topology(*job.topology, {}, stop);
   // It may be the trajectory's own file.
   for (const std::string& said : trajectory.warnings()) std::erase(atoms.topology.warnings, said);
   const Topology own = first_atoms(trajectory);

@@ -8,6 +8,7 @@ namespace {
 
 /// Steps count from `start` if it is given, so that runs which take turns at the frames still do.
 FrameRange choose_frames(const Job& job, const Trajectory& trajectory) {
+  const std::string name = job.held ? job.held->name : job.files.front().string();
   FrameRange range = select_frames(job.frames, trajectory.size());
   if (range.count > 0 && (job.begin || job.end)) {
     const FrameRange timely = frames_between(trajectory, job.begin, job.end);
@@ -16,13 +17,12 @@ FrameRange choose_frames(const Job& job, const Trajectory& trajectory) {
     range = common_frames(select_frames(slice, trajectory.size()), timely);
     if (range.count > 0) return range;
     throw Error(compose("{}: {} and {} choose frames {} to {}, of which {}, {} and {} leave none",
-                        job.files.front().string(), option("begin"), option("end"), timely.first,
-                        timely.last(), option("start"), option("stop"), option("step")));
+                        name, option("begin"), option("end"), timely.first, timely.last(),
+                        option("start"), option("stop"), option("step")));
   }
   if (range.count > 0) return range;
-  throw Error(compose("{}: {}, {} and {} choose none of the {} frames, which count from 0",
-                      job.files.front().string(), option("start"), option("stop"), option("step"),
-                      trajectory.size()));
+  throw Error(compose("{}: {}, {} and {} choose none of the {} frames, which count from 0", name,
+                      option("start"), option("stop"), option("step"), trajectory.size()));
 }
 
 /// The defaults of the RDF exercise of the OpenHackathons N-Ways GPU bootcamp.
@@ -81,11 +81,41 @@ Atoms needed_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,
   Atoms atoms;
   if (!job.spec.is_plain()) {
     atoms = read_atoms(job, trajectory, warn, &stop);
-  } else if (job.topology) {
+  } else if (job.topology || job.columns) {
     atoms = read_atoms(job, trajectory, [](const Message&) {}, &stop);
   }
   if (job.index) atoms.index = read_index_file(*job.index);
+  for (const IndexGroup& group : job.groups) {
+    const auto is_past = [&](std::size_t atom) { return atom >= atoms.topology.atoms; };
+    if (const auto past = std::ranges::find_if(group.atoms, is_past); past != group.atoms.end()) {
+      throw Error(compose("{} or {} has the index {}, but the atoms are 0 to {}", option("ref"),
+                          option("sel"), *past,
+                          std::max(atoms.topology.atoms, std::size_t{1}) - 1));
+    }
+    atoms.index.push_back(group);
+  }
   return atoms;
+}
+
+/// By its first, middle and last frames, since replicas may share their first. Slices of it then
+/// merge as those of a file do.
+SourceFile identify_held(const std::string& name, Trajectory& trajectory) {
+  const std::size_t frames = trajectory.size();
+  SourceFile file{.path = name, .frames = frames};
+  Counts hashes;
+  for (const std::size_t frame : {std::size_t{0}, frames / 2, frames - 1}) {
+    at_frame(trajectory, frame, [&] {
+      std::vector<Vec3f> positions(trajectory.info(frame).atoms);
+      trajectory.fetch(frame)(positions);
+      const std::span<const std::byte> bytes = std::as_bytes(std::span(positions));
+      Counts words(ceil_div(bytes.size(), sizeof(std::uint64_t)));
+      std::ranges::copy(bytes, std::as_writable_bytes(std::span(words)).begin());
+      hashes.push_back(hash_of(words));
+      file.bytes = frames * bytes.size();
+    });
+  }
+  file.fingerprint = hash_of(hashes);
+  return file;
 }
 
 Source describe_source(const Job& job, const Reading& reading, const Frames& frames,
@@ -109,7 +139,8 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
   }
   const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    source.files.push_back(identify(job.files[i], sizes[i]));
+    source.files.push_back(job.held ? identify_held(job.held->name, frames.trajectory)
+                                    : identify(job.files[i], sizes[i]));
   }
   if (job.topology) source.topology = identify(*job.topology);
   if (job.index) source.index = identify(*job.index);

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(md C)
+find_package(gofr 0.2 REQUIRED)
+add_executable(md md.c)
+target_link_libraries(md PRIVATE gofr::gofr m)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(md CXX)
+find_package(gofr 0.2 REQUIRED)
+add_executable(md md.cpp)
+target_link_libraries(md PRIVATE gofr::gofr)

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.25)
+project(md Fortran)
+find_package(gofr 0.2 REQUIRED)
+add_executable(md md.f90)
+target_link_libraries(md PRIVATE gofr::fortran)

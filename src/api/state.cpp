@@ -1,0 +1,176 @@
+#include "state.hpp"
+
+#include "gofr/formats/formats.hpp"
+#include "gofr/output/reader.hpp"
+#include "gofr/output/writers.hpp"
+#include "gofr/results/compatibility.hpp"
+#include "gofr/runtime/registry.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
+
+namespace gofr::api {
+namespace {
+
+void refuse_reading_options(Job& job) {
+  const auto refuse = [](std::string_view name) {
+    throw UsageError(option(name) + " says how to read files, and this RDF is fed from memory");
+  };
+  if (job.cell || job.cell_file) refuse("cell");
+  Job usual;
+  const Options defaults = usual.options();
+  for (const Option& each : job.options()) {
+    if (each.name == "topology" || each.name == "index" || !each.get) continue;
+    if (each.get() != find_option(defaults, each.name).get()) refuse(each.name);
+  }
+}
+
+Atoms atoms_of(Job& job) {
+  if (job.topology) job.columns = read_topology(*job.topology);
+  const bool given = job.columns.has_value();
+  return {std::move(job.columns).value_or(Topology()),
+          job.index ? read_index_file(*job.index) : IndexGroups(), given};
+}
+
+/// A lone frame of either set goes with every frame of the other.
+std::size_t count_frames(const std::vector<Set>& sets) {
+  const std::size_t first = sets.front().frames;
+  const std::size_t second = sets.back().frames;
+  if (first == second || second == 1) return first;
+  if (first == 1) return second;
+  throw UsageError(compose("the first set has {} frames, but the second has {}", first, second));
+}
+
+void check_apart(const PositionArray& a, const PositionArray& b) {
+  if (a.data != b.data || std::min(a.atoms, b.atoms) == 0) return;
+  throw UsageError("both sets are the same atoms; for a set against itself, give it once");
+}
+
+}  // namespace
+
+Set make_set(PositionArray positions, std::size_t frames, std::optional<std::int64_t> by_frame) {
+  if (positions.data == nullptr && positions.atoms > 0 && frames > 0) {
+    throw UsageError(compose("the positions of {} atoms are a null pointer", positions.atoms));
+  }
+  if (positions.device < host_device) throw UsageError("devices are numbered from 0");
+  const auto atoms = static_cast<std::int64_t>(std::min(positions.atoms, max_atoms));
+  const std::int64_t extent = std::max(atoms * positions.by_atom, 3 * positions.by_axis);
+  positions.by_frame = frames > 1 ? by_frame.value_or(extent) : 0;
+  return {positions, frames};
+}
+
+State::State(Job job) {
+  if (job.topology && job.columns) {
+    throw UsageError(option("topology") + " is given twice, as a file and as columns");
+  }
+  if (!job.files.empty()) {
+    JobCallbacks callbacks;
+    callbacks.warning = warn();
+    hold(compute(job, callbacks));
+    return;
+  }
+  refuse_reading_options(job);
+  blank_ = accumulator_.emplace(job.spec, job.execution, Input{atoms_of(job)}, warn()).state();
+}
+
+State::State(const std::filesystem::path& path) {
+  hold(read_result(path));
+}
+
+void State::hold(Result result) {
+  blank_ = {result.spec, result.length_unit, {Source()}, result.rdfs};
+  merged_.push_back({"this RDF", std::move(result)});
+}
+
+Warn State::warn() {
+  return [this](const Message& message) { warnings_.push_back(message); };
+}
+
+void State::add(std::vector<Set> sets, std::vector<Cell> cells) {
+  if (!accumulator_) {
+    throw UsageError(
+        "an RDF that came from files takes no more frames; make a new one with the same options, "
+        "and merge this one into it");
+  }
+  const std::size_t frames = count_frames(sets);
+  if (cells.size() == 1) cells.resize(frames, Cell(cells.front()));
+  if (cells.size() != frames) {
+    throw UsageError(
+        compose("{} frames need one cell, or one for each, and not {}", frames, cells.size()));
+  }
+  std::vector<PositionArray> arrays(sets.size());
+  std::ranges::transform(sets, arrays.begin(), &Set::positions);
+  if (arrays.size() > 1) check_apart(arrays[0], arrays[1]);
+  ArrayTrajectory given(std::move(arrays), std::move(cells), all_backends().back().download);
+
+  // The first frames show whether there is one set or two, and so whether they fit what was merged.
+  const bool must_fit = !merged_.empty() && accumulator_->state().frames() == 0;
+  // A lone frame that is refused changes nothing, so it needs no copy to go back to.
+  std::optional<Result> before;
+  if (frames > 1 || must_fit) before = accumulator_->state();
+  result_.reset();
+  try {
+    accumulator_->accumulate(given.frames(), {.warning = warn()});
+    if (must_fit) result_ = sum();
+  } catch (const std::exception&) {
+    if (before) accumulator_->restore(std::move(*before));
+    throw;
+  }
+}
+
+void State::merge(const State& other) {
+  if (&other == this) throw UsageError("an RDF cannot be merged into itself");
+  if (const std::optional<Difference> found = options_difference(blank_, other.blank_)) {
+    throw Error(compose("the two RDFs are of different analyses: {} is {} here and {} in the other",
+                        found->subject, found->first, found->second));
+  }
+  if (other.frames() == 0) return;
+  Result part = other.result();
+  // This one's options say what is derived.
+  const std::optional<std::size_t> windows = part.spec.windows;
+  part.spec = blank_.spec;
+  part.spec.windows = windows;
+  merged_.push_back({fmt::format("merged RDF {}", merged_.size() + 1), std::move(part)});
+  try {
+    result_ = sum();
+  } catch (const std::exception&) {
+    merged_.pop_back();
+    throw;
+  }
+}
+
+void State::reset() {
+  if (accumulator_) accumulator_->restore(blank_);
+  merged_.clear();
+  result_.reset();
+}
+
+Result State::sum() const {
+  if (merged_.empty()) return accumulator_ ? accumulator_->result() : blank_;
+  std::vector<NamedResult> parts = merged_;
+  if (accumulator_ && accumulator_->state().frames() > 0) {
+    parts.push_back({"this RDF", accumulator_->result()});
+  }
+  return gofr::merge(std::move(parts), blank_.spec.blocks);
+}
+
+const Result& State::result() const {
+  if (!result_) result_ = sum();
+  return *result_;
+}
+
+std::size_t State::frames() const {
+  std::size_t count = accumulator_ ? accumulator_->state().frames() : 0;
+  for (const NamedResult& part : merged_) count += part.result.frames();
+  return count;
+}
+
+void State::save(const std::string& path) const {
+  std::vector<std::filesystem::path> inputs;
+  for (const Source& source : result().sources) {
+    for (const SourceFile& file : source.files) inputs.emplace_back(file.path);
+  }
+  const std::array outputs{output_for(path)};
+  check_outputs(outputs, inputs);
+  gofr::save(result(), outputs);
+}
+
+}  // namespace gofr::api

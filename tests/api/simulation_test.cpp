@@ -1,0 +1,176 @@
+// What the C++ interface offers a simulation code beyond single frames: strides, files and merging.
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "gofr/gofr.hpp"
+#include "gofr/output/build_info.hpp"
+#include "support/catch.hpp"
+#include "support/files.hpp"
+
+namespace gofr::test {
+namespace {
+
+using Numbers = std::vector<double>;
+
+const RDF::Cell box = RDF::Cell::from_lengths(10, 10, 10);
+
+RDF on_cpu(RDF::Options options = {}) {
+  options.backend = "simd";
+  return {4, 4, options};
+}
+
+/// Two atoms for each of the distances.
+Numbers pairs_at(const Numbers& distances) {
+  Numbers xyz;
+  for (const double d : distances) xyz.insert(xyz.end(), {1, 1, 1, 1, 1, 1 + d});
+  return xyz;
+}
+
+RDF fed(const Numbers& distances, const RDF::Options& options = {}) {
+  RDF rdf = on_cpu(options);
+  rdf.accumulate({pairs_at(distances).data(), 2, distances.size()}, {box});
+  return rdf;
+}
+
+RDF water(RDF::Options options = {}) {
+  options.backend = "simd";
+  options.ref = "name OW";
+  options.topology = source_path("data/salt-water/md.gro");
+  return RDF::from_files({source_path("data/salt-water/md.xtc")}, 10, 100, options);
+}
+
+}  // namespace
+
+TEST_CASE("the header has the library's version", "[api]") {
+  CHECK(build_info().version == std::to_string(GOFR_VERSION / 10000) + "." +
+                                    std::to_string(GOFR_VERSION / 100 % 100) + "." +
+                                    std::to_string(GOFR_VERSION % 100));
+}
+
+TEST_CASE("exceptions have types, and are runtime errors", "[api]") {
+  STATIC_REQUIRE(std::is_base_of_v<std::runtime_error, RDF::Error>);
+  STATIC_REQUIRE(std::is_base_of_v<RDF::Error, RDF::UsageError>);
+  STATIC_REQUIRE(std::is_base_of_v<RDF::Error, RDF::NoDeviceError>);
+  CHECK_THROWS_AS(RDF(4, 0), RDF::UsageError);
+  CHECK_THROWS_AS(RDF::Cell::from_lengths(1, 1, -1), RDF::UsageError);
+  CHECK_THROWS_AS(on_cpu().value("height"), RDF::UsageError);
+  CHECK_THROWS_AS(fed({NAN}), RDF::Error);
+  CHECK_THROWS_AS(RDF::load("no such file.json"), RDF::Error);
+  CHECK_THROWS_AS(on_cpu().save("no such folder/g.dat"), RDF::Error);
+}
+
+TEST_CASE("positions may have any strides", "[api]") {
+  RDF rdf = on_cpu();
+  const std::array<float, 16> padded{1, 1, 1, 9, 1, 1, 2.5, 9, 1, 1, 1, 9, 1, 3.5, 1, 9};
+  RDF::Positions with_charges(padded.data(), 2, 2);
+  with_charges.by_atom = 4;
+  rdf.accumulate(with_charges, {box});
+  CHECK(rdf.counts() == Counts{0, 2, 2, 0});
+
+  const Numbers rows{1, 4.5, 1, 1, 1, 1, 1, 1, 1, 1.5, 1, 1};
+  RDF::Positions by_axis(rows.data(), 2, 2);
+  by_axis.by_atom = 1;
+  by_axis.by_axis = 2;
+  rdf.accumulate(by_axis, {box});
+  CHECK(rdf.counts() == Counts{2, 2, 2, 2});
+
+  const Numbers three = pairs_at({0.5, 1.5, 2.5});
+  RDF::Positions backwards(&three[12], 2, 2);
+  backwards.by_frame = -12;
+  rdf.accumulate(backwards, {box});
+  CHECK(rdf.counts() == Counts{4, 2, 4, 2});
+}
+
+TEST_CASE("several frames have one cell or their own, and go in whole or not at all", "[api]") {
+  RDF rdf = on_cpu();
+  const Numbers xyz = pairs_at({7.5, 7.5, NAN});
+  rdf.accumulate({xyz.data(), 2, 2}, {box, RDF::Cell::from_lengths(9, 9, 9)});
+  CHECK(rdf.counts() == Counts{0, 2, 2, 0});
+  CHECK_THROWS_WITH(rdf.accumulate({xyz.data(), 2, 3}, {box}), says("frame 2"));
+  CHECK_THROWS_WITH(rdf.accumulate({xyz.data(), 2, 3}, {box, box}), says("one for each"));
+  CHECK(rdf.frames() == 2);
+  CHECK(rdf.counts() == Counts{0, 2, 2, 0});
+
+  RDF around = on_cpu();
+  const std::array<float, 3> site{1, 1, 0.5};
+  around.accumulate({site.data(), 1}, {xyz.data(), 2, 2}, {box});
+  CHECK(around.counts() == Counts{2, 0, 2, 0});
+  CHECK_THROWS_WITH(around.accumulate({&xyz[3], 1, 3}, {xyz.data(), 2, 2}, {box}),
+                    says("3 frames, but the second has 2"));
+}
+
+TEST_CASE("merging adds frames, and more can follow", "[api]") {
+  RDF sum = on_cpu({.structure_factor = true});
+  sum.merge(on_cpu());
+  sum.merge(fed({0.5, 1.5}));
+  sum.accumulate(pairs_at({2.5}).data(), 2, box);
+  sum.merge(fed({1.25, 3.5}));
+  const RDF whole = fed({0.5, 1.5, 2.5, 1.25, 3.5}, {.structure_factor = true});
+  CHECK(sum.counts() == Counts{2, 4, 2, 2});
+  CHECK(sum.g_error()[1] == near(whole.g_error()[1]));
+  CHECK(sum.column("s")[0] == near(whole.column("s")[0]));
+
+  CHECK_THROWS_WITH(sum.merge(sum), says("into itself"));
+  CHECK_THROWS_WITH(sum.merge(fed({0.5, 1.5})), says("the same frames"));
+  CHECK_THROWS_WITH(sum.merge(RDF(4, 8)), says("Options::bins is 4 here and 8"));
+  CHECK(sum.frames() == 5);
+
+  sum.reset();
+  CHECK(sum.counts() == Counts(4));
+  sum.merge(fed({0.5}));
+  const Numbers xyz = pairs_at({2.5});
+  CHECK_THROWS_WITH(sum.accumulate(xyz.data(), 1, &xyz[3], 1, box), says("first set"));
+  sum.accumulate(xyz.data(), 2, box);
+  CHECK(sum.counts() == Counts{2, 0, 2, 0});
+}
+
+TEST_CASE("a run goes on from the file of an earlier one", "[api]") {
+  const ScratchFolder folder;
+  fed({0.5, 1.5}).save("g.json");
+  RDF earlier = RDF::load("g.json");
+  RDF rdf = fed({2.5});
+  rdf.merge(earlier);
+  rdf.save("g.json");
+  CHECK(RDF::load("g.json").counts() == Counts{2, 2, 2, 0});
+  CHECK_THROWS_WITH(earlier.accumulate(pairs_at({1}).data(), 2, box), says("merge this one"));
+  earlier.reset();
+  CHECK(earlier.counts() == Counts(4));
+}
+
+TEST_CASE("files give what the command line gives", "[api]") {
+  const ScratchFolder folder;
+  REQUIRE(
+      run_gofr({source_path("data/salt-water/md.xtc"), "-s", source_path("data/salt-water/md.gro"),
+                "--ref", "name OW", "--rmax", "10", "--bins", "100", "-o", "g.json"})
+          .code == 0);
+  const nlohmann::json theirs = nlohmann::json::parse(read_file("g.json"))["rdfs"][0];
+  RDF ours = water({.stop = 10});
+  ours.merge(water({.start = 10, .step = 2}));
+  ours.merge(water({.start = 11, .step = 2}));
+  CHECK(ours.counts() == theirs["counts"].get<Counts>());
+
+  const RDF whole = water();
+  for (const auto& [name, value] : theirs["first_shell"].items()) {
+    CHECK(whole.value("first_shell." + name) == value.get<double>());
+  }
+  CHECK(whole.value("pair_entropy") == theirs["pair_entropy"].get<double>());
+  CHECK(std::isnan(fed({1.5}).value("first_shell.peak_r")));
+  CHECK(water({.begin = "4", .end = "0.007ns", .frame_time = "1"}).frames() == 4);
+  CHECK_THROWS_WITH(on_cpu({.step = 2}), says("Options::step says how to read files"));
+}
+
+TEST_CASE("files take a topology in columns, and have default bins", "[api]") {
+  const ScratchFolder folder;
+  write_file("three.xyz", "3\n\nAr 1 1 1\nAr 2.5 1 1\nAr 1 3.5 1\n");
+  RDF::Options options{.backend = "simd",
+                       .exclude = "molecule",
+                       .topology = RDF::Topology{.molecules = {7, 7, 8}},
+                       .bin_width = 1,
+                       .cell = box};
+  CHECK(RDF::from_files({"three.xyz"}, 0, 0, options).counts() == Counts{0, 0, 4, 0, 0});
+  options.topology = RDF::Topology{.molecules = {7, 7}};
+  CHECK_THROWS_WITH(RDF::from_files({"three.xyz"}, 0, 0, options), says("the topology has 2"));
+  CHECK(RDF(4, 0, {.bin_width = 2}).edges() == Numbers{0, 2, 4});
+}
+
+}  // namespace gofr::test
