@@ -35,6 +35,7 @@ Examples:
   gofr md.dcd --backend cuda --verify          on the GPU, recounted by the reference
   gofr md.xtc -s md.gro --ref 'resname NA' --sel 'name OW' -o g.svg
   gofr md.xtc -s md.gro --partials element --exclude residue
+  gofr glass.xyz --weights xray --qmax 20 --bin-width 0.02 -o glass.sq -o glass.svg
   gofr md.xtc -o g.json --resume g.json        start, or go on after an interruption
 
 Exit codes: 0 done, 1 bad input or a failure, 2 bad usage, 3 --verify found a difference,
@@ -113,12 +114,17 @@ void add_files(CLI::App& app, Job& job) {
       ->type_name("");
 }
 
-void add_output_option(CLI::App& app, std::vector<std::filesystem::path>& outputs) {
-  app.add_option(
-         "-o,--output", outputs,
-         "A .dat, .csv, .xvg, .json or .svg file; repeats [the .dat table on standard output]")
+void add_report(CLI::App& app, Report& report) {
+  app.add_option("-o,--output", report.outputs,
+                 "A .dat, .csv, .xvg, .json or .svg file, .sq for S(q), or .gr for G(r); repeats "
+                 "[the .dat table on standard output]")
       ->allow_extra_args(false)
       ->type_name("FILE");
+  app.add_option("--plot", report.plot, "What an .svg file shows [what the options ask for]")
+      ->allow_extra_args(false)
+      ->delimiter(',')
+      ->type_name("g,n,kb");
+  app.add_flag("-q,--quiet", report.quiet, "No summary and no progress; warnings stay");
 }
 
 void declare(CLI::App& app, RdfCommand& command) {
@@ -127,7 +133,7 @@ void declare(CLI::App& app, RdfCommand& command) {
   app.set_version_flag("--version", fmt::format("gofr {}", build_info().version));
   Job& job = command.job;
   add_files(app, job);
-  add_output_option(app, command.outputs);
+  add_report(app, command);
   add_group(app, "Input", job.options());
   add_group(app, "Analysis", job.spec.options());
   app.get_option("--bootcamp")->excludes("--norm");
@@ -143,14 +149,27 @@ void declare(CLI::App& app, RdfCommand& command) {
 
 void declare(CLI::App& app, MergeCommand& command) {
   app.description("Adds up results of the same analysis: slices of a trajectory, or replicas.");
-  app.footer("Example:\n  gofr merge part-*.json -o g.json -o g.svg");
+  app.footer(
+      "Examples:\n  gofr merge part-*.json -o g.json -o g.svg\n"
+      "  gofr merge partials.json --weights neutron --isotopes H=D -o heavy.sq");
   app.add_option("RESULT", command.files, "Files that -o FILE.json wrote")
       ->required()
       ->type_name("");
-  add_output_option(app, command.outputs);
+  add_report(app, command);
   add(app, number_option<std::size_t>(
                "blocks", command.blocks,
                "Join neighbouring error-bar blocks into this many [keep them all]", 1));
+  app.option_defaults()->group("Curves to derive from the sums [those that were stored]");
+  Spec unused;
+  for (Option& each : unused.options()) {
+    each.set = [&command, name = each.name](const Value& value) {
+      command.changes.emplace_back(name, value);
+    };
+    if (each.derived) add(app, each);
+  }
+  app.add_flag_callback(
+      "--no-lorch", [&command] { command.changes.emplace_back("lorch", false); },
+      "Take Lorch's window off again");
 }
 
 void declare(CLI::App& app, InfoCommand& command) {

@@ -8,19 +8,26 @@
 
 namespace gofr::cli {
 
-struct RdfCommand {
-  Job job;
+/// What a command does with its result.
+struct Report {
   std::vector<std::filesystem::path> outputs;
+  Texts plot;
+  bool quiet = false;
+};
+
+struct RdfCommand : Report {
+  Job job;
   /// Unlike the job's, it need not exist yet.
   std::optional<std::filesystem::path> resume;
   /// Seconds between checkpoints.
   std::optional<double> save_every;
 };
 
-struct MergeCommand {
+struct MergeCommand : Report {
   std::vector<std::filesystem::path> files;
-  std::vector<std::filesystem::path> outputs;
   std::optional<std::size_t> blocks;
+  /// New values for options that decide only what is derived.
+  std::vector<std::pair<std::string, Value>> changes;
 };
 
 struct InfoCommand {
@@ -66,6 +73,10 @@ inline void tell(const Console& console, const Message& message) {
 
 inline void warn(const Console& console, const Message& warning) {
   tell(console, "warning: " + warning);
+}
+
+inline Warn warner(const Console& console) {
+  return [&console](const Message& warning) { warn(console, warning); };
 }
 
 }  // namespace gofr::cli

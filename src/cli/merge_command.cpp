@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "gofr/curves/doubts.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
 #include "gofr/results/merge.hpp"
+#include "gofr/results/scatterers.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -23,7 +25,7 @@ std::optional<std::string> other_system(const std::vector<NamedResult>& results)
 }  // namespace
 
 void execute(const MergeCommand& command, const Console& console) {
-  const std::vector<Output> outputs = outputs_for(command.outputs);
+  const std::vector<Output> outputs = outputs_for(command.outputs, command.plot);
   check_outputs(outputs, command.files);
 
   std::vector<NamedResult> results;
@@ -35,14 +37,17 @@ void execute(const MergeCommand& command, const Console& console) {
     incomplete += (incomplete.empty() ? "" : ", ") + path.string();
   }
   const std::optional<std::string> doubt = other_system(results);
-  const Result sum = merge(std::move(results), command.blocks);
+  Result sum = merge(std::move(results), command.blocks);
+  change_derived_options(sum, command.changes, warner(console));
+  check_contents(outputs, sum.spec, warner(console));
   if (doubt) warn(console, *doubt);
   if (!sum.complete)
     warn(console, "the sum is incomplete, as frames are missing from " + incomplete);
 
   save(sum, outputs);
   if (outputs.empty()) console.out << format_dat(sum) << std::flush;
-  console.err << summary(sum);
+  warn_of_curves(sum, warner(console));
+  if (!command.quiet) console.err << summary(sum);
 }
 
 }  // namespace gofr::cli

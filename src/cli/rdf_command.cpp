@@ -3,6 +3,7 @@
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/curves/doubts.hpp"
 #include "gofr/io/output_file.hpp"
 #include "gofr/job/checkpoints.hpp"
 #include "gofr/output/bootcamp.hpp"
@@ -18,9 +19,9 @@ bool has_json(std::span<const Output> outputs) {
 }
 
 /// With no JSON output, the file that is resumed is brought up to date.
-std::vector<Output> checked_outputs(const RdfCommand& command) {
+std::vector<Output> checked_outputs(const RdfCommand& command, const Console& console) {
   const Job& job = command.job;
-  std::vector<Output> outputs = outputs_for(command.outputs);
+  std::vector<Output> outputs = outputs_for(command.outputs, command.plot);
   if (job.bootcamp) {
     outputs.push_back({"RDF.dat", format_bootcamp_rdf});
     outputs.push_back({"Pair_entropy.dat", format_bootcamp_entropy});
@@ -34,6 +35,7 @@ std::vector<Output> checked_outputs(const RdfCommand& command) {
     if (path) inputs.push_back(*path);
   }
   check_outputs(outputs, inputs);
+  check_contents(outputs, job.spec, warner(console));
   return outputs;
 }
 
@@ -51,21 +53,21 @@ std::optional<std::filesystem::path> file_to_resume(const RdfCommand& command,
 }
 
 /// `checkpoints` is empty but on rank 0.
-Result run_job(const Job& job, const Console& console, Communicator& ranks,
+Result run_job(const RdfCommand& command, const Console& console, Communicator& ranks,
                std::optional<Checkpoints>& checkpoints) {
   ProgressBar bar(console.err);
   JobCallbacks callbacks;
   callbacks.cancelled = Interruption::requested;
   if (checkpoints) {
-    callbacks.warning = [&](const Message& warning) { warn(console, warning); };
+    callbacks.warning = warner(console);
     callbacks.checkpoint_due = [&] { return checkpoints->due(); };
     callbacks.checkpoint = [&](const Result& result) { checkpoints->save(result); };
     callbacks.salvage = [&](const Result& result) { checkpoints->salvage(result); };
   }
-  if (checkpoints && console.err_is_terminal) {
+  if (checkpoints && console.err_is_terminal && !command.quiet) {
     callbacks.progress = [&](double finished, std::size_t total) { bar.update(finished, total); };
   }
-  return compute(job, callbacks, ranks);
+  return compute(command.job, callbacks, ranks);
 }
 
 Result run_and_save(RdfCommand command, const Console& console, Communicator& ranks) {
@@ -75,14 +77,14 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
   std::optional<Checkpoints> checkpoints;
   ranks.together([&] {
     if (ranks.leads()) {
-      outputs = checked_outputs(command);
+      outputs = checked_outputs(command, console);
       job.resume = file_to_resume(command, console);
       checkpoints.emplace(outputs, command.resume, command.save_every,
                           [&](const Message& message) { tell(console, message); });
     }
   });
   try {
-    Result result = run_job(job, console, ranks, checkpoints);
+    Result result = run_job(command, console, ranks, checkpoints);
     ranks.together([&] {
       if (!checkpoints) return;
       if (!result.complete) return checkpoints->end_interrupted(result);
@@ -115,7 +117,9 @@ ExitCode execute(const RdfCommand& command, const Console& console, Communicator
   const Result result = run_and_save(command, console, ranks);
   if (!result.complete) return interrupted;
   ranks.together([&] {
-    if (ranks.leads()) console.err << summary(result);
+    if (!ranks.leads()) return;
+    warn_of_curves(result, warner(console));
+    if (!command.quiet) console.err << summary(result);
   });
   return done;
 }

@@ -75,10 +75,10 @@ TEST_CASE("every output holds each RDF, and says what it is", "[output]") {
   CHECK(occurrences(read_file("g.csv"), R"("element O","element O",4,"Å",pairs,residue)") == 100);
 
   const std::string svg = read_file("g.svg");
-  CHECK(occurrences(svg, "<polygon") == 3 * 10);
-  CHECK(occurrences(svg, "<polyline") == 4 * 10);
+  CHECK(occurrences(svg, "<polygon") == 4 * 10);
+  CHECK(occurrences(svg, "<polyline") == 5 * 10);
   CHECK_THAT(svg, says(">g(r)<") && says(">n(r)<") && says(">S(q)<") && says("</tspan> (Å)") &&
-                      says(">element H – element O<"));
+                      says(">H–O<"));
 }
 
 TEST_CASE("a figure of very many bins is small, and keeps its spike", "[output]") {

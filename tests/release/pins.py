@@ -83,7 +83,8 @@ def _table(text: str, last_comment_has_names: bool) -> dict[str, Any]:
 
 def _figure(text: str) -> dict[str, Any]:
     root = ElementTree.fromstring(text)
-    lines = root.findall(".//{*}polyline")
+    gained = root.findall(".//{*}g[@class='kb']/{*}polyline")
+    lines = [line for line in root.findall(".//{*}polyline") if line not in gained]
     return {"root": root.tag, "curves": sum(len(x.attrib["points"].split()) > 1 for x in lines)}
 
 

@@ -9,6 +9,7 @@
 #include "gofr/curves/closed_cell.hpp"
 #include "gofr/curves/kirkwood_buff.hpp"
 #include "gofr/curves/structure_factor.hpp"
+#include "gofr/curves/total.hpp"
 #include "gofr/selection/selection.hpp"
 
 namespace gofr {
@@ -100,6 +101,16 @@ double pair_entropy_bias(const Curves& curves, const Geometry& geometry) {
   return curves.sums.sel_density / static_cast<double>(curves.sums.frames) * sum / 2;
 }
 
+Estimate potential_of_mean_force(Estimate g, double temperature) {
+  const double energy = gas_constant * temperature;
+  for (std::size_t k = 0; k < g.value.size(); ++k) {
+    const double value = g.value[k] > 0 ? g.value[k] : std::nan("");
+    g.value[k] = energy * std::log(1 / value);
+    g.error[k] *= energy / value;
+  }
+  return g;
+}
+
 }  // namespace
 
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
@@ -136,6 +147,8 @@ Curves derive_curves_by_r(const Result& result, std::size_t rdf) {
   curves.n = estimate(result, rdf, coordination, &RdfSums::ref_atoms);
   curves.density = local_density(sums, geometry);
   curves.n_reverse = running_mean(sums.counts, sums.sel_atoms);
+  if (result.spec.temperature)
+    curves.pmf = potential_of_mean_force(curves.g, *result.spec.temperature);
   curves.cutoff = derive_cutoff(result, rdf);
   if (geometry.is_surface()) {
     curves.bulk = SurfaceShells(sums, geometry).bulk();
@@ -165,17 +178,22 @@ Curves derive_curves_by_r(const Result& result, std::size_t rdf) {
   return curves;
 }
 
-Curves derive_curves(const Result& result, std::size_t rdf) {
-  Curves curves = derive_curves_by_r(result, rdf);
-  if (result.spec.structure_factor) {
+std::function<Curves(std::size_t)> curves_of(const Result& result) {
+  if (!result.spec.structure_factor) return std::bind_front(derive_curves_by_r, std::cref(result));
+  return [&result, transform = StructureFactor(result.spec)](std::size_t rdf) {
+    Curves curves = derive_curves_by_r(result, rdf);
     // Without a molecule's own pairs it would be no structure factor, and could be negative.
     const ClosedCell whole(result.spec, curves.sums, Pairs::all);
-    const StructureFactor transform(result.geometry());
     curves.structure_factor = estimate(
         result, rdf, [&](const RdfSums& some) { return transform(whole.g(some), some); },
         &RdfSums::pair_density);
-  }
-  return curves;
+    if (result.spec.weights) curves.faber_ziman = faber_ziman(result, rdf, curves);
+    return curves;
+  };
+}
+
+Curves derive_curves(const Result& result, std::size_t rdf) {
+  return curves_of(result)(rdf);
 }
 
 bool is_cell_corrected(const Result& result, std::size_t rdf) {
@@ -186,12 +204,12 @@ bool is_cell_corrected(const Result& result, std::size_t rdf) {
 
 std::vector<Column> columns_of(Curves c, const Geometry& geometry) {
   std::vector<Column> columns;
-  const auto add = [&](const char* name, auto& values) {
-    if (!values.empty()) columns.push_back({name, std::move(values)});
+  using enum Column::InTables;
+  const auto by_r = [&](const char* name, auto& values, Column::InTables place = first) {
+    if (!values.empty()) columns.push_back({name, geometry.reported(std::move(values)), place});
   };
-  const auto by_r = [&](const char* name, auto& values) {
-    values = geometry.reported(std::move(values));
-    add(name, values);
+  const auto by_q = [&](const char* name, Curve& values, Column::InTables place = first) {
+    if (!values.empty()) columns.push_back({name, std::move(values), place, true});
   };
   by_r("g", c.g.value);
   by_r("n", c.n.value);
@@ -204,10 +222,13 @@ std::vector<Column> columns_of(Curves c, const Geometry& geometry) {
   by_r("g_excluded", c.g_excluded);
   by_r("n_excluded", c.n_excluded);
   by_r("excluded", c.sums.excluded);
-  by_r("n_reverse", c.n_reverse);
-  columns.back().in_tables = false;
-  add("s", c.structure_factor.value);
-  add("s_error", c.structure_factor.error);
+  by_r("n_reverse", c.n_reverse, no);
+  by_q("s", c.structure_factor.value);
+  by_q("s_error", c.structure_factor.error);
+  by_r("pmf", c.pmf.value, last);
+  by_r("pmf_error", c.pmf.error, last);
+  by_q("s_fz", c.faber_ziman.value, last);
+  by_q("s_fz_error", c.faber_ziman.error, last);
   return columns;
 }
 

@@ -6,6 +6,9 @@
 
 namespace gofr {
 
+/// In kJ/(mol K).
+inline constexpr double gas_constant = 8.31446261815324e-3;
+
 /// g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 if there are no pairs.
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
 
@@ -19,7 +22,10 @@ Curve local_density(const RdfSums& sums, const Geometry& geometry);
 double pair_entropy(const RdfSums& sums, const Geometry& geometry);
 
 /// Where S(q) is given: at no more places than there are bins, so that one table holds both.
-Curve wave_numbers(const Geometry& geometry);
+Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax = {});
+inline Curve wave_numbers(const Spec& spec) {
+  return wave_numbers(Geometry(spec), spec.qmax);
+}
 
 /// All that is reported of one RDF. What does not apply to it is empty.
 struct Curves {
@@ -39,6 +45,10 @@ struct Curves {
   Curve n_excluded;
   /// Of all pairs, excluded or not.
   Estimate structure_factor;
+  /// With weights, the same in Faber and Ziman's convention, which tends to 1 for every pair.
+  Estimate faber_ziman;
+  /// The potential of mean force in kJ/mol, which is NaN where g is 0.
+  Estimate pmf;
   /// One value, for a set against itself that neither a plane nor a condition on position confines.
   Estimate pair_entropy;
   /// The pairs of an atom with itself that bin 0 holds.
@@ -50,6 +60,9 @@ struct Curves {
 
 Curves derive_curves(const Result& result, std::size_t rdf);
 
+/// For many RDFs of one result: it sets the transform to S(q) up only once.
+std::function<Curves(std::size_t)> curves_of(const Result& result);
+
 /// All but S(q), which takes the longest.
 Curves derive_curves_by_r(const Result& result, std::size_t rdf);
 
@@ -58,9 +71,13 @@ bool is_cell_corrected(const Result& result, std::size_t rdf);
 
 /// A curve as outputs report it: under its name, and from r_min.
 struct Column {
+  /// Scripts read tables by place, so what gofr 0.1.0 lacked comes after all that it had.
+  enum class InTables : std::uint8_t { first, last, no };
+
   std::string name;
   std::variant<Curve, Counts> values;
-  bool in_tables = true;
+  InTables in_tables = InTables::first;
+  bool by_q = false;
 };
 
 /// The curves that apply, in the order of a table. Every output and front end takes them from here.

@@ -5,12 +5,12 @@
 #include <numbers>
 #include <numeric>
 
+#include "gofr/spec/scattering_tables.hpp"
+
 namespace gofr {
 namespace {
 
 using std::numbers::pi;
-
-constexpr std::int32_t max_wave_numbers = 2000;
 
 // Finer bins are pooled. A shell is then still under a sixth of a radian at the largest q.
 constexpr std::int32_t max_transformed_shells = 10'000;
@@ -19,11 +19,13 @@ constexpr std::int32_t max_transformed_rings = 2000;
 
 std::atomic<bool (*)()> stop_check = nullptr;
 
-// From π / r_max, below which the range holds no half wave, in steps of a quarter of that.
-Progression wave_number_range(const Geometry& geometry) {
+// From π / r_max, below which the range holds no half wave: evenly up to `qmax`, or else in steps
+// of a quarter of that.
+Progression wave_number_range(const Geometry& geometry, std::optional<double> qmax) {
   const double first = pi / geometry.bins().rmax;
-  return {first, first / 4,
-          static_cast<std::size_t>(std::min(geometry.size() - geometry.first(), max_wave_numbers))};
+  const std::int32_t count = std::min(geometry.size() - geometry.first(), max_wave_numbers);
+  return {first, qmax ? (*qmax - first) / std::max(count - 1, 1) : first / 4,
+          static_cast<std::size_t>(count)};
 }
 
 }  // namespace
@@ -32,26 +34,33 @@ void stop_transforms_when(bool (*stopped)()) {
   stop_check = stopped;
 }
 
-Curve wave_numbers(const Geometry& geometry) {
-  Curve q(wave_number_range(geometry).count);
+Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax) {
+  const Progression range = wave_number_range(geometry, qmax);
+  Curve q(range.count);
   for (std::size_t j = 0; j < q.size(); ++j)
-    q[j] = static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
+    q[j] = qmax ? range[j] : static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
+  if (qmax && q.size() > 1) q.back() = *qmax;
   return q;
 }
 
-StructureFactor::StructureFactor(const Geometry& geometry)
+StructureFactor::StructureFactor(const Geometry& geometry, std::optional<double> qmax, bool lorch)
     : geometry_(geometry),
       pooled_(ceil_div(geometry.size(),
                        geometry.is_planar() ? max_transformed_rings : max_transformed_shells)),
       edges_{geometry.edge(pooled_), pooled_ * geometry.width(),
              static_cast<std::size_t>((geometry.size() - 1) / pooled_)},
-      q_(wave_number_range(geometry)),
+      q_(wave_number_range(geometry, qmax)),
       sum_(edges_, q_) {
   for (std::size_t j = 0; j < q_.count; ++j) {
     const double x = q_[j] * geometry.bins().rmax;
     outermost_.push_back(std::sin(x) - x * std::cos(x));
   }
-  for (std::int32_t k = 0; k < geometry.size(); ++k) measures_.push_back(geometry.measure(k));
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    measures_.push_back(geometry.measure(k));
+    const double x =
+        pi * std::midpoint(geometry.edge(k), geometry.edge(k + 1)) / geometry.bins().rmax;
+    window_.push_back(lorch ? std::sin(x) / x : 1);
+  }
   for (std::size_t j = 0; geometry.is_planar() && j < q_.count; ++j) {
     for (std::size_t i = 0; i <= edges_.count; ++i) {
       const double r = i < edges_.count ? edges_[i] : geometry.bins().rmax;
@@ -62,17 +71,15 @@ StructureFactor::StructureFactor(const Geometry& geometry)
 
 // g is constant within a shell, so its transform is a sum of those of solid spheres or discs, each
 // weighted with the step of g at its radius.
-Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
+Curve StructureFactor::transform(const Curve& g) const {
   if (const auto stopped = stop_check.load(); stopped != nullptr && stopped()) throw Stopped();
-  Curve s(q_.count);
-  if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return s;
   const auto mean_excess = [&](std::size_t pool) {
     const std::int32_t from = static_cast<std::int32_t>(pool) * pooled_;
     const std::int32_t to = std::min(from + pooled_, geometry_.size());
     double excess = 0;
     double measure = 0;
     for (std::int32_t k = from; k < to; ++k) {
-      excess += (g[k] - 1) * measures_[k];
+      excess += (g[k] - 1) * window_[k] * measures_[k];
       measure += measures_[k];
     }
     return excess / measure;
@@ -84,8 +91,12 @@ Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
     steps[i] = last - next;
     last = next;
   }
-  s = geometry_.is_planar() ? of_discs(steps, last) : of_spheres(std::move(steps), last);
+  return geometry_.is_planar() ? of_discs(steps, last) : of_spheres(std::move(steps), last);
+}
 
+Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
+  if (sums.ref_atoms == 0 || sums.sel_atoms == 0) return Curve(q_.count);
+  Curve s = transform(g);
   const double self =
       static_cast<double>(sums.shared_atoms) /
       std::sqrt(static_cast<double>(sums.ref_atoms) * static_cast<double>(sums.sel_atoms));

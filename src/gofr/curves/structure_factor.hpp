@@ -10,12 +10,18 @@ namespace gofr {
 /// `stopped` says yes, deriving it throws Stopped, on any thread. Null takes that back.
 void stop_transforms_when(bool (*stopped)());
 
-/// Ashcroft and Langreth's, which tends to 1 for one set and to 0 for two without overlap.
 class StructureFactor {
  public:
-  explicit StructureFactor(const Geometry& geometry);
+  explicit StructureFactor(const Geometry& geometry, std::optional<double> qmax = {},
+                           bool lorch = false);
+  explicit StructureFactor(const Spec& spec)
+      : StructureFactor(Geometry(spec), spec.qmax, spec.lorch) {}
 
-  /// At each of `wave_numbers`. The densities are those of `sums`.
+  /// The transform of g − 1, in the window if there is one, at each of `wave_numbers`.
+  [[nodiscard]] Curve transform(const Curve& g) const;
+
+  /// Ashcroft and Langreth's, which tends to 1 for one set and to 0 for two without overlap. The
+  /// densities are those of `sums`.
   [[nodiscard]] Curve operator()(const Curve& g, const RdfSums& sums) const;
 
  private:
@@ -29,8 +35,10 @@ class StructureFactor {
   Progression edges_;
   Progression q_;
   FourierSum sum_;
-  /// Of each shell; and sin x − x cos x for x = q r_max.
+  /// Of each shell.
   Curve measures_;
+  Curve window_;
+  /// sin x − x cos x for x = q r_max.
   Curve outermost_;
   /// In a plane: each disc's transform, by wave number and then by radius.
   Curve discs_;

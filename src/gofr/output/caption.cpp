@@ -7,6 +7,8 @@
 #include <set>
 
 #include "gofr/output/build_info.hpp"
+#include "gofr/results/scatterers.hpp"
+#include "gofr/results/windows.hpp"
 
 namespace gofr {
 namespace {
@@ -68,17 +70,55 @@ std::string rdf_label(const RdfLabels& name, std::size_t most) {
   return text;
 }
 
-std::vector<std::string> legends(const Result& result, std::size_t count, std::size_t most) {
-  std::vector<std::string> labels(count);
+std::string pair_name(const Result& result, std::size_t rdf, std::size_t most) {
+  RdfLabels labels = result.rdfs[rdf];
+  if (result.spec.partials) {
+    return shortened(species_in(labels.ref), most) + "–" + shortened(species_in(labels.sel), most);
+  }
+  labels.axes.erase(window_axis);
+  if (result.spec.each && labels.axes.contains(site_axis))
+    labels.ref = labels.axes.extract(site_axis).mapped();
+  return rdf_label(labels, most);
+}
+
+std::string window_name(const Result& result, std::size_t window) {
+  const std::optional<Window> found = window_of(result, window);
+  if (!found) return fmt::format("window {}", window + 1);
+  return found->times ? found->times->spelled()
+                      : fmt::format("frames {} to {}", found->first_frame, found->last_frame);
+}
+
+std::string rdf_name(const Result& result, std::size_t rdf, std::size_t most) {
+  if (result.windows() == 1) return pair_name(result, rdf, most);
+  return (result.rdfs_in_window() == 1 ? "" : pair_name(result, rdf, most) + ", ") +
+         window_name(result, rdf % result.windows());
+}
+
+std::string series_name(const Result& result, const Series& series, std::size_t which,
+                        std::size_t most) {
+  const std::size_t rdf = series.rdfs[which].front();
+  if (series.axis == window_axis) return pair_name(result, rdf, most);
+  return rdf_label({result.spec.ref, result.rdfs[rdf].sel}, most) +
+         (result.windows() == 1 ? "" : ", " + window_name(result, rdf % result.windows()));
+}
+
+Texts numbered_where_alike(Texts names) {
   std::map<std::string, int> uses;
-  for (std::size_t i = 0; i < count; ++i) {
-    labels[i] = rdf_label(result.rdfs[i], most);
-    ++uses[labels[i]];
+  for (const std::string& name : names) ++uses[name];
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    if (uses[names[i]] > 1) names[i] += fmt::format(" ({})", i + 1);
   }
-  for (std::size_t i = 0; i < count; ++i) {
-    if (uses[labels[i]] > 1) labels[i] += fmt::format(" ({})", i + 1);
-  }
-  return labels;
+  return names;
+}
+
+Texts legends(const Result& result, std::size_t count, std::size_t most) {
+  Texts names(count);
+  for (std::size_t i = 0; i < count; ++i) names[i] = rdf_name(result, i, most);
+  return numbered_where_alike(std::move(names));
+}
+
+std::string describe_total(const Spec& spec) {
+  return spec.weights == Radiation::xray ? "X-ray total" : "Neutron total";
 }
 
 std::string describe_frames(const Result& result) {
@@ -102,13 +142,19 @@ std::optional<TimeSpan> time_span(const Result& result) {
 
 std::vector<std::string> describe_options(const Result& result) {
   const Spec& spec = result.spec;
-  std::vector items{fmt::format("normalisation: {}", normalisation_name(spec.norm))};
+  Texts items{spec.surface ? "distances: to the surface"
+                           : fmt::format("normalisation: {}", normalisation_name(spec.norm))};
   if (spec.exclude.any()) items.push_back("exclude: " + spec.exclude.name());
   if (spec.com) items.push_back(fmt::format("centres of mass: {}", unit_name(*spec.com)));
   if (spec.com_weights == Weights::equal) items.emplace_back("weights of centres: equal");
   if (spec.types) items.push_back("types: " + printable(spec.types->text()));
   if (spec.plane) items.push_back(fmt::format("plane: {}", plane_name(*spec.plane)));
   if (spec.all_images) items.emplace_back("images: all");
+  if (spec.each) items.push_back(fmt::format("each: {}", each_name(*spec.each)));
+  if (spec.windows) items.push_back(fmt::format("windows: {}", *spec.windows));
+  if (spec.temperature) items.push_back(fmt::format("temperature: {:g} K", *spec.temperature));
+  if (spec.isotopes) items.push_back("isotopes: " + printable(*spec.isotopes));
+  if (spec.lorch) items.emplace_back("S(q): with Lorch's window");
   return items;
 }
 
@@ -131,9 +177,13 @@ std::vector<std::string> describe_result(const Result& result) {
   }
   lines.push_back("frames: " + describe_frames(result));
   if (const auto span = time_span(result)) lines.push_back("time: " + span->spelled());
-  lines.push_back(fmt::format("blocks for errors: {}", result.blocks.size()));
+  lines.push_back(fmt::format("blocks for errors: {}", result.blocks_in(0).size()));
   lines.push_back("length unit: " + printable(result.length_unit));
   std::ranges::copy(describe_options(result), std::back_inserter(lines));
+  const Spec& spec = result.spec;
+  if (spec.weights) lines.push_back(fmt::format("weights: {}", radiation_name(*spec.weights)));
+  for (std::size_t w = 0; w < spec.windows.value_or(0); ++w)
+    lines.push_back(fmt::format("span of window {}: {}", w + 1, window_name(result, w)));
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     for (const auto& [name, label] : result.rdfs[i].all()) {
       lines.push_back(printable(fmt::format("{} {}: {}", name, i + 1, label)));

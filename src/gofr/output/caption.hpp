@@ -1,7 +1,7 @@
 // The words that outputs use to say what they hold, and users' text made safe for them.
 #pragma once
 
-#include "gofr/results/result.hpp"
+#include "gofr/curves/pooling.hpp"
 
 namespace gofr {
 
@@ -17,8 +17,28 @@ std::string shortened(std::string_view text, std::size_t most);
 /// As in "name NA – name OW".
 std::string rdf_label(const RdfLabels& name, std::size_t most = std::string::npos);
 
-/// The labels of the first `count` RDFs. Those that shortening makes alike get their numbers.
-std::vector<std::string> legends(const Result& result, std::size_t count, std::size_t most);
+/// As in "Li–S" for a partial, "ARG2 – name OW" for a site, and else as `rdf_label`. No window is
+/// named.
+std::string pair_name(const Result& result, std::size_t rdf, std::size_t most);
+
+/// As in "0 to 9 ps", or "frames 0 to 9".
+std::string window_name(const Result& result, std::size_t window);
+
+/// What tells an RDF from the result's others: its pair, its window, or both.
+std::string rdf_name(const Result& result, std::size_t rdf, std::size_t most);
+
+/// What the RDFs of one series have in common.
+std::string series_name(const Result& result, const Series& series, std::size_t which,
+                        std::size_t most);
+
+/// Those that are alike get their numbers.
+Texts numbered_where_alike(Texts names);
+
+/// The names of the first `count` RDFs, no two alike.
+Texts legends(const Result& result, std::size_t count, std::size_t most);
+
+/// As in "Neutron total".
+std::string describe_total(const Spec& spec);
 
 /// As in "10 frames, from 0 in steps of 2".
 std::string describe_frames(const Result& result);

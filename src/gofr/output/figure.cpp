@@ -7,6 +7,9 @@
 #include <array>
 #include <cmath>
 #include <iterator>
+#include <numeric>
+#include <optional>
+#include <span>
 
 #include "gofr/output/caption.hpp"
 
@@ -21,6 +24,7 @@ constexpr double axis_room = 66;
 constexpr double legend_left = left + plot_width + 28;
 constexpr double legend_step = 26;
 constexpr double caption_step = 19;
+constexpr double title_room = 16;
 // Generous for a sans-serif font of 16 pixels, as the viewer chooses the font.
 constexpr double character_width = 9.2;
 
@@ -31,6 +35,23 @@ constexpr std::array dashes{"none", "9 4", "12 4 3 4", "4 4"};
 
 const char* colour(std::size_t series) {
   return colours[series % colours.size()];
+}
+
+constexpr int shades = 40;
+
+/// From light to dark, through Brewer's yellow, green and blue. The one past them is for NaN.
+std::string shade_colour(int shade) {
+  constexpr auto stops = std::to_array<std::array<double, 3>>(
+      {{255, 255, 217}, {199, 233, 180}, {65, 182, 196}, {34, 94, 168}, {8, 29, 88}});
+  if (shade == shades) return "#d9d9d9";
+  const double place = (shade + 0.5) / shades * (stops.size() - 1);
+  const auto stop = static_cast<std::size_t>(place);
+  std::string text = "#";
+  for (std::size_t c = 0; c < 3; ++c) {
+    const double level = std::lerp(stops[stop][c], stops[stop + 1][c], place - std::floor(place));
+    text += fmt::format("{:02x}", std::lround(level));
+  }
+  return text;
 }
 
 std::string stroke(std::size_t series, bool faint = false) {
@@ -48,6 +69,18 @@ std::string escaped(std::string_view text) {
   return xml;
 }
 
+std::string label_text(const Label& label) {
+  const std::string unit = label.unit.empty() ? "" : escaped(" (" + label.unit + ")");
+  if (label.symbol.empty()) return escaped(label.words) + unit;
+  return fmt::format(R"(<tspan font-style="italic">{}</tspan>{})", escaped(label.symbol), unit);
+}
+
+double widest(std::span<const std::string> lines) {
+  std::size_t most = 0;
+  for (const std::string& line : lines) most = std::max(most, characters(line).size());
+  return static_cast<double>(most) * character_width;
+}
+
 /// Maps values to pixels.
 struct Axis {
   double low;
@@ -55,14 +88,16 @@ struct Axis {
   double from;
   double to;
 
+  /// What lies outside goes to the nearer end.
   [[nodiscard]] double operator()(double value) const {
-    // Far outside the panel, a line's slope no longer shows, and some viewers overflow.
-    return from + (to - from) * std::clamp((value - low) / (high - low), -20.0, 20.0);
+    return from + (to - from) * std::clamp((value - low) / (high - low), 0.0, 1.0);
   }
 
-  /// Multiples of 1, 2 or 5 times a power of ten, at least `spacing` pixels apart.
-  [[nodiscard]] std::vector<double> ticks(double spacing) const {
-    const double least = (high - low) * spacing / std::abs(to - from);
+  [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
+
+  /// Multiples of 1, 2 or 5 times a power of ten, at least `spacing` pixels and `finest` apart.
+  [[nodiscard]] std::vector<double> ticks(double spacing, double finest = 0) const {
+    const double least = std::max(finest, (high - low) * spacing / std::abs(to - from));
     const double power = std::pow(10, std::floor(std::log10(least)));
     double step = 10 * power;
     for (const double factor : {5, 2, 1}) step = factor * power >= least ? factor * power : step;
@@ -75,20 +110,63 @@ struct Axis {
   }
 };
 
-/// The lowest and the highest point in each pixel, so that a million bins keep their spikes.
-std::vector<std::size_t> visible_points(const Line& line) {
+/// The stretches without NaN. Each has the lowest and the highest point in each pixel, so that a
+/// million bins keep their spikes.
+std::vector<std::vector<std::size_t>> visible_points(const Line& line) {
   const std::size_t size = line.y.size();
   const std::size_t stride = size / static_cast<std::size_t>(plot_width) + 1;
-  std::vector<std::size_t> points;
+  std::vector<std::vector<std::size_t>> stretches(1);
   for (std::size_t first = 0; first < size; first += stride) {
-    const auto begin = line.y.begin();
-    const auto [low, high] =
-        std::minmax_element(begin + static_cast<long>(first),
-                            begin + static_cast<long>(std::min(first + stride, size)));
-    points.push_back(std::min(low, high) - begin);
-    if (low != high) points.push_back(std::max(low, high) - begin);
+    std::optional<std::size_t> low;
+    std::size_t high = 0;
+    for (std::size_t k = first; k < std::min(first + stride, size); ++k) {
+      if (std::isnan(line.y[k])) continue;
+      if (!low || line.y[k] >= line.y[high]) high = k;
+      if (!low || line.y[k] < line.y[*low]) low = k;
+    }
+    if (low) stretches.back().push_back(std::min(*low, high));
+    if (low && *low != high) stretches.back().push_back(std::max(*low, high));
+    if (!low && !stretches.back().empty()) stretches.emplace_back();
   }
-  return points;
+  if (stretches.back().empty()) stretches.pop_back();
+  return stretches;
+}
+
+using Points = std::vector<std::pair<double, double>>;
+
+/// With a point wherever it crosses an end of the axis, and without what lies outside before the
+/// first of those and after the last.
+Points with_crossings(const Points& points, const Axis& axis) {
+  Points all;
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const auto [x, y] = points[k];
+    const auto [last_x, last_y] = points[k > 0 ? k - 1 : 0];
+    const bool rises = y > last_y;
+    for (const double end : {rises ? axis.low : axis.high, rises ? axis.high : axis.low}) {
+      if (std::min(y, last_y) >= end || std::max(y, last_y) <= end) continue;
+      all.emplace_back(std::lerp(last_x, x, (end - last_y) / (y - last_y)), end);
+    }
+    if (axis.holds(y)) all.emplace_back(x, y);
+  }
+  return all;
+}
+
+/// The shade of each of at most `most` columns, which is that of the mean of its values.
+std::vector<int> shades_of(const std::vector<double>& values, Range range, std::size_t most) {
+  std::vector<int> found(std::min(values.size(), most));
+  for (std::size_t c = 0; c < found.size(); ++c) {
+    double sum = 0;
+    int count = 0;
+    for (auto k = c * values.size() / found.size(); k < (c + 1) * values.size() / found.size();
+         ++k) {
+      if (std::isnan(values[k])) continue;
+      sum += values[k];
+      ++count;
+    }
+    const Axis scale{range.low, range.high, 0, shades - 0.5};
+    found[c] = count == 0 ? shades : static_cast<int>(scale(sum / count));
+  }
+  return found;
 }
 
 class Canvas {
@@ -98,74 +176,167 @@ class Canvas {
     fmt::format_to(std::back_inserter(svg_), format, std::forward<Arguments>(arguments)...);
   }
 
-  void panel(const Panel& panel, double top, std::size_t number) {
-    const double room = 0.05 * (panel.y_high - panel.y_low);
-    x_ = {panel.x_low, panel.x_high, left, left + plot_width};
-    y_ = {panel.y_low < 0 ? panel.y_low - room : 0, panel.y_high + room, top + panel.height, top};
-    const std::string box =
-        fmt::format(R"(x="{}" y="{}" width="{}" height="{}")", left, top, plot_width, panel.height);
-    axes(panel);
-    add("<clipPath id=\"panel{}\"><rect {}/></clipPath>\n", number, box);
-    add("<g clip-path=\"url(#panel{})\" stroke-linejoin=\"round\">\n", number);
-    for (const double guide : panel.guides) {
-      add("<path d=\"M{} {:.2f}h{}\" stroke=\"#999\"/>\n", left, y_(guide), plot_width);
-    }
-    for (const Line& line : panel.lines) band(line);
-    for (const Line& line : panel.lines) curve(line);
-    add("</g>\n<rect {} fill=\"none\" stroke=\"#222\" stroke-width=\"1.2\"/>\n", box);
+  /// `attributes` follow the place, and `xml` is escaped already.
+  void text(double x, double y, std::string_view attributes, std::string_view xml) {
+    add("<text x=\"{:.1f}\" y=\"{:.1f}\"{}>{}</text>\n", x, y, attributes, xml);
   }
 
-  void legend(const std::vector<std::string>& labels) {
+  void panel(const Panel& panel, double top, bool shares_x) {
+    const double room = 0.05 * (panel.y.high - panel.y.low);
+    x_ = {panel.x.low, panel.x.high, left, left + plot_width};
+    y_ = {panel.y.low == 0 ? 0 : panel.y.low - room, panel.y.high + room, top + panel.height, top};
+    add("<g class=\"{}\" stroke-linejoin=\"round\">\n", panel.name);
+    if (!panel.title.empty()) text(left, top - 7, "", escaped(panel.title));
+    x_axis(panel, shares_x);
+    if (panel.rows.empty()) {
+      plot(panel);
+    } else {
+      heat_map(panel);
+      colour_bar(panel);
+    }
+    add("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#222\" "
+        "stroke-width=\"1.2\"/>\n</g>\n",
+        left, top, plot_width, panel.height);
+  }
+
+  void legend(const std::vector<std::string>& labels, double top) {
     for (std::size_t i = 0; i < labels.size(); ++i) {
-      const double y = margin + 12 + legend_step * static_cast<double>(i);
+      const double y = top + 12 + legend_step * static_cast<double>(i);
       add("<path d=\"M{} {}h34\" {}/>", legend_left, y, stroke(i));
-      add("<text x=\"{}\" y=\"{}\">{}</text>\n", legend_left + 42, y + 5, escaped(labels[i]));
+      text(legend_left + 42, y + 5, "", escaped(labels[i]));
     }
   }
 
   [[nodiscard]] const std::string& svg() const { return svg_; }
 
  private:
-  void axes(const Panel& panel) {
-    for (const double tick : x_.ticks(60)) {
-      add("<path d=\"M{:.2f} {}V{}\" stroke=\"#ececec\"/>\n", x_(tick), y_.from, y_.to);
-      if (panel.x_symbol.empty()) continue;
-      add("<text x=\"{:.2f}\" y=\"{}\" text-anchor=\"middle\">{:g}</text>\n", x_(tick),
-          y_.from + 22, tick);
+  static constexpr const char* centred = R"( text-anchor="middle")";
+
+  void x_axis(const Panel& panel, bool shared) {
+    const bool is_whole = !panel.x_label.words.empty();
+    for (const double tick :
+         x_.ticks(std::max(60.0, widest(panel.x_names) + 10), is_whole ? 1 : 0)) {
+      add("<path d=\"M{:.2f} {}V{}\" stroke=\"#ececec\"/>", x_(tick), y_.from, y_.to);
+      add("<path d=\"M{:.2f} {}v5\" stroke=\"#222\"/>\n", x_(tick), y_.from);
+      if (shared) continue;
+      text(x_(tick), y_.from + 22, centred,
+           panel.x_names.empty() ? fmt::format("{:g}", tick)
+                                 : escaped(panel.x_names.at(std::lround(tick))));
     }
+    if (shared) return;
+    text(left + plot_width / 2, y_.from + 50, R"( text-anchor="middle" font-size="20")",
+         label_text(panel.x_label));
+  }
+
+  void upright_label(const Label& label, double x) {
+    add("<text transform=\"translate({} {}) rotate(-90)\"{} font-size=\"20\">{}</text>\n", x,
+        (y_.from + y_.to) / 2, centred, label_text(label));
+  }
+
+  void plot(const Panel& panel) {
     for (const double tick : y_.ticks(32)) {
       add("<path d=\"M{} {:.2f}h{}\" stroke=\"#ececec\"/>", left, y_(tick), plot_width);
-      add("<text x=\"{}\" y=\"{:.2f}\" text-anchor=\"end\">{:g}</text>\n", left - 8, y_(tick) + 5,
-          tick);
+      text(left - 8, y_(tick) + 5, R"( text-anchor="end")", fmt::format("{:g}", tick));
     }
-    add("<text transform=\"translate(24 {}) rotate(-90)\" text-anchor=\"middle\" font-size=\"20\" "
-        "font-style=\"italic\">{}</text>\n",
-        (y_.from + y_.to) / 2, escaped(panel.y_symbol));
-    if (panel.x_symbol.empty()) return;
-    add("<text x=\"{}\" y=\"{}\" text-anchor=\"middle\" font-size=\"20\">"
-        "<tspan font-style=\"italic\">{}</tspan> ({})</text>\n",
-        left + plot_width / 2, y_.from + 50, escaped(panel.x_symbol), escaped(panel.x_unit));
+    upright_label(panel.y_label, 24);
+    for (const double guide : panel.guides) {
+      if (y_.holds(guide))
+        add("<path d=\"M{} {:.2f}h{}\" stroke=\"#999\"/>\n", left, y_(guide), plot_width);
+    }
+    for (const Line& line : panel.lines) band(line);
+    for (const Line& line : panel.lines) {
+      line.style == Line::Style::bars ? bars(line, panel.lines.size()) : curve(line);
+    }
   }
 
   void band(const Line& line) {
-    if (line.error.empty() || std::isnan(line.error.front())) return;
-    std::vector<std::size_t> points = visible_points(line);
-    add(R"(<polygon fill="{}" fill-opacity="0.25" points=")", colour(line.series));
-    for (const double side : {1, -1}) {
-      for (const std::size_t k : points) point(line.x[k], line.y[k] + side * line.error[k]);
-      std::ranges::reverse(points);
+    if (line.error.empty()) return;
+    for (std::vector<std::size_t>& points : visible_points(line)) {
+      if (std::ranges::any_of(points, [&](auto k) { return std::isnan(line.error[k]); })) continue;
+      add(R"(<polygon fill="{}" fill-opacity="0.25" points=")", colour(line.series));
+      for (const double side : {1, -1}) {
+        for (const std::size_t k : points) point(line.x[k], line.y[k] + side * line.error[k]);
+        std::ranges::reverse(points);
+      }
+      add("\"/>\n");
+    }
+  }
+
+  void curve(const Line& line) {
+    for (const std::vector<std::size_t>& stretch : visible_points(line)) {
+      Points points;
+      for (const std::size_t k : stretch) points.emplace_back(line.x[k], line.y[k]);
+      points = with_crossings(points, y_);
+      if (points.size() == 1) dot(points[0], 2, line.series);
+      if (points.size() < 2) continue;
+      add(R"(<polyline {} points=")", stroke(line.series, line.style == Line::Style::faint));
+      for (const auto& [x, y] : points) point(x, y);
+      add("\"/>\n");
+    }
+    for (const auto& mark : line.marks) dot(mark, 5, line.series);
+  }
+
+  void dot(std::pair<double, double> at, double radius, std::size_t series) {
+    add("<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"{}\" fill=\"{}\" stroke=\"#fff\"/>\n",
+        x_(at.first), y_(at.second), radius, colour(series));
+  }
+
+  /// Side by side with those of the other series.
+  void bars(const Line& line, std::size_t series) {
+    const double width = 0.8 / static_cast<double>(series);
+    add(R"(<path fill="{}" d=")", colour(line.series));
+    for (std::size_t k = 0; k < line.x.size(); ++k) {
+      const double from = line.x[k] - 0.4 + width * static_cast<double>(line.series);
+      if (line.y[k] > 0) box(x_(from), y_(0), x_(from + width), y_(line.y[k]));
     }
     add("\"/>\n");
   }
 
-  void curve(const Line& line) {
-    add(R"(<polyline {} points=")", stroke(line.series, line.faint));
-    for (const std::size_t k : visible_points(line)) point(line.x[k], line.y[k]);
-    add("\"/>\n");
-    for (const auto& [x, y] : line.marks) {
-      add("<circle cx=\"{:.2f}\" cy=\"{:.2f}\" r=\"5\" fill=\"{}\" stroke=\"#fff\"/>\n", x_(x),
-          y_(y), colour(line.series));
+  void heat_map(const Panel& panel) {
+    // Whole pixels leave no seams.
+    const auto place = [](double from, double to, std::size_t k, std::size_t count) {
+      return std::lround(std::lerp(from, to, static_cast<double>(k) / static_cast<double>(count)));
+    };
+    std::array<std::string, shades + 1> paths;
+    const std::size_t rows = panel.rows.size();
+    const auto named = static_cast<std::size_t>(18 * static_cast<double>(rows) / panel.height) + 1;
+    for (std::size_t i = 0; i < rows; ++i) {
+      const long top = place(y_.to, y_.from, i, rows);
+      const long bottom = place(y_.to, y_.from, i + 1, rows);
+      const std::vector<int> row =
+          shades_of(panel.rows[i].values, panel.y, static_cast<std::size_t>(plot_width) / 3);
+      for (std::size_t first = 0, end = 0; first < row.size(); first = end) {
+        while (end < row.size() && row[end] == row[first]) ++end;
+        paths[row[first]] +=
+            fmt::format("M{0} {1}H{2}V{3}H{0}z", place(x_.from, x_.to, first, row.size()), top,
+                        place(x_.from, x_.to, end, row.size()), bottom);
+      }
+      if (i % named != 0) continue;
+      text(left - 6, static_cast<double>(top + bottom) / 2 + 4,
+           R"( text-anchor="end" font-size="13")", escaped(panel.rows[i].name));
     }
+    for (int shade = 0; shade <= shades; ++shade) {
+      if (paths[shade].empty()) continue;
+      add("<path fill=\"{}\" shape-rendering=\"crispEdges\" d=\"{}\"/>\n", shade_colour(shade),
+          paths[shade]);
+    }
+  }
+
+  void colour_bar(const Panel& panel) {
+    const Axis scale{panel.y.low, panel.y.high, y_.from, y_.to};
+    // Each shade covers the end of the one before.
+    for (int shade = 0; shade < shades; ++shade) {
+      add(R"(<path fill="{}" d=")", shade_colour(shade));
+      box(legend_left, y_.from - panel.height * shade / shades, legend_left + 18, y_.to);
+      add("\"/>\n");
+    }
+    for (const double tick : scale.ticks(32))
+      text(legend_left + 24, scale(tick) + 5, "", fmt::format("{:g}", tick));
+    upright_label(panel.y_label, legend_left + 92);
+  }
+
+  void box(double x, double y, double other_x, double other_y) {
+    add("M{0:.1f} {1:.1f}H{2:.1f}V{3:.1f}H{0:.1f}z", x, y, other_x, other_y);
   }
 
   void point(double x, double y) { add("{:.1f},{:.1f} ", x_(x), y_(y)); }
@@ -175,38 +346,41 @@ class Canvas {
   Axis y_{};
 };
 
-double widest(const std::vector<std::string>& lines) {
-  std::size_t most = 0;
-  for (const std::string& line : lines) most = std::max(most, characters(line).size());
-  return static_cast<double>(most) * character_width;
-}
-
 }  // namespace
 
 std::string draw_svg(const Figure& figure) {
   Canvas canvas;
   double y = margin;
+  double legend_end = 0;
+  double right = left + std::max(plot_width, 0.75 * widest(figure.caption));
   for (std::size_t p = 0; p < figure.panels.size(); ++p) {
     const Panel& panel = figure.panels[p];
-    canvas.panel(panel, y, p);
-    y += panel.height + (panel.x_symbol.empty() ? margin : axis_room);
+    const bool shares_x =
+        p + 1 < figure.panels.size() && figure.panels[p + 1].x_label == panel.x_label;
+    if (!panel.title.empty()) y += title_room;
+    canvas.panel(panel, y, shares_x);
+    right = std::max(
+        {right, left + widest({&panel.title, 1}), panel.rows.empty() ? 0 : legend_left + 92});
+    if (!panel.legend.empty()) {
+      legend_end = std::max(legend_end, y);
+      canvas.legend(panel.legend, legend_end);
+      legend_end += legend_step * static_cast<double>(panel.legend.size());
+      right = std::max(right, legend_left + 42 + widest(panel.legend));
+    }
+    y += panel.height + (shares_x ? margin : axis_room);
   }
-  canvas.legend(figure.legend);
-  y = std::max(y, margin + legend_step * static_cast<double>(figure.legend.size()));
+  y = std::max(y, legend_end);
   for (const std::string& line : figure.caption) {
     y += caption_step;
-    canvas.add("<text x=\"{}\" y=\"{}\" font-size=\"13\" fill=\"#555\">{}</text>\n", left, y,
-               escaped(line));
+    canvas.text(left, y, R"( font-size="13" fill="#555")", escaped(line));
   }
-  const double width = std::ceil(
-      std::max(legend_left + 42 + widest(figure.legend), left + 0.75 * widest(figure.caption)));
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" "
       "viewBox=\"0 0 {0} {1}\" font-family=\"Helvetica, Arial, sans-serif\" font-size=\"16\" "
       "fill=\"#222\">\n<title>{2}</title>\n<desc>{3}</desc>\n"
       "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{4}</svg>\n",
-      width + margin, y + margin, escaped(figure.title),
+      std::ceil(right) + margin, y + margin, escaped(figure.title),
       escaped(fmt::format("{}", fmt::join(figure.description, "\n"))), canvas.svg());
 }
 

@@ -8,7 +8,9 @@
 #include <nlohmann/json.hpp>
 
 #include "gofr/curves/shell.hpp"
+#include "gofr/curves/total.hpp"
 #include "gofr/output/build_info.hpp"
+#include "gofr/output/caption.hpp"
 #include "gofr/output/inferred.hpp"
 #include "gofr/output/writers.hpp"
 #include "gofr/results/windows.hpp"
@@ -135,6 +137,24 @@ Json figures_json(const Curves& curves, const Geometry& geometry) {
   return json;
 }
 
+Json total_json(const Result& result, Total total) {
+  Json species = Json::array();
+  for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
+    const auto& [name, taken_as, f] = total.scatterers[a];
+    species.push_back({{"name", printable(name)},
+                       {"scatters_as", taken_as},
+                       {"concentration", total.concentrations[a]},
+                       {"f", f(0)}});
+  }
+  Json json{{"weights", radiation_name(*result.spec.weights)},
+            {"divisor", total.divisor()},
+            {"density", total.density},
+            {"species", species}};
+  for (const Column& column : columns_of(std::move(total), result.geometry(), ""))
+    json[column.name] = std::get<Curve>(column.values);
+  return json;
+}
+
 Json head_json(const Result& result) {
   const BuildInfo build = build_info();
   const Effort& effort = result.effort;
@@ -214,7 +234,9 @@ class Writer {
     }
     put_line("edges", geometry_.edges());
     put_line("r", geometry_.centres());
-    if (result_.spec.structure_factor) put_line("q", wave_numbers(geometry_));
+    if (result_.spec.structure_factor) put_line("q", wave_numbers(result_.spec));
+    if (result_.spec.weights && contents_ == Contents::all) put_total();
+    if (contents_ == Contents::all) derive_ = curves_of(result_);
     put("\"rdfs\": [");
     for (std::size_t i = 0; i < result_.rdfs.size(); ++i) {
       put(i == 0 ? "\n" : ",\n");
@@ -290,6 +312,17 @@ class Writer {
     });
   }
 
+  void put_total() {
+    std::string text = total_json(result_, derive_total(result_)).dump();
+    text.pop_back();
+    put("\"total\": " + text);
+    for (std::size_t w = 0; w < result_.spec.windows.value_or(0); ++w) {
+      put(w == 0 ? ",\"windows\":[\n" : ",\n");
+      put(total_json(result_, derive_total(result_, w, 1)).dump());
+    }
+    put(result_.spec.windows ? "\n]},\n" : "},\n");
+  }
+
   void put_rdf(std::size_t rdf) {
     const RdfLabels& labels = result_.rdfs[rdf];
     const std::string pointer = fmt::format("/rdfs/{}", rdf);
@@ -300,7 +333,7 @@ class Writer {
     if (contents_ == Contents::sums) {
       open_with_sums(std::move(object), result_.total(rdf), pointer);
     } else {
-      Curves curves = derive_curves(result_, rdf);
+      Curves curves = derive_(rdf);
       object.update(figures_json(curves, geometry_));
       open_with_sums(std::move(object), curves.sums, pointer);
       for (const Column& column : columns_of(std::move(curves), geometry_)) {
@@ -329,6 +362,7 @@ class Writer {
   Geometry geometry_;
   Contents contents_;
   Sink sink_;
+  std::function<Curves(std::size_t)> derive_;
   Dumper dumper_;
   std::string pending_;
 };

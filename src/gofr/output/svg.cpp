@@ -1,93 +1,57 @@
-// Chooses what the figure of a result shows: g(r) above n(r), and S(q) if it was asked for.
+// The figure of a result: the curves that its options ask for, or those that are named.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-
-#include "gofr/curves/shell.hpp"
 #include "gofr/output/caption.hpp"
-#include "gofr/output/figure.hpp"
+#include "gofr/output/panels.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
 namespace {
 
-// As many as there are line styles.
-constexpr std::size_t max_curves = 40;
-constexpr std::size_t longest_name = 32;
+// More lines than there are colours cannot be told apart, and fewer rows make no map.
+constexpr std::size_t most_lines = 10;
+constexpr std::size_t fewest_rows = 4;
 
-// n grows as r³, so its panel ends at this multiple of the fullest first shell.
-constexpr double shells_of_room = 2.5;
+constexpr std::size_t longest_caption = 110;
+constexpr std::size_t longest_description = 1000;
 
-void add(Panel& panel, std::size_t series, const Curve& x, const Estimate& y) {
-  for (std::size_t k = 0; k < x.size(); ++k) {
-    panel.y_low = std::min(panel.y_low, y.value[k]);
-    panel.y_high = std::max(panel.y_high, y.value[k] + std::fmax(y.error[k], 0));
+/// Joins the items, and starts a new line where one would be too long.
+void add_lines(Texts& lines, const Texts& items, const std::string& separator) {
+  lines.emplace_back();
+  for (const std::string& item : items) {
+    if (!lines.back().empty()) lines.back() += separator;
+    if (lines.back().size() + item.size() > longest_caption && !lines.back().empty())
+      lines.emplace_back();
+    lines.back() += shortened(item, longest_caption);
   }
-  panel.lines.push_back({x, y.value, y.error, series});
-}
-
-std::vector<std::string> caption_of(const Result& result, bool has_shells) {
-  std::string key = "No error bands from one block";
-  if (const auto blocks = std::ranges::count_if(
-          result.blocks, [](const Block& block) { return !block.done.empty(); });
-      blocks > 1) {
-    key = fmt::format("Bands: ± one standard error, from {} blocks", blocks);
-  }
-  if (has_shells) key += ". Dots: first minimum";
-  if (result.spec.exclude.any()) key += ". Dotted: excluded pairs";
-  if (result.rdfs.size() > max_curves) {
-    key += fmt::format(". The first {} of {} RDFs", max_curves, result.rdfs.size());
-  }
-  return {fmt::format("{}; {}", describe_frames(result), fmt::join(describe_options(result), "; ")),
-          key + "."};
 }
 
 }  // namespace
 
-std::string format_svg(const Result& result) {
-  const Geometry geometry = result.geometry();
-  const std::string unit = printable(result.length_unit);
-  const Curve centres = geometry.centres();
-  Curve edges = geometry.edges();
-  edges.erase(edges.begin());
-  const Curve q = wave_numbers(geometry);
-  const auto reported = [&](const Estimate& y) {
-    return Estimate{geometry.reported(y.value), geometry.reported(y.error)};
-  };
-  Panel g{"", "", "g(r)", 340, result.spec.rmin, edges.back(), 0, 1, {1}};
-  Panel n{"r", unit, "n(r)", 170, result.spec.rmin, edges.back(), 0, 1e-6};
-  Panel s{"q", "1/" + unit, "S(q)", 200, 0, q.back(), 0, 1, {0, 1}};
+std::string format_plot(const Result& result, const Texts& names) {
+  const Series series = series_of(result);
+  // Sums that are pooled have no partials to tell the concentrations.
+  const bool as_maps = result.rdfs.size() > most_lines && !series.rdfs.empty() &&
+                       series.rdfs.front().size() >= fewest_rows &&
+                       std::ranges::count(names, "s_fz") == 0;
+  std::vector<Plottable> quantities;
+  for (const std::string& name : names.empty() ? asked_quantities(result.spec, as_maps) : names)
+    quantities.push_back(plottable(name, result.spec, printable(result.length_unit)));
+  auto [panels, notes] =
+      as_maps ? heat_maps(result, series, quantities) : line_panels(result, quantities);
 
-  Figure figure{"Radial distribution function", describe_result(result)};
-  double fullest_shell = 0;
-  figure.legend = legends(result, std::min(result.rdfs.size(), max_curves), longest_name);
-  for (std::size_t i = 0; i < figure.legend.size(); ++i) {
-    const Curves curves = derive_curves(result, i);
-    // Bonds make spikes that would flatten all else, so they do not set the scale.
-    if (!curves.g_excluded.empty())
-      g.lines.push_back({centres, geometry.reported(curves.g_excluded), {}, i, true});
-    add(g, i, centres, reported(curves.g));
-    add(n, i, edges, reported(curves.n));
-    if (result.spec.structure_factor) add(s, i, q, curves.structure_factor);
-    if (const std::optional<Shell> shell = first_shell(curves, geometry)) {
-      n.lines.back().marks.emplace_back(shell->minimum_r, shell->coordination);
-      fullest_shell = std::max(fullest_shell, shell->coordination);
-    }
-  }
-  // The noisiest curves go underneath, where they hide no others.
-  std::ranges::sort(g.lines, {}, [](const Line& line) {
-    const double noise = std::fmax(std::reduce(line.error.begin(), line.error.end()), 0);
-    return std::tuple(!line.faint, -noise, line.series);
-  });
-  if (fullest_shell > 0) n.y_high = std::min(n.y_high, shells_of_room * fullest_shell);
-  figure.panels.push_back(std::move(g));
-  figure.panels.push_back(std::move(n));
-  if (result.spec.structure_factor) figure.panels.push_back(std::move(s));
-  figure.caption = caption_of(result, fullest_shell > 0);
+  Figure figure{"Radial distribution function", describe_result(result), std::move(panels)};
+  figure.description.resize(std::min(figure.description.size(), longest_description));
+  Texts options = describe_options(result);
+  options.insert(options.begin(), describe_frames(result));
+  add_lines(figure.caption, options, "; ");
+  add_lines(figure.caption, notes, ". ");
+  figure.caption.back() += '.';
   return draw_svg(figure);
+}
+
+std::string format_svg(const Result& result) {
+  return format_plot(result, {});
 }
 
 }  // namespace gofr

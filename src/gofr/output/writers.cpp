@@ -8,6 +8,7 @@
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/output/json.hpp"
+#include "gofr/output/quantities.hpp"
 
 namespace gofr {
 namespace {
@@ -19,7 +20,8 @@ struct Writer {
 
 constexpr std::array writers{Writer{".dat", format_dat}, Writer{".csv", format_csv},
                              Writer{".xvg", format_xvg}, Writer{".json", format_json},
-                             Writer{".svg", format_svg}};
+                             Writer{".svg", format_svg}, Writer{".sq", format_sq},
+                             Writer{".gr", format_gr}};
 
 }  // namespace
 
@@ -35,15 +37,50 @@ Output output_for(const std::filesystem::path& path) {
   throw UsageError(fmt::format("{}: an output's name must end in one of {}", path.string(), known));
 }
 
-std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths) {
+std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, const Texts& plot) {
   std::vector<Output> outputs(paths.size());
   std::ranges::transform(paths, outputs.begin(), output_for);
+  for (Output& output : outputs) {
+    if (output.format == format_svg) output.plot = plot;
+  }
+  if (!plot.empty() && std::ranges::count(outputs, &format_svg, &Output::format) == 0) {
+    throw UsageError(
+        compose("{} chooses what a figure shows, so it needs an .svg file", option("plot")));
+  }
   return outputs;
+}
+
+std::string missing_from_xvg(const Spec& spec, std::span<const Output> others) {
+  const auto has = [&](auto* format) {
+    return std::ranges::count(others, format, &Output::format) > 0;
+  };
+  std::string missing;
+  if (has(format_dat) || has(format_csv) || has(format_json)) return missing;
+  const auto add = [&](const char* what) {
+    missing.append(missing.empty() ? "" : "; ").append(what);
+  };
+  if (spec.with_implied().structure_factor && !has(format_sq)) add("S(q) goes to an .sq file");
+  if (spec.weights && !has(format_gr)) add("G(r) goes to a .gr file");
+  if (spec.temperature) add("pmf goes to a .dat or .csv file");
+  return missing;
+}
+
+void check_contents(std::span<const Output> outputs, const Spec& spec, const Warn& warn) {
+  for (const auto& [path, format, plot] : outputs) {
+    for (const std::string& name : plot) plottable(name, spec);
+    const bool lacks_q = format == format_sq && !spec.with_implied().structure_factor;
+    if (lacks_q || (format == format_gr && !spec.weights)) {
+      throw UsageError(compose("{}: this table needs {}", path.string(),
+                               option(lacks_q ? "structure_factor" : "weights")));
+    }
+    const std::string missing = format == format_xvg ? missing_from_xvg(spec, outputs) : "";
+    if (warn && !missing.empty()) warn(path.string() + " has no curve but g(r): " + missing);
+  }
 }
 
 void check_outputs(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const auto& [path, format] = outputs[i];
+    const auto& [path, format, plot] = outputs[i];
     check_output(path, inputs);
     for (const Output& other : outputs.first(i)) {
       if (other.format != format && same_place(other.path, path)) {
@@ -55,13 +92,14 @@ void check_outputs(std::span<const Output> outputs, std::span<const std::filesys
 
 void save(const Result& result, std::span<const Output> outputs) {
   const ProfileRange range("Write");
+  check_contents(outputs, result.spec, {});
   std::deque<OutputFile> files;
   for (const Output& output : outputs) {
     OutputFile& file = files.emplace_back(output.path);
     if (output.format == format_json) {
       write_json(result, file);
     } else {
-      file.write(output.format(result));
+      file.write(output.plot.empty() ? output.format(result) : format_plot(result, output.plot));
     }
     file.finish();
   }

@@ -5,7 +5,9 @@
 #include <bit>
 
 #include "gofr/rdf/fold.hpp"
+#include "gofr/results/scatterers.hpp"
 #include "gofr/runtime/all_images.hpp"
+#include "gofr/spec/isotopes.hpp"
 
 namespace gofr {
 namespace {
@@ -14,9 +16,13 @@ namespace {
 // so that joining them makes about equal ones.
 constexpr std::size_t pieces_of_a_block = 8;
 
-Spec checked(const Spec& spec, const Warn& warn) {
-  spec.check();
-  return spec.with_implied().with_whole_bins(warn);
+Labelling labelling_of(const Spec& asked, Atoms atoms, const Warn& warn) {
+  asked.check();
+  Spec spec = asked.with_implied().with_whole_bins(warn);
+  if (spec.weights && atoms.topology.atoms > 0) {
+    spec = with_isotopes_of(std::move(spec), atoms.topology, atoms.index, warn);
+  }
+  return {std::move(spec), std::move(atoms), warn ? warn : [](const Message&) {}};
 }
 
 std::unique_ptr<DevicePool> start_all_images(const Execution& execution) {
@@ -32,10 +38,10 @@ std::unique_ptr<DevicePool> start_all_images(const Execution& execution) {
 Accumulator::Accumulator(const Spec& spec, const Execution& execution, Input input,
                          const Warn& warn)
     : execution_(resolved(execution)),
-      labelling_(
-          checked(spec, warn), std::move(input.atoms), warn ? warn : [](const Message&) {}),
+      labelling_(labelling_of(spec, std::move(input.atoms), warn)),
       state_{labelling_.spec(), std::move(input.length_unit), {std::move(input.source)}} {
   clear();
+  if (state_.spec.weights) scatterers_of(state_, warn);
 }
 
 void Accumulator::clear() {
@@ -189,6 +195,7 @@ void Accumulator::restore(Result state) {
 void Accumulator::find_all_species(const Frames& frames) {
   labelling_.find_all_species(frames);
   clear();
+  if (state_.spec.weights) scatterers_of(state_);
 }
 
 }  // namespace gofr

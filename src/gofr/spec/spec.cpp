@@ -1,6 +1,10 @@
 #include "gofr/spec/spec.hpp"
 
 #include <cmath>
+#include <numbers>
+
+#include "gofr/spec/isotopes.hpp"
+#include "gofr/spec/scattering_tables.hpp"
 
 namespace gofr {
 namespace {
@@ -91,6 +95,52 @@ void check_each(const Spec& spec, Each each) {
   }
 }
 
+void check_weights(const Spec& spec) {
+  const auto refuse = [](const Message& other, const Message& reason) {
+    throw UsageError(compose("{} takes no {}, since {}", option("weights"), other, reason));
+  };
+  if (!spec.sel.empty()) refuse(option("sel"), "it pairs all the species within " + option("ref"));
+  if (spec.com) refuse(option("com"), "it is atoms that scatter, and not their centres");
+  if (spec.plane) refuse(option("plane"), "the total is a mean over all directions in space");
+  if (spec.keeps_self_pairs()) refuse(option("bootcamp"), "that has no partials");
+}
+
+/// The range holds no half wave of a lower q, and the bins none of a higher one.
+void check_qmax(const Spec& spec, double qmax) {
+  if (!(qmax > 0 && std::isfinite(qmax))) refuse_value("qmax", "a positive number", qmax);
+  if (!spec.rmax) return;
+  const double lowest = std::numbers::pi / *spec.rmax;
+  if (qmax <= lowest) {
+    throw UsageError(
+        compose("{} must be above π / r_max, {:.4g}, where q starts", option("qmax"), lowest));
+  }
+  const double width =
+      (*spec.rmax - spec.rmin) / static_cast<double>(*spec.with_whole_bins({}).bins);
+  if (qmax * width > std::numbers::pi) {
+    throw UsageError(compose("bins of {:.4g} resolve no q above {:.4g}; lower {}, or count with {}",
+                             width, std::numbers::pi / width, option("qmax"),
+                             option("bin_width", fmt::format("{:.1g}", 0.5 / qmax))));
+  }
+  if (qmax > max_wave_numbers * lowest) {
+    throw UsageError(compose("{} wave numbers reach only {:.4g} with this range; lower {} or {}",
+                             max_wave_numbers, max_wave_numbers * lowest, option("qmax"),
+                             option("rmax")));
+  }
+}
+
+void check_derived(const Spec& spec) {
+  if (spec.weights) check_weights(spec);
+  if (spec.qmax) check_qmax(spec, *spec.qmax);
+  Isotopes::of(spec);
+  if (spec.isotopes && !spec.weights) {
+    throw UsageError(compose("{} says how atoms scatter, so it needs {}", option("isotopes"),
+                             option("weights", "neutron")));
+  }
+  if (spec.temperature && !(*spec.temperature > 0 && *spec.temperature < 1e30)) {
+    refuse_value("temperature", "a positive number of kelvins", *spec.temperature);
+  }
+}
+
 }  // namespace
 
 Options Spec::options() {
@@ -140,8 +190,9 @@ Options Spec::options() {
                                      radiation_name,
                                      "The total structure factor, from partials by element"))),
       derived(since(2, plain_option<std::string>("isotopes", isotopes, "H=D,Li=-2.22",
-                                                 "Isotopes, or scattering lengths in fm"))),
-      derived(since(2, in_unit("1/Å", number_option<double>("qmax", qmax, "Where q ends")))),
+                                                 "Isotopes, ions, or scattering lengths in fm"))),
+      derived(since(2, in_unit("1/Å", number_option<double>(
+                                          "qmax", qmax, "Where q ends [π / (4 × bin width)]")))),
       derived(since(2, plain_option<bool>("lorch", lorch, "",
                                           "Damp the ripples of S(q) with Lorch's window"))),
       derived(since(2, in_unit("K", number_option<double>(
@@ -159,6 +210,7 @@ void Spec::check() const {
   if (cutoff) check_length("the cutoff", *cutoff);
   if (surface) check_surface(*this);
   if (each) check_each(*this, *each);
+  check_derived(*this);
   if (sel.size() >= max_groups) {
     throw UsageError(compose("{} may be given at most {} times", option("sel"), max_groups - 1));
   }

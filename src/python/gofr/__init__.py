@@ -10,20 +10,26 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._compute import compute
+from ._curves import Bulk, Curves, Cutoff, Shell, Species, Total, Window
 from ._errors import Error, InputWarning, NoDeviceError, UsageError, VerificationError
 from ._rdf import RDF
-from ._result import Curves, Result, Shell, load, merge
+from ._result import Result, load, merge
 
 __all__ = [
     "RDF",
+    "Bulk",
     "Curves",
+    "Cutoff",
     "Error",
     "InputWarning",
     "NoDeviceError",
     "Result",
     "Shell",
+    "Species",
+    "Total",
     "UsageError",
     "VerificationError",
+    "Window",
     "backends",
     "compute",
     "load",

@@ -1,88 +1,35 @@
 """Results: their curves, their plots and their files."""
 
 import dataclasses
+import io
 import operator
 import os
-from collections.abc import Iterable
-from dataclasses import dataclass
+import warnings
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core
-from ._arguments import Floats, Path, existing, several
-from ._errors import UsageError
+from . import _core, _plots
+from ._arguments import Floats, Path, existing, options, several
+from ._curves import Curves, Total
+from ._errors import InputWarning, UsageError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from pandas import DataFrame
 
 _LONGEST_NAME = 32
+_WHOLE_COLUMNS = {"counts", "excluded", "frames", "window"}
+_TEXT_COLUMNS = {"ref", "sel", "site", "unit", "norm", "exclude", "com", "images"}
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shell:
-    """The first coordination shell: the peak of g, the minimum after it, and n there."""
-
-    peak_r: float
-    peak_g: float
-    minimum_r: float
-    minimum_g: float
-    coordination: float
-    coordination_error: float
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Curves:
-    """One RDF. Arrays are read-only, and a standard error that cannot be estimated is NaN.
-
-    Attributes:
-        ref: The selection of the centres.
-        sel: The selection of the neighbours.
-        counts: Ordered pairs in each bin, summed over frames.
-        g: g(r), with `g_error`.
-        n: The mean number of neighbours within each bin's upper edge, with `n_error`.
-        n_reverse: The same with centres and neighbours swapped.
-        density: The number density of neighbours in each shell.
-        kb: The Kirkwood-Buff integral to each bin's upper edge, with `kb_error`.
-        kb_limit: Its value for an infinite system, with `kb_limit_error`; None if it still drifts.
-        cell_corrected: Whether `kb` and `s` are corrected for the closed cell.
-        excluded: The pairs that `exclude` left out, with `g_excluded` and `n_excluded`; or None.
-        s: S(q) at `Result.q`, with `s_error`; None without `structure_factor`.
-        pair_entropy: Per atom in k_B, with `pair_entropy_error`; None unless of a set with itself.
-        first_shell: None if no shell stands out from the noise.
-    """
-
-    ref: str
-    sel: str
-    counts: NDArray[np.int64]
-    g: Floats
-    g_error: Floats
-    n: Floats
-    n_error: Floats
-    n_reverse: Floats
-    density: Floats
-    kb: Floats
-    kb_error: Floats
-    kb_limit: float | None = dataclasses.field(default_factory=lambda: None)
-    kb_limit_error: float | None = dataclasses.field(default_factory=lambda: None)
-    cell_corrected: bool = False
-    excluded: NDArray[np.int64] | None
-    g_excluded: Floats | None
-    n_excluded: Floats | None
-    s: Floats | None
-    s_error: Floats | None
-    pair_entropy: float | None
-    pair_entropy_error: float | None
-    first_shell: Shell | None
-
-    def __setstate__(self, state: dict[str, object]) -> None:
-        # The pickles of gofr 0.1.0 lack these.
-        self.__dict__.update({"kb_limit": None, "kb_limit_error": None} | state)
-
-    def __repr__(self) -> str:
-        return f"<gofr.Curves: {self.sel!r} around {self.ref!r}>"
+def _warn(messages: Iterable[str], depth: int = 0) -> None:
+    """`depth` calls lie between the public function and this one."""
+    for message in messages:
+        warnings.warn(message, InputWarning, stacklevel=3 + depth)
 
 
 class Result:
@@ -103,8 +50,21 @@ class Result:
 
     @cached_property
     def rdfs(self) -> tuple[Curves, ...]:
-        """One for each `sel`, or for each pair of species of `partials`."""
-        return tuple(self._curves(i) for i in range(self._core.size()))
+        """One for each `sel` or pair of species, at each site, and in each window."""
+        self._warn_of_curves()
+        common = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
+        common |= self._axes() | {"edges": self.edges, "dimensions": self._core.dimensions()}
+        named = zip(self._core.curves(), self._core.legends(_LONGEST_NAME), strict=True)
+        return tuple(Curves(**common | own | {"label": label}) for own, label in named)
+
+    @cached_property
+    def total(self) -> Total | None:
+        """The total structure factor and G(r) of all the frames, or None without `weights`."""
+        totals = [own | self._axes() for own in self._core.totals()]
+        if not totals:
+            return None
+        self._warn_of_curves()
+        return Total(**totals[0], windows=tuple(Total(**own, windows=()) for own in totals[1:]))
 
     @cached_property
     def r(self) -> Floats:
@@ -171,33 +131,66 @@ class Result:
         """The wall times "startup", "read", "count" and "total", which overlap."""
         return dict(zip(("startup", "read", "count", "total"), self._core.seconds(), strict=True))
 
-    def save(self, path: Path) -> None:
-        """Writes a .dat, .csv, .xvg, .json or .svg file, whole or not at all.
+    def save(self, path: Path, plot: str | Iterable[str] = ()) -> None:
+        """Writes a .dat, .csv, .xvg, .json, .svg, .sq or .gr file, whole or not at all.
 
         Only .json holds all of the result, and can be read by `gofr.load`.
-        """
-        self._core.save(os.fsencode(path))
-
-    def plot(self, ax: "Axes | None" = None) -> "Axes":
-        """Draws each g(r) with a band of one standard error, and returns matplotlib's axes.
 
         Args:
-            ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
+            path: Its extension chooses the format.
+            plot: The quantities that an .svg file shows. By default, what the options ask for.
         """
-        if ax is None:
-            from matplotlib import pyplot
+        _warn(self._core.save(os.fsencode(path), [str(name) for name in several(plot)]))
 
-            ax = pyplot.figure(layout="constrained").add_subplot()
-        for rdf, name in zip(self.rdfs, self._core.legends(_LONGEST_NAME), strict=True):
-            # Between dollar signs, matplotlib would read a selection as a formula.
-            (line,) = ax.plot(self.r, rdf.g, label=name.replace("$", r"\$"))
-            low, high = rdf.g - rdf.g_error, rdf.g + rdf.g_error
-            ax.fill_between(self.r, low, high, color=line.get_color(), alpha=0.25, linewidth=0)
-        ax.axhline(1, color="0.6", linewidth=0.8, zorder=0)
-        ax.margins(x=0)
-        ax.set(xlabel=f"$r$ ({self._core.unit})", ylabel="$g(r)$")
-        ax.legend(frameon=False)
-        return ax
+    def to_dataframe(self) -> "DataFrame":
+        """A long table with the columns of the CSV: a row for each bin of each RDF.
+
+        Raises:
+            ImportError: pandas is not installed.
+        """
+        try:
+            import pandas
+        except ImportError as error:
+            raise ImportError("to_dataframe needs pandas: pip install pandas") from error
+        text = self._core.csv()
+        names = text[: text.index("\n")].split(",")
+        kinds = dict.fromkeys(names, "float64") | dict.fromkeys(_WHOLE_COLUMNS, "int64")
+        kinds |= dict.fromkeys(("first_frame", "last_frame"), "Int64")
+        table = pandas.read_csv(
+            io.StringIO(text),
+            dtype=kinds | dict.fromkeys(_TEXT_COLUMNS, "str"),
+            float_precision="round_trip",
+            keep_default_na=False,
+            na_values=[""],
+        )
+        table["r"] = np.tile(self.r, self._core.size())
+        for name in {"ref", "sel", "site"}.intersection(names):
+            # The CSV guards a spreadsheet against text that looks like a formula.
+            table[name] = table[name].str.replace(r"^'(?= *[=+@-])", "", regex=True)
+        return table
+
+    def plot(
+        self, quantity: "str | Axes | None" = "g", ax: "Axes | None" = None, **keywords: Any
+    ) -> "Axes":
+        """Draws a curve of each RDF with a band of one standard error, and returns the axes.
+
+        Many sites or windows make a heat map instead.
+
+        Args:
+            quantity: One that `Curves.plot` takes, or one of `Total.plot` after "total_", as in
+                "total_s". Axes in its place get g(r).
+            ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
+            **keywords: For matplotlib's `plot`, such as `linestyle`, or for a heat map's `imshow`.
+        """
+        if not isinstance(quantity, str):
+            quantity, ax = "g", ax or quantity
+        if not quantity.startswith("total_"):
+            return _plots.draw(self.rdfs, self._core.series(), quantity, ax, keywords)
+        if self.total is None:
+            raise UsageError(f"a plot of {quantity} needs weights=")
+        totals = self.total.windows or (self.total,)
+        series = [list(range(len(totals)))]
+        return _plots.draw(totals, series, quantity.removeprefix("total_"), ax, keywords)
 
     def __repr__(self) -> str:
         return (
@@ -215,15 +208,12 @@ class Result:
     def __setstate__(self, state: str) -> None:
         self._core = _core.parse(state)
 
-    def _curves(self, rdf: int) -> Curves:
-        absent = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
-        fields: dict[str, Any] = absent | self._core.curves(rdf)
-        for name in ("ref", "sel"):
-            fields[name] = os.fsdecode(fields[name])
-        if fields["first_shell"] is not None:
-            names = (field.name for field in dataclasses.fields(Shell))
-            fields["first_shell"] = Shell(**dict(zip(names, fields["first_shell"], strict=True)))
-        return Curves(**fields)
+    def _axes(self) -> dict[str, Any]:
+        return {"r": self.r, "q": self.q, "unit": self._core.unit}
+
+    def _warn_of_curves(self) -> None:
+        if not {"rdfs", "total"} & vars(self).keys():
+            _warn(self._core.doubts(), depth=2)
 
     def _only(self) -> Curves:
         if self._core.size() > 1:
@@ -241,15 +231,28 @@ def load(path: Path) -> Result:
     return Result(_core.load(existing(path)))
 
 
-def merge(*results: Result | Path | Iterable[Result | Path], blocks: int | None = None) -> Result:
+def merge(
+    *results: Result | Path | Iterable[Result | Path],
+    blocks: int | None = None,
+    structure_factor: bool | None = None,
+    weights: str | None = None,
+    isotopes: str | Mapping[str, str | float] | None = None,
+    qmax: float | None = None,
+    lorch: bool | None = None,
+    temperature: float | None = None,
+) -> Result:
     """Adds up results of the same analysis, or their .json files, error bars included.
+
+    The keywords from `structure_factor` on are those of `compute`. They derive other curves from
+    the same sums, also of a single result. None keeps what was stored.
 
     Args:
         *results: Slices of a trajectory, or replicas; one by one, or in lists.
         blocks: Joins neighbouring error-bar blocks into this many. By default all are kept.
 
     Raises:
-        gofr.Error: The analyses differ, or two hold the same frame of a file.
+        gofr.Error: The analyses differ, or two hold the same frame of a file, or `weights` is
+            asked of sums without partials.
     """
     if blocks is not None and operator.index(blocks) < 1:
         raise UsageError("blocks= must be at least 1")
@@ -261,4 +264,10 @@ def merge(*results: Result | Path | Iterable[Result | Path], blocks: int | None 
             )
         cores.append((item if isinstance(item, Result) else load(item))._core)
         names.append(os.fsencode(f"result {i}" if isinstance(item, Result) else item))
-    return Result(_core.merge(cores, names, blocks))
+    values = {"weights": weights, "isotopes": isotopes, "qmax": qmax, "temperature": temperature}
+    changes = [(name, given[0]) for name, given in options(values).items()]
+    switches = {"structure_factor": structure_factor, "lorch": lorch}
+    changes += [(name, bool(on)) for name, on in switches.items() if on is not None]
+    core = _core.merge(cores, names, blocks)
+    _warn(core.change(changes))
+    return Result(core)

@@ -1,0 +1,13 @@
+// The part of the summary that says what the curves show.
+#pragma once
+
+#include <string>
+
+#include "gofr/results/result.hpp"
+
+namespace gofr::cli {
+
+/// A few lines for each of a few RDFs, one line for each of more, and an overview of many.
+std::string findings(const Result& result);
+
+}  // namespace gofr::cli

@@ -1,0 +1,217 @@
+"""What is derived from a result's sums: the curves of each RDF, and their weighted total."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _plots
+from ._arguments import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shell:
+    """The first coordination shell: the peak of g, the minimum after it, and n there."""
+
+    peak_r: float
+    peak_g: float
+    minimum_r: float
+    minimum_g: float
+    coordination: float
+    coordination_error: float
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cutoff:
+    """The neighbours within the distance `r`.
+
+    Attributes:
+        coordination: Their mean number, with `coordination_error`.
+        distribution: The share of the centres that have 0, 1, 2 … of them. For a surface, that is
+            the share of the frames.
+        coordination_reverse: The same with centres and neighbours swapped, with
+            `coordination_reverse_error` and `distribution_reverse`.
+    """
+
+    r: float
+    coordination: float
+    coordination_error: float
+    distribution: Floats
+    coordination_reverse: float
+    coordination_reverse_error: float
+    distribution_reverse: Floats
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bulk:
+    """What a surface's g is divided by: the `density` beyond the distance `start`.
+
+    `start` is 0 if there is no bulk, and the density is that of the whole cell.
+    """
+
+    density: float
+    start: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Window:
+    """A stretch of time: its `number` from 1, and its first and last frame and time, in ps.
+
+    `times` is None if the frames have none, and so is `frames` if a run did not get that far.
+    """
+
+    number: int
+    frames: tuple[int, int] | None
+    times: tuple[float, float] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Species:
+    """A species of a total: what it scatters as, and its f at Q = 0, in electrons or in fm."""
+
+    name: str
+    scatters_as: str
+    concentration: float
+    f: float
+
+
+def _absent() -> Any:
+    """For a field that gofr 0.1.0 lacked."""
+    return dataclasses.field(default_factory=lambda: None)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Curves:
+    """One RDF. Arrays are read-only, and a standard error that cannot be estimated is NaN.
+
+    Attributes:
+        ref: The selection of the centres.
+        sel: The selection of the neighbours.
+        site: With `each`, the atom, residue or molecule that it is of, as in "ARG2"; or None.
+        window: With `windows`, its stretch of time; or None.
+        label: Its name in a legend, as in "Li–S".
+        r: The bins' centres, with their `edges`, in the `unit` of length.
+        dimensions: 2 with `plane`, and else 3.
+        counts: Ordered pairs in each bin, summed over frames.
+        g: g(r), with `g_error`.
+        n: The mean number of neighbours within each bin's upper edge, with `n_error`.
+        n_reverse: The same with centres and neighbours swapped.
+        density: The number density of neighbours in each shell.
+        kb: The Kirkwood-Buff integral to each bin's upper edge, with `kb_error`.
+        kb_limit: Its value for an infinite system, with `kb_limit_error`; None if it still drifts.
+        cell_corrected: Whether `kb` and `s` are corrected for the closed cell.
+        excluded: The pairs that `exclude` left out, with `g_excluded` and `n_excluded`; or None.
+        s: S(q) at `q`, with `s_error`; None without `structure_factor`.
+        s_fz: The same in Faber and Ziman's convention, with `s_fz_error`; None without `weights`.
+        pmf: −RT ln g in kJ/mol, with `pmf_error`; NaN where g is 0. None without `temperature`.
+        pair_entropy: Per atom in k_B, with `pair_entropy_error`; None unless of a set with itself.
+        first_shell: None if no shell stands out from the noise.
+        cutoff: None without `cutoff`.
+        bulk: None without `surface`.
+    """
+
+    ref: str
+    sel: str
+    counts: NDArray[np.int64]
+    g: Floats
+    g_error: Floats
+    n: Floats
+    n_error: Floats
+    n_reverse: Floats
+    density: Floats
+    kb: Floats
+    kb_error: Floats
+    kb_limit: float | None = _absent()
+    kb_limit_error: float | None = _absent()
+    cell_corrected: bool = False
+    excluded: NDArray[np.int64] | None
+    g_excluded: Floats | None
+    n_excluded: Floats | None
+    s: Floats | None
+    s_error: Floats | None
+    pair_entropy: float | None
+    pair_entropy_error: float | None
+    first_shell: Shell | None
+    r: Floats = _absent()
+    edges: Floats = _absent()
+    q: Floats | None = _absent()
+    unit: str = _absent()
+    dimensions: int = _absent()
+    label: str = _absent()
+    site: str | None = _absent()
+    window: Window | None = _absent()
+    s_fz: Floats | None = _absent()
+    s_fz_error: Floats | None = _absent()
+    pmf: Floats | None = _absent()
+    pmf_error: Floats | None = _absent()
+    cutoff: Cutoff | None = _absent()
+    bulk: Bulk | None = _absent()
+
+    def plot(self, quantity: str = "g", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
+        """Draws one curve with a band of one standard error, and returns matplotlib's axes.
+
+        Args:
+            quantity: "g", "n", "density", "kb", "pmf", "s", "s_fz" or "distribution".
+            ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
+            **keywords: For matplotlib's `plot`, such as `color` and `label`.
+        """
+        return _plots.lines([self], quantity, ax, keywords)
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        # The pickles of gofr 0.1.0 lack some.
+        absent = dict.fromkeys(field.name for field in dataclasses.fields(self))
+        self.__dict__.update(absent | {"cell_corrected": False} | state)
+
+    def __repr__(self) -> str:
+        window = f", window {self.window.number}" if self.window else ""
+        return f"<gofr.Curves: {self.sel!r} around {self.site or self.ref!r}{window}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Total:
+    """What a diffraction experiment sees. Each curve has a standard error, as in `s_error`.
+
+    Attributes:
+        weights: "xray" or "neutron".
+        s: S(Q) at `q`, in Faber and Ziman's convention.
+        f: F(Q) = Q (S − 1).
+        g: The partials' g at `r`, with the weights of Q = 0.
+        reduced_g: G(r) = 4πρr (g − 1).
+        divisor: "squared_mean" for ⟨f⟩², or "mean_square" for ⟨f²⟩ where ⟨f⟩ is next to 0.
+        density: ρ, of all the species.
+        species: What each scatters as.
+        windows: With `windows`, the total of each, which has its `window`.
+        label: Its name in a legend.
+        unit: That of length.
+    """
+
+    weights: str
+    q: Floats
+    s: Floats
+    s_error: Floats
+    f: Floats
+    f_error: Floats
+    r: Floats
+    g: Floats
+    g_error: Floats
+    reduced_g: Floats
+    reduced_g_error: Floats
+    divisor: str
+    density: float
+    species: tuple[Species, ...]
+    windows: tuple["Total", ...]
+    window: Window | None
+    label: str
+    unit: str
+
+    def plot(self, quantity: str = "s", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
+        """As `Curves.plot`, for "s", "f", "g" or "reduced_g"."""
+        return _plots.lines([self], quantity, ax, keywords)
+
+    def __repr__(self) -> str:
+        return f"<gofr.Total: {self.weights}, of {', '.join(each.name for each in self.species)}>"

@@ -1,0 +1,138 @@
+// What figures, tables and the summary make of the analyses beyond a plain g(r).
+#include "gofr/output/panels.hpp"
+#include "gofr/output/writers.hpp"
+#include "support/results.hpp"
+
+namespace gofr::test {
+namespace {
+
+Arguments salt(const Arguments& more) {
+  return salt_water() + Arguments{"--rmax", "6", "--stop", "24"} + more;
+}
+
+Texts panels_of(const std::string& svg) {
+  Texts names;
+  const std::string opening = "<g class=\"";
+  for (auto at = svg.find(opening); at != std::string::npos; at = svg.find(opening, at)) {
+    at += opening.size();
+    names.push_back(svg.substr(at, svg.find('"', at) - at));
+  }
+  return names;
+}
+
+std::string last_comment(const std::string& table) {
+  const std::size_t start = table.rfind("\n# ") + 3;
+  return table.substr(start, table.find('\n', start) - start);
+}
+
+Panels lines_of(const Result& result, const std::string& name) {
+  return line_panels(result, std::array{plottable(name, result.spec)});
+}
+
+}  // namespace
+
+TEST_CASE("a figure shows what was asked for", "[output]") {
+  const ScratchFolder folder;
+  const auto [options, panels] = GENERATE(values<std::pair<Arguments, Texts>>({
+      {{}, {"g", "n"}},
+      {{"--structure-factor", "--temperature", "300"}, {"g", "n", "pmf", "kb", "s"}},
+      {{"--weights", "xray"}, {"g", "total_reduced_g", "s_fz", "total_s", "total_f"}},
+      {{"--plot", "kb,density"}, {"kb", "density"}},
+      {{"--windows", "12", "--temperature", "300"}, {"g", "pmf"}},
+      {{"--windows", "12", "--weights", "xray"}, {"g", "total_reduced_g", "total_s"}},
+  }));
+  REQUIRE(run_gofr(salt(options) + Arguments{"--ref", "name OW", "-o", "g.svg"}).code == 0);
+  const std::string svg = read_file("g.svg");
+  CHECK(panels_of(svg) == panels);
+  // Qt has no clipping, and paints a clip path's shape in black.
+  CHECK_THAT(svg, !says("clip") && !says("nan") && !says("inf"));
+}
+
+TEST_CASE("a line is cut where it leaves its panel, and broken where it has no value", "[output]") {
+  Panel panel{.height = 105, .x = {0, 680}, .y = {0, 100}};
+  panel.lines = {{{0, 10, 20, 30, 40, 50}, {0, 100, NAN, 5, 205, 400}}};
+  CHECK_THAT(draw_svg({.panels = {panel}}), says(R"(points="84.0,127.0 94.0,27.0 ")") &&
+                                                says(R"(points="114.0,122.0 119.0,22.0 ")"));
+}
+
+TEST_CASE("a noisy rare pair does not set the axis, unless it is alone", "[output]") {
+  const ScratchFolder folder;
+  const Arguments fine{"--bin-width", "0.01", "--blocks", GENERATE("1", "5")};
+  const Result all =
+      run_into("g.json", salt(fine + Arguments{"--partials", "element", "--ref", "not name HW*"}));
+  REQUIRE(all.rdfs[1].sel == "(not name HW*) and element Na");
+  const double noisy = std::ranges::max(derive_curves(all, 1).g.value);
+  const double top = lines_of(all, "g").panels[0].y.high;
+  CHECK(noisy > 2 * top);
+  CHECK(top > std::ranges::max(derive_curves(all, 5).g.value));
+  const Result alone =
+      run_into("g.json", salt(fine + Arguments{"--ref", "name CL", "--sel", "name NA"}));
+  CHECK(lines_of(alone, "g").panels[0].y.high >= noisy);
+}
+
+TEST_CASE("a heat map has a row for each window, or for several if there are very many",
+          "[output]") {
+  const ScratchFolder folder;
+  // A pair that parts by a tenth in every 44 frames.
+  std::vector<Frame> frames;
+  for (int k = 0; k < 440; ++k)
+    frames.push_back(
+        {cube(10), {{{0, 0, 0}, {1.05F + 0.1F * std::floor(static_cast<float>(k) / 44), 0, 0}}}});
+  write_dcd("t.dcd", frames);
+  const std::size_t windows = GENERATE(20, 440);
+  const Result result = run_into(
+      "g.json", {"t.dcd", "--rmax", "3", "--bins", "30", "--windows", std::to_string(windows)});
+  const std::vector<Row> rows =
+      heat_maps(result, series_of(result), std::array{plottable("g", result.spec)})
+          .panels.at(0)
+          .rows;
+  REQUIRE(rows.size() == std::min<std::size_t>(windows, 220));
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const std::size_t bin = 10 + 10 * i / rows.size();
+    REQUIRE(rows[i].values[bin] == near(1000 / result.geometry().measure(static_cast<int>(bin))));
+  }
+}
+
+TEST_CASE("new columns come after all the old ones, and those by q have a table", "[output]") {
+  const ScratchFolder folder;
+  const Arguments run = salt({"--ref", "water", "--partials", "element", "--structure-factor", "-o",
+                              "g.dat", "-o", "g.csv"});
+  const auto heading = [] { return read_file("g.csv").substr(0, read_file("g.csv").find('\n')); };
+  result_file(run);
+  const std::string dat = last_comment(read_file("g.dat"));
+  const std::string csv = heading();
+  const Json json = result_file(
+      run + Arguments{"--weights", "xray", "--temperature", "300", "-o", "g.sq", "-o", "g.gr"});
+  CHECK(last_comment(read_file("g.dat")).starts_with(dat + " pmf_1 pmf_error_1 s_fz_1 "));
+  CHECK(heading().starts_with(csv + ",pmf,pmf_error,s_fz,s_fz_error,total_s,"));
+  CHECK(parse_table(read_file("g.dat")).back().back() == json["total"]["g_error"].back());
+
+  CHECK(last_comment(read_file("g.sq"))
+            .starts_with("q total_s total_s_error total_f total_f_error s_1 s_error_1 s_fz_1 "));
+  const std::vector<double> row = parse_table(read_file("g.sq")).at(9);
+  CHECK(row[0] == near(json["q"][9], 1e-11));
+  CHECK(row[1] == json["total"]["s"][9]);
+  CHECK(row.back() == json["rdfs"][2]["s_fz_error"][9]);
+  CHECK(parse_table(read_file("g.gr")).at(50)[1] == json["total"]["reduced_g"][50]);
+}
+
+TEST_CASE("an output that cannot hold what was asked for says so", "[output]") {
+  const ScratchFolder folder;
+  const Arguments run = salt({"--ref", "name OW", "-q", "--lorch", "-o", "g.xvg"});
+  CHECK_THAT(run_gofr(run).err, says("g.xvg has no curve but g(r): S(q) goes to an .sq file"));
+  CHECK(run_gofr(run + Arguments{"-o", "g.sq"}).err.empty());
+  CHECK_THAT(read_file("g.xvg"), says("# no curve but g(r) is here: S(q)"));
+  const auto [options, remedy] = GENERATE(values<std::pair<Arguments, std::string>>({
+      {{"-o", "g.sq"}, "needs --structure-factor"},
+      {{"-o", "g.gr", "--lorch"}, "needs --weights"},
+      {{"-o", "g.svg", "--plot", "pmf"}, "needs --temperature"},
+      {{"-o", "g.svg", "--plot", "G"}, "--plot takes g, n,"},
+      {{"--plot", "g"}, "needs an .svg file"},
+  }));
+  // Before the trajectory is even opened.
+  const Outcome outcome = run_gofr(options + Arguments{"absent.xtc"});
+  CHECK(outcome.code == 2);
+  CHECK_THAT(outcome.err, says(remedy));
+}
+
+}  // namespace gofr::test
