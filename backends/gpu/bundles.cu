@@ -32,7 +32,7 @@ int labels_for(const Batch& batch, std::size_t shared_bytes) {
   const int most = std::min(static_cast<int>(std::sqrt(rows)), most_labels);
   // Cards differ in their memory, and the parts of a batch may be counted on different ones.
   if (most < 2 || batch.part.count > 1 ||
-      std::cmp_less(2 * batch.pairs.size(), batch.groups * batch.groups) ||
+      std::cmp_less(2 * batch.pairs.size(), std::int64_t{batch.groups} * batch.groups) ||
       batch.positions.size() >> source_bits != 0 || !is_partials(batch) ||
       tiling::typical_neighbours(batch) > most_neighbours) {
     return 1;

@@ -83,8 +83,10 @@ class Tuned final : public Backend {
     streamed_.clear();
     swept_.clear();
     std::vector<GroupPair> pairs;
+    const std::vector<std::int32_t> meetings = batch.pairs_by_group();
     for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
-      const bool streams = streams_faster(batch, batch.pairs[p]);
+      const auto [a, b] = batch.pairs[p];
+      const bool streams = streams_faster(batch, {a, b}, std::max(meetings[a], meetings[b]));
       (streams ? streamed_ : swept_).push_back(p);
       if (!streams) pairs.push_back(batch.pairs[p]);
     }

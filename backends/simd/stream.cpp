@@ -93,7 +93,7 @@ GOFR_FMA_CLONES void count_passed(Vec3f centre, const Passed& passed, Lattice la
 
 }  // namespace
 
-bool streams_faster(const Batch& batch, GroupPair pair) {
+bool streams_faster(const Batch& batch, GroupPair pair, std::int32_t sharing) {
   if (pair.a == pair.b) return false;
   double saved = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
@@ -103,7 +103,7 @@ bool streams_faster(const Batch& batch, GroupPair pair) {
     const double passing = std::min(1.0, 2 * share_in_range(batch.frames[f].cell, batch.bins.rmax));
     // Less than a piece is too little to pay for each centre's turn.
     const double streamed = std::max<double>(many, piece_size);
-    saved += tiled_cost * many - few * streamed * (test_cost + passing * passed_cost);
+    saved += tiled_cost * many / sharing - few * streamed * (test_cost + passing * passed_cost);
   }
   return saved > 0;
 }

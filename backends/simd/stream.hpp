@@ -9,8 +9,9 @@
 
 namespace gofr::backends::simd {
 
-/// Whether a group pair costs less this way than by tile and halo.
-bool streams_faster(const Batch& batch, GroupPair pair);
+/// Whether a group pair costs less this way than by tile and halo, where `sharing` pairs would
+/// share the cost of sorting its larger group.
+bool streams_faster(const Batch& batch, GroupPair pair, std::int32_t sharing);
 
 /// Two different groups in one frame. The batch must outlive it.
 class Stream {

@@ -85,6 +85,15 @@ double Batch::pairs_in(std::size_t frame) const {
   return sum;
 }
 
+std::vector<std::int32_t> Batch::pairs_by_group() const {
+  std::vector<std::int32_t> found(groups);
+  for (const auto [a, b] : pairs) {
+    ++found[a];
+    if (a != b) ++found[b];
+  }
+  return found;
+}
+
 Batch Batch::slice(std::size_t first, std::size_t count) const {
   Batch some = *this;
   some.frames = frames.subspan(first, count);

@@ -89,6 +89,9 @@ struct Batch {
   /// The pairs that the histograms take from a frame, in range or not.
   [[nodiscard]] double pairs_in(std::size_t frame) const;
 
+  /// For each group, how many of the histograms it is in.
+  [[nodiscard]] std::vector<std::int32_t> pairs_by_group() const;
+
   /// The same work for `count` frames from `first` on.
   [[nodiscard]] Batch slice(std::size_t first, std::size_t count) const;
 };

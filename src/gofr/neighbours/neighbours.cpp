@@ -1,5 +1,6 @@
 // The others are sorted into boxes. Most points lie in a box with none nearby, and cost one
-// look-up. The rest try the 27 boxes around them in float32, until `pair_bin` confirms a neighbour.
+// look-up. The rest try the 27 boxes around them in float32, and `pair_bin` confirms each
+// neighbour.
 #include "gofr/neighbours/neighbours.hpp"
 
 #include <tbb/parallel_for.h>
@@ -68,7 +69,7 @@ class Table {
     const std::vector<Image> images = images_of(atoms, boxes);
     for (const Image& image : images) ++starts[image.slot];
     std::inclusive_scan(starts.begin(), starts.end(), starts.begin());
-    // A vector may reach past the last image. What it finds there is tried like any other.
+    // A vector may reach past the last image.
     for (std::vector<float>* column : {&x, &y, &z}) column->resize(images.size() + lanes);
     atom.resize(images.size() + lanes);
     for (const Image& image : images) {
@@ -128,6 +129,15 @@ class Table {
 };
 
 struct Search {
+  Search(std::span<const Vec3f> atoms, const Cell& cell, double radius, std::size_t slots)
+      : boxes(cell, radius, slots),
+        table(atoms, boxes),
+        others(atoms),
+        lattice(make_lattice(cell)),
+        range(Bins::with_count(radius, 1)) {
+    std::ranges::transform(rows, steps.begin(), [&](Vec3i r) { return boxes.row_start(r); });
+  }
+
   Boxes boxes;
   Table table;
   std::span<const Vec3f> others;
@@ -136,11 +146,23 @@ struct Search {
   /// From the start of a box's row to that of each row around it.
   std::array<std::uint32_t, rows.size()> steps{};
 
-  /// `p` is the point's position among the images. It tries the slots from one up to another.
-  [[nodiscard]] GOFR_HD bool finds(Vec3f point, Vec3f p, std::uint32_t from,
-                                   std::uint32_t to) const {
+  /// Whether a point can meet an atom twice: by two of its images, or in a slot that rows share.
+  [[nodiscard]] bool may_repeat() const {
+    const auto overlap = [&](std::uint32_t a) {
+      return std::ranges::count_if(steps, [&](auto b) { return ((a - b) & boxes.mask) < 3; }) > 1;
+    };
+    return std::min({boxes.counts.x, boxes.counts.y, boxes.counts.z}) == 1 ||
+           std::ranges::any_of(steps, overlap);
+  }
+
+  /// Gives `take` each neighbour in the slots from one up to another, until that returns true. `p`
+  /// is the point's position among the images.
+  template <class Take>
+  [[nodiscard]] GOFR_HD bool finds(Vec3f point, Vec3f p, std::uint32_t from, std::uint32_t to,
+                                   const Take& take) const {
     using Floats = float __attribute__((vector_size(lanes * sizeof(float))));
-    for (std::uint32_t k = table.starts[from]; k < table.starts[to]; k += lanes) {
+    const std::uint32_t end = table.starts[to];
+    for (std::uint32_t k = table.starts[from]; k < end; k += lanes) {
       std::array<Floats, 3> at{};
       std::memcpy(at.data(), &table.x[k], sizeof(Floats));
       std::memcpy(&at[1], &table.y[k], sizeof(Floats));
@@ -153,9 +175,12 @@ struct Search {
       std::array<std::uint64_t, lanes / 2> bits{};
       std::memcpy(bits.data(), &excess, sizeof excess);
       if (((bits[0] | bits[1] | bits[2] | bits[3]) & 0x8000000080000000U) == 0) continue;
-      for (std::uint32_t lane = 0; lane < lanes; ++lane) {
-        if (excess[lane] < 0 && pair_bin(point, others[table.atom[k + lane]], lattice, range) == 0)
-          return true;
+      std::uint32_t near = 0;
+      for (std::uint32_t lane = 0; lane < lanes; ++lane)
+        near |= (excess[lane] < 0 ? 1U : 0U) << lane;
+      for (near &= (1U << smaller(lanes, end - k)) - 1; near != 0; near &= near - 1) {
+        const std::int32_t atom = table.atom[k + std::countr_zero(near)];
+        if (pair_bin(point, others[atom], lattice, range) == 0 && take(atom)) return true;
       }
     }
     return false;
@@ -176,22 +201,24 @@ struct Search {
     return (is_near[0] & 1) | (is_near[1] & 2) | (is_near[2] & 4);
   }
 
-  [[nodiscard]] GOFR_HD bool has_neighbour(Vec3f point, std::uint32_t own_row) const {
+  /// The same for all the slots around a point.
+  template <class Take>
+  GOFR_HD bool finds(Vec3f point, std::uint32_t own_row, const Take& take) const {
     const Vec3f p = boxes.position(boxes.wrapped(point));
     const auto row = [&](std::size_t r) { return (own_row + steps[r]) & boxes.mask; };
     if (!table.is_crowded()) {
       for (std::size_t r = 0; r < rows.size(); ++r) {
-        if (finds(point, p, row(r), row(r) + 3)) return true;
+        if (finds(point, p, row(r), row(r) + 3, take)) return true;
       }
       return false;
     }
-    if (finds(point, p, own_row + 1, own_row + 2)) return true;
+    if (finds(point, p, own_row + 1, own_row + 2, take)) return true;
     std::uint32_t slots = 0;
     for (std::size_t r = 0; r < rows.size(); ++r) slots |= reached(p, row(r)) << 3 * r;
     for (slots &= ~2U; slots != 0; slots &= slots - 1) {
       const std::uint32_t next = std::countr_zero(slots);
       const std::uint32_t slot = row(next / 3) + next % 3;
-      if (finds(point, p, slot, slot + 1)) return true;
+      if (finds(point, p, slot, slot + 1, take)) return true;
     }
     return false;
   }
@@ -206,7 +233,26 @@ GOFR_FMA_CLONES void search_chunk(const Search& search, std::span<const Vec3f> p
   }
   const std::uint8_t* has_company = search.table.has_company.data();
   for (std::size_t i = 0; i < points.size(); ++i) {
-    if (has_company[own_rows[i]] != 0 && search.has_neighbour(points[i], own_rows[i])) found[i] = 1;
+    if (has_company[own_rows[i]] != 0 &&
+        search.finds(points[i], own_rows[i], [](std::int32_t) { return true; })) {
+      found[i] = 1;
+    }
+  }
+}
+
+GOFR_FMA_CLONES void find_all(const Search& search, Vec3f point, std::vector<std::int32_t>& found) {
+  const std::uint32_t row = search.boxes.row_start(search.boxes.box(search.boxes.wrapped(point)));
+  if (search.table.has_company[row] == 0) return;
+  search.finds(point, row, [&](std::int32_t atom) {
+    found.push_back(atom);
+    return false;
+  });
+}
+
+GOFR_FMA_CLONES void try_all(Vec3f point, std::span<const Vec3f> others, Lattice lattice,
+                             Bins range, std::vector<std::int32_t>& found) {
+  for (std::int32_t atom = 0; atom < std::ssize(others); ++atom) {
+    if (pair_bin(point, others[atom], lattice, range) == 0) found.push_back(atom);
   }
 }
 
@@ -217,10 +263,7 @@ std::vector<std::uint8_t> have_neighbour(std::span<const Vec3f> points,
                                          double radius) {
   std::vector<std::uint8_t> found(points.size());
   if (points.empty() || others.empty()) return found;
-  const Boxes boxes(cell, radius, 2 * others.size() + points.size() / 8);
-  Search search{boxes, Table(others, boxes), others, make_lattice(cell),
-                Bins::with_count(radius, 1)};
-  std::ranges::transform(rows, search.steps.begin(), [&](Vec3i r) { return boxes.row_start(r); });
+  const Search search(others, cell, radius, 2 * others.size() + points.size() / 8);
   // Isolated, since the caller's frame is in memory that belongs to its thread.
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, ceil_div(points.size(), chunk), [&](std::size_t c) {
@@ -230,6 +273,27 @@ std::vector<std::uint8_t> have_neighbour(std::span<const Vec3f> points,
     });
   });
   return found;
+}
+
+NeighbourFinder neighbour_finder(std::span<const Vec3f> others, const Cell& cell, double radius) {
+  Search search(others, cell, radius, 4 * others.size());
+  const bool may_repeat = search.may_repeat();
+  return [search = std::move(search), may_repeat](Vec3f point, std::vector<std::int32_t>& found) {
+    found.clear();
+    find_all(search, point, found);
+    if (!may_repeat) return;
+    std::ranges::sort(found);
+    found.erase(std::ranges::unique(found).begin(), found.end());
+  };
+}
+
+NeighbourFinder plain_neighbour_finder(std::span<const Vec3f> others, const Cell& cell,
+                                       double radius) {
+  return [others, lattice = make_lattice(cell), range = Bins::with_count(radius, 1)](
+             Vec3f point, std::vector<std::int32_t>& found) {
+    found.clear();
+    try_all(point, others, lattice, range, found);
+  };
 }
 
 }  // namespace gofr

@@ -25,7 +25,11 @@ Labelling labelling_of(const Spec& asked, Atoms atoms, const Warn& warn) {
   return {std::move(spec), std::move(atoms), warn ? warn : [](const Message&) {}};
 }
 
-std::unique_ptr<DevicePool> start_all_images(const Execution& execution) {
+std::unique_ptr<DevicePool> start_pool(const Spec& spec, const Execution& execution,
+                                       Workload workload, const Warn& warn) {
+  // No backend counts for a surface, but the batches need their workers and their memory.
+  if (spec.surface) return start_backend({.backend = "simd"}, workload, warn);
+  if (!spec.all_images) return start_backend(execution, workload, warn);
   if (execution.verify_frames > 0) {
     throw UsageError(compose("{} has only the one float64 loop, so there is nothing to {}",
                              option("all_images"), option("verify")));
@@ -74,10 +78,7 @@ void Accumulator::start(const Execution& execution, Workload workload, const War
   stop();
   const int allowed = tbb::info::default_concurrency();
   arena_.initialize(execution.threads > 0 ? std::min(execution.threads, allowed) : allowed);
-  pool_ = arena_.execute([&] {
-    return state_.spec.all_images ? start_all_images(execution)
-                                  : start_backend(execution, workload, warn);
-  });
+  pool_ = arena_.execute([&] { return start_pool(state_.spec, execution, workload, warn); });
   pipeline_.emplace(*pool_, labelling_.layout(), execution.verify_frames);
   if (knows_frames()) note_effort();
 }
@@ -136,9 +137,12 @@ bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
 
 void Accumulator::use_sets_of(const Frames& frames) {
   if (labelling_.use_two_sets(frames.first_set.has_value())) stop();
-  if (!state_.blocks.empty() && state_.rdfs != labelling_.labels()) {
-    throw UsageError("an RDF takes either one set of atoms in every frame, or two in every frame");
-  }
+  const bool counted = labelling_.use_atoms(frames.shape(0).atoms);
+  if (counted && state_.blocks.empty()) clear();
+  if (state_.blocks.empty() || state_.rdfs == labelling_.labels()) return;
+  throw UsageError(
+      counted ? "each atom has an RDF, so every frame must have the same atoms"
+              : "an RDF takes either one set of atoms in every frame, or two in every frame");
 }
 
 // It waits for counts, so that a frame that is refused changes nothing.
@@ -170,7 +174,7 @@ void Accumulator::note_flatness(const Counted& batch) {
 
 void Accumulator::note_effort() {
   state_.effort = other_effort_;
-  state_.effort += {.backend = std::string(pool_->backend()),
+  state_.effort += {.backend = std::string(state_.spec.surface ? "nearest" : pool_->backend()),
                     .kernel = pool_->kernel(),
                     .device = pool_->device(),
                     .verified_frames = pipeline_->verified_frames(),

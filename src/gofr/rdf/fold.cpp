@@ -3,6 +3,32 @@
 namespace gofr {
 namespace {
 
+void add_weights(std::uint64_t ref, std::uint64_t sel, std::uint64_t pairs, double volume,
+                 RdfSums& sums) {
+  sums.add_pair_density(static_cast<double>(pairs) / volume);
+  sums.ref_atoms += ref;
+  sums.sel_atoms += sel;
+  sums.ref_density += static_cast<double>(ref) / volume;
+  sums.sel_density += static_cast<double>(sel) / volume;
+  ++sums.frames;
+}
+
+/// All its sites are one centre. Without any, the neighbours have no distance, and are not counted.
+void add_surface(const Counted& batch, std::size_t f, const RdfPlace& place,
+                 const Geometry& geometry, RdfSums& sums) {
+  const std::uint64_t centres = batch.atoms(f, place.ref) > 0 ? 1 : 0;
+  const std::uint64_t sel = centres * batch.atoms(f, place.sel);
+  add_weights(centres, sel, sel, geometry.measure(batch.frames[f].shape.cell), sums);
+}
+
+void add_searched(const Searched& found, RdfSums& sums) {
+  if (!found.distances.empty())
+    add_counts(sums.counts, std::span(found.distances).first(sums.counts.size()));
+  sums.probes += found.probes;
+  sums.centres_by_neighbours += found.centres_by_neighbours;
+  sums.neighbours_by_centres += found.neighbours_by_centres;
+}
+
 /// Adds a frame's weights, and takes its self pairs from wherever the histogram put them.
 void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const Spec& spec,
                const Geometry& geometry, RdfSums& sums) {
@@ -21,20 +47,15 @@ void add_frame(const Counted& batch, std::size_t f, const RdfPlace& place, const
   }
   if (spec.keeps_self_pairs()) sums.counts[0] += shared;
   const std::uint64_t pairs = ref * sel - (spec.divides_by_product() ? 0 : shared + excluded);
-  const double volume = geometry.measure(batch.frames[f].shape.cell);
-  sums.add_pair_density(static_cast<double>(pairs) / volume);
-  sums.ref_atoms += ref;
-  sums.sel_atoms += sel;
+  add_weights(ref, sel, pairs, geometry.measure(batch.frames[f].shape.cell), sums);
   sums.shared_atoms += shared;
   sums.excluded_pairs += excluded;
-  sums.ref_density += static_cast<double>(ref) / volume;
-  sums.sel_density += static_cast<double>(sel) / volume;
-  ++sums.frames;
 }
 
 }  // namespace
 
 void fold_pairs(const Counted& batch, std::span<const RdfPlace> rdfs, Block& block) {
+  if (batch.counts.empty()) return;
   for (std::size_t i = 0; i < rdfs.size(); ++i) {
     RdfSums& sums = block.sums[i];
     const std::size_t bins = sums.counts.size();
@@ -53,8 +74,14 @@ void fold_frames(const Counted& batch, std::span<const RdfPlace> rdfs, const Spe
                  Block& block) {
   const Geometry geometry(spec);
   for (std::size_t i = 0; i < rdfs.size(); ++i) {
-    for (std::size_t f = 0; f < batch.frames.size(); ++f)
-      add_frame(batch, f, rdfs[i], spec, geometry, block.sums[i]);
+    if (!batch.searched.empty()) add_searched(batch.searched[rdfs[i].histogram], block.sums[i]);
+    for (std::size_t f = 0; f < batch.frames.size(); ++f) {
+      if (spec.surface) {
+        add_surface(batch, f, rdfs[i], geometry, block.sums[i]);
+      } else {
+        add_frame(batch, f, rdfs[i], spec, geometry, block.sums[i]);
+      }
+    }
   }
 }
 

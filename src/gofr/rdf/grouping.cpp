@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "gofr/core/error.hpp"
+#include "gofr/rdf/each.hpp"
 
 namespace gofr {
 namespace {
@@ -23,6 +24,36 @@ void group_selections(const Spec& spec, Grouping& grouping) {
   }
   for (const std::string& text : grouping.selections)
     grouping.recipe.groups.push_back(parse_selection(text));
+}
+
+void group_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
+  Recipe& recipe = grouping.recipe;
+  auto [split, names] = find_sites(spec, topology, recipe.index);
+  // With no site at all, one empty group lets the usual message name the selection.
+  split.groups = std::max(split.groups, 1);
+  names.resize(split.groups);
+  const Texts sels = spec.sel.empty() ? Texts{spec.ref} : spec.sel;
+  if (names.size() * sels.size() * Geometry(spec).size() > max_values) {
+    throw Error(compose(
+        "{} RDFs of {} bins are too many: the limit is {} bins in all; ask for fewer with {} or {}",
+        names.size() * sels.size(), Geometry(spec).size(), max_values, option("bins"),
+        option("ref")));
+  }
+  Texts distinct;
+  for (const std::string& sel : sels) {
+    const auto k = static_cast<std::int32_t>(place_of(distinct, sel));
+    for (std::int32_t site = 0; site < split.groups; ++site) {
+      const std::size_t histogram = k * names.size() + site;
+      if (histogram == recipe.pairs.size()) recipe.pairs.push_back({site, split.groups + k});
+      grouping.rdfs.push_back({site, split.groups + k, histogram});
+    }
+  }
+  recipe.groups.push_back(parse_selection(spec.ref));
+  for (const std::string& sel : distinct) recipe.groups.push_back(parse_selection(sel));
+  grouping.selections.assign(names.size(), spec.ref);
+  grouping.selections.insert(grouping.selections.end(), distinct.begin(), distinct.end());
+  recipe.split = std::move(split);
+  grouping.sites = std::move(names);
 }
 
 void group_partials(const Spec& spec, Property property, std::span<const std::string> species,
@@ -55,7 +86,10 @@ void group_partials(const Spec& spec, Property property, std::span<const std::st
 std::vector<RdfLabels> Grouping::labels() const {
   std::vector<RdfLabels> all;
   all.reserve(rdfs.size());
-  for (const RdfPlace& place : rdfs) all.push_back({selections[place.ref], selections[place.sel]});
+  for (const RdfPlace& place : rdfs) {
+    all.push_back({selections[place.ref], selections[place.sel]});
+    if (!sites.empty()) all.back().axes[site_axis] = sites[place.ref];
+  }
   return all;
 }
 
@@ -66,10 +100,15 @@ std::vector<std::string> find_species(const Spec& spec, const Topology& topology
                          Selection(parse_selection(spec.ref), topology, index).candidates());
 }
 
-Grouping make_grouping(const Spec& spec, std::span<const std::string> species, IndexGroups index) {
-  Grouping grouping{{{}, {}, std::move(index), spec.exclude, spec.com, spec.all_images}, {}, {}};
+Grouping make_grouping(const Spec& spec, std::span<const std::string> species,
+                       const Topology& topology, IndexGroups index) {
+  Grouping grouping{
+      {{}, {}, std::move(index), spec.exclude, spec.com, spec.all_images, spec.com_weights}};
+  grouping.recipe.searches = spec.surface || spec.cutoff;
   if (spec.partials) {
     group_partials(spec, *spec.partials, species, grouping);
+  } else if (spec.each) {
+    group_sites(spec, topology, grouping);
   } else {
     group_selections(spec, grouping);
   }

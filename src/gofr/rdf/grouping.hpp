@@ -18,6 +18,8 @@ struct Grouping {
   /// The text of each group's selection.
   std::vector<std::string> selections;
   std::vector<RdfPlace> rdfs;
+  /// The names of the groups that the centres are split into, if they are.
+  std::vector<std::string> sites;
 
   [[nodiscard]] std::vector<RdfLabels> labels() const;
 };
@@ -26,7 +28,9 @@ struct Grouping {
 std::vector<std::string> find_species(const Spec& spec, const Topology& topology,
                                       const IndexGroups& index);
 
-/// `species` is for partials. Throws Error past `max_groups`.
-Grouping make_grouping(const Spec& spec, std::span<const std::string> species, IndexGroups index);
+/// `species` is for partials, and `topology` for sites. Throws Error if there are too many of
+/// either.
+Grouping make_grouping(const Spec& spec, std::span<const std::string> species = {},
+                       const Topology& topology = {}, IndexGroups index = {});
 
 }  // namespace gofr

@@ -36,7 +36,7 @@ Labelling::Labelling(Spec spec, Atoms atoms, const Warn& warn)
       overruled_(atoms.may_change && !labelled_) {
   for (const std::string& warning : topology_.warnings) warn(warning);
   if (spec_.is_plain()) {
-    grouping_ = make_grouping(spec_, {}, {});
+    grouping_ = make_grouping(spec_);
     return;
   }
   // One atom of which nothing is known shows at once what the spec would need a topology for.
@@ -84,7 +84,8 @@ Topology Labelling::topology_of(Topology own) const {
 
 // A GRO file of a liquid has no bonds, but each of its residues is a molecule. A protein's are not.
 void Labelling::settle_molecules(const Warn& warn) {
-  const bool needed = spec_.com == Unit::molecule || spec_.exclude.unit == Unit::molecule;
+  const bool needed = spec_.com == Unit::molecule || spec_.exclude.unit == Unit::molecule ||
+                      spec_.each == Each::molecule;
   if (!needed || !topology_.molecules.empty() || topology_.residues.empty() ||
       std::ranges::any_of(distinct_values(topology_.residue_names, Mask(topology_.atoms, 1)),
                           is_amino_acid)) {
@@ -94,6 +95,7 @@ void Labelling::settle_molecules(const Warn& warn) {
   for (std::optional<Unit>* unit : {&spec_.com, &spec_.exclude.unit}) {
     if (*unit) *unit = Unit::residue;
   }
+  if (spec_.each == Each::molecule) spec_.each = Each::residue;
 }
 
 void Labelling::warn_of_molecules(const Warn& warn) const {
@@ -138,11 +140,10 @@ void Labelling::warn_of_unmatched(const Warn& warn) const {
 
 void Labelling::make(IndexGroups index) {
   if (spec_.partials && species_.empty()) fail_empty(spec_.ref);
-  grouping_ = make_grouping(spec_, species_, std::move(index));
-  grouping_.recipe.weights = spec_.com_weights;
+  grouping_ = make_grouping(spec_, species_, topology_, std::move(index));
   selector_ = std::make_shared<Selector>(grouping_.recipe, topology_);
   // Where atoms change, those that frame 0 lacks may come later. A species may be all massless.
-  if (labelled_ || unknown_ || spec_.partials) return;
+  if ((labelled_ && !spec_.each) || unknown_ || spec_.partials) return;
   for (std::size_t g = 0; g < grouping_.selections.size(); ++g) {
     if (selector_->largest_sizes()[g] == 0) fail_empty(grouping_.selections[g]);
   }
@@ -168,21 +169,35 @@ bool Labelling::use_two_sets(bool two) {
   if (two == two_sets_) return false;
   if (selector_) {
     throw UsageError(compose(
-        "two sets take no {}, {}, {}, {} or {}; give all the atoms as one set, and select from "
+        "two sets take no {}, {}, {}, {}, {} or {}; give all the atoms as one set, and select from "
         "that",
-        option("ref"), option("sel"), option("partials"), option("exclude"), option("com")));
+        option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
+        option("com")));
   }
   grouping_ =
       two ? Grouping{{std::vector<Expression>(2), {{0, 1}}}, {"first set", "second set"}, {{0, 1}}}
-          : make_grouping(spec_, {}, {});
+          : make_grouping(spec_);
   two_sets_ = two;
+  return true;
+}
+
+bool Labelling::use_atoms(std::size_t atoms) {
+  if (!unknown_ || !spec_.each || atoms == 0) return false;
+  topology_.atoms = atoms;
+  unknown_ = false;
+  make(grouping_.recipe.index);
   return true;
 }
 
 Layout Labelling::layout() const {
   const Recipe& recipe = grouping_.recipe;
-  Layout layout{Geometry(spec_).bins(), static_cast<std::int32_t>(recipe.groups.size()),
-                recipe.pairs, spec_.exclude.any(), spec_.plane};
+  Layout layout{Geometry(spec_).bins(),
+                static_cast<std::int32_t>(grouping_.selections.size()),
+                recipe.pairs,
+                spec_.counts_excluded(),
+                spec_.plane,
+                spec_.surface,
+                spec_.cutoff};
   if (!selector_) return layout;
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
   layout.labelled = labelled_ || overruled_;
@@ -200,6 +215,11 @@ Layout Labelling::layout() const {
 
 std::shared_ptr<const Selector> Labelling::selector(std::size_t atoms,
                                                     const std::optional<Topology>& own) const {
+  const bool others = atoms != topology_.atoms || (own && labelled_ && own->ids != topology_.ids);
+  if (spec_.each && others) {
+    throw Error(compose("its atoms are not those of the first frame, so {} cannot follow them",
+                        option("each")));
+  }
   if (own && labelled_) {
     const Topology topology = topology_of(*own);
     for (const std::string& species : find_species(spec_, topology, grouping_.recipe.index)) {
@@ -238,24 +258,31 @@ std::vector<std::string> Labelling::unmatched_warnings() const {
 }
 
 void Labelling::check(const Result& result, const Warn& warn) const {
+  // A site or a window may be empty; a selection that is empty in all of them is a mistake.
+  std::map<std::string, std::uint64_t> selected;
   std::vector<std::size_t> pairless;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const RdfSums sums = result.total(i);
-    const auto& [ref, sel, axes] = result.rdfs[i];
-    if (!spec_.partials) {
-      if (sums.ref_atoms == 0) fail_empty(ref);
-      // One empty slab among several is an answer; a name that no frame has is a mistake.
-      const bool may_be_empty = result.rdfs.size() > 1 && selector_ &&
-                                selector_->largest_sizes()[grouping_.rdfs[i].sel] > 0;
-      if (sums.sel_atoms == 0 && !may_be_empty) fail_empty(sel);
-    }
+    selected[result.rdfs[i].ref] += sums.ref_atoms;
+    selected[result.rdfs[i].sel] += sums.sel_atoms;
     if (sums.pair_density == 0) pairless.push_back(i);
+  }
+  for (const RdfPlace& place : grouping_.rdfs) {
+    if (spec_.partials) break;
+    const std::string& ref = grouping_.selections[place.ref];
+    if (selected[ref] == 0) fail_empty(ref);
+    // One empty slab among several is an answer; a name that no frame has is a mistake.
+    const bool may_be_empty =
+        spec_.sel.size() > 1 && selector_ && selector_->largest_sizes()[place.sel] > 0;
+    const std::string& sel = grouping_.selections[place.sel];
+    if (selected[sel] == 0 && !may_be_empty) fail_empty(sel);
   }
   if (pairless.empty()) return;
   const auto& [ref, sel, axes] = result.rdfs[pairless.front()];
-  const std::string fact = fmt::format("'{}' and '{}' make no pairs{}", ref, sel,
-                                       spec_.exclude.any() ? " that are not excluded" : "");
+  std::string fact = fmt::format("'{}' and '{}' make no pairs{}", ref, sel,
+                                 spec_.exclude.any() ? " that are not excluded" : "");
   if (pairless.size() == result.rdfs.size()) throw Error(fact + ", so there is no g(r)");
+  for (const auto& [axis, label] : axes) fact += fmt::format(" in {} {}", axis, label);
   warn(fact + ", so their g is given as 0" +
        (pairless.size() > 1 ? fmt::format(", as it is for {} more", pairless.size() - 1) : ""));
 }

@@ -47,6 +47,10 @@ class Labelling : Immovable {
   /// UsageError for two sets unless the spec is plain.
   bool use_two_sets(bool two);
 
+  /// Says how many atoms the frames have, and returns whether that changes the grouping. It does
+  /// once, if each atom has an RDF and no topology has told their number.
+  bool use_atoms(std::size_t atoms);
+
   /// Reads every frame to find all the species, and groups again.
   void find_all_species(const Frames& frames);
 

@@ -3,6 +3,7 @@
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <mutex>
 #include <utility>
 
 #include "gofr/core/error.hpp"
@@ -167,11 +168,12 @@ void BatchSlot::fill(std::size_t f, const Frames& frames) {
   const Cell counted = layout_.counted(cell);
   if (layout_.plane) project(room, *layout_.plane);
   buffer_.commit(f, counted, sizes);
+  if (layout_.cutoff) check_cutoff(counted, *layout_.cutoff);
   std::vector<Vec3f> samples;
   for (const std::int32_t site : sampled_sites(sizes)) samples.push_back(room[site]);
   frame.hash = hash_frame(cell, samples);
   // Of ranks that share a frame, the first takes all the listed pairs.
-  if (frame.sites && part_.index == 0) {
+  if (layout_.excludes && part_.index == 0) {
     count_listed(frame.sites->excluded.listed, room, counted, layout_.bins, excluded_);
   }
 }
@@ -185,8 +187,36 @@ bool BatchSlot::count_part(Batch batch, const BatchBuffer& hosts, Counts& counts
 }
 
 bool BatchSlot::count(const std::function<bool(double)>& proceed) {
-  if (!count_part(view(), buffer_, counts_, proceed)) return false;
-  return !layout_.excludes || count_clusters([&](double) { return proceed(1); });
+  if (!layout_.surface && !count_part(view(), buffer_, counts_, proceed)) return false;
+  if (layout_.excludes && !count_clusters([&](double) { return proceed(1); })) return false;
+  // Of ranks that share a frame, the first does all the searching.
+  return !layout_.searches() || part_.index > 0 || search_sites([&] { return !proceed(0); });
+}
+
+bool BatchSlot::search_sites(const std::function<bool()>& stopped) {
+  pool_.count_on_host([&] { searched_ = search_frames(Method::fast, stopped); });
+  const bool agrees = !verify_ || searched_ == search_frames(Method::plain, stopped);
+  if (stopped()) return false;
+  if (!agrees)
+    throw VerificationError("the search for neighbours differs from a trial of every pair");
+  return true;
+}
+
+std::vector<Searched> BatchSlot::search_frames(Method method,
+                                               const std::function<bool()>& stopped) const {
+  const Batch batch = buffer_.view();
+  std::vector<Searched> sums(layout_.pairs.size());
+  std::mutex mutex;
+  const auto add = [&](std::size_t histogram, const Searched& found) {
+    const std::scoped_lock lock(mutex);
+    sums[histogram] += found;
+  };
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, size_, [&](std::size_t f) {
+      search({batch, f, frames_[f].sites.get(), frames_[f].hash}, layout_, method, stopped, add);
+    });
+  });
+  return sums;
 }
 
 bool BatchSlot::count_clusters(const std::function<bool(double)>& proceed) {
@@ -223,7 +253,8 @@ Counted BatchSlot::take() {
                   std::vector<Counted::Frame>(size_),
                   {batch.ranges.begin(), batch.ranges.end()},
                   std::move(counts_),
-                  std::move(excluded_)};
+                  std::move(excluded_),
+                  std::move(searched_)};
   for (std::size_t f = 0; f < size_; ++f) {
     counted.frames[f] = {frames_[f].shape, frames_[f].hash, frames_[f].sites};
   }

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "gofr/runtime/device_batch.hpp"
+#include "gofr/runtime/searches.hpp"
 
 namespace gofr {
 
@@ -21,9 +22,11 @@ struct Counted {
   std::vector<Frame> frames;
   /// By frame, then by group.
   std::vector<AtomRange> ranges;
-  /// By histogram, then by bin. The excluded pairs are among the counts.
+  /// By histogram, then by bin. The excluded pairs are among the counts. A surface has neither.
   Counts counts;
   Counts excluded;
+  /// By histogram, if the layout has searches.
+  std::vector<Searched> searched;
   /// If it starts the range: the positions of its first frame's `scattered_sites`.
   std::vector<Vec3f> scattered;
 
@@ -51,7 +54,7 @@ class BatchSlot {
   /// Decodes, selects and fills the batch. Throws Error naming the earliest faulty frame.
   void decode(const Frames& frames, BusyClock& reading, BusyClock& allocating);
 
-  /// As `DevicePool::count`, for all pairs and then for the excluded ones.
+  /// As `DevicePool::count`, for all pairs and then for the excluded ones. Then it searches.
   bool count(const std::function<bool(double)>& proceed);
 
   /// Once it is counted. The slot is then free for another batch.
@@ -83,6 +86,9 @@ class BatchSlot {
   bool count_part(Batch batch, const BatchBuffer& hosts, Counts& counts,
                   const std::function<bool(double)>& proceed);
   bool count_clusters(const std::function<bool(double)>& proceed);
+  bool search_sites(const std::function<bool()>& stopped);
+  [[nodiscard]] std::vector<Searched> search_frames(Method method,
+                                                    const std::function<bool()>& stopped) const;
 
   const Layout& layout_;
   DevicePool& pool_;
@@ -100,6 +106,7 @@ class BatchSlot {
   BatchBuffer clusters_;
   Counts counts_;
   Counts excluded_;
+  std::vector<Searched> searched_;
 };
 
 /// How many frames a batch may have, however few atoms they hold.

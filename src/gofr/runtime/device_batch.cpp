@@ -54,8 +54,9 @@ DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t wor
 
 std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
+  if (!pool_.makes_batches() || layout_.plane || layout_.searches()) return 0;
   // Ranks that share a frame must fit the same grid to it, and so must all see its positions.
-  if (!pool_.makes_batches() || layout_.plane || frames.part.count > 1) return 0;
+  if (frames.part.count > 1) return 0;
   const std::optional<PackedReader> packed = frames.trajectory.fetch_packed(frames.range[place]);
   if (!packed && arrays.empty()) return 0;
   const std::size_t atoms = frames.shape(place).atoms;

@@ -94,6 +94,12 @@ bool DevicePool::count(std::size_t worker, const Batch& batch, std::span<std::ui
   return true;
 }
 
+void DevicePool::count_on_host(const std::function<void()>& work) {
+  const ProfileRange range("Search");
+  const BusyClock::Interval interval(counting_);
+  work();
+}
+
 std::string DevicePool::subject() const {
   return fmt::format("{} ({})", entry_.name, kernel_name(kernel_));
 }

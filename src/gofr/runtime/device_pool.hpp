@@ -51,6 +51,9 @@ class DevicePool {
   bool count(std::size_t worker, const Batch& batch, std::span<std::uint64_t> counts,
              const std::function<bool(double)>& proceed = {});
 
+  /// Runs counting that no backend does, under the same clock.
+  void count_on_host(const std::function<void()>& work);
+
   /// Throws VerificationError unless `counts` are the serial backend's for `batch`. Returns false
   /// instead if `proceed` says no, as it then must for good.
   bool verify(const Batch& batch, std::span<const std::uint64_t> counts,

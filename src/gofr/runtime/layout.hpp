@@ -14,6 +14,10 @@ struct Layout {
   std::vector<GroupPair> pairs{{0, 0}};
   bool excludes = false;
   std::optional<Plane> plane;
+  /// What the host's searches find for each histogram: the distances to a surface, in place of all
+  /// pairs; and each site's number of neighbours within a cutoff.
+  bool surface = false;
+  std::optional<double> cutoff;
 
   /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
   /// It is called from many threads. Without it, frames are decoded straight into the batch.
@@ -26,6 +30,8 @@ struct Layout {
   std::span<const std::int32_t> last_wanted;
   /// About what share of the N² / 2 pairs of all atoms the histograms count.
   double share_of_pairs = 1;
+
+  [[nodiscard]] bool searches() const { return surface || cutoff; }
 
   /// The cell that a frame's sites are counted in.
   [[nodiscard]] Cell counted(const Cell& cell) const {

@@ -11,6 +11,8 @@ namespace {
 
 // Up to here, a list costs each site at most 16 pairs. Most amino acids and solvents fit.
 constexpr std::size_t max_listed_sites = 32;
+// A histogram in a cluster's frame costs about as much as this many listed pairs, full or empty.
+constexpr std::size_t listed_pairs_per_histogram = 16;
 
 void check_room(std::uint64_t listed_pairs) {
   if (listed_pairs <= max_listed_pairs) return;
@@ -80,19 +82,29 @@ std::string Exclusion::name() const {
 class ExclusionFinder::Collector {
  public:
   Collector(const Sites& sites, std::span<const GroupPair> pairs)
-      : pairs_(pairs), groups_(sites.sizes.size()), histograms_(groups_ * groups_, -1) {
+      : pairs_(pairs), groups_(sites.sizes.size()), columns_(groups_, -1) {
     for (std::size_t g = 0; g < groups_; ++g) {
       group_of_.insert(group_of_.end(), sites.sizes[g], static_cast<std::int32_t>(g));
     }
-    for (std::size_t h = 0; h < pairs.size(); ++h) {
-      const auto [a, b] = pairs[h];
-      histograms_[a * groups_ + b] = histograms_[b * groups_ + a] = static_cast<std::int32_t>(h);
+    std::int32_t columns = 0;
+    for (const GroupPair pair : pairs) {
+      if (columns_[pair.b] < 0) columns_[pair.b] = columns++;
     }
+    histograms_.assign(groups_ * columns, -1);
+    for (std::int32_t h = 0; h < std::ssize(pairs); ++h)
+      histograms_[columns_[pairs[h].b] * groups_ + pairs[h].a] = h;
     found_.totals.resize(pairs.size());
   }
 
+  /// Whether a list of the pairs among so many sites is cheaper than a frame with every histogram.
+  [[nodiscard]] bool is_worth_listing(std::size_t sites) const {
+    return sites <= max_listed_sites ||
+           sites * sites / 2 <= listed_pairs_per_histogram * pairs_.size();
+  }
+
   void add_pair(std::int32_t a, std::int32_t b) {
-    const std::int32_t histogram = histograms_[group_of_[a] * groups_ + group_of_[b]];
+    const std::int32_t histogram = std::max(histogram_of(group_of_[a], group_of_[b]),
+                                            histogram_of(group_of_[b], group_of_[a]));
     if (histogram < 0) return;
     check_room(found_.listed.size() + 1);
     found_.listed.push_back({a, b, histogram});
@@ -124,6 +136,10 @@ class ExclusionFinder::Collector {
   ExcludedPairs take() { return std::move(found_); }
 
  private:
+  [[nodiscard]] std::int32_t histogram_of(std::int32_t a, std::int32_t b) const {
+    return columns_[b] < 0 ? -1 : histograms_[columns_[b] * groups_ + a];
+  }
+
   [[nodiscard]] std::vector<std::size_t> sizes_of(std::span<const std::int32_t> sites) const {
     std::vector<std::size_t> sizes(groups_);
     for (const std::int32_t site : sites) ++sizes[group_of_[site]];
@@ -132,6 +148,8 @@ class ExclusionFinder::Collector {
 
   std::span<const GroupPair> pairs_;
   std::size_t groups_;
+  /// Only the groups that come second in some histogram have a column, as few do among many.
+  std::vector<std::int32_t> columns_;
   std::vector<std::int32_t> histograms_;
   std::vector<std::int32_t> group_of_;
   ExcludedPairs found_;
@@ -166,7 +184,7 @@ void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) co
   if (list_all_) collector.check_room_for(by_unit);
   for (std::int32_t unit = 0; unit < by_unit.keys(); ++unit) {
     const std::span<const std::int32_t> own = by_unit[unit];
-    if (own.size() > max_listed_sites && !list_all_) {
+    if (!collector.is_worth_listing(own.size()) && !list_all_) {
       collector.add_cluster(own);
       continue;
     }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "gofr/core/error.hpp"
+
 namespace gofr {
 namespace {
 
@@ -18,6 +20,49 @@ Expression for_centres(Expression expression, Unit unit) {
   if (expression.kind == within || expression.kind == same) return expression;
   for (Expression& operand : expression.operands) operand = for_centres(std::move(operand), unit);
   return expression;
+}
+
+Sites split_first_group(Sites sites, const Split& split) {
+  if (split.group_of.empty()) return sites;
+  std::vector<std::size_t> sizes(split.groups);
+  const auto group = [&](std::int32_t site) { return split.group_of[sites.atoms[site]]; };
+  std::vector<std::int32_t> order(sites.atoms.size());
+  std::iota(order.begin(), order.end(), 0);
+  const std::span first = std::span(order).first(sites.sizes.front());
+  for (const std::int32_t site : first) {
+    if (group(site) < 0) {
+      throw Error(compose(
+          "{} selects an atom that it could not in the first frame, so {} has no RDF for it",
+          option("ref"), option("each")));
+    }
+    ++sizes[group(site)];
+  }
+  std::ranges::stable_sort(first, {}, group);
+  sizes.insert(sizes.end(), sites.sizes.begin() + 1, sites.sizes.end());
+
+  Sites sorted{std::move(sizes)};
+  std::vector<Buckets::Entry> members;
+  for (const std::int32_t site : order) {
+    for (const std::int32_t atom : sites.members[site])
+      members.push_back({static_cast<std::int32_t>(sorted.atoms.size()), atom});
+    sorted.atoms.push_back(sites.atoms[site]);
+  }
+  sorted.members = Buckets(members);
+  return sorted;
+}
+
+LeftOut index_left_out(const Sites& sites, std::span<const SitePair> listed) {
+  std::vector<Buckets::Entry> entries;
+  for (const SitePair& pair : listed)
+    entries.insert(entries.end(), {{pair.a, pair.b}, {pair.b, pair.a}});
+  std::ranges::sort(entries, {}, &Buckets::Entry::value);
+  LeftOut left_out{Buckets(entries)};
+  const std::vector<Cluster>& clusters = sites.excluded.clusters;
+  if (!clusters.empty()) left_out.clusters.assign(sites.atoms.size(), -1);
+  for (std::int32_t c = 0; c < std::ssize(clusters); ++c) {
+    for (const std::int32_t site : clusters[c].sites) left_out.clusters[site] = c;
+  }
+  return left_out;
 }
 
 }  // namespace
@@ -38,7 +83,8 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
     }
   }
   Sites largest = sort_into_groups(candidates);
-  largest_sizes_ = largest.sizes;
+  largest_sizes_ = recipe.split.group_of.empty() ? largest.sizes
+                                                 : split_first_group(largest, recipe.split).sizes;
   if (centres_) centres_->link(largest, topology);
 
   SiteRecipe centres;
@@ -122,32 +168,45 @@ Sites Selector::sort_into_groups(std::span<const Mask> masks) const {
 }
 
 std::shared_ptr<const Sites> Selector::with_pairs(Sites sites) const {
-  for (const GroupPair pair : recipe_.pairs) {
-    sites.self_pairs.push_back(pair.a == pair.b ? 0 : in_both(sites, pair));
-  }
+  sites = split_first_group(std::move(sites), recipe_.split);
+  const std::vector<SitePair> twins = in_both(sites);
+  sites.self_pairs.resize(recipe_.pairs.size());
+  for (const SitePair& pair : twins) ++sites.self_pairs[pair.histogram];
   if (exclusions_) sites.excluded = exclusions_->find(sites, recipe_.pairs);
+  if (recipe_.searches)
+    sites.left_out = index_left_out(sites, exclusions_ ? sites.excluded.listed : twins);
   return std::make_shared<const Sites>(std::move(sites));
 }
 
 // Each group is in the order of its atoms, or of its units, so one walk along both finds them. Two
 // centres are the same site only if they are of the same atoms.
-std::uint64_t Selector::in_both(const Sites& sites, GroupPair pair) const {
-  const auto start = [&](std::int32_t group) {
-    return static_cast<std::int32_t>(std::reduce(sites.sizes.begin(), sites.sizes.begin() + group));
-  };
-  const auto key = [&](std::int32_t site) {
-    return centres_ ? centres_->unit_of(sites.atoms[site]) : sites.atoms[site];
-  };
-  std::uint64_t count = 0;
-  const std::int32_t a_end = start(pair.a + 1);
-  const std::int32_t b_end = start(pair.b + 1);
-  for (std::int32_t a = start(pair.a), b = start(pair.b); a < a_end && b < b_end;) {
-    const auto order = key(a) <=> key(b);
-    if (std::is_eq(order) && std::ranges::equal(sites.members[a], sites.members[b])) ++count;
-    if (std::is_lteq(order)) ++a;
-    if (std::is_gteq(order)) ++b;
+std::vector<SitePair> Selector::in_both(const Sites& sites) const {
+  std::vector<std::int32_t> starts{0};
+  for (const std::size_t size : sites.sizes)
+    starts.push_back(starts.back() + static_cast<std::int32_t>(size));
+  const auto key = [&](std::int32_t atom) { return centres_ ? centres_->unit_of(atom) : atom; };
+  const std::vector<std::int32_t>& atoms = sites.atoms;
+  std::vector<SitePair> twins;
+  for (std::int32_t h = 0; h < std::ssize(recipe_.pairs); ++h) {
+    const GroupPair pair = recipe_.pairs[h];
+    const std::int32_t a_end = starts[pair.a + 1];
+    const std::int32_t b_end = starts[pair.b + 1];
+    std::int32_t a = starts[pair.a];
+    if (pair.a == pair.b || a == a_end) continue;
+    // The walk of a small group would otherwise start with most of the other.
+    auto b = static_cast<std::int32_t>(std::ranges::lower_bound(atoms.begin() + starts[pair.b],
+                                                                atoms.begin() + b_end,
+                                                                key(atoms[a]), {}, key) -
+                                       atoms.begin());
+    while (a < a_end && b < b_end) {
+      const auto order = key(atoms[a]) <=> key(atoms[b]);
+      if (std::is_eq(order) && std::ranges::equal(sites.members[a], sites.members[b]))
+        twins.push_back({a, b, h});
+      if (std::is_lteq(order)) ++a;
+      if (std::is_gteq(order)) ++b;
+    }
   }
-  return count;
+  return twins;
 }
 
 }  // namespace gofr

@@ -12,9 +12,16 @@
 
 namespace gofr {
 
+/// Cuts the first selection into a group for each of its atoms, residues or molecules.
+struct Split {
+  /// For each atom, its group or −1. Empty if there is no split.
+  std::vector<std::int32_t> group_of;
+  std::int32_t groups = 1;
+};
+
 /// What to pick from each frame, whatever its topology.
 struct Recipe {
-  /// One for each group.
+  /// One for each group, but for the `split` of the first.
   std::vector<Expression> groups{1};
   /// One for each histogram.
   std::vector<GroupPair> pairs{{0, 0}};
@@ -24,6 +31,9 @@ struct Recipe {
   /// Every excluded pair is to be listed, as there is no backend to count large molecules with.
   bool list_all = false;
   Weights weights = Weights::mass;
+  Split split;
+  /// The neighbours of single sites are searched for, too.
+  bool searches = false;
 };
 
 /// Its const members may be called from many threads at once.
@@ -57,7 +67,7 @@ class Selector {
                                                       const Cell& cell) const;
   [[nodiscard]] Sites sort_into_groups(std::span<const Mask> masks) const;
   [[nodiscard]] std::shared_ptr<const Sites> with_pairs(Sites sites) const;
-  [[nodiscard]] std::uint64_t in_both(const Sites& sites, GroupPair pair) const;
+  [[nodiscard]] std::vector<SitePair> in_both(const Sites& sites) const;
 
   const Recipe& recipe_;
   std::vector<Selection> selections_;

@@ -1,6 +1,7 @@
 // The points of one frame that are counted, atoms or centres of mass, sorted into groups.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "gofr/core/batch_maker.hpp"
@@ -23,6 +24,23 @@ struct ExcludedPairs {
   std::vector<std::uint64_t> totals;
 };
 
+/// The same pairs and the self pairs, for a search that asks about one pair at a time.
+struct LeftOut {
+  /// For each site, those that it is listed with, ascending.
+  Buckets partners;
+  /// For each site, the number of its cluster or −1. Empty if there are none.
+  std::vector<std::int32_t> clusters;
+
+  [[nodiscard]] bool in_cluster(std::int32_t site) const {
+    return !clusters.empty() && clusters[site] >= 0;
+  }
+
+  [[nodiscard]] bool has(std::int32_t a, std::int32_t b) const {
+    return a == b || (in_cluster(a) && clusters[a] == clusters[b]) ||
+           std::ranges::binary_search(partners[a], b);
+  }
+};
+
 /// Sites are numbered by group, then by atom. An atom that two groups hold is a site in each.
 struct Sites {
   /// For each group.
@@ -36,6 +54,8 @@ struct Sites {
   std::vector<std::uint64_t> self_pairs;
   /// If anything is excluded, the self pairs are among these.
   ExcludedPairs excluded;
+  /// Empty unless the recipe has searches.
+  LeftOut left_out;
 };
 
 }  // namespace gofr

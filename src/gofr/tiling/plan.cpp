@@ -11,6 +11,9 @@ namespace {
 // Layers in the length of a tile. More trim a run's ends better, but cost more to scan.
 constexpr double layers_per_tile = 8;
 
+constexpr std::int32_t many_groups = 12;
+constexpr std::int32_t tiny_ratio = 32;
+
 /// The side of a cube that holds `share` of a box, where the box may be thinner than the cube.
 double cube_side(Vec3d box, double share) {
   std::array sides{box.x, box.y, box.z};
@@ -103,14 +106,20 @@ void Plan::make_grids(const Batch& batch) {
 
 void Plan::make_sweeps(const Batch& batch, const Tuning& tuning) {
   sweeps_.clear();
+  const std::vector<std::int32_t> meetings = batch.pairs_by_group();
   std::int64_t slots = 0;
   for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
     for (std::size_t f = 0; f < batch.frames.size(); ++f) {
       std::int32_t tiled = grid_index_[f * batch.groups + batch.pairs[p].a];
       std::int32_t other = grid_index_[f * batch.groups + batch.pairs[p].b];
       if (tiled < 0 || other < 0) continue;
-      // The larger group has the more compact tiles.
       if (grids_[tiled].atoms.size < grids_[other].atoms.size) std::swap(tiled, other);
+      // The larger group has the more compact tiles. But where it meets many tiny groups, such as
+      // a protein's residues, most of its tiles would look for each of those in vain.
+      const bool has_many =
+          std::max(meetings[batch.pairs[p].a], meetings[batch.pairs[p].b]) >= many_groups;
+      if (has_many && grids_[other].atoms.size <= grids_[tiled].atoms.size / tiny_ratio)
+        std::swap(tiled, other);
       sweeps_.push_back({static_cast<std::int32_t>(p), tiled, other, 1, 0});
       slots += tile_slots(grids_[tiled], tile_size_);
     }
