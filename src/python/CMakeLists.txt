@@ -1,6 +1,7 @@
 # The extension module gofr._core, which pip builds through scikit-build-core.
 find_package(nanobind CONFIG REQUIRED)
-nanobind_add_module(gofr_python NB_SUPPRESS_WARNINGS module.cpp results.cpp background.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+nanobind_add_module(gofr_python NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(gofr_python PROPERTIES OUTPUT_NAME _core)
 target_link_libraries(gofr_python PRIVATE gofr_job gofr_options)
 # Another module in the process may hold its own fmt or CUDA runtime.

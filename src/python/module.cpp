@@ -10,10 +10,12 @@
 #include <tbb/global_control.h>
 
 #include "background.hpp"
+#include "conversions.hpp"
 #include "gofr/formats/formats.hpp"
 #include "gofr/output/build_info.hpp"
 #include "gofr/runtime/registry.hpp"
 #include "gofr/trajectory/array_trajectory.hpp"
+#include "held.hpp"
 #include "messages.hpp"
 #include "results.hpp"
 
@@ -26,8 +28,8 @@ namespace nb = nanobind;
 using Keywords = std::map<std::string, nb::list>;
 /// By atom and axis, or by frame, atom and axis; on the host or on a GPU.
 using Positions = nb::ndarray<nb::ro>;
-/// For each cell, three vectors, or three lengths and three angles.
-using Cells = nb::ndarray<const double, nb::shape<-1, -1, 3>, nb::device::cpu>;
+/// The atoms of each group, by its name.
+using Groups = std::map<std::string, std::vector<std::int32_t>>;
 
 Value value_of(nb::handle item) {
   if (nb::isinstance<nb::bool_>(item)) return nb::cast<bool>(item);
@@ -48,48 +50,8 @@ Job job_of(const Keywords& keywords) {
   return job;
 }
 
-template <class Visit>
-void for_each_column(Topology& topology, const Visit& visit) {
-  visit("atoms", topology.atoms);
-  visit("names", topology.names);
-  visit("types", topology.types);
-  visit("elements", topology.elements);
-  visit("masses", topology.masses);
-  visit("residue_names", topology.residue_names);
-  visit("residue_numbers", topology.residue_numbers);
-  visit("insertion_codes", topology.insertion_codes);
-  visit("chains", topology.chains);
-  visit("segments", topology.segments);
-  visit("residues", topology.residues);
-  visit("molecules", topology.molecules);
-  visit("bonds", topology.bonds);
-  visit("has_bonds", topology.has_bonds);
-  visit("elements_guessed", topology.elements_guessed);
-  visit("masses_guessed", topology.masses_guessed);
-  visit("warnings", topology.warnings);
-}
-
-nb::dict read_columns(const std::filesystem::path& path) {
-  Topology topology = read_topology(path);
-  nb::dict columns;
-  for_each_column(topology, [&](const char* name, const auto& column) { columns[name] = column; });
-  return columns;
-}
-
 Atoms atoms_of(const std::optional<nb::dict>& columns) {
-  if (!columns) return {};
-  Topology topology;
-  for_each_column(topology, [&](const char* name, auto& column) {
-    if (columns->contains(name) && !nb::try_cast((*columns)[name], column)) {
-      throw UsageError(compose("{} has {} of a wrong kind or shape", option("topology"), name));
-    }
-  });
-  return {from_columns(std::move(topology)), {}, true};
-}
-
-Cell cell_at(const Cells& cells, std::size_t i) {
-  const auto row = [&](int j) { return Vec3d{cells(i, j, 0), cells(i, j, 1), cells(i, j, 2)}; };
-  return cells.shape(1) == 2 ? checked_cell(row(0), row(1)) : Cell{{row(0), row(1), row(2)}};
+  return columns ? Atoms{topology_of(*columns), {}, true} : Atoms();
 }
 
 /// A lone frame stands for any number.
@@ -109,11 +71,19 @@ PositionArray view_of(const Positions& positions) {
           on_host ? host_device : positions.device_id()};
 }
 
-Result compute_files(std::vector<std::filesystem::path> files, const Keywords& keywords,
-                     const std::optional<Cells>& cell, nb::handle progress, nb::handle warn) {
+/// `trajectory` is a list of files, or a gofr._held.Frames.
+Result compute_job(nb::handle trajectory, const Keywords& keywords,
+                   const std::optional<Cells>& cell, const std::optional<nb::dict>& columns,
+                   const Groups& groups, nb::handle progress, nb::handle warn) {
   Job job = job_of(keywords);
-  job.files = std::move(files);
+  if (nb::isinstance<nb::list>(trajectory)) {
+    job.files = nb::cast<std::vector<std::filesystem::path>>(trajectory);
+  } else {
+    job.held = held_trajectory(trajectory);
+  }
   if (cell) job.cell = cell_at(*cell, 0);
+  if (columns) job.columns = topology_of(*columns);
+  for (const auto& [name, atoms] : groups) job.groups.push_back({name, atoms});
   Result result;
   run_in_background([&](const JobCallbacks& callbacks) { result = compute(job, callbacks); },
                     progress, warn);
@@ -192,9 +162,10 @@ NB_MODULE(_core, module) {
       .def("state", &Accumulator::state, nb::rv_policy::copy)
       .def("counts_from_0",
            [](const Accumulator& a) { return to_array(a.state().total().counts); });
-  module.def("compute", compute_files, "files"_a, "keywords"_a, "cell"_a.none(), "progress"_a,
-             "warn"_a);
-  module.def("read_columns", read_columns);
+  module.def("compute", compute_job, "trajectory"_a, "keywords"_a, "cell"_a.none(),
+             "columns"_a.none(), "groups"_a, "progress"_a, "warn"_a);
+  module.def("read_columns",
+             [](const std::filesystem::path& path) { return to_columns(read_topology(path)); });
   module.def("allows",
              [](const Cells& cell, double rmax) { return cell_at(cell, 0).allows(rmax); });
   module.def("backends", backends);

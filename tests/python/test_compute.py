@@ -39,7 +39,8 @@ def test_compute_has_a_keyword_for_every_option():
         for name in re.findall(r"^\s+(?:-\w,\s*)?--([a-z-]+)", described, re.M)
     }
     keywords = inspect.signature(gofr.compute).parameters.keys() - {"trajectory", "progress"}
-    assert keywords == names - {"help", "version", "output", "resume", "save_every"}
+    of_outputs = {"output", "plot", "quiet", "sketch", "resume", "save_every"}
+    assert keywords == names - {"help", "version"} - of_outputs
 
 
 def test_a_cell_file_gives_cells_and_times(tmp_path):
@@ -97,11 +98,13 @@ def test_compute_gives_the_command_s_result(keywords, options):
     assert stored("python.json") == expected
     for name in ("r", "edges", "q", "frames", "complete", "backend", "device"):
         assert np.array_equal(getattr(result, name), expected.get(name)), name
+    shared = expected | {"unit": expected["units"]["length"], "dimensions": 3}
     for rdf, fields in zip(result.rdfs, expected["rdfs"], strict=True):
-        for name, value in vars(rdf).items():
+        for name in vars(rdf).keys() - {"label"}:
+            value = getattr(rdf, name)
             value = vars(value) if isinstance(value, gofr.Shell) else value
             plain = json.dumps(value, default=np.ndarray.tolist).replace("NaN", "null")
-            assert json.loads(plain) == fields.get(name), name
+            assert json.loads(plain) == (shared | fields).get(name), name
 
 
 @pytest.mark.parametrize("name", ["info", "-o", "[a,b].xtc", "Å b.xtc", os.fsdecode(b"\xff.xtc")])

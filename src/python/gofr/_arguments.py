@@ -91,14 +91,14 @@ def existing(path: Path) -> bytes:
     return os.fsencode(path)
 
 
-def existing_files(paths: Path | Iterable[Path]) -> list[bytes]:
-    files = [existing(_path("trajectory", path)) for path in several(paths)]
+def existing_files(paths: Iterable[Path]) -> list[bytes]:
+    files = [existing(path) for path in paths]
     if not files:
         raise UsageError("there is no trajectory: the list of files is empty")
     return files
 
 
-def _real_array(values: ArrayLike, name: str) -> NDArray[Any]:
+def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
     if np.ma.is_masked(values):
         raise UsageError(f"{name} has masked values; leave those out")
     try:
@@ -130,15 +130,20 @@ class DeviceFrames:
 
 def _check_shape(shape: tuple[int, ...], name: str) -> None:
     if len(shape) not in (2, 3) or shape[-1] != 3:
-        raise UsageError(f"{name} must have the shape (N, 3) or (F, N, 3), not {shape}")
+        flat = "; with plane='xy', arrays on the host may have two axes" * (shape[-1:] == (2,))
+        raise UsageError(f"{name} must have the shape (N, 3) or (F, N, 3), not {shape}{flat}")
+
+
+def is_on_gpu(array: object) -> bool:
+    where = getattr(array, "__dlpack_device__", None)
+    return bool(where and not isinstance(array, np.ndarray) and int(where()[0]) in _DEFAULT_STREAMS)
 
 
 def frames_of(positions: ArrayLike, name: str) -> Positions | DeviceFrames:
     """As (F, N, 3). Native float32 and float64 are not copied, whatever their strides."""
-    where = getattr(positions, "__dlpack_device__", None)
-    if where and not isinstance(positions, np.ndarray) and int(where()[0]) in _DEFAULT_STREAMS:
+    if is_on_gpu(positions):
         return DeviceFrames(positions, name)
-    array = _real_array(positions, name)
+    array = real_array(positions, name)
     _check_shape(array.shape, name)
     if array.dtype not in (np.float32, np.float64) or not array.flags.aligned:
         # What overflows becomes infinite, and is refused with its frame.
@@ -151,7 +156,7 @@ def cells_of(cell: ArrayLike, frames: int) -> Floats:
     """One cell, or one a frame: each as three vectors, or as a row of lengths and one of angles."""
     if cell is None:
         raise UsageError("there is no cell, which g(r) needs")
-    array = _real_array(cell, "cell").astype(np.float64, order="C")
+    array = real_array(cell, "cell").astype(np.float64, order="C")
     if array.shape == (9,):
         array = array.reshape(1, 3, 3)
     shape = array.shape

@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Path, TypeNames, cells_of, existing, existing_files, options
+from ._arguments import Path, TypeNames, cells_of, columns_of, existing, existing_files, options
+from ._errors import UsageError
+from ._held import Frames, frames_or_files
+from ._indices import Groups
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
@@ -15,9 +18,9 @@ _NO_OPTIONS = ("trajectory", "cell", "progress")
 
 
 def compute(
-    trajectory: Path | Iterable[Path],
+    trajectory: Path | Iterable[Path] | Any,
     *,
-    topology: Path | None = None,
+    topology: Path | Mapping[str, ArrayLike] | None = None,
     index: Path | None = None,
     format: str | None = None,
     start: int | None = None,
@@ -30,8 +33,8 @@ def compute(
     unit: Literal["A", "nm", "bohr", "lj"] | None = None,
     cell: ArrayLike | Path | None = None,
     types: TypeNames | None = None,
-    ref: str = "all",
-    sel: str | Sequence[str] | None = None,
+    ref: str | ArrayLike = "all",
+    sel: str | ArrayLike | Sequence[str | ArrayLike] | None = None,
     partials: Literal["name", "type", "element", "resname"] | None = None,
     exclude: str | None = None,
     com: Literal["residue", "molecule"] | None = None,
@@ -68,8 +71,10 @@ def compute(
     Other threads run meanwhile, and Ctrl-C stops it. Lengths are in Å.
 
     Args:
-        trajectory: A file, or several that are read as one.
-        topology: A file with names, residues, masses and bonds. By default the trajectory's own.
+        trajectory: A file, or several that are read as one. Or an MDAnalysis Universe or group, an
+            mdtraj Trajectory, or ASE Atoms: one, a list, or an ase.io.Trajectory.
+        topology: A file with names, residues, masses and bonds, or columns as for `gofr.RDF`. By
+            default the trajectory's own.
         index: A GROMACS index file, for selections with `group NAME`.
         format: The trajectory's format. By default it is told from the content.
         start: The first frame, from 0. With `stop` and `step`, it works as in a slice.
@@ -83,8 +88,8 @@ def compute(
         cell: Replaces every frame's cell: lengths, lengths and angles, or three vectors, as 3x3 by
             rows or as nine numbers. Or CP2K's .cell file, with a row for each frame.
         types: Names and elements for numbered types, as {1: "Si", 2: "O"} or "1=Si,2=O".
-        ref: Selects the centres, as in "resname NA".
-        sel: Selects the neighbours; a list gives one RDF each. By default the same as `ref`.
+        ref: Selects the centres, as in "resname NA". Or their indices, or an MDAnalysis group.
+        sel: The neighbours, likewise; a list of such gives one RDF each. By default `ref`.
         partials: Gives one RDF for each pair of species within `ref`.
         exclude: Leaves out pairs within a "residue" or a "molecule", or up to "bonds:N" apart.
         com: Counts the centre of mass of the selected atoms of each.
@@ -122,7 +127,10 @@ def compute(
         gofr.Error: The options or the data are bad, or the backend fails.
     """
     given = {name: value for name, value in locals().items() if name not in _NO_OPTIONS}
-    for path in (topology, index):
+    columns = columns_of(topology) if isinstance(topology, Mapping) else None
+    if columns is not None:
+        given["topology"] = None
+    for path in (given["topology"], index):
         if path is not None:
             existing(path)
     cells = None
@@ -130,7 +138,17 @@ def compute(
         given["cell"] = existing(cell)
     elif cell is not None:
         cells = cells_of(cell, 1)
-    with reporter(progress) as report:
-        return Result(
-            _core.compute(existing_files(trajectory), options(given), cells, report, warn)
-        )
+    found = frames_or_files(trajectory)
+    source = found if isinstance(found, Frames) else existing_files(found)
+    if isinstance(source, Frames) and format is not None:
+        raise UsageError(f"format= is for files, and {source.name} is none")
+    groups = Groups(source)
+    given.update(ref=groups.selection("ref", ref), sel=groups.selections("sel", sel))
+    try:
+        with reporter(progress) as report:
+            return Result(
+                _core.compute(source, options(given), cells, columns, groups.by_name, report, warn)
+            )
+    finally:
+        if isinstance(source, Frames):
+            source.close()

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Keywords
+from ._held import Frames
 
 version: str
 
@@ -54,9 +55,11 @@ class Accumulator:
     def counts_from_0(self) -> NDArray[np.int64]: ...
 
 def compute(
-    files: Sequence[bytes],
+    trajectory: list[bytes] | Frames,
     keywords: Keywords,
     cell: NDArray[np.float64] | None,
+    columns: dict[str, Any] | None,
+    groups: dict[str, list[int]],
     progress: Callable[[float, int], object],
     warn: Callable[[str], object],
 ) -> Result: ...

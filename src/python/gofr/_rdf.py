@@ -25,6 +25,7 @@ from ._arguments import (
     options,
 )
 from ._errors import Error, InputWarning, UsageError
+from ._flat import has_two_axes, lifted, lifted_cells
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
@@ -58,6 +59,10 @@ def _are_one_set(first: _Frames, second: _Frames) -> bool:
         and np.array_equal(first[0, 0], second[0, 0])
         and np.array_equal(first, second)
     )
+
+
+def _count_frames(first: _Frames, second: _Frames | None) -> int:
+    return len(second) if second is not None and len(first) == 1 else len(first)
 
 
 class RDF:
@@ -158,9 +163,11 @@ class RDF:
         Args:
             positions: One frame as (N, 3), or several as (F, N, 3), of any real type and layout.
                 They are rounded to float32, and need not lie inside the cell. An array of CuPy,
-                PyTorch or JAX stays on its GPU, and must be float32 or float64.
+                PyTorch or JAX stays on its GPU, and must be float32 or float64. With plane="xy",
+                an array on the host may also be (N, 2) or (F, N, 2).
             cell: Three lengths; those and three angles in degrees; or three vectors as the rows of
-                a 3x3 array. With a leading axis of F, each frame has its own.
+                a 3x3 array. With a leading axis of F, each frame has its own. In two dimensions:
+                two lengths, those and an angle, or a 2x2 array.
             others: The neighbours of `positions`, as (M, 3) or (F, M, 3), with no atom in common.
                 Either every call has them, or none. A lone frame of either set goes with every
                 frame of the other.
@@ -171,12 +178,19 @@ class RDF:
             TypeError: An array does not hold real numbers.
             gofr.Error: A shape or a value is bad, or the backend fails.
         """
+        given_twice, flat = others is positions, False
+        if self._keywords.get("plane") == [b"xy"]:
+            positions, flat = lifted(positions, "positions")
+            others = None if others is None else lifted(others, "others")[0]
+            flat = flat or has_two_axes(cell)
         first = frames_of(positions, "positions")
         second = None if others is None else frames_of(others, "others")
-        if second is not None and (others is positions or _are_one_set(first, second)):
+        if second is not None and (given_twice or _are_one_set(first, second)):
             raise UsageError("for a set against itself, leave out others=")
         if second is not None and len(second) != len(first) and 1 not in (len(first), len(second)):
             raise UsageError(f"positions has {len(first)} frames, but others has {len(second)}")
+        if flat:
+            cell, periodic = lifted_cells(cell, periodic, _count_frames(first, second))
         self._add(first, cell, second, periodic=periodic, progress=progress)
 
     def _add(
@@ -188,7 +202,7 @@ class RDF:
         periodic: bool | Sequence[bool],
         progress: Progress,
     ) -> None:
-        frames = len(second) if second is not None and len(first) == 1 else len(first)
+        frames = _count_frames(first, second)
         given = [first] if second is None else [first, second]
         sets = [one.capsule() if isinstance(one, DeviceFrames) else one for one in given]
         cells = cells_of(cell, frames)

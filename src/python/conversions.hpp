@@ -1,0 +1,23 @@
+// Topologies and cells as they cross between Python and the library.
+#pragma once
+
+#include <nanobind/nanobind.h>
+#include <nanobind/ndarray.h>
+
+#include "gofr/core/cell.hpp"
+#include "gofr/topology/topology.hpp"
+
+namespace gofr::python {
+
+/// For each cell, three vectors, or three lengths and three angles.
+using Cells = nanobind::ndarray<const double, nanobind::shape<-1, -1, 3>, nanobind::device::cpu>;
+
+/// Throws UsageError for lengths or angles that no cell has.
+Cell cell_at(const Cells& cells, std::size_t i);
+
+nanobind::dict to_columns(Topology topology);
+
+/// Throws UsageError if the columns do not fit together.
+Topology topology_of(const nanobind::dict& columns);
+
+}  // namespace gofr::python

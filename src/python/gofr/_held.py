@@ -1,0 +1,294 @@
+"""The objects of MDAnalysis, mdtraj and ASE, as frames that a job reads one at a time.
+
+None of those packages is imported: whoever holds such an object has done that.
+"""
+
+import os
+import sys
+import warnings
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ._arguments import Floats, Path, several
+from ._errors import UsageError
+
+Columns = dict[str, Any]
+
+
+class Info(NamedTuple):
+    """What a job wants to know of a frame before it counts any. Lengths are in Å, times in ps."""
+
+    atoms: int
+    # As `cells_of` gives one.
+    cell: Floats | None
+    periodic: Sequence[bool] = (True, True, True)
+    time: float | None = None
+
+
+class Frames(ABC):
+    """What the library calls, from a thread of its own, one call at a time."""
+
+    package: str
+    # For messages and result files.
+    name: str
+    # From the package's unit to Å.
+    length_factor = 1.0
+    atoms_may_change = False
+
+    @abstractmethod
+    def __len__(self) -> int: ...
+
+    @abstractmethod
+    def info(self, frame: int) -> Info: ...
+
+    @abstractmethod
+    def positions(self, frame: int) -> NDArray[np.float32]: ...
+
+    @abstractmethod
+    def columns(self, frame: int) -> Columns: ...
+
+    def changed_columns(self, frame: int) -> Columns | None:
+        """Those of a frame whose atoms differ from the first frame's."""
+        return None
+
+    def close(self) -> None:  # noqa: B027 (most have nothing to undo)
+        """Leaves the object as it was found."""
+
+
+def _is(value: object, module: str, *names: str) -> bool:
+    return any(isinstance(value, getattr(sys.modules.get(module), name, ())) for name in names)
+
+
+def is_group(value: object) -> bool:
+    """Whether it is MDAnalysis's group of atoms, of residues or of segments."""
+    return _is(value, "MDAnalysis.core.groups", "GroupBase")
+
+
+def _fixed_atoms(group: Any) -> Any:
+    if _is(group, "MDAnalysis.core.groups", "UpdatingAtomGroup"):
+        raise UsageError(
+            "an updating AtomGroup is not followed from frame to frame; give its condition as "
+            "text, as in ref='name OW and within 5 of protein', or use gofr.mdanalysis.InterRDF"
+        )
+    return group.atoms
+
+
+def _lists_all(bonds: NDArray[np.intp], residues: ArrayLike, masses: ArrayLike) -> bool:
+    """Whether each atom with mass has a bond, but for those that are a residue by themselves.
+
+    These packages may list the bonds of some residues only, as a PDB file does, and do not say so.
+    """
+    needs_bond = (np.bincount(residues)[np.asarray(residues)] > 1) & (np.asarray(masses) > 0)
+    needs_bond[bonds.ravel()] = False
+    return len(bonds) > 0 and not needs_bond.any()
+
+
+class MDAnalysisFrames(Frames):
+    package = "MDAnalysis"
+    _ATTRIBUTES = (
+        ("names", "names", str),
+        ("types", "types", str),
+        ("elements", "elements", str),
+        ("masses", "masses", float),
+        ("residue_names", "resnames", str),
+        ("residue_numbers", "resids", int),
+        ("chains", "chainIDs", str),
+        ("segments", "segids", str),
+        ("residues", "resindices", int),
+        ("molecules", "molnums", int),
+    )
+
+    def __init__(self, held: Any) -> None:
+        self.name = f"<MDAnalysis {type(held).__name__}>"
+        self._atoms = _fixed_atoms(held)
+        if len(self._atoms) == 0 or not self._atoms.isunique:
+            raise UsageError(f"{self.name} must have some atoms, and each only once")
+        if not hasattr(held.universe, "trajectory"):
+            raise UsageError(f"{self.name} has no positions; give it some with load_new")
+        self._reader = held.universe.trajectory
+        self._found_at = self._reader.ts.frame
+        # Where a file has no times, MDAnalysis warns, and makes some up.
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            self._reader.ts.time  # noqa: B018
+        self._timed = not caught
+
+    def __len__(self) -> int:
+        return len(self._reader)
+
+    def info(self, frame: int) -> Info:
+        step = self._reader[frame]
+        box = step.dimensions
+        cell = None if box is None else np.asarray(box, np.float64).reshape(1, 2, 3)
+        return Info(len(self._atoms), cell, time=float(step.time) if self._timed else None)
+
+    def positions(self, frame: int) -> NDArray[np.float32]:
+        return np.asarray(self._reader[frame].positions[self._atoms.ix], np.float32)
+
+    def columns(self, frame: int) -> Columns:
+        atoms = self._atoms
+        columns: Columns = {
+            ours: np.asarray(getattr(atoms, theirs), kind).tolist()
+            for ours, theirs, kind in self._ATTRIBUTES
+            if hasattr(atoms, theirs)
+        }
+        if hasattr(atoms, "icodes"):
+            columns["insertion_codes"] = [code[:1] or " " for code in atoms.icodes]
+        if not hasattr(atoms.universe, "bonds") or len(atoms.universe.bonds) == 0:
+            return columns
+        everything, all_bonds = atoms.universe.atoms, atoms.universe.bonds.indices
+        whole = _lists_all(all_bonds, everything.resindices, getattr(everything, "masses", 1))
+        bonds = self._places()[all_bonds]
+        # A group's atoms may be joined through atoms that it lacks.
+        if whole and "molecules" not in columns and len(atoms) < len(everything):
+            columns["molecules"] = atoms.fragindices.tolist()
+        return columns | {"bonds": bonds[(bonds >= 0).all(axis=1)].tolist(), "has_bonds": whole}
+
+    def indices_of(self, group: Any, name: str) -> NDArray[np.intp]:
+        if group.universe is not self._atoms.universe:
+            raise UsageError(f"{name}= is a group of another universe than the trajectory")
+        places = self._places()[_fixed_atoms(group).ix]
+        if (places < 0).any():
+            raise UsageError(f"{name}= has atoms that {self.name} lacks; give the whole universe")
+        return np.asarray(places)
+
+    def close(self) -> None:
+        if self._reader.ts.frame != self._found_at:
+            self._reader[self._found_at]
+
+    def _places(self) -> NDArray[np.intp]:
+        """For each atom of the universe, its place in the group, or -1."""
+        places = np.full(len(self._atoms.universe.atoms), -1, np.intp)
+        places[self._atoms.ix] = np.arange(len(self._atoms))
+        return places
+
+
+class MdtrajFrames(Frames):
+    package = "mdtraj"
+    name = "<mdtraj Trajectory>"
+    length_factor = 10.0
+
+    def __init__(self, held: Any) -> None:
+        self._held = held
+
+    def __len__(self) -> int:
+        return int(self._held.n_frames)
+
+    def info(self, frame: int) -> Info:
+        held, cell = self._held, None
+        if held.unitcell_lengths is not None:
+            rows = [held.unitcell_lengths[frame], held.unitcell_angles[frame]]
+            cell = np.array([rows], np.float64) * [[self.length_factor], [1]]
+        return Info(held.n_atoms, cell, time=float(held.time[frame]))
+
+    def positions(self, frame: int) -> NDArray[np.float32]:
+        return np.asarray(self._held.xyz[frame] * np.float32(self.length_factor), np.float32)
+
+    def columns(self, frame: int) -> Columns:
+        topology = self._held.topology
+        if topology is None:
+            return {"atoms": self._held.n_atoms}
+        atoms = list(topology.atoms)
+        masses = [0.0 if atom.element is None else atom.element.mass for atom in atoms]
+        residues = [atom.residue.index for atom in atoms]
+        bonds = [(first.index, second.index) for first, second in topology.bonds]
+        return {
+            "names": [atom.name for atom in atoms],
+            "elements": [a.element.symbol if m else "" for a, m in zip(atoms, masses, strict=True)],
+            "masses": masses,
+            "residue_names": [atom.residue.name for atom in atoms],
+            "residue_numbers": [int(atom.residue.resSeq) for atom in atoms],
+            "chains": [getattr(atom.residue.chain, "chain_id", None) or "" for atom in atoms],
+            "segments": [atom.residue.segment_id for atom in atoms],
+            "residues": residues,
+            "bonds": bonds,
+            "has_bonds": _lists_all(np.array(bonds, np.intp), residues, masses),
+        }
+
+
+class AseFrames(Frames):
+    package = "ASE"
+    name = "<ASE Atoms>"
+    _LABELS = ("numbers", "masses", "atomtypes", "type", "mol-id", "residuenames", "residuenumbers")
+
+    def __init__(self, images: Any) -> None:
+        self._images = images
+        self._first = images[0]
+        self.atoms_may_change = len(images) > 1
+
+    def __len__(self) -> int:
+        return len(self._images)
+
+    def info(self, frame: int) -> Info:
+        atoms = self._image(frame)
+        vectors = np.array(atoms.cell, np.float64)
+        cell = vectors[np.newaxis] if vectors.any() else None
+        return Info(len(atoms), cell, atoms.pbc.tolist())
+
+    def positions(self, frame: int) -> NDArray[np.float32]:
+        # What overflows becomes infinite, and is refused with its frame.
+        with np.errstate(over="ignore"):
+            return np.asarray(self._image(frame).positions, np.float32)
+
+    def columns(self, frame: int) -> Columns:
+        atoms = self._image(frame)
+        arrays, symbols = atoms.arrays, atoms.get_chemical_symbols()
+        columns = {
+            "names": np.char.strip(np.asarray(arrays.get("atomtypes", symbols), str)).tolist(),
+            "types": np.asarray(arrays.get("type", symbols), str).tolist(),
+            "elements": symbols,
+            "masses": atoms.get_masses().tolist(),
+        }
+        if "mol-id" in arrays:
+            # LAMMPS's 0 stands for no molecule.
+            ids = arrays["mol-id"]
+            columns["molecules"] = np.where(ids == 0, -1 - np.arange(len(ids)), ids).tolist()
+        if "residuenumbers" in arrays and "residuenames" in arrays:
+            names, numbers = np.char.strip(arrays["residuenames"]), arrays["residuenumbers"]
+            starts = (names != np.roll(names, 1)) | (numbers != np.roll(numbers, 1))
+            columns["residue_names"] = names.tolist()
+            columns["residue_numbers"] = numbers.tolist()
+            columns["residues"] = np.cumsum(starts).tolist()
+        return columns
+
+    def changed_columns(self, frame: int) -> Columns | None:
+        ours, first = self._image(frame).arrays, self._first.arrays
+        same = all(np.array_equal(ours.get(key, ()), first.get(key, ())) for key in self._LABELS)
+        return None if same else self.columns(frame)
+
+    def _image(self, frame: int) -> Any:
+        atoms = self._images[frame]
+        if not _is(atoms, "ase", "Atoms"):
+            raise TypeError(f"trajectory= holds ASE Atoms, but a {type(atoms).__name__} at {frame}")
+        return atoms
+
+
+def frames_or_files(trajectory: Any) -> Frames | list[Path]:
+    """Raises TypeError for what is neither."""
+    if _is(trajectory, "MDAnalysis", "Universe") or is_group(trajectory):
+        return MDAnalysisFrames(trajectory)
+    if _is(trajectory, "mdtraj", "Trajectory"):
+        return MdtrajFrames(trajectory)
+    if _is(trajectory, "ase.io.trajectory", "TrajectoryReader", "SlicedTrajectory"):
+        return AseFrames(trajectory) if len(trajectory) > 0 else []
+    if _is(trajectory, "MDAnalysis.coordinates.base", "ProtoReader", "FrameIteratorBase"):
+        raise TypeError(
+            "trajectory= takes the Universe itself; choose frames with start= and stop="
+        )
+    if isinstance(trajectory, np.ndarray) and trajectory.dtype.kind in "fiu":
+        raise TypeError("trajectory= takes no array, which has no cell; give it to a gofr.RDF")
+    items: list[Any] = [trajectory] if _is(trajectory, "ase", "Atoms") else several(trajectory)
+    if items and _is(items[0], "ase", "Atoms"):
+        return AseFrames(items)
+    for item in items:
+        if not isinstance(item, str | bytes | os.PathLike):
+            raise TypeError(
+                "trajectory= takes files, one MDAnalysis Universe or group, one mdtraj Trajectory, "
+                f"or ASE Atoms; not {'' if item is trajectory else 'a list with '}a value of type "
+                f"{type(item).__name__}"
+            )
+    return items

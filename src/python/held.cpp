@@ -1,0 +1,117 @@
+#include "held.hpp"
+
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
+
+#include <mutex>
+
+#include "conversions.hpp"
+
+namespace gofr::python {
+namespace {
+
+namespace nb = nanobind;
+
+class PythonTrajectory final : public Trajectory {
+ public:
+  /// The caller holds the GIL.
+  PythonTrajectory(nb::handle frames, std::string name, const std::atomic<bool>* stop)
+      : frames_(frames),
+        name_(std::move(name)),
+        stop_(stop),
+        format_(nb::cast<std::string>(frames.attr("package"))),
+        length_factor_(nb::cast<double>(frames.attr("length_factor"))),
+        atoms_may_change_(nb::cast<bool>(frames.attr("atoms_may_change"))),
+        index_(nb::len(frames)) {}
+
+  /// It is found when first needed, since that may mean reading the frame.
+  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
+    const std::scoped_lock lock(mutex_);
+    if (!index_[frame]) index_[frame] = in_python([&] { return read_info(frame); });
+    return *index_[frame];
+  }
+
+  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
+    const std::scoped_lock lock(mutex_);
+    return [held = in_python([&] { return read_positions(frame); })](std::span<Vec3f> positions) {
+      if (held.size() != positions.size()) throw Error("its atoms changed while it was read");
+      std::ranges::copy(held, positions.begin());
+    };
+  }
+
+  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame,
+                                               std::uint64_t /*known*/) override {
+    return [decode = fetch(frame), own = columns("changed_columns", frame)](std::span<Vec3f> to) {
+      decode(to);
+      return own;
+    };
+  }
+
+  [[nodiscard]] Topology topology() override { return columns("columns", 0).value(); }
+  [[nodiscard]] std::size_t size() const override { return index_.size(); }
+  [[nodiscard]] bool atoms_may_change() const override { return atoms_may_change_; }
+  [[nodiscard]] std::string format() const override { return format_; }
+  [[nodiscard]] double length_factor() const override { return length_factor_; }
+  [[nodiscard]] std::string where(std::size_t frame) const override {
+    return fmt::format("{}, frame {}", name_, frame);
+  }
+
+ private:
+  template <class Read>
+  std::invoke_result_t<Read> in_python(const Read& read) const {
+    if (stop_ != nullptr && *stop_) throw Stopped();
+    const nb::gil_scoped_acquire acquired;
+    return read();
+  }
+
+  [[nodiscard]] FrameInfo read_info(std::size_t frame) const {
+    using Info = std::tuple<std::size_t, std::optional<Cells>, Periodicity, std::optional<double>>;
+    const auto [atoms, cell, periodic, time] = nb::cast<Info>(frames_.attr("info")(frame));
+    FrameInfo info{.atoms = atoms, .time = time};
+    if (cell) info.cell = Cell{cell_at(*cell, 0).vectors, periodic};
+    return info;
+  }
+
+  [[nodiscard]] std::vector<Vec3f> read_positions(std::size_t frame) const {
+    using Array = nb::ndarray<const float, nb::shape<-1, 3>, nb::device::cpu>;
+    const auto array = nb::cast<Array>(frames_.attr("positions")(frame));
+    std::vector<Vec3f> positions(array.shape(0));
+    for (std::size_t i = 0; i < positions.size(); ++i) {
+      positions[i] = {array(i, 0), array(i, 1), array(i, 2)};
+    }
+    return positions;
+  }
+
+  std::optional<Topology> columns(const char* method, std::size_t frame) {
+    const std::scoped_lock lock(mutex_);
+    return in_python([&]() -> std::optional<Topology> {
+      const nb::object found = frames_.attr(method)(frame);
+      if (found.is_none()) return std::nullopt;
+      return topology_of(nb::cast<nb::dict>(found));
+    });
+  }
+
+  nb::handle frames_;
+  std::string name_;
+  const std::atomic<bool>* stop_;
+  std::string format_;
+  double length_factor_;
+  bool atoms_may_change_;
+  /// A reader has a place in its file, and may let go of the GIL.
+  mutable std::mutex mutex_;
+  mutable std::vector<std::optional<FrameInfo>> index_;
+};
+
+}  // namespace
+
+HeldTrajectory held_trajectory(nb::handle frames) {
+  const auto name = nb::cast<std::string>(frames.attr("name"));
+  return {name, [frames, name](const std::atomic<bool>* stop) {
+            const nb::gil_scoped_acquire acquired;
+            return std::make_unique<PythonTrajectory>(frames, name, stop);
+          }};
+}
+
+}  // namespace gofr::python

@@ -1,0 +1,30 @@
+"""Result.to_dataframe."""
+
+import sys
+from pathlib import Path
+
+import pytest
+
+import gofr
+
+
+@pytest.fixture
+def result():
+    sel = ["name OW", "name HW*"]
+    return gofr.compute("md.xtc", topology="md.gro", ref="resname NA", sel=sel, rmax=5, bins=10)
+
+
+def test_it_is_a_long_table_with_the_columns_of_the_csv(result):
+    table = result.to_dataframe()
+    result.save("g.csv")
+    assert list(table.columns) == Path("g.csv").read_text().splitlines()[0].split(",")
+    assert table["sel"].tolist() == ["name OW"] * 10 + ["name HW*"] * 10
+    assert table["r"].tolist() == result.r.tolist() * 2
+    for name in ("g", "counts"):
+        assert table[name].tolist() == [x for rdf in result.rdfs for x in getattr(rdf, name)]
+
+
+def test_without_pandas_it_says_how_to_get_it(result, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pandas", None)
+    with pytest.raises(ImportError, match="pip install pandas"):
+        result.to_dataframe()
