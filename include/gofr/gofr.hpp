@@ -201,7 +201,8 @@ class RDF {
   [[nodiscard]] std::size_t size() const;
   /// An RDF's label "ref", "sel", "site" or "window".
   [[nodiscard]] std::string label(const std::string& name, std::size_t rdf = 0) const;
-  /// Any column of an RDF's table, such as "kb", "s" or "q"; or "cutoff.distribution".
+  /// Any column of an RDF's table, such as "kb", "s" or "q"; "cutoff.distribution"; or, with
+  /// weights, a curve of the total structure factor, such as "total.s".
   [[nodiscard]] std::vector<double> column(const std::string& name, std::size_t rdf = 0) const;
   /// A single number, such as "first_shell.peak_r" or "cutoff.coordination". NaN if the frames do
   /// not give it.

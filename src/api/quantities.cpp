@@ -1,6 +1,7 @@
 #include "quantities.hpp"
 
 #include "gofr/curves/shell.hpp"
+#include "gofr/curves/total.hpp"
 
 namespace gofr::api {
 namespace {
@@ -17,14 +18,21 @@ void check_place(const Result& result, std::size_t rdf) {
 }
 
 template <class T>
-T take(Named<T> all, const std::string& name, const char* kind) {
+T take(const Named<T>& all, const std::string& name, const char* kind) {
   std::string names;
-  for (auto& [known, thing] : all) {
-    if (known == name) return std::move(thing);
+  for (const auto& [known, thing] : all) {
+    if (known == name) return thing;
     names.append(names.empty() ? "" : ", ").append(known);
   }
   throw UsageError(
       compose("there is no {} '{}' with these options, which give {}", kind, name, names));
+}
+
+void add_columns(Named<Curve>& all, const std::vector<Column>& columns) {
+  const auto as_curve = [](const auto& values) { return Curve(values.begin(), values.end()); };
+  for (const Column& column : columns) {
+    all.emplace_back(column.name, std::visit(as_curve, column.values));
+  }
 }
 
 }  // namespace
@@ -39,16 +47,21 @@ Curve column_named(const Result& result, std::size_t rdf, const std::string& nam
   const Geometry geometry = result.geometry();
   const Curves curves = derive_curves(result, rdf);
   Named<Curve> all{
-      {"r", geometry.centres()}, {"edges", geometry.edges()}, {"q", wave_numbers(geometry)}};
-  for (const Column& column : columns_of(curves, geometry)) {
-    const auto as_curve = [](const auto& values) { return Curve(values.begin(), values.end()); };
-    all.emplace_back(column.name, std::visit(as_curve, column.values));
-  }
+      {"r", geometry.centres()}, {"edges", geometry.edges()}, {"q", wave_numbers(result.spec)}};
+  add_columns(all, columns_of(curves, geometry));
   if (curves.cutoff) {
     all.emplace_back("cutoff.distribution", curves.cutoff->forward.distribution);
     all.emplace_back("cutoff.distribution_reverse", curves.cutoff->reverse.distribution);
   }
-  return take(std::move(all), name, "column");
+  // A total takes as long as all the partials, so it is derived only if it may be meant.
+  if (result.spec.weights && std::ranges::count(all, name, &Named<Curve>::value_type::first) == 0) {
+    add_columns(all, columns_of(derive_total(result), geometry, "total."));
+    if (result.spec.windows) {
+      const std::size_t window = rdf % result.windows();
+      add_columns(all, columns_of(derive_total(result, window, 1), geometry, "total.windows."));
+    }
+  }
+  return take(all, name, "column");
 }
 
 double value_named(const Result& result, std::size_t rdf, const std::string& name) {
@@ -77,7 +90,7 @@ double value_named(const Result& result, std::size_t rdf, const std::string& nam
   if (const std::optional<Bulk>& bulk = curves.bulk) {
     all.insert(all.end(), {{"bulk.density", bulk->density}, {"bulk.from", bulk->from}});
   }
-  return take(std::move(all), name, "value");
+  return take(all, name, "value");
 }
 
 }  // namespace gofr::api

@@ -159,6 +159,35 @@ TEST_CASE("files give what the command line gives", "[api]") {
   CHECK_THROWS_WITH(on_cpu({.step = 2}), says("Options::step says how to read files"));
 }
 
+TEST_CASE("a cutoff gives the coordination number and its distribution", "[api]") {
+  const RDF rdf = fed({0.5, 1.25, 1.75, 3.5}, {.cutoff = 1.5});
+  CHECK(rdf.value("cutoff.r") == 1.5);
+  CHECK(rdf.value("cutoff.coordination") == 0.5);
+  CHECK(rdf.column("cutoff.distribution") == Numbers{0.5, 0.5});
+  CHECK_THROWS_WITH(fed({0.5}).value("cutoff.r"), says("no value 'cutoff.r'"));
+}
+
+TEST_CASE("the total structure factor is that of the result file", "[api]") {
+  const ScratchFolder folder;
+  const RDF rdf = RDF::from_files({source_path("data/salt-water/md.xtc")}, 8, 80,
+                                  {.backend = "simd",
+                                   .topology = source_path("data/salt-water/md.gro"),
+                                   .windows = 2,
+                                   .weights = "xray",
+                                   .qmax = 7,
+                                   .stop = 8});
+  rdf.save("g.json");
+  const nlohmann::json saved = nlohmann::json::parse(read_file("g.json"));
+  CHECK(rdf.column("q") == saved["q"].get<Numbers>());
+  for (const std::string name : {"s", "s_error", "f", "g", "reduced_g"}) {
+    CHECK(rdf.column("total." + name) == saved["total"][name].get<Numbers>());
+    CHECK(rdf.column("total.windows." + name, 3) ==
+          saved["total"]["windows"][1][name].get<Numbers>());
+  }
+  CHECK_THROWS_WITH(rdf.column("total"), says("total.reduced_g"));
+  CHECK_THROWS_WITH(fed({0.5}).column("total.s"), says("no column 'total.s'"));
+}
+
 TEST_CASE("files take a topology in columns, and have default bins", "[api]") {
   const ScratchFolder folder;
   write_file("three.xyz", "3\n\nAr 1 1 1\nAr 2.5 1 1\nAr 1 3.5 1\n");
