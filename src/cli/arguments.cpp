@@ -125,6 +125,7 @@ void add_report(CLI::App& app, Report& report) {
       ->delimiter(',')
       ->type_name("g,n,kb");
   app.add_flag("-q,--quiet", report.quiet, "No summary and no progress; warnings stay");
+  app.add_flag("--sketch", report.sketch, "Draw g(r) in text, on standard error");
 }
 
 void declare(CLI::App& app, RdfCommand& command) {

@@ -13,6 +13,7 @@ struct Report {
   std::vector<std::filesystem::path> outputs;
   Texts plot;
   bool quiet = false;
+  bool sketch = false;
 };
 
 struct RdfCommand : Report {

@@ -8,6 +8,7 @@
 #include "gofr/output/writers.hpp"
 #include "gofr/results/merge.hpp"
 #include "gofr/results/scatterers.hpp"
+#include "sketch.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -48,6 +49,7 @@ void execute(const MergeCommand& command, const Console& console) {
   if (outputs.empty()) console.out << format_dat(sum) << std::flush;
   warn_of_curves(sum, warner(console));
   if (!command.quiet) console.err << summary(sum);
+  if (command.sketch) console.err << sketch(sum);
 }
 
 }  // namespace gofr::cli

@@ -9,6 +9,7 @@
 #include "gofr/output/bootcamp.hpp"
 #include "interruption.hpp"
 #include "progress.hpp"
+#include "sketch.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -120,6 +121,7 @@ ExitCode execute(const RdfCommand& command, const Console& console, Communicator
     if (!ranks.leads()) return;
     warn_of_curves(result, warner(console));
     if (!command.quiet) console.err << summary(result);
+    if (command.sketch) console.err << sketch(result);
   });
   return done;
 }
