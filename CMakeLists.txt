@@ -28,6 +28,7 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 include(cmake/dependencies.cmake)
 include(cmake/options.cmake)
+include(cmake/unity.cmake)
 include(cmake/folders.cmake)
 include(cmake/backends.cmake)
 
@@ -40,6 +41,7 @@ if(GOFR_NVTX_INCLUDE_DIR)
   target_include_directories(gofr_core SYSTEM PRIVATE ${GOFR_NVTX_INCLUDE_DIR})
   target_compile_definitions(gofr_core PRIVATE GOFR_HAS_NVTX)
 endif()
+gofr_compile_as_one(gofr_core gofr_tiling)
 
 foreach(backend IN LISTS GOFR_BACKENDS)
   add_subdirectory(backends/${backend})

@@ -7,7 +7,7 @@
 namespace gofr::backends::gpu {
 namespace {
 
-constexpr int threads = 256;
+constexpr int bundle_threads = 256;
 constexpr int most_labels = 1 << (31 - source_bits);
 
 // With more neighbours of each species, tiles are small beside their halos anyway.
@@ -42,7 +42,7 @@ int labels_for(const Batch& batch, std::size_t shared_bytes) {
 
 __global__ void label_atoms(tiling::SortedAtom* sorted, int atoms, const AtomRange* species,
                             int ranges, int first, int groups, int labels) {
-  const auto i = static_cast<int>(blockIdx.x * threads + threadIdx.x);
+  const auto i = static_cast<int>(blockIdx.x * bundle_threads + threadIdx.x);
   if (i >= atoms) return;
   const int source = sorted[i].source;
   const int range =
@@ -60,7 +60,7 @@ __global__ void add_rows(const Count* wide, WideShape shape, const GroupPair* pa
   wide += static_cast<std::size_t>(second * (second + 1) / 2 + first) * shape.bins();
   const Count* row = wide + shape.start(a % shape.labels, b % shape.labels);
   const Count* mirror = wide + shape.start(b % shape.labels, a % shape.labels);
-  for (int bin = static_cast<int>(threadIdx.x); bin < bins; bin += threads) {
+  for (int bin = static_cast<int>(threadIdx.x); bin < bins; bin += bundle_threads) {
     counts[std::size_t{blockIdx.x} * bins + bin] +=
         row[bin] + (first == second && a != b ? mirror[bin] : 0);
   }
@@ -105,13 +105,14 @@ void Bundles::label(const Batch& batch, tiling::SortedAtom* sorted, std::int32_t
                     const Stream& stream) const {
   int atoms = 0;
   for (const AtomRange& range : ranges_) atoms += range.size;
-  launch(label_atoms, ceil_div(atoms, threads), threads, 0, stream, sorted, atoms, species_.data(),
-         static_cast<int>(batch.ranges.size()), first, batch.groups, shape_.labels);
+  launch(label_atoms, ceil_div(atoms, bundle_threads), bundle_threads, 0, stream, sorted, atoms,
+         species_.data(), static_cast<int>(batch.ranges.size()), first, batch.groups,
+         shape_.labels);
 }
 
 void Bundles::unbundle(const Batch& batch, Count* counts, const Stream& stream) const {
-  launch(add_rows, static_cast<int>(batch.pairs.size()), threads, 0, stream, wide_.data(), shape_,
-         partials_.data(), batch.bins.count, counts);
+  launch(add_rows, static_cast<int>(batch.pairs.size()), bundle_threads, 0, stream, wide_.data(),
+         shape_, partials_.data(), batch.bins.count, counts);
 }
 
 }  // namespace gofr::backends::gpu

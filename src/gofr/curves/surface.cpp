@@ -6,7 +6,7 @@ namespace {
 // The bulk takes in the outermost shells until it has this share of the cell.
 constexpr double least_share_of_cell = 0.05;
 // Below this it is a void or a vapour, and no bulk to compare with.
-constexpr double least_share_of_mean_density = 0.1;
+constexpr double least_share_in_bulk = 0.1;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ SurfaceShells::SurfaceShells(const RdfSums& sums, const Geometry& geometry)
     outer_atoms += static_cast<double>(sums.counts[from]);
   }
   bulk_ = {outer_atoms / (outer_probes * probe_volume_), geometry.edge(from)};
-  if (bulk_.density < least_share_of_mean_density * mean_density) bulk_ = {mean_density, 0};
+  if (bulk_.density < least_share_in_bulk * mean_density) bulk_ = {mean_density, 0};
 }
 
 Curve SurfaceShells::ideal() const {

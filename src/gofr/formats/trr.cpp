@@ -8,7 +8,7 @@
 namespace gofr {
 namespace {
 
-constexpr std::int32_t magic = 1993;
+constexpr std::int32_t trr_magic = 1993;
 
 /// In bytes.
 struct Blocks {
@@ -17,20 +17,20 @@ struct Blocks {
   std::optional<double> time{};
 };
 
-[[noreturn]] void throw_damaged() {
+[[noreturn]] void throw_damaged_trr() {
   throw Error("no sound TRR header starts here, so the file is damaged");
 }
 
 Blocks read_blocks(XdrReader& reader) {
   constexpr std::uint32_t version_length = 12;  // "GMX_trn_file"
-  if (reader.take<std::int32_t>() != magic) throw_damaged();
+  if (reader.take<std::int32_t>() != trr_magic) throw_damaged_trr();
   reader.skip(4);
-  if (reader.take<std::uint32_t>() != version_length) throw_damaged();
+  if (reader.take<std::uint32_t>() != version_length) throw_damaged_trr();
   reader.skip(version_length);
 
   std::array<std::uint64_t, 10> sizes{};
   for (std::uint64_t& size : sizes) size = reader.take<std::uint32_t>();
-  if (sizes[0] + sizes[1] + sizes[5] + sizes[6] != 0) throw_damaged();  // Obsolete blocks.
+  if (sizes[0] + sizes[1] + sizes[5] + sizes[6] != 0) throw_damaged_trr();  // Obsolete blocks.
   Blocks blocks{0,        sizes[2], sizes[3], sizes[4],
                 sizes[7], sizes[8], sizes[9], checked_atom_count(reader.take<std::int32_t>())};
 
@@ -42,14 +42,14 @@ Blocks read_blocks(XdrReader& reader) {
            is(blocks.velocities, vectors) && is(blocks.forces, vectors);
   };
   blocks.real = fits(4) ? 4 : 8;
-  if (!fits(blocks.real)) throw_damaged();
+  if (!fits(blocks.real)) throw_damaged_trr();
   reader.skip(8);  // The step and the number of energies.
   blocks.time = blocks.real == 4 ? reader.take_time<float>() : reader.take_time<double>();
   reader.skip(blocks.real);  // λ.
   return blocks;
 }
 
-XdrFrame read_header(XdrReader& reader) {
+XdrFrame read_trr_header(XdrReader& reader) {
   const Blocks blocks = read_blocks(reader);
   XdrFrame frame{.info = {blocks.atoms, std::nullopt, blocks.time},
                  .has_positions = blocks.positions != 0};
@@ -61,14 +61,14 @@ XdrFrame read_header(XdrReader& reader) {
   return frame;
 }
 
-std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> frame) {
+std::variant<xtc::Frame, PlainFrame> describe_trr(std::span<const std::byte> frame) {
   XdrReader reader(frame);
   const Blocks blocks = read_blocks(reader);
   reader.skip(blocks.box + blocks.virial + blocks.pressure);
   return reader.skip_positions(blocks.atoms, blocks.real);
 }
 
-void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
+void decode_trr(std::span<const std::byte> frame, std::span<Vec3f> positions) {
   XdrReader reader(frame);
   const Blocks blocks = read_blocks(reader);
   reader.skip(blocks.box + blocks.virial + blocks.pressure);
@@ -82,11 +82,11 @@ void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
 }  // namespace
 
 bool looks_like_trr(std::span<const std::byte> head) {
-  return head.size() >= 4 && XdrReader(head).take<std::int32_t>() == magic;
+  return head.size() >= 4 && XdrReader(head).take<std::int32_t>() == trr_magic;
 }
 
 std::unique_ptr<Trajectory> open_trr(InputFile file) {
-  return open_xdr(std::move(file), {"trr", read_header, decode, describe});
+  return open_xdr(std::move(file), {"trr", read_trr_header, decode_trr, describe_trr});
 }
 
 }  // namespace gofr

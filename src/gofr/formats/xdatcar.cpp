@@ -14,7 +14,7 @@
 namespace gofr {
 namespace {
 
-struct Header {
+struct VaspHeader {
   Cell cell;
   /// For each Cartesian axis.
   Vec3d scale{};
@@ -43,7 +43,7 @@ Vec3d read_vector(std::string_view line) {
 }
 
 /// The scale is one number, or one for each Cartesian axis.
-Header read_cell(Lines& lines) {
+VaspHeader read_cell(Lines& lines) {
   const std::vector<std::string_view> words = read_words(lines);
   const double first = parse_real(words[0]);
   Vec3d scale = words.size() >= 3 && to_real(words[1])
@@ -66,8 +66,8 @@ std::vector<std::string> symbols_of(std::span<const std::string_view> words) {
 }
 
 /// Reads what follows the title.
-Header read_header(Lines& lines) {
-  Header header = read_cell(lines);
+VaspHeader read_vasp_header(Lines& lines) {
+  VaspHeader header = read_cell(lines);
   std::vector<std::string_view> words = read_words(lines);
   if (is_letter(words[0][0])) {
     header.symbols = symbols_of(words);
@@ -149,7 +149,7 @@ class Xdatcar final : public Syntax {
     const bool is_first = header_.counts.empty();
     if (is_first) {
       const std::string title(lines.require());
-      header_ = read_header(lines);
+      header_ = read_vasp_header(lines);
       symbols_ = header_.symbols.empty() ? symbols_in_title(title, header_.counts.size())
                                          : header_.symbols;
     }
@@ -220,14 +220,14 @@ class Xdatcar final : public Syntax {
   }
 
   void read_header_again(Lines& lines) {
-    const Header again = read_header(lines);
+    const VaspHeader again = read_vasp_header(lines);
     if (again.counts != header_.counts || again.symbols != header_.symbols) {
       throw Error("the elements or their counts differ from those of the first frame");
     }
     header_ = again;
   }
 
-  Header header_;
+  VaspHeader header_;
   std::vector<std::string> symbols_;
   /// The scale of each frame that is Cartesian, by where it starts.
   std::map<std::uint64_t, Vec3d> cartesian_;
@@ -238,7 +238,7 @@ class Xdatcar final : public Syntax {
 
 bool looks_like_xdatcar(Lines& lines) {
   lines.require();
-  read_header(lines);
+  read_vasp_header(lines);
   return true;
 }
 

@@ -25,12 +25,12 @@ struct Packing {
   std::uint64_t bytes;
 };
 
-struct Header {
+struct XtcHeader {
   FrameInfo info;
   std::optional<Packing> packing;
 };
 
-Header read_fields(XdrReader& reader) {
+XtcHeader read_fields(XdrReader& reader) {
   const auto kind = reader.take<std::int32_t>();
   if (kind != magic && kind != large_magic) {
     throw Error("no XTC header starts here, so the file is damaged");
@@ -38,7 +38,7 @@ Header read_fields(XdrReader& reader) {
   const std::size_t atoms = checked_atom_count(reader.take<std::int32_t>());
   reader.skip(4);  // The step.
   const std::optional<double> time = reader.take_time<float>();
-  Header header{{atoms, reader.take_cell<float>(), time}, std::nullopt};
+  XtcHeader header{{atoms, reader.take_cell<float>(), time}, std::nullopt};
   if (reader.take<std::uint32_t>() != atoms) throw Error("the header's two atom counts differ");
   if (atoms <= most_plain_atoms) return header;
 
@@ -52,7 +52,7 @@ Header read_fields(XdrReader& reader) {
   return header;
 }
 
-XdrFrame read_header(XdrReader& reader) {
+XdrFrame read_xtc_header(XdrReader& reader) {
   const auto [info, packing] = read_fields(reader);
   const std::uint64_t size =
       reader.offset() + (packing ? (packing->bytes + 3) / 4 * 4 : 3 * sizeof(float) * info.atoms);
@@ -94,14 +94,14 @@ xtc::Frame describe_bits(std::span<const std::byte> bytes) {
 
 std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> frame) {
   XdrReader reader(frame);
-  const Header header = read_fields(reader);
+  const XtcHeader header = read_fields(reader);
   if (header.packing) return describe_bits(frame);
   return reader.skip_positions(header.info.atoms, sizeof(float));
 }
 
 void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
   XdrReader reader(frame);
-  const Header header = read_fields(reader);
+  const XtcHeader header = read_fields(reader);
   if (header.info.atoms != positions.size()) throw_damaged();
   if (header.packing) {
     xtc::decode(describe_bits(frame), frame.data(), nullptr, positions.data());
@@ -119,7 +119,7 @@ bool looks_like_xtc(std::span<const std::byte> head) {
 }
 
 std::unique_ptr<Trajectory> open_xtc(InputFile file) {
-  return open_xdr(std::move(file), {"xtc", read_header, decode, describe});
+  return open_xdr(std::move(file), {"xtc", read_xtc_header, decode, describe});
 }
 
 }  // namespace gofr

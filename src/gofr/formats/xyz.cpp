@@ -84,14 +84,14 @@ std::optional<Cell> cell_of(const Comment& comment) {
   return Cell{vectors, comment.pbc ? parse_pbc(*comment.pbc) : fully_periodic};
 }
 
-enum class Role : std::uint8_t { other, position, label, number, type, mass };
+enum class XyzRole : std::uint8_t { other, position, label, number, type, mass };
 
 /// The role of each column, with one entry for the three of the position.
-std::vector<Role> roles_of(const Comment& comment) {
-  if (!comment.properties) return {Role::label, Role::position};
+std::vector<XyzRole> roles_of(const Comment& comment) {
+  if (!comment.properties) return {XyzRole::label, XyzRole::position};
   std::string text = *comment.properties;
   std::ranges::replace(text, ':', ' ');
-  std::vector<Role> roles;
+  std::vector<XyzRole> roles;
   for (Fields fields(text); !fields.done();) {
     const std::string_view name = fields.word();
     const std::string_view kind = fields.word();
@@ -99,16 +99,16 @@ std::vector<Role> roles_of(const Comment& comment) {
     if (width < 1 || width > max_columns - std::ssize(roles)) {
       throw Error(fmt::format("Properties gives {} the width {}", quote(name), width));
     }
-    Role role = Role::other;
-    if ((name == "pos" || name == "positions") && width == 3) role = Role::position;
-    if ((name == "species" || name == "element") && width == 1) role = Role::label;
-    if (name == "z" && kind == "i" && width == 1) role = Role::number;
-    if (name == "type" && width == 1) role = Role::type;
-    if ((name == "masses" || name == "mass") && width == 1) role = Role::mass;
-    if (role != Role::other && std::ranges::count(roles, role) != 0) role = Role::other;
-    roles.insert(roles.end(), role == Role::other ? width : 1, role);
+    XyzRole role = XyzRole::other;
+    if ((name == "pos" || name == "positions") && width == 3) role = XyzRole::position;
+    if ((name == "species" || name == "element") && width == 1) role = XyzRole::label;
+    if (name == "z" && kind == "i" && width == 1) role = XyzRole::number;
+    if (name == "type" && width == 1) role = XyzRole::type;
+    if ((name == "masses" || name == "mass") && width == 1) role = XyzRole::mass;
+    if (role != XyzRole::other && std::ranges::count(roles, role) != 0) role = XyzRole::other;
+    roles.insert(roles.end(), role == XyzRole::other ? width : 1, role);
   }
-  if (std::ranges::count(roles, Role::position) == 0) {
+  if (std::ranges::count(roles, XyzRole::position) == 0) {
     throw Error(fmt::format("Properties is {}, which has no pos:R:3", quote(*comment.properties)));
   }
   return roles;
@@ -116,12 +116,12 @@ std::vector<Role> roles_of(const Comment& comment) {
 
 /// Calls `on_label(role, word)` for the columns that say which atom this is.
 template <class OnLabel>
-Vec3d read_atom(Fields& fields, std::span<const Role> roles, const OnLabel& on_label) {
+Vec3d read_atom(Fields& fields, std::span<const XyzRole> roles, const OnLabel& on_label) {
   Vec3d position{};
-  for (const Role role : roles) {
-    if (role == Role::position) {
+  for (const XyzRole role : roles) {
+    if (role == XyzRole::position) {
       position = fields.vector();
-    } else if (const std::string_view word = fields.word(); role != Role::other) {
+    } else if (const std::string_view word = fields.word(); role != XyzRole::other) {
       on_label(role, word);
     }
   }
@@ -199,14 +199,15 @@ class Xyz final : public Syntax {
     const std::string_view line = lines.require();
     const Comment comment = parse_comment(line);
     const double unit = stated_units(line).value_or(StatedUnits{}).positions;
-    const std::vector<Role> roles = roles_of(comment);
+    const std::vector<XyzRole> roles = roles_of(comment);
     std::uint64_t hash = 0;
     for (std::size_t i = 0; i < positions.size(); ++i) {
       Fields fields(lines.require());
       std::uint64_t own = atom_seed(i);
-      positions[i] = to_position(unit * read_atom(fields, roles, [&](Role, std::string_view word) {
-                                   own = label_hash(own, word);
-                                 }));
+      positions[i] =
+          to_position(unit * read_atom(fields, roles, [&](XyzRole, std::string_view word) {
+                        own = label_hash(own, word);
+                      }));
       hash += own;
       if (comment.properties && !fields.done()) {
         throw Error("the line has more fields than Properties lists");
@@ -216,13 +217,13 @@ class Xyz final : public Syntax {
   }
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
-    const std::vector<Role> roles = roles_of(parse_comment(lines.require()));
+    const std::vector<XyzRole> roles = roles_of(parse_comment(lines.require()));
     Topology topology{.atoms = atoms};
-    const auto add = [&](Role role, std::string_view word) {
-      if (role == Role::label) topology.names.emplace_back(word);
-      if (role == Role::type) topology.types.emplace_back(word);
-      if (role == Role::mass) topology.masses.push_back(parse_real(word));
-      if (role == Role::number) {
+    const auto add = [&](XyzRole role, std::string_view word) {
+      if (role == XyzRole::label) topology.names.emplace_back(word);
+      if (role == XyzRole::type) topology.types.emplace_back(word);
+      if (role == XyzRole::mass) topology.masses.push_back(parse_real(word));
+      if (role == XyzRole::number) {
         const Element* element = element_with_number(parse_integer(word));
         topology.elements.emplace_back(element != nullptr ? element->symbol : "");
       }
@@ -279,9 +280,9 @@ bool looks_like_xyz(Lines& lines) {
   while ((count = to_number<std::int64_t>(Fields(lines.require_filled()).word())) == 0)
     lines.require();
   if (!count) return false;
-  const std::vector<Role> roles = roles_of(parse_comment(lines.require()));
+  const std::vector<XyzRole> roles = roles_of(parse_comment(lines.require()));
   Fields fields(lines.require());
-  read_atom(fields, roles, [](Role, std::string_view) {});
+  read_atom(fields, roles, [](XyzRole, std::string_view) {});
   return true;
 }
 

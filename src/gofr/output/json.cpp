@@ -18,15 +18,15 @@
 namespace gofr {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 template <class T, class Convert>
-Json or_null(const std::optional<T>& value, const Convert& convert) {
-  return value ? Json(convert(*value)) : Json(nullptr);
+OrderedJson or_null(const std::optional<T>& value, const Convert& convert) {
+  return value ? OrderedJson(convert(*value)) : OrderedJson(nullptr);
 }
 
-Json cell_json(const Cell& cell) {
-  const auto row = [](Vec3d v) { return Json{v.x, v.y, v.z}; };
+OrderedJson cell_json(const Cell& cell) {
+  const auto row = [](Vec3d v) { return OrderedJson{v.x, v.y, v.z}; };
   return {{"vectors", {row(cell.vectors.a), row(cell.vectors.b), row(cell.vectors.c)}},
           {"periodic", cell.periodic}};
 }
@@ -35,28 +35,28 @@ std::string hash_text(std::uint64_t hash) {
   return fmt::format("{:016x}", hash);
 }
 
-Json hashes_json(std::span<const std::uint64_t> hashes) {
-  Json texts = Json::array();
+OrderedJson hashes_json(std::span<const std::uint64_t> hashes) {
+  OrderedJson texts = OrderedJson::array();
   for (const std::uint64_t hash : hashes) texts.push_back(hash_text(hash));
   return texts;
 }
 
-Json file_json(const SourceFile& file) {
+OrderedJson file_json(const SourceFile& file) {
   return {{"path", file.path}, {"bytes", file.bytes}, {"fingerprint", hash_text(file.fingerprint)}};
 }
 
-Json range_json(const FrameRange& range) {
+OrderedJson range_json(const FrameRange& range) {
   return {{"first", range.first}, {"step", range.step}, {"count", range.count}};
 }
 
-Json times_json(const TimeSpan& times) {
+OrderedJson times_json(const TimeSpan& times) {
   return {{"first", times.first}, {"last", times.last}};
 }
 
-Json inputs_json(const Result& result) {
-  Json inputs = Json::array();
+OrderedJson inputs_json(const Result& result) {
+  OrderedJson inputs = OrderedJson::array();
   for (const Source& source : result.sources) {
-    Json files = Json::array();
+    OrderedJson files = OrderedJson::array();
     for (const SourceFile& file : source.files) {
       files.emplace_back(file_json(file))
           .update({{"frames", file.frames}, {"landmarks", hashes_json(file.landmarks)}});
@@ -69,7 +69,7 @@ Json inputs_json(const Result& result) {
                       {"frames", range_json(source.frames)},
                       {"cell", or_null(source.cell, cell_json)},
                       {"frame_hashes", hashes_json(source.frame_hashes)}});
-    Json& input = inputs.back();
+    OrderedJson& input = inputs.back();
     if (source.times) input["times"] = times_json(*source.times);
     for (const TimeSpan& times : source.window_times)
       input["window_times"].push_back(times_json(times));
@@ -83,22 +83,22 @@ Json inputs_json(const Result& result) {
 
 /// Options that version 1 lacks are written only where they are in use, so that `version`, which is
 /// raised for them, stays the oldest that can hold the result.
-Json options_json(const Result& result, std::uint64_t& version) {
+OrderedJson options_json(const Result& result, std::uint64_t& version) {
   Spec spec = result.spec;
   Spec usual;
   const Options defaults = usual.options();
-  Json json;
+  OrderedJson json;
   for (const Option& each : spec.options()) {
     const bool in_use = each.get() != find_option(defaults, each.name).get();
     if (each.version == 0 || (each.version > 1 && !in_use)) continue;
-    json[each.name] = std::visit([](const auto& value) { return Json(value); }, each.get());
+    json[each.name] = std::visit([](const auto& value) { return OrderedJson(value); }, each.get());
     version = std::max(version, each.version);
   }
   json["blocks"] = result.blocks_in(0).size();
   return json;
 }
 
-Json shell_json(const Shell& shell) {
+OrderedJson shell_json(const Shell& shell) {
   return {{"peak_r", shell.peak_r},
           {"peak_g", shell.peak_g},
           {"minimum_r", shell.minimum_r},
@@ -107,7 +107,7 @@ Json shell_json(const Shell& shell) {
           {"coordination_error", shell.coordination_error}};
 }
 
-Json cutoff_json(const Cutoff& cutoff) {
+OrderedJson cutoff_json(const Cutoff& cutoff) {
   return {{"r", cutoff.r},
           {"coordination", cutoff.forward.mean},
           {"coordination_error", cutoff.forward.error},
@@ -117,28 +117,30 @@ Json cutoff_json(const Cutoff& cutoff) {
           {"distribution_reverse", cutoff.reverse.distribution}};
 }
 
-Json window_json(const Window& window) {
+OrderedJson window_json(const Window& window) {
   return {{"frames", {{"first", window.first_frame}, {"last", window.last_frame}}},
           {"times", or_null(window.times, times_json)}};
 }
 
 /// What is derived, but is no list by r or q. NaN, which stands for an error that cannot be
 /// estimated, is written as null.
-Json figures_json(const Curves& curves, const Geometry& geometry) {
-  const auto only = [](const Curve& curve) { return curve.empty() ? Json() : Json(curve[0]); };
-  Json json{{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
-            {"pair_entropy", only(curves.pair_entropy.value)},
-            {"pair_entropy_error", only(curves.pair_entropy.error)},
-            {"kb_limit", only(curves.kirkwood_buff_limit.value)},
-            {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
-            {"cell_corrected", curves.cell_corrected}};
+OrderedJson figures_json(const Curves& curves, const Geometry& geometry) {
+  const auto only = [](const Curve& curve) {
+    return curve.empty() ? OrderedJson() : OrderedJson(curve[0]);
+  };
+  OrderedJson json{{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
+                   {"pair_entropy", only(curves.pair_entropy.value)},
+                   {"pair_entropy_error", only(curves.pair_entropy.error)},
+                   {"kb_limit", only(curves.kirkwood_buff_limit.value)},
+                   {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
+                   {"cell_corrected", curves.cell_corrected}};
   if (curves.cutoff) json["cutoff"] = cutoff_json(*curves.cutoff);
   if (curves.bulk) json["bulk"] = {{"density", curves.bulk->density}, {"from", curves.bulk->from}};
   return json;
 }
 
-Json total_json(const Result& result, Total total) {
-  Json species = Json::array();
+OrderedJson total_json(const Result& result, Total total) {
+  OrderedJson species = OrderedJson::array();
   for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
     const auto& [name, taken_as, f] = total.scatterers[a];
     species.push_back({{"name", printable(name)},
@@ -146,21 +148,21 @@ Json total_json(const Result& result, Total total) {
                        {"concentration", total.concentrations[a]},
                        {"f", f(0)}});
   }
-  Json json{{"weights", radiation_name(*result.spec.weights)},
-            {"divisor", total.divisor()},
-            {"density", total.density},
-            {"species", species}};
+  OrderedJson json{{"weights", radiation_name(*result.spec.weights)},
+                   {"divisor", total.divisor()},
+                   {"density", total.density},
+                   {"species", species}};
   for (const Column& column : columns_of(std::move(total), result.geometry(), ""))
     json[column.name] = std::get<Curve>(column.values);
   return json;
 }
 
-Json head_json(const Result& result) {
+OrderedJson head_json(const Result& result) {
   const BuildInfo build = build_info();
   const Effort& effort = result.effort;
   const bool amended = std::ranges::any_of(result.sources, &Source::is_amended);
   std::uint64_t version = amended || !result.rdfs.front().axes.empty() ? 2 : 1;
-  const Json options = options_json(result, version);
+  const OrderedJson options = options_json(result, version);
   return {{"format", "gofr-result"},
           {"version", version},
           {"backend", effort.backend},
@@ -189,25 +191,25 @@ Json head_json(const Result& result) {
 /// it stands, and its true bytes are listed by its JSON pointer.
 class Dumper {
  public:
-  std::string dump(const Json& json, const std::string& pointer) {
+  std::string dump(const OrderedJson& json, const std::string& pointer) {
     try {
       return json.dump();
-    } catch (const Json::type_error&) {
+    } catch (const OrderedJson::type_error&) {
       note_stray_bytes(json, pointer);
-      return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+      return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
     }
   }
 
   [[nodiscard]] const nlohmann::json& not_utf8() const { return not_utf8_; }
 
  private:
-  void note_stray_bytes(const Json& json, const std::string& pointer) {
+  void note_stray_bytes(const OrderedJson& json, const std::string& pointer) {
     if (json.is_structured()) {
       for (const auto& item : json.items()) {
         if (!item.value().is_number()) note_stray_bytes(item.value(), pointer + "/" + item.key());
       }
-    } else if (json.dump(-1, ' ', false, Json::error_handler_t::replace) !=
-               json.dump(-1, ' ', false, Json::error_handler_t::ignore)) {
+    } else if (json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) !=
+               json.dump(-1, ' ', false, OrderedJson::error_handler_t::ignore)) {
       for (const unsigned char byte : json.get<std::string>()) not_utf8_[pointer].push_back(byte);
     }
   }
@@ -229,7 +231,7 @@ class Writer {
 
   void write() {
     put("{\n");
-    for (const Json head = head_json(result_); const auto& item : head.items()) {
+    for (const OrderedJson head = head_json(result_); const auto& item : head.items()) {
       put(fmt::format("\"{}\": {},\n", item.key(), dumper_.dump(item.value(), "/" + item.key())));
     }
     put_line("edges", geometry_.edges());
@@ -293,7 +295,7 @@ class Writer {
   }
 
   /// Leaves the object open for more.
-  void open_with_sums(Json object, const RdfSums& sums, const std::string& pointer) {
+  void open_with_sums(OrderedJson object, const RdfSums& sums, const std::string& pointer) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       if constexpr (std::is_arithmetic_v<T>) object[name] = sums.*member;
     });
@@ -326,7 +328,7 @@ class Writer {
   void put_rdf(std::size_t rdf) {
     const RdfLabels& labels = result_.rdfs[rdf];
     const std::string pointer = fmt::format("/rdfs/{}", rdf);
-    Json object{{"ref", labels.ref}, {"sel", labels.sel}};
+    OrderedJson object{{"ref", labels.ref}, {"sel", labels.sel}};
     if (!labels.axes.empty()) object["axes"] = labels.axes;
     if (result_.spec.windows)
       object["window"] = or_null(window_of(result_, rdf % result_.windows()), window_json);
@@ -345,14 +347,14 @@ class Writer {
   }
 
   void put_block(const Block& block) {
-    Json frames = Json::array();
+    OrderedJson frames = OrderedJson::array();
     for (const FrameRun& run : block.done) {
       frames.emplace_back(range_json(run.frames))["input"] = run.source;
     }
     put(R"({"frames":)" + frames.dump() + R"(,"rdfs":[)");
     for (std::size_t i = 0; i < block.sums.size(); ++i) {
       if (i > 0) put(",");
-      open_with_sums(Json::object(), block.sums[i], "");
+      open_with_sums(OrderedJson::object(), block.sums[i], "");
       put("}");
     }
     put("]}");

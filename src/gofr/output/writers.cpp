@@ -13,15 +13,15 @@
 namespace gofr {
 namespace {
 
-struct Writer {
+struct Ending {
   std::string_view extension;
   decltype(Output::format) format;
 };
 
-constexpr std::array writers{Writer{".dat", format_dat}, Writer{".csv", format_csv},
-                             Writer{".xvg", format_xvg}, Writer{".json", format_json},
-                             Writer{".svg", format_svg}, Writer{".sq", format_sq},
-                             Writer{".gr", format_gr}};
+constexpr std::array writers{Ending{".dat", format_dat}, Ending{".csv", format_csv},
+                             Ending{".xvg", format_xvg}, Ending{".json", format_json},
+                             Ending{".svg", format_svg}, Ending{".sq", format_sq},
+                             Ending{".gr", format_gr}};
 
 }  // namespace
 
@@ -30,7 +30,7 @@ Output output_for(const std::filesystem::path& path) {
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   std::string known;
-  for (const Writer& writer : writers) {
+  for (const Ending& writer : writers) {
     if (writer.extension == extension) return {path, writer.format};
     known += fmt::format("{}{}", known.empty() ? "" : ", ", writer.extension);
   }

@@ -18,9 +18,9 @@ namespace {
 
 using Kind = Expression::Kind;
 
-constexpr std::array<std::string_view, 12> keywords{"name",  "type",  "element", "resname",
-                                                    "chain", "segid", "resid",   "index",
-                                                    "mass",  "x",     "y",       "z"};
+constexpr std::array<std::string_view, 12> keyword_table{"name",  "type",  "element", "resname",
+                                                         "chain", "segid", "resid",   "index",
+                                                         "mass",  "x",     "y",       "z"};
 constexpr std::string_view blanks = " \t\r\n";
 constexpr std::string_view word_ends = " \t\r\n()<>=";
 
@@ -31,9 +31,9 @@ constexpr double largest_number = 1e30;
 
 std::optional<Property> find_property(std::string_view word) {
   if (word == "chainID") return Property::chain;
-  const auto* found = std::ranges::find(keywords, word);
-  if (found == keywords.end()) return std::nullopt;
-  return static_cast<Property>(found - keywords.begin());
+  const auto* found = std::ranges::find(keyword_table, word);
+  if (found == keyword_table.end()) return std::nullopt;
+  return static_cast<Property>(found - keyword_table.begin());
 }
 
 /// Whether a word ends a list of values, so that a forgotten `and` is an error and not a name. No
@@ -299,7 +299,7 @@ class Parser {
       fail(fmt::format(
           "expected {}, group, water, protein, backbone, nucleic, all, within, around, same, not "
           "or '('{}",
-          fmt::join(keywords, ", "),
+          fmt::join(keyword_table, ", "),
           may_be_group && at_value() ? "; for a group of an index file, write: group " +
                                            spell_value(token_.text.substr(0, 60))
                                      : ""));
@@ -420,7 +420,7 @@ class Parser {
 }  // namespace
 
 std::string_view keyword(Property property) {
-  return keywords[static_cast<std::size_t>(property)];
+  return keyword_table[static_cast<std::size_t>(property)];
 }
 
 Expression parse_selection(std::string_view text) {
