@@ -4,7 +4,7 @@ file(STRINGS include/gofr/version.h version REGEX "^#define GOFR_VERSION_")
 list(TRANSFORM version REPLACE ".* " "")
 list(JOIN version . version)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/gofr/version.h)
-project(gofr VERSION ${version} LANGUAGES CXX
+project(gofr VERSION ${version} LANGUAGES NONE
         DESCRIPTION "The radial distribution function, with the same exact counts on every backend")
 
 set(GOFR_BACKEND auto CACHE STRING
@@ -26,6 +26,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Once installed, gofr still finds dependencies that came from Spack or conda.
 set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
+include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/options.cmake)
 include(cmake/unity.cmake)

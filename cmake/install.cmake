@@ -10,7 +10,17 @@ if(GOFR_CHEMFILES)
   endforeach()
 endif()
 
+# A library that was fetched is part of the binaries, so its licence goes with them.
+function(gofr_install_licences destination)
+  foreach(package IN LISTS GOFR_FETCHED)
+    set(folder ${${package}_source})
+    file(GLOB texts LIST_DIRECTORIES false ${folder}/LICENSE* ${folder}/COPYING ${folder}/COPYING.0BSD)
+    install(FILES ${texts} DESTINATION ${destination}/licenses/${package})
+  endforeach()
+endfunction()
+
 if(SKBUILD)
+  gofr_install_licences(${SKBUILD_METADATA_DIR})
   # The command of a wheel is the program itself, so it starts as fast and treats signals alike.
   install(TARGETS gofr_main DESTINATION ${SKBUILD_SCRIPTS_DIR})
   install(TARGETS gofr_python DESTINATION gofr)
@@ -21,6 +31,7 @@ include(GNUInstallDirs)
 install(TARGETS gofr_main)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
+gofr_install_licences(${CMAKE_INSTALL_DOCDIR})
 
 if(TARGET gofr_shared)
   include(CMakePackageConfigHelpers)

@@ -26,8 +26,3 @@ if(GOFR_SANITIZE)
   target_compile_definitions(gofr_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(gofr_options INTERFACE ${sanitizers})
 endif()
-
-find_program(GOFR_CCACHE ccache)
-if(GOFR_CCACHE AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${GOFR_CCACHE})
-endif()

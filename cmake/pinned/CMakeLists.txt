@@ -1,0 +1,93 @@
+# Builds each library that has a <package>_source, under the target's name that find_package gives.
+# They are static, so that what is installed does not depend on the build's folder.
+set(BUILD_SHARED_LIBS OFF)
+set(BUILD_TESTING OFF)
+set(CMAKE_COMPILE_WARNING_AS_ERROR OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
+add_compile_options(-w)
+# Their option() calls then yield to the variables here, and their remarks are not shown.
+set(CMAKE_POLICY_DEFAULT_CMP0077 NEW)
+set(CMAKE_POLICY_DEFAULT_CMP0126 NEW)
+set(CMAKE_MESSAGE_LOG_LEVEL ERROR)
+
+function(add_own_project package)
+  add_subdirectory(${${package}_source} ${package} EXCLUDE_FROM_ALL SYSTEM)
+endfunction()
+
+function(add_plain_library target include_folder)
+  string(REGEX REPLACE "::.*" "" name pinned_${target})
+  if(ARGN)
+    add_library(${name} STATIC EXCLUDE_FROM_ALL ${ARGN})
+    target_include_directories(${name} SYSTEM PUBLIC ${include_folder})
+  else()
+    add_library(${name} INTERFACE)
+    target_include_directories(${name} SYSTEM INTERFACE ${include_folder})
+  endif()
+  add_library(${target} ALIAS ${name})
+endfunction()
+
+if(TBB_source)
+  foreach(switch TBB_TEST TBB_STRICT TBB_INSTALL TBB_FILE_TRIM TBBMALLOC_BUILD)
+    set(${switch} OFF)
+  endforeach()
+  set(TBB_DISABLE_HWLOC_AUTOMATIC_SEARCH ON)
+  add_own_project(TBB)
+endif()
+
+if(hwy_source)
+  foreach(part CONTRIB EXAMPLES INSTALL TESTS)
+    set(HWY_ENABLE_${part} OFF)
+  endforeach()
+  add_own_project(hwy)
+  add_library(hwy::hwy ALIAS hwy)
+endif()
+
+if(fmt_source)
+  add_plain_library(fmt::fmt ${fmt_source}/include ${fmt_source}/src/format.cc)
+endif()
+
+if(nlohmann_json_source)
+  add_plain_library(nlohmann_json::nlohmann_json ${nlohmann_json_source}/include)
+endif()
+
+if(CLI11_source)
+  add_plain_library(CLI11::CLI11 ${CLI11_source}/include)
+endif()
+
+# zlib's own project would change its source folder, and bzip2 has none.
+if(ZLIB_source)
+  file(GLOB sources ${ZLIB_source}/*.c)
+  add_plain_library(ZLIB::ZLIB ${ZLIB_source} ${sources})
+  target_compile_definitions(pinned_ZLIB PRIVATE HAVE_UNISTD_H)
+endif()
+
+if(BZip2_source)
+  set(sources blocksort bzlib compress crctable decompress huffman randtable)
+  list(TRANSFORM sources REPLACE ".+" "${BZip2_source}/\\0.c")
+  add_plain_library(BZip2::BZip2 ${BZip2_source} ${sources})
+endif()
+
+if(LibLZMA_source)
+  foreach(switch NLS DOC TOOL_XZ TOOL_XZDEC TOOL_LZMADEC TOOL_LZMAINFO TOOL_SCRIPTS)
+    set(XZ_${switch} OFF)
+  endforeach()
+  set(XZ_THREADS no)
+  set(XZ_SANDBOX no)
+  add_own_project(LibLZMA)
+  target_include_directories(liblzma SYSTEM INTERFACE $<BUILD_INTERFACE:${LibLZMA_source}/src/liblzma/api>)
+  add_library(LibLZMA::LibLZMA ALIAS liblzma)
+endif()
+
+if(Catch2_source)
+  add_own_project(Catch2)
+  # Its hundred files take minutes to optimise one by one.
+  set_target_properties(Catch2 PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_compile_options(Catch2 PRIVATE -O0)
+endif()
+
+if(benchmark_source)
+  foreach(part TESTING INSTALL WERROR)
+    set(BENCHMARK_ENABLE_${part} OFF)
+  endforeach()
+  add_own_project(benchmark)
+endif()
