@@ -28,9 +28,9 @@ TEST_CASE("a sketch shows g on standard error, and leaves the table as it is", "
 TEST_CASE("a sketch of no pairs is empty, and one of several RDFs names its own", "[cli]") {
   const ScratchFolder folder;
   write_dcd("t.dcd", {Frame{cube(10), {{{1, 1, 1}, {4.3F, 1, 1}}}}});
-  REQUIRE(run_gofr({"t.dcd", "--rmax=2", "--ref=index 0", "--sel=index 1", "--sel=all", "-o",
-                    "g.json"})
-              .code == 0);
+  REQUIRE(
+      run_gofr({"t.dcd", "--rmax=2", "--ref=index 0", "--sel=index 1", "--sel=all", "-o", "g.json"})
+          .code == 0);
   CHECK_THAT(run_gofr({"merge", "g.json", "--sketch"}).err,
              says("index 1, the first of 2\n      1 ┤\n        │\n"));
 }
