@@ -41,10 +41,14 @@ std::string summary(const Result& result) {
   if (const auto span = time_span(result)) text += "time: " + span->spelled() + "\n";
   text += findings(result);
   if (effort.ranks > 1) text += fmt::format("{} ranks: ", effort.ranks);
-  text += result.spec.all_images
-              ? fmt::format("all images in float64, on the host: {}\n", effort.device)
-              : fmt::format("{} ({}) on {}\n", effort.backend, kernel_name(effort.kernel),
-                            effort.device);
+  if (result.spec.all_images || result.spec.surface) {
+    text += fmt::format("{}, on the host: {}\n",
+                        result.spec.surface ? "nearest distances" : "all images in float64",
+                        effort.device);
+  } else {
+    text +=
+        fmt::format("{} ({}) on {}\n", effort.backend, kernel_name(effort.kernel), effort.device);
+  }
   text += fmt::format("{:.3g} s in all: start-up {:.3f}, reading {:.3f}, counting {:.3f}",
                       seconds.total, seconds.startup, seconds.read, seconds.count);
   // Around a surface, only each atom's nearest pair is counted.

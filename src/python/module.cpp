@@ -18,6 +18,7 @@
 #include "held.hpp"
 #include "messages.hpp"
 #include "results.hpp"
+#include "sites.hpp"
 
 namespace gofr::python {
 namespace {
@@ -154,6 +155,7 @@ NB_MODULE(_core, module) {
   nb::register_exception_translator(translate);
   module.attr("version") = std::string(build_info().version);
   bind_results(module);
+  bind_sites(module);
   nb::class_<Accumulator>(module, "Accumulator")
       .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
       .def("accumulate", accumulate)

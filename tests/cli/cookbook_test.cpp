@@ -1,4 +1,4 @@
-// Runs each command of the cookbook, and requires the lines that it shows.
+// Runs each command of the manual's examples, and requires the lines that they show.
 #include <iomanip>
 #include <optional>
 #include <sstream>
@@ -18,10 +18,15 @@ std::vector<std::string> shell_words(const std::string& command) {
 
 }  // namespace
 
-TEST_CASE("the cookbook's commands do what it says", "[cli]") {
+TEST_CASE("the manual's commands do what it says", "[cli]") {
   const ScratchFolder folder;
-  std::filesystem::copy(source_path("data/salt-water"), ".");
-  std::istringstream page(read_file(source_path("docs/cookbook.md")));
+  for (const char* sample : {"salt-water", "peptide", "bilayer", "glass"}) {
+    std::filesystem::copy(
+        source_path("data") / sample, ".",
+        std::filesystem::copy_options::skip_existing | std::filesystem::copy_options::recursive);
+  }
+  std::istringstream page(
+      read_file(source_path("docs") / GENERATE("cookbook.md", "scattering.md")));
   const std::string prompt = "$ gofr ";
   std::optional<Outcome> last;
   int commands = 0;
@@ -38,7 +43,7 @@ TEST_CASE("the cookbook's commands do what it says", "[cli]") {
       CHECK_THAT(last->err, says(line + "\n"));
     }
   }
-  CHECK(commands >= 8);
+  CHECK(commands >= 3);
 }
 
 }  // namespace gofr::test

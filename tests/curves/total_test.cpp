@@ -55,7 +55,7 @@ double cromer_mann(const std::array<double, 9>& fit, double q) {
 const Arguments short_range{"t.xyz", "--rmax", "3", "--bin-width", "0.01", "--qmax", "20"};
 
 Arguments glass() {
-  return {source_path("data/glass.lammpstrj")};
+  return {source_path("data/glass/glass.lammpstrj")};
 }
 
 std::string messages(const Arguments& arguments, int code = 0) {
@@ -172,6 +172,28 @@ TEST_CASE("the glass's total is the direct sum over its pairs", "[curves]") {
     direct -= 4 * pi * 648 / std::pow(21.4, 3) * r * r * sinc(q * r) * sinc(pi * r / 10) * 0.001;
   }
   CHECK(json["total"]["s"][j].get<double>() == Approx(direct).margin(0.008));
+}
+
+TEST_CASE("the glass's totals are dynasor's", "[curves]") {
+  const ScratchFolder folder;
+  const auto rows = parse_table(read_file(source_path("data/glass/dynasor.dat")));
+  REQUIRE(rows.size() == 27);
+  const auto [column, weights] = GENERATE(std::pair(1, "neutron"), std::pair(2, "xray"));
+  const Result result = run_into("g.json", glass() + Arguments{"--weights", weights, "--stop", "2",
+                                                               "--bins", "1000", "--qmax", "10"});
+  const Curve s = derive_total(result).s.value;
+  const Curve q = wave_numbers(result.spec);
+  for (const auto& row : rows) {
+    // The same mean as in that file. The number of wave vectors grows as q².
+    double sum = 0;
+    double all = 0;
+    for (std::size_t j = 0; j < q.size(); ++j) {
+      const double weight = q[j] * q[j] * std::exp(-0.5 * std::pow((q[j] - row[0]) / 0.3, 2));
+      sum += weight * s[j];
+      all += weight;
+    }
+    CHECK(sum / all == Approx(row[column]).margin(0.003));
+  }
 }
 
 TEST_CASE("the total is the same with exclusions, any normalisation and finer species",

@@ -74,6 +74,24 @@ TEST_CASE("an ideal gas in a plane has g = 1 and S = 1", "[job]") {
   CHECK(curves.pair_entropy.value.empty());
 }
 
+TEST_CASE("a leaflet's g is that of gmx rdf -xy", "[job]") {
+  const ScratchFolder folder;
+  const auto rows = parse_table(read_file(source_path("data/bilayer/gmx.dat")));
+  REQUIRE(rows.size() == 40);
+  const Json rdf = result_file({source_path("data/bilayer/bilayer.xtc"), "-s",
+                                source_path("data/bilayer/bilayer.gro"), "--ref",
+                                "name HEAD and resid 1:196", "--plane", "xy", "--rmax", "40",
+                                "--bins", "80", "--norm", "product"})["rdfs"][0];
+  const auto counts = rdf["counts"].get<Curve>();
+  // The bins of gmx are centred on multiples of their width, so each is two of these. Beside its
+  // last digit, a few pairs lie on an edge but for rounding.
+  for (int k = 1; k < 40; ++k) {
+    const double ideal = 2 * pi * k * rdf["pair_density"].get<double>();
+    CHECK((counts[2 * k - 1] + counts[2 * k]) / ideal ==
+          Approx(rows[k][1]).margin(1e-3 + 4 / ideal));
+  }
+}
+
 TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
   const Geometry geometry({.rmax = 10, .bins = 50, .plane = Plane::xy});
   Curve g(50, 1);

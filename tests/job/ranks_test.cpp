@@ -186,7 +186,9 @@ TEST_CASE("any number of ranks gives the plain run's result", "[job]") {
       Arguments{"--ref", "z < 12", "--com", "residue", "--kernel", "naive"},
       Arguments{"--ref", "resname NA", "--sel", "name OW", "--all-images"}, Arguments{"--bootcamp"},
       Arguments{"--rmin", "2.02", "--bins", "7", "--exclude", "residue"},
-      Arguments{"--verify-frames", "3"});
+      Arguments{"--verify-frames", "3"}, Arguments{"--plane", "xy", "--cutoff", "1.5"},
+      Arguments{"--ref", "resname NA", "--sel", "name OW", "--each", "atom", "--cutoff", "3"},
+      Arguments{"--ref", "resname CL", "--sel", "water", "--surface", "--cutoff", "3"});
   const Arguments job = salt_water() + options +
                         Arguments{"--rmax", "5", "--step", "3", "--stop", GENERATE("1", "6", "21")};
   const Result plain = run_ranks(1, job);
@@ -197,6 +199,13 @@ TEST_CASE("any number of ranks gives the plain run's result", "[job]") {
     CHECK(shared.effort.verified_frames == plain.effort.verified_frames);
     CHECK(shared.sources[0].frame_hashes == plain.sources[0].frame_hashes);
   }
+}
+
+TEST_CASE("ranks share the windows", "[job]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 23);
+  const Arguments job{"t.dcd", "--windows", "4", "--cutoff", "2.5"};
+  check_same_result(run_ranks(3, job), run_ranks(1, job));
 }
 
 TEST_CASE("ranks split a frame whose large molecules are excluded", "[job]") {

@@ -67,6 +67,16 @@ TEST_CASE("salt water's counts and g(r) are MDAnalysis's", "[job]") {
   }
 }
 
+TEST_CASE("salt water's potential of mean force follows from MDAnalysis's g", "[job]") {
+  const ScratchFolder folder;
+  const auto rows = parse_table(read_file(source_path("data/salt-water/mdanalysis.dat")));
+  const Json pmf = rdfs_of(
+      {"--ref", "name OW", "--rmax", "6", "--bins", "60", "--temperature", "298"})[0]["pmf"];
+  CHECK(pmf[10].is_null());
+  for (int k = 26; k < 60; ++k)
+    CHECK(pmf[k].get<double>() == Approx(-2.47771 * std::log(rows[k][3])).margin(0.005));
+}
+
 TEST_CASE("the result file's blocks hold all that its curves come from", "[job]") {
   const ScratchFolder folder;
   const Arguments question{"--ref",     "name OW", "--sel",  "all",

@@ -3,13 +3,40 @@
 #include <algorithm>
 
 #include "gofr/core/pair_bin.hpp"
+#include "gofr/neighbours/nearest.hpp"
 #include "support/catch.hpp"
 #include "support/systems.hpp"
 
 namespace gofr::test {
 namespace {
 
-/// Requires the answer of trying every pair, and returns how many points have a neighbour.
+void require_nearest_bins(const Positions& points, const Positions& others, const Cell& cell,
+                          const Bins& bins) {
+  const Lattice lattice = make_lattice(cell);
+  std::vector<std::int32_t> expected(points.size(), bins.count);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    for (const Vec3f& other : others)
+      expected[i] = std::min(expected[i], pair_bin(points[i], other, lattice, bins));
+  }
+  REQUIRE((nearest_bins(points, others, cell, bins) == expected));
+}
+
+void require_neighbours(const Positions& points, const Positions& others, const Cell& cell,
+                        double radius) {
+  const NeighbourFinder fast = neighbour_finder(others, cell, radius);
+  const NeighbourFinder plain = plain_neighbour_finder(others, cell, radius);
+  std::vector<std::int32_t> found;
+  std::vector<std::int32_t> expected;
+  REQUIRE(std::ranges::all_of(points, [&](Vec3f point) {
+    fast(point, found);
+    plain(point, expected);
+    std::ranges::sort(found);
+    return found == expected;
+  }));
+}
+
+/// Requires of each search the answer of trying every pair, and returns how many points have a
+/// neighbour.
 std::ptrdiff_t require_every_pairs_answer(const Positions& points, const Positions& others,
                                           const Cell& cell, double radius) {
   const Lattice lattice = make_lattice(cell);
@@ -20,6 +47,8 @@ std::ptrdiff_t require_every_pairs_answer(const Positions& points, const Positio
         others, [&](Vec3f other) { return pair_bin(point, other, lattice, range) == 0; });
   });
   REQUIRE((have_neighbour(points, others, cell, radius) == expected));
+  require_neighbours(points, others, cell, radius);
+  require_nearest_bins(points, others, cell, Bins::with_range(0.31 * radius, radius, 5000));
   return std::ranges::count(expected, 1);
 }
 
@@ -63,6 +92,13 @@ TEST_CASE("neighbours are found in drops in a vast cell", "[neighbours]") {
     frame.groups[0].resize(std::min<std::size_t>(frame.groups[0].size(), 300));
     CHECK(require_every_pairs_answer(frame.groups[0], frame.groups[1], frame.cell, 1.5) > 0);
   }
+}
+
+TEST_CASE("the nearest is found where many are as near, and on the bins' edges", "[neighbours]") {
+  require_nearest_bins(cubic_lattice(40, 0.5F), cubic_lattice(4, 2, {3, 3, 3}), cube(20),
+                       Bins::with_count(10, 20));
+  require_nearest_bins(Positions(500, {1, 2, 3}), Positions(100, {1, 2, 5}), cube(20),
+                       Bins::with_count(10, 20));
 }
 
 TEST_CASE("nothing is no neighbour", "[neighbours]") {

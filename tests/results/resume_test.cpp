@@ -85,6 +85,18 @@ TEST_CASE("a run that is interrupted again and again ends as a plain run does", 
   check_same_result(read_result("g.json"), resumed);
 }
 
+TEST_CASE("sites, windows and cutoffs are resumed", "[results]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 21, 6);
+  const Arguments job =
+      Arguments{"t.dcd", "--bins", "20", "--cutoff", "4"} +
+      GENERATE(Arguments{"--each", "atom"}, Arguments{"--windows", "4", "--plane", "yz"});
+  const Arguments requeued = job + Arguments{"-o", "g.json", "--resume", "g.json"};
+  REQUIRE(interrupt(requeued, 7).code == 4);
+  REQUIRE(run_gofr(requeued).code == 0);
+  check_same_result(read_result("g.json"), run_into("plain.json", job));
+}
+
 TEST_CASE("a run is resumed elsewhere, with its files renamed", "[results]") {
   const ScratchFolder folder;
   write_gas("t.dcd", 10, 6);

@@ -1,5 +1,7 @@
 // Every mix of selections, exclusions and centres, against a loop over all pairs that shares no
 // code with them but `pair_bin`.
+#include <set>
+
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/job/job.hpp"
 #include "support/chemistry.hpp"
@@ -76,24 +78,113 @@ struct Chains {
     sums.excluded.resize(spec.exclude.any() ? bins.count : 0);
     return sums;
   }
+
+  /// Of the spec's one `sel` around the centres that `is_own` takes, with its surface and cutoff.
+  [[nodiscard]] RdfSums searched(const Spec& spec, const Bins& bins,
+                                 const std::function<bool(int)>& is_own) const {
+    RdfSums sums{Counts(bins.count + 1)};
+    const Lattice lattice = make_lattice(cell);
+    const Bins cutoff = Bins::with_count(*spec.cutoff, 1);
+    for (const Frame& frame : frames) {
+      const Positions& p = frame.groups[0];
+      const auto sites = [&](const std::string& text) {
+        std::vector<int> all;
+        for (int i = 0; i < std::ssize(atoms); ++i) {
+          if (picks(text, i, p[i]) && (!spec.com || atoms[i].mass > 0)) all.push_back(i);
+        }
+        return all;
+      };
+      std::vector<int> centres = sites(spec.ref);
+      std::erase_if(centres, std::not_fn(is_own));
+      if (spec.surface && centres.empty()) continue;
+      Counts around(atoms.size());
+      std::size_t at_surface = 0;
+      for (const int j : sites(spec.sel.front())) {
+        std::int32_t nearest = bins.count;
+        std::size_t near = 0;
+        for (const int i : centres) {
+          if (i == j || excludes(spec.exclude, i, j)) continue;
+          const std::int32_t bin = pair_bin(p[i], p[j], lattice, bins);
+          nearest = std::min(nearest, bin);
+          if (!spec.surface) ++sums.counts[bin];
+          if (pair_bin(p[i], p[j], lattice, cutoff) == 0) ++near, ++around[i];
+        }
+        if (spec.surface) ++sums.counts[nearest], near = near > 0 ? 1 : 0;
+        at_surface += near;
+        sums.neighbours_by_centres.add(near);
+      }
+      if (spec.surface) centres.clear(), sums.centres_by_neighbours.add(at_surface);
+      for (const int i : centres) sums.centres_by_neighbours.add(around[i]);
+    }
+    sums.counts.pop_back();
+    return sums;
+  }
 };
 
-}  // namespace
-
-TEST_CASE("selections, exclusions and centres give the counts of a plain loop",
-          "[selection][conformance]") {
-  const ScratchFolder folder;
-  const Chains chains;
+Job job_for(const Chains& chains) {
   Job job{.files = {"t.dcd"}, .topology = "t.psf", .cell = chains.cell};
   job.execution = {.backend = subject().backend,
                    .kernel = subject().options.kernel,
                    .verify_frames = all_frames};
   if (subject().options.device == host_device) job.execution.devices = {host_device};
+  return job;
+}
 
-  const std::string moving = "not name A and z < 9";
-  job.spec = GENERATE_COPY(Spec{}, Spec{.partials = Property::name},
-                           Spec{"name A B", {"all", "name A B", "name B", "index 30:100", "all"}},
-                           Spec{moving, {moving, "name A B"}});
+const std::string moving = "not name A and z < 9";
+
+}  // namespace
+
+TEST_CASE("sites, surfaces and cutoffs give the counts of a plain loop",
+          "[selection][conformance]") {
+  const ScratchFolder folder;
+  const Chains chains;
+  Job job = job_for(chains);
+  job.spec =
+      GENERATE(Spec{"all", {"all"}}, Spec{"index 30:100", {"name A B"}}, Spec{moving, {"name B"}});
+  job.spec.exclude = Exclusion::from_name(GENERATE("none", "molecule", "bonds:4")).value();
+  job.spec.surface = GENERATE(false, true);
+  const auto [each, com] = GENERATE(table<std::optional<Each>, bool>({{std::nullopt, false},
+                                                                      {Each::atom, false},
+                                                                      {Each::residue, true},
+                                                                      {Each::molecule, false}}));
+  job.spec.each = each;
+  if (com) job.spec.com = Unit::residue;
+  job.spec.rmax = 4;
+  job.spec.bins = 12;
+  job.spec.cutoff = 2.9;
+  CAPTURE(job.spec.ref, job.spec.exclude.name(), job.spec.surface, each.has_value(), com);
+
+  const auto unit_of = [each = each, &chains](int i) {
+    if (each == Each::molecule) return chains.molecules[i];
+    if (each == Each::residue) return chains.atoms[i].residue;
+    return each ? i : 0;
+  };
+  std::set<int> units;
+  for (int i = 0; i < std::ssize(chains.atoms); ++i) {
+    if (chains.picks(job.spec.ref, i, {}) && (!com || chains.atoms[i].mass > 0))
+      units.insert(unit_of(i));
+  }
+  const Result result = compute(job);
+  REQUIRE(result.rdfs.size() == units.size());
+  for (std::size_t rdf = 0; const int unit : units) {
+    CAPTURE(unit);
+    const RdfSums expected = chains.searched(job.spec, result.geometry().bins(),
+                                             [&](int i) { return unit_of(i) == unit; });
+    const RdfSums found = result.total(rdf++);
+    REQUIRE(found.counts == expected.counts);
+    REQUIRE((found.centres_by_neighbours == expected.centres_by_neighbours));
+    REQUIRE((found.neighbours_by_centres == expected.neighbours_by_centres));
+  }
+}
+
+TEST_CASE("selections, exclusions and centres give the counts of a plain loop",
+          "[selection][conformance]") {
+  const ScratchFolder folder;
+  const Chains chains;
+  Job job = job_for(chains);
+  job.spec = GENERATE(Spec{}, Spec{.partials = Property::name},
+                      Spec{"name A B", {"all", "name A B", "name B", "index 30:100", "all"}},
+                      Spec{moving, {moving, "name A B"}});
   job.spec.exclude =
       Exclusion::from_name(GENERATE("none", "residue", "molecule", "bonds:4")).value();
   job.spec.rmax = 6;

@@ -48,7 +48,8 @@ class JobRunner {
     check_options(job_);
     if (job_.resume && ranks_.leads()) saved_ = read_result(*job_.resume, &monitor_.stop_flag());
     // Ranks learn only later which device is theirs.
-    if (ranks_.size() == 1 && !job_.spec.all_images) warming_ = warm_up(resolved(job_.execution));
+    if (ranks_.size() == 1 && !job_.spec.all_images && !job_.spec.surface)
+      warming_ = warm_up(resolved(job_.execution));
     const ProfileRange range("Index");
     const Stopwatch indexing;
     setup_.emplace(job_, warn_, monitor_.stop_flag());

@@ -2,6 +2,7 @@
 
 #include "gofr/results/windows.hpp"
 #include "gofr/runtime/all_images.hpp"
+#include "gofr/runtime/searches.hpp"
 
 namespace gofr {
 namespace {
@@ -58,9 +59,12 @@ void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   const double rmax = spec.rmax.value_or(std::isinf(found.largest_rmax) ? found.shortest_side / 2
                                                                         : found.largest_rmax);
   Cell tightest = frames.shape(found.tightest).cell;
-  if (spec.plane) tightest = projected(tightest, *spec.plane, rmax);
-  at_frame(frames.trajectory, frames.range[found.tightest],
-           [&] { (spec.all_images ? check_images : check_range)(tightest, rmax); });
+  if (spec.plane)
+    tightest = projected(tightest, *spec.plane, std::max(rmax, spec.cutoff.value_or(0)));
+  at_frame(frames.trajectory, frames.range[found.tightest], [&] {
+    (spec.all_images ? check_images : check_range)(tightest, rmax);
+    if (spec.cutoff) check_cutoff(tightest, *spec.cutoff);
+  });
   if (spec.rmax) return;
   // A range that nobody asked for should not cost gigabytes of bins.
   constexpr double most_default_bins = 100'000;
@@ -188,9 +192,9 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
                     static_cast<double>(frames.range.count);
 
   reading.warn_of_files(job, frames.range, warn);
-  if (job.spec.all_images && !execution.backend.empty()) {
-    warn(compose("{} is counted on the host, and not by {}", option("all_images"),
-                 execution.backend));
+  if ((job.spec.all_images || job.spec.surface) && !execution.backend.empty()) {
+    warn(compose("{} is counted on the host, and not by {}",
+                 option(job.spec.surface ? "surface" : "all_images"), execution.backend));
   }
   if (const std::size_t most = frames.range.count / job.spec.windows.value_or(1);
       job.spec.blocks > most) {

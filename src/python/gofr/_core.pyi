@@ -70,3 +70,13 @@ def merge(results: Sequence[Result], names: Sequence[bytes], blocks: int | None)
 def allows(cell: NDArray[np.float64], rmax: float, /) -> bool: ...
 def backends() -> dict[str, list[str]]: ...
 def stop_threads() -> None: ...
+def count_site_pairs(
+    first: NDArray[np.float32],
+    second: NDArray[np.float32],
+    cell: NDArray[np.float64],
+    periodic: bool,
+    rmin: float,
+    rmax: float,
+    bins: int,
+    counts: NDArray[np.float64],
+) -> float | None: ...

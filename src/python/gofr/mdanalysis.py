@@ -1,4 +1,4 @@
-"""A faster `InterRDF` for MDAnalysis scripts: `from gofr.mdanalysis import InterRDF`."""
+"""Faster classes for MDAnalysis scripts: `from gofr.mdanalysis import InterRDF, InterRDF_s`."""
 
 import operator
 import warnings
@@ -20,7 +20,7 @@ except ImportError as error:
         "gofr.mdanalysis needs MDAnalysis 2.8 or later: pip install -U MDAnalysis"
     ) from error
 
-__all__ = ["InterRDF"]
+__all__ = ["InterRDF", "InterRDF_s"]
 
 _UNITS = {"residue": "resindices", "segment": "segindices", "chain": "chainIDs"}
 # These name MDAnalysis's ways to compute distances, and leave the choice to gofr.
@@ -52,12 +52,41 @@ def _enlarged(cell: Floats, reach: float, atoms: Positions) -> tuple[Floats, Pos
 def _equal_bins(nbins: Any, range: tuple[float, float]) -> tuple[int, float, float]:
     """Their number, and their lowest and highest edge."""
     if np.ndim(nbins) == 0:
-        low, high = map(float, range)
-        return operator.index(nbins), low, high
-    edges = np.asarray(nbins, np.float64)
-    if len(edges) < 2 or not np.allclose(np.diff(edges), edges[1] - edges[0], rtol=1e-6, atol=0):
-        raise UsageError("nbins takes a number, or edges that are equally spaced")
-    return len(edges) - 1, float(edges[0]), float(edges[-1])
+        count, (low, high) = operator.index(nbins), map(float, range)
+    else:
+        edges = np.asarray(nbins, np.float64)
+        widths = np.diff(edges)
+        if len(edges) < 2 or not np.allclose(widths, widths[0], rtol=1e-6, atol=0):
+            raise UsageError("nbins takes a number, or edges that are equally spaced")
+        count, low, high = len(widths), float(edges[0]), float(edges[-1])
+    if count < 1 or not (-np.inf < low < high and 0 < high < np.inf):
+        raise UsageError(f"there can be no histogram of {nbins} bins over the range {range}")
+    return count, low, high
+
+
+def _cell(frame: Any, norm: str, reach: float, *groups: Positions) -> tuple[Floats, bool]:
+    """Three lengths and three angles, and whether they are periodic."""
+    if (dimensions := frame.dimensions) is not None:
+        return np.array(dimensions, np.float64), True
+    if norm == "rdf":
+        raise Error(
+            f"frame {frame.frame} has no box, which g(r) needs; give it dimensions, or "
+            "choose norm='density' or 'none'"
+        )
+    extent = max(np.abs(np.nan_to_num(group)).max(initial=reach) for group in groups)
+    return np.array([float(extent)] * 3 + [90.0] * 3), False
+
+
+def _check_run(frames: int, small_cells: int, reach: float) -> None:
+    if frames == 0:
+        raise Error("there are no frames to count: start, stop and step choose none")
+    if small_cells > 0:
+        warnings.warn(
+            f"the range ends at {reach:g} Å, past half the cell; every periodic image is "
+            "counted there, so the RDF does not fall off as MDAnalysis's does",
+            InputWarning,
+            stacklevel=4,
+        )
 
 
 class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
@@ -97,8 +126,6 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
     ) -> None:
         super().__init__(g1, g2, nbins, range, norm, exclusion_block, exclude_same, **kwargs)
         self._nbins, self._low, self._high = _equal_bins(nbins, range)
-        if self._nbins < 1 or not (-np.inf < self._low < self._high and 0 < self._high < np.inf):
-            raise UsageError(f"there can be no histogram of {nbins} bins over the range {range}")
         if exclusion_block is not None and (len(exclusion_block) != 2 or min(exclusion_block) < 1):
             raise UsageError(f"exclusion_block takes two positive sizes, not {exclusion_block}")
         self._runs = exclusion_block
@@ -122,7 +149,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
 
     def _single_frame(self) -> None:
         first, second = self.g1.positions, self.g2.positions
-        cell, periodic = self._cell(first, second)
+        cell, periodic = _cell(self._ts, self.norm, self._high, first, second)
         atoms = self.g1.ix.tobytes(), self.g2.ix.tobytes()
         if self._labelled is None or self._labelled[0] != atoms:
             labels = self._labels(len(first), len(second))
@@ -182,20 +209,6 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         numbers = np.unique(names, return_inverse=True)[1]
         return numbers[:first], numbers[first:]
 
-    def _cell(self, first: Positions, second: Positions) -> tuple[Floats, bool]:
-        """Three lengths and three angles, and whether they are periodic."""
-        if self._ts.dimensions is not None:
-            return np.array(self._ts.dimensions, np.float64), True
-        if self.norm == "rdf":
-            raise Error(
-                f"frame {self._ts.frame} has no box, which g(r) needs; give it dimensions, or "
-                "choose norm='density' or 'none'"
-            )
-        extent = max(
-            np.abs(np.nan_to_num(group)).max(initial=self._high) for group in (first, second)
-        )
-        return np.array([float(extent)] * 3 + [90.0] * 3), False
-
     def _get_aggregator(self) -> Any:
         summed = dict.fromkeys(["count", "volume_cum", "_pairs", "_small_cells"], sum)
         return ResultsGroup(
@@ -203,20 +216,95 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         )
 
     def _conclude(self) -> None:
-        if self.n_frames == 0:
-            raise Error("there are no frames to count: start, stop and step choose none")
         results = self.results
-        pairs, small_cells = results.pop("_pairs"), results.pop("_small_cells")
-        if small_cells > 0:
-            warnings.warn(
-                f"the range ends at {self._high:g} Å, past half the cell; every periodic image is "
-                "counted there, so the RDF does not fall off as MDAnalysis's does",
-                InputWarning,
-                stacklevel=3,
-            )
+        _check_run(self.n_frames, results.pop("_small_cells"), self._high)
+        pairs = results.pop("_pairs")
         shells = 4 * np.pi / 3 * np.diff(results.edges**3)
         if self.norm == "rdf":
             self.volume_cum = results.volume_cum
             results.rdf = results.count * results.volume_cum / (shells * pairs * self.n_frames)
         else:
             results.rdf = results.count / self.n_frames / (shells if self.norm == "density" else 1)
+
+
+def _sum_by_group(runs: list[list[Floats]]) -> list[Any]:
+    return [sum(counts) for counts in zip(*runs, strict=True)]
+
+
+class InterRDF_s(_theirs.InterRDF_s):  # type: ignore[misc]
+    """MDAnalysis's `InterRDF_s`, counted by gofr: an RDF for each single pair of atoms.
+
+    `run` and `get_cdf` are MDAnalysis's own. They fill `results.bins` and `edges`, and the lists
+    `count`, `rdf`, `indices` and `cdf`, which have an item for each pair of groups. As `InterRDF`
+    does, it counts every image when the range passes half the cell.
+
+    Args:
+        u: Not used, as in MDAnalysis.
+        ags: A list of pairs of AtomGroups.
+        nbins: How many equal bins there are, or their edges.
+        range: Their lowest and highest edge, in Å.
+        norm: "rdf" for g(r), "density" for pairs per volume and frame, "none" for pairs per frame.
+        density: The old way to say `norm="density"`.
+        backend: Not used. One core counts; `run(backend=…)` shares the frames among several.
+        **kwargs: Passed on to MDAnalysis, such as `verbose` for a progress bar.
+    """
+
+    def __init__(
+        self,
+        u: Any,
+        ags: Any,
+        nbins: int = 75,
+        range: tuple[float, float] = (0.0, 15.0),
+        norm: str = "rdf",
+        density: bool = False,
+        backend: str = "serial",
+        **kwargs: Any,
+    ) -> None:
+        super().__init__(u, ags, nbins, range, norm, density, **kwargs)
+        self._nbins, self._low, self._high = _equal_bins(nbins, range)
+        self.backend = backend
+
+    def _prepare(self) -> None:
+        edges = np.linspace(self._low, self._high, self._nbins + 1)
+        self.results.clear()
+        self.results.update(
+            edges=edges,
+            bins=(edges[1:] + edges[:-1]) / 2,
+            count=[np.zeros((len(first), len(second), self._nbins)) for first, second in self.ags],
+        )
+        # gofr's bins start at 0 or above. What lies below the first of them is in the bin before.
+        above = edges[:-1][edges[:-1] >= 0]
+        self._range = (float(above[0]) if len(above) else 0.0, self._high, max(len(above), 1))
+        self._groups = list(zip(self.ags, self.results.count, strict=True))
+        self._volume, self._small_cells = 0.0, 0
+
+    def _single_frame(self) -> None:
+        volume = None
+        for groups, counts in self._groups:
+            first, second = groups[0].positions, groups[1].positions
+            if (len(first), len(second)) != counts.shape[:2]:
+                raise Error(
+                    f"a group has other atoms in frame {self._ts.frame}, but each pair has an RDF; "
+                    "select without updating=True"
+                )
+            cell, periodic = _cell(self._ts, self.norm, self._high, first, second)
+            volume = _core.count_site_pairs(first, second, cell, periodic, *self._range, counts)
+            if volume is None:
+                self._small_cells += 1
+                cell, second = _enlarged(cell, self._high, second)
+                _core.count_site_pairs(first, second, cell, periodic, *self._range, counts)
+        self._volume += self._ts.volume if volume is None else volume
+        # A parallel run has no later step in which a worker could hand these in.
+        if self._frame_index == self.n_frames - 1:
+            self.results.update(volume_cum=self._volume, _small_cells=self._small_cells)
+            del self._groups
+
+    def _get_aggregator(self) -> Any:
+        summed: dict[str, Any] = {"count": _sum_by_group, "volume_cum": sum, "_small_cells": sum}
+        return ResultsGroup(
+            lookup=summed | dict.fromkeys(["edges", "bins"], operator.itemgetter(0))
+        )
+
+    def _conclude(self) -> None:
+        _check_run(self.n_frames, self.results.pop("_small_cells", 0), self._high)
+        super()._conclude()

@@ -1,0 +1,57 @@
+#include "sites.hpp"
+
+#include <nanobind/ndarray.h>
+#include <nanobind/stl/optional.h>
+
+#include "gofr/core/batch.hpp"
+#include "gofr/core/error.hpp"
+#include "gofr/neighbours/site_pairs.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
+
+namespace gofr::python {
+namespace {
+
+namespace nb = nanobind;
+
+template <class T, nb::ssize_t... sizes>
+using Array = nb::ndarray<T, nb::shape<sizes...>, nb::c_contig, nb::device::cpu>;
+using Points = Array<const float, -1, 3>;
+
+std::span<const Vec3f> checked(const Points& points, const Cell& cell) {
+  const std::span all(static_cast<const Vec3f*>(static_cast<const void*>(points.data())),
+                      points.shape(0));
+  check_positions(cell, all);
+  return all;
+}
+
+/// Returns the cell's volume. If the cell is too small for the range, it counts and returns
+/// nothing.
+std::optional<double> add_frame(const Points& first, const Points& second,
+                                const Array<const double, 6>& box, bool periodic, double rmin,
+                                double rmax, std::int64_t bins,
+                                const Array<double, -1, -1, -1>& counts) {
+  Cell cell = checked_cell({box(0), box(1), box(2)}, {box(3), box(4), box(5)});
+  cell.periodic.fill(periodic);
+  cell.check();
+  if (!cell.allows(rmax)) return std::nullopt;
+  if (first.shape(0) != counts.shape(0) ||
+      second.shape(0) % std::max<std::size_t>(counts.shape(1), 1) != 0 ||
+      (counts.shape(1) == 0 && second.shape(0) > 0)) {
+    throw UsageError("the positions do not fit the histograms");
+  }
+  const nb::gil_scoped_release release;
+  count_site_pairs(checked(first, cell), checked(second, cell), cell,
+                   Bins::with_range(rmin, rmax, bins),
+                   {counts.data(), counts.shape(1), static_cast<std::int32_t>(counts.shape(2))});
+  return cell.volume();
+}
+
+}  // namespace
+
+void bind_sites(nb::module_& module) {
+  using namespace nb::literals;
+  module.def("count_site_pairs", add_frame, "first"_a, "second"_a, "cell"_a, "periodic"_a, "rmin"_a,
+             "rmax"_a, "bins"_a, "counts"_a.noconvert());
+}
+
+}  // namespace gofr::python

@@ -1,0 +1,112 @@
+// Distances to a surface. selection/random_molecules_test.cpp compares the counts with a plain
+// loop.
+#include "gofr/gofr.hpp"
+#include "gofr/output/writers.hpp"
+#include "support/results.hpp"
+
+namespace gofr::test {
+namespace {
+
+using std::numbers::pi;
+
+/// The solute stays where it is, amid 4,000 atoms of an ideal gas that keeps `gap` away from it.
+Result around(const Positions& solute, double gap, const Arguments& options = {}) {
+  Random random(1);
+  std::vector<Frame> frames(60, {cube(30), {solute}});
+  for (Frame& frame : frames) {
+    for (Positions& atoms = frame.groups[0]; atoms.size() < solute.size() + 4000;) {
+      const Vec3f atom = random.gas(frame.cell, 1)[0];
+      const auto is_far = [&](Vec3f own) { return length(vec_cast<double>(atom - own)) >= gap; };
+      if (gap == 0 || std::ranges::all_of(solute, is_far)) atoms.push_back(atom);
+    }
+  }
+  write_dcd("t.dcd", frames);
+  const std::string count = std::to_string(solute.size());
+  return run_into("g.json", Arguments{"t.dcd", "--surface", "--ref", "index < " + count, "--sel",
+                                      "index >= " + count, "--rmax", "8", "--bins", "8"} +
+                                options);
+}
+
+Arguments peptide() {
+  return {source_path("data/peptide/peptide.xtc"),
+          "-s",
+          source_path("data/peptide/peptide.gro"),
+          "--surface",
+          "--ref",
+          "protein and not name H*",
+          "--sel",
+          "name OW",
+          "--rmax",
+          "10"};
+}
+
+}  // namespace
+
+TEST_CASE("an ideal gas has g = 1 around any shape", "[job]") {
+  const ScratchFolder folder;
+  const Result result =
+      around(Random(2).gas(cube(12), 40), 0, GENERATE(Arguments{}, Arguments{"--plane", "xy"}));
+  const Curves curves = derive_curves(result, 0);
+  CHECK(agree(curves.g.value, Curve(8, 1), 0.06));
+  CHECK(curves.bulk->density == near(4000.0 / (result.spec.plane ? 900 : 27'000), 0.01));
+  for (std::size_t k = 0; k < 8; ++k)
+    CHECK(std::abs(curves.g.value[k] - 1) < 6 * curves.g.error[k]);
+}
+
+TEST_CASE("the shells around two hard spheres have the volumes of their union", "[job]") {
+  const ScratchFolder folder;
+  const Curves curves = derive_curves(around({{13, 15, 15}, {17, 15, 15}}, 3), 0);
+  const auto volume = [](double r) { return 4 * pi / 3 * r * r * r + pi * (4 * r * r - 16.0 / 3); };
+  const double density = 4000 / (27'000 - volume(3));
+  CHECK(curves.bulk->density == near(density, 0.002));
+  CHECK(curves.bulk->from == 8);
+  CHECK(agree(curves.g.value, {0, 0, 0, 1, 1, 1, 1, 1}, 0.05));
+  CHECK(curves.n.value[7] == near(density * (volume(8) - volume(3)), 0.015));
+  CHECK(curves.kirkwood_buff.value[2] == near(-volume(3), 0.02));
+}
+
+TEST_CASE("a peptide's waters are those of gmx rdf -surf", "[job]") {
+  const ScratchFolder folder;
+  const auto rows = parse_table(read_file(source_path("data/peptide/gmx.dat")));
+  REQUIRE(rows.size() == 100);
+  const Json rdf = result_file(peptide() + Arguments{"--bins", "100"})["rdfs"][0];
+  // Of all the frames' waters, two may lie on an edge but for rounding.
+  for (std::size_t k = 0; k < 100; ++k)
+    CHECK(rdf["n"][k].get<double>() == Approx(rows[k][1]).margin(2.001 / 50));
+  CHECK(rdf["bulk"]["density"].get<double>() == near(0.0333, 0.02));
+}
+
+TEST_CASE("a surface is merged and resumed, with the same probes", "[job]") {
+  const ScratchFolder folder;
+  const Arguments job = peptide() + Arguments{"--cutoff", "3.5", "--blocks", "2"};
+  const Result plain = run_into("plain.json", job + Arguments{"--stop", "10", "--verify"});
+  run_into("a.json", job + Arguments{"--stop", "4"});
+  run_into("b.json", job + Arguments{"--start", "4", "--stop", "10"});
+  check_same_sums(run_into("sum.json", {"merge", "b.json", "a.json"}), plain);
+
+  Result half = plain;
+  half.blocks[1] = {{}, {plain.zero()}};
+  half.complete = false;
+  write_file("half.json", format_json(half));
+  check_same_result(run_into("g.json", job + Arguments{"--stop", "10", "--resume", "half.json"}),
+                    plain);
+}
+
+TEST_CASE("a surface comes from arrays too", "[job]") {
+  RDF rdf(4, 4, {.surface = true});
+  const std::vector<float> solute{0, 0, 0, 1, 0, 0};
+  const std::vector<float> solvent{2.5, 0, 0, 9.5, 0, 0, 0.5, 3, 0, 5, 5, 5};
+  rdf.accumulate(solute.data(), 2, solvent.data(), 4, RDF::Cell::from_lengths(10, 10, 10));
+  CHECK(rdf.counts() == Counts{1, 1, 0, 1});
+}
+
+TEST_CASE("what has no meaning around a surface is refused", "[job]") {
+  const Arguments other = GENERATE(
+      Arguments{"--structure-factor"}, Arguments{"--all-images"}, Arguments{"--norm", "product"},
+      Arguments{"--partials", "element"}, Arguments{"--weights", "xray"});
+  const Outcome outcome = run_gofr(salt_water() + Arguments{"--surface"} + other);
+  CHECK(outcome.code == 2);
+  CHECK_THAT(outcome.err, says("--surface takes no " + other[0] + ", since"));
+}
+
+}  // namespace gofr::test

@@ -1,0 +1,69 @@
+// An RDF for each stretch of time.
+#include "gofr/gofr.hpp"
+#include "support/results.hpp"
+
+namespace gofr::test {
+namespace {
+
+Arguments water() {
+  return salt_water() + Arguments{"--ref", "name OW", "--rmax", "5", "--cutoff", "3.3"};
+}
+
+}  // namespace
+
+TEST_CASE("each window is a run over its frames alone", "[job]") {
+  const ScratchFolder folder;
+  const Json all =
+      result_file(water() + Arguments{"--start", "1", "--step", "2", "--windows", "3"})["rdfs"];
+  REQUIRE(all.size() == 3);
+  std::size_t next = 1;
+  for (const Json& window : all) {
+    const std::size_t first = window["window"]["frames"]["first"];
+    const std::size_t last = window["window"]["frames"]["last"];
+    CHECK(first == std::exchange(next, last + 2));
+    CHECK((last - first == 14 || last - first == 16));
+    const Json alone = result_file(water() + Arguments{"--start", std::to_string(first), "--stop",
+                                                       std::to_string(last + 1), "--step", "2"});
+    CHECK(window["counts"] == alone["rdfs"][0]["counts"]);
+    CHECK(window["cutoff"]["distribution"] == alone["rdfs"][0]["cutoff"]["distribution"]);
+    CHECK(agree(window["g"], alone["rdfs"][0]["g"], 1e-12));
+    CHECK(window["window"]["times"] == alone["inputs"][0]["times"]);
+  }
+  CHECK(next == 51);
+}
+
+TEST_CASE("windows follow a pair that drifts apart", "[job]") {
+  RDF rdf(4, 4, {.windows = 4});
+  for (int frame = 0; frame < 40; ++frame) {
+    const std::array<float, 6> xyz{0, 0, 0, 0.05F + 0.1F * static_cast<float>(frame), 0, 0};
+    rdf.accumulate(xyz.data(), 2, RDF::Cell::from_lengths(10, 10, 10));
+  }
+  for (std::size_t window = 0; window < 4; ++window) {
+    std::vector<double> expected(4);
+    expected[window] = 20;
+    CHECK(rdf.column("counts", window) == expected);
+  }
+  CHECK(rdf.column("g", 2)[2] == near(one_pair));
+}
+
+TEST_CASE("the windows of slices follow each other, and those of turns are added", "[job]") {
+  const ScratchFolder folder;
+  const Arguments job = water() + Arguments{"--windows"};
+  const Result plain = run_into("plain.json", job + Arguments{"4", "--stop", "48"});
+  run_into("a.json", job + Arguments{"2", "--stop", "24"});
+  run_into("b.json", job + Arguments{"2", "--start", "24", "--stop", "48"});
+  check_same_sums(run_into("sum.json", {"merge", "b.json", "a.json"}), plain);
+
+  run_into("even.json", job + Arguments{"4", "--stop", "48", "--step", "2"});
+  run_into("odd.json", job + Arguments{"4", "--stop", "48", "--step", "2", "--start", "1"});
+  check_same_sums(run_into("sum.json", {"merge", "odd.json", "even.json"}), plain);
+  CHECK_THAT(run_gofr({"merge", "a.json", "odd.json"}).err, says("--windows"));
+}
+
+TEST_CASE("a window needs a frame", "[job]") {
+  CHECK_THAT(run_gofr(water() + Arguments{"--windows", "51"}).err,
+             says("50 frames cannot fill --windows 51"));
+  CHECK(run_gofr(water() + Arguments{"--windows", "0"}).code == 2);
+}
+
+}  // namespace gofr::test
