@@ -14,6 +14,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import MDAnalysis
+import numpy as np
+from MDAnalysis.analysis import rdf
+
 HEAVY = "protein and not name H*"
 
 
@@ -28,9 +32,21 @@ def report(name: str, ours: float, other: str, theirs: float) -> None:
     print(f"| {name} | {1e3 * ours:.3g} | {other} | {1e3 * theirs:.3g} | {theirs / ours:.3g} |")
 
 
+def write_upright(xtc: Path, tpr: Path, copy: Path) -> None:
+    """gmx rdf -xy takes no cell whose third vector leans. This one has the same volume."""
+    universe = MDAnalysis.Universe(str(tpr), str(xtc))
+    with MDAnalysis.Writer(str(copy), len(universe.atoms)) as writer:
+        for frame in universe.trajectory:
+            frame.dimensions = [*frame.triclinic_dimensions.diagonal(), 90, 90, 90]
+            writer.write(universe.atoms)
+
+
 def compare_programs(gofr: Path, xtc: Path, tpr: Path, frames: int, copies: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "long.xtc").write_bytes(xtc.read_bytes() * copies)
+
+        def use(path: Path) -> None:
+            Path(folder, "short.xtc").write_bytes(path.read_bytes())
+            Path(folder, "long.xtc").write_bytes(path.read_bytes() * copies)
 
         def ours(*options: str) -> float:
             command = [str(gofr), "long.xtc", "-s", str(tpr), "--backend", "simd", *options]
@@ -38,14 +54,17 @@ def compare_programs(gofr: Path, xtc: Path, tpr: Path, frames: int, copies: int)
             return (every - one) / (copies * frames - 1)
 
         def gmx(*options: str) -> float:
-            command = ["gmx", "rdf", "-nobackup", "-f", str(xtc), "-s", str(tpr), *options]
+            command = ["gmx", "rdf", "-nobackup", "-f", "short.xtc", "-s", str(tpr), *options]
             command += ["-sel", "name OW", "-bin", "0.005"]
             one, every = (cpu_seconds(command + more, folder) for more in (["-e", "0"], []))
             return (every - one) / (frames - 1)
 
-        water = ["--sel", "name OW"]
+        write_upright(xtc, tpr, Path(folder, "upright.xtc"))
+        use(Path(folder, "upright.xtc"))
         plane = ours("--plane", "xy", "--ref", "name OW", "--rmax", "12")
         report("--plane", plane, "gmx rdf -xy", gmx("-xy", "-ref", "name OW", "-rmax", "1.2"))
+        use(xtc)
+        water = ["--sel", "name OW"]
         for rmax in (6, 12, 25):
             reach = ["--rmax", str(rmax)]
             surface = ["-surf", "mol", "-ref", 'group Protein and not name "H*"']
@@ -60,10 +79,6 @@ def compare_programs(gofr: Path, xtc: Path, tpr: Path, frames: int, copies: int)
 
 
 def compare_site_pairs(xtc: Path, tpr: Path, copies: int) -> None:
-    import MDAnalysis
-    import numpy as np
-    from MDAnalysis.analysis import rdf
-
     from gofr.mdanalysis import InterRDF_s
 
     def seconds(kind: Callable[..., Any], universe: Any) -> float:

@@ -92,7 +92,8 @@ TEST_CASE("a gas of dimers scatters as Debye's formula says", "[curves]") {
     const double wave = sinc(q * bond) * (lorch ? sinc(pi * bond / 3) : 1);
     const double weight = 4 * si * h / std::pow(si + h, 2);
     CAPTURE(q);
-    REQUIRE(std::abs(total["s"][j].get<double>() - 1 - weight * wave) < 0.012 / (q * q) + 2e-4);
+    // The 2,200 pairs of different molecules that are in range make a noise of 0.004 / q.
+    REQUIRE(total["s"][j].get<double>() == Approx(1 + weight * wave).margin(0.012 / q));
     REQUIRE(total["f"][j].get<double>() == Approx(q * weight * wave).margin(0.012));
     REQUIRE(json["rdfs"][1]["s_fz"][j].get<double>() == Approx(1 + 2 * wave).margin(0.02));
   }
@@ -270,11 +271,11 @@ TEST_CASE("atoms scatter as what their names and masses say", "[curves]") {
 
 TEST_CASE("impossible values and misleading options get a warning", "[curves]") {
   const ScratchFolder folder;
-  const Arguments cut_short = glass() + Arguments{"--rmax", "3.4"};
+  const Arguments cut_short = glass() + Arguments{"--rmax", "5.4"};
   CHECK_THAT(messages(cut_short + Arguments{"--ref", "element Si", "--structure-factor"}),
              says("'element Si' with itself is -") && says("--lorch"));
-  CHECK_THAT(messages(glass() + Arguments{"--rmax", "2.4", "--weights", "xray"}),
-             says("cannot be below"));
+  CHECK_THAT(messages(cut_short + Arguments{"--ref", "element O", "--weights", "xray"}),
+             says("the total S(Q) is -") && says("cannot be below 0"));
   CHECK(messages(glass() + Arguments{"--weights", "xray", "--lorch"}).empty());
   CHECK_THAT(messages(glass() + Arguments{"--qmax", "30"}),
              says("by 17%") && says("--bin-width 0.02"));

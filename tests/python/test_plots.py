@@ -36,10 +36,13 @@ def test_many_windows_make_a_heat_map():
 
 
 def test_partials_are_named_for_their_species_and_a_rare_pair_does_not_set_the_axis():
-    result = gofr.compute("md.xtc", topology="md.gro", partials="element", exclude="residue")
+    options = {"topology": "md.gro", "partials": "element", "exclude": "residue", "stop": 3}
+    with pytest.warns(gofr.InputWarning, match="guessed"):
+        result = gofr.compute("md.xtc", **options)
     axes = result.plot()
     assert "Na–O" in [text.get_text() for text in axes.get_legend().get_texts()]
-    assert 7 < axes.get_ylim()[1] < max(rdf.g.max() for rdf in result.rdfs)
+    peaks = {rdf.label: rdf.g.max() for rdf in result.rdfs}
+    assert peaks["O–O"] < axes.get_ylim()[1] < peaks["Na–Na"]
 
 
 def test_a_total_is_derived_from_stored_sums_and_survives_a_pickle(pytestconfig):
