@@ -137,7 +137,8 @@ int run_benchmarks(const Settings& settings) {
   };
   for (const Deck& deck : all_decks()) {
     for (const BackendEntry& entry : all_backends()) {
-      for (const Kernel kernel : {Kernel::naive, Kernel::tuned}) {
+      for (const Kernel kernel : all_kernels) {
+        if (kernel > entry.best_kernel) continue;
         add(fmt::format("{}/{}/{}", deck.name, entry.name, kernel_name(kernel)), deck, entry,
             kernel);
       }

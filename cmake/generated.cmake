@@ -3,6 +3,7 @@
 set(declarations "")
 set(entries "")
 foreach(backend IN LISTS GOFR_BACKENDS)
+  string(MAKE_C_IDENTIFIER ${backend} backend)
   string(APPEND declarations "namespace gofr::backends::${backend} {\nBackendEntry entry();\n}\n")
   string(APPEND entries "backends::${backend}::entry(), ")
 endforeach()

@@ -8,6 +8,7 @@ namespace {
 std::unique_ptr<Backend> create(const BackendOptions& options) {
   const DeviceScope scope;
   if (options.kernel == Kernel::naive) return std::make_unique<GpuBackend<NaiveKernel>>(options);
+  if (options.kernel == Kernel::tiled) return std::make_unique<GpuBackend<TiledKernel>>(options);
   return std::make_unique<GpuBackend<TunedKernel>>(options);
 }
 

@@ -1,6 +1,6 @@
 # What the cuda and hip folders share. Each provides the runtime.hpp that these sources include.
 
-set(GOFR_GPU_SOURCES backend.cu batch_maker.cu bundles.cu device.cu naive.cu sort.cu sweep.cu)
+set(GOFR_GPU_SOURCES backend.cu batch_maker.cu bundles.cu device.cu naive.cu sort.cu sweep.cu tiled.cu)
 list(TRANSFORM GOFR_GPU_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 # Centres must have the host's very bits, so no product may be fused with a sum.
 set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/batch_maker.cu PROPERTIES COMPILE_OPTIONS

@@ -1,13 +1,14 @@
-// The two GPU kernels, each with the device memory that it needs.
+// The three GPU kernels, each with the device memory that it needs.
 #pragma once
 
 #include "bundles.hpp"
 #include "device.hpp"
+#include "gofr/core/tiles.hpp"
 #include "gofr/tiling/plan.hpp"
 
 namespace gofr::backends::gpu {
 
-// Both have the same members. `enqueue` puts on the stream all the work of adding a batch to
+// All have the same members. `enqueue` puts on the stream all the work of adding a batch to
 // `counts`, which is in device memory; `reserve` makes its allocations ahead of time.
 
 class NaiveKernel {
@@ -20,6 +21,21 @@ class NaiveKernel {
 
  private:
   DeviceArray<Vec3f> positions_{"the positions"};
+};
+
+class TiledKernel {
+ public:
+  static constexpr double rough_rate = 3e11;
+
+  TiledKernel(const Device& device, const BackendOptions& options);
+  void reserve(const Batch& batch);
+  void enqueue(const Batch& batch, Count* counts, const Stream& stream);
+
+ private:
+  std::vector<Tile> host_tiles_;
+  DeviceArray<Tile> tiles_{"the tiles"};
+  DeviceArray<Vec3f> positions_{"the positions"};
+  DeviceArray<FrameShape> frames_{"the cells"};
 };
 
 /// The counting sort into layers.

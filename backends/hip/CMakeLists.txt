@@ -35,7 +35,7 @@ else()
   set(CMAKE_HIP_STANDARD 20)
   set(CMAKE_HIP_COMPILER_LAUNCHER ${CMAKE_CXX_COMPILER_LAUNCHER})
   set_property(GLOBAL PROPERTY GOFR_BACKEND_COMPILER "HIP clang ${CMAKE_HIP_COMPILER_VERSION}")
-  set_source_files_properties(${GOFR_GPU_SOURCES} PROPERTIES LANGUAGE HIP)
+  set_source_files_properties(${GOFR_GPU_SOURCES} ${GOFR_EXERCISE} PROPERTIES LANGUAGE HIP)
   gofr_add_backend(hip SOURCES ${GOFR_GPU_SOURCES} OPTIONS -Wall -Wextra)
   # The device's <cmath> must be declared before the shared headers use it, as nvcc does by itself.
   target_compile_options(gofr_backend_hip PRIVATE "SHELL:-include hip/hip_runtime.h")

@@ -3,7 +3,7 @@
 gofr_require(Kokkos libtrilinos-kokkos-dev OPTIONAL_COMPONENTS separable_compilation)
 # The limits are what Kokkos gives a team on a T4 and on an MI250.
 gofr_add_backend(kokkos SCRATCH_LIMITS 40936 57320
-  SOURCES backend.cpp naive.cpp tuned.cpp LIBRARIES Kokkos::kokkos)
+  SOURCES backend.cpp naive.cpp tiled.cpp tuned.cpp LIBRARIES Kokkos::kokkos)
 
 if(Kokkos_INCLUDE_DIRS)
   # In Trilinos's Kokkos, which is Debian's, the target names a folder that does not exist.

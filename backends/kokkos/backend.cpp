@@ -95,7 +95,7 @@ Device open(const BackendOptions& options) {
 
 std::unique_ptr<Backend> create(const BackendOptions& options) {
   const Device device = open(options);
-  return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
+  return kernel_among(options.kernel, make_naive, make_tiled, make_tuned)(device);
 }
 
 }  // namespace

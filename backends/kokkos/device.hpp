@@ -1,4 +1,4 @@
-// A Kokkos execution space, its memory, and the two kernels.
+// A Kokkos execution space, its memory, and the three kernels.
 #pragma once
 
 #include <Kokkos_Core.hpp>
@@ -49,6 +49,7 @@ struct Device : tiling::BasicDevice {
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);
+std::unique_ptr<Backend> make_tiled(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
 std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 

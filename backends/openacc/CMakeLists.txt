@@ -20,7 +20,7 @@ else()
 endif()
 
 gofr_add_backend(openacc ALSO_ON_HOST SCRATCH_LIMITS 49152
-  SOURCES backend.cpp host.cpp naive.cpp sweep.cpp tuned.cpp
+  SOURCES backend.cpp host.cpp naive.cpp tiled.cpp sweep.cpp tuned.cpp
   LIBRARIES TBB::tbb OPTIONS ${offload} ${compile_only})
 target_link_options(gofr_backend_openacc INTERFACE ${offload} ${link_only})
 if(GOFR_OPENACC_ARCH MATCHES "^sm_([0-9]+)")

@@ -80,7 +80,7 @@ BackendEntry entry() {
           .devices = devices,
           .create = [](const BackendOptions& options) {
             const Device device = open(options);
-            return options.kernel == Kernel::naive ? make_naive(device) : make_tuned(device);
+            return kernel_among(options.kernel, make_naive, make_tiled, make_tuned)(device);
           }};
 }
 

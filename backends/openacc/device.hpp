@@ -1,4 +1,4 @@
-// An OpenACC device, its memory, and the two kernels.
+// An OpenACC device, its memory, and the three kernels.
 #pragma once
 
 #include <openacc.h>
@@ -53,6 +53,7 @@ struct Job {
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);
+std::unique_ptr<Backend> make_tiled(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
 std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 

@@ -1,4 +1,4 @@
-set(sources backend.cpp host.cpp naive.cpp tuned.cpp)
+set(sources backend.cpp host.cpp naive.cpp tiled.cpp tuned.cpp)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
   gofr_add_backend(openmp ALSO_ON_HOST SCRATCH_LIMITS 49152 SOURCES ${sources} OPTIONS -mp=gpu)
   target_link_options(gofr_backend_openmp INTERFACE -mp=gpu)
@@ -52,11 +52,13 @@ set(includes ${PROJECT_BINARY_DIR}/include/core ${PROJECT_BINARY_DIR}/include/ti
 list(TRANSFORM includes PREPEND -I)
 get_property(fmt_includes TARGET fmt::fmt PROPERTY INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM fmt_includes PREPEND -idirafter)
-foreach(source IN LISTS sources)
-  add_custom_command(OUTPUT ${source}.o DEPENDS ${source} DEPFILE ${source}.d COMMAND_EXPAND_LISTS
+list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+foreach(path IN LISTS sources GOFR_EXERCISE)
+  cmake_path(GET path FILENAME source)
+  add_custom_command(OUTPUT ${source}.o DEPENDS ${path} DEPFILE ${source}.d COMMAND_EXPAND_LISTS
     COMMAND ${GOFR_OPENMP_CLANG} -std=c++20 -O3 -fPIC ${GOFR_FLOAT_FLAGS} ${offload} ${toolkit}
             ${warnings} ${includes} ${fmt_includes} -MD -MF ${source}.d -MT ${source}.o
-            -c ${CMAKE_CURRENT_SOURCE_DIR}/${source} -o ${source}.o
+            -c ${path} -o ${source}.o
     VERBATIM)
   list(APPEND objects ${source}.o)
 endforeach()
@@ -71,6 +73,7 @@ add_custom_command(OUTPUT kernels.o DEPENDS ${objects}
           ${device_runtime} -o kernels.o
   VERBATIM)
 
+set(GOFR_EXERCISE "") # It is in that object.
 gofr_add_backend(openmp ALSO_ON_HOST SCRATCH_LIMITS 49152 SOURCES ${CMAKE_CURRENT_BINARY_DIR}/kernels.o
   OPTIONS ${offload} ${link_only} LIBRARIES ${GOFR_OMPTARGET_LIBRARY} ${GOFR_OMP_LIBRARY})
 set_target_properties(gofr_backend_openmp PROPERTIES LINKER_LANGUAGE CXX)

@@ -1,4 +1,4 @@
-// An OpenMP device, its memory, and the two kernels.
+// An OpenMP device, its memory, and the three kernels.
 #pragma once
 
 #include <omp.h>
@@ -42,6 +42,7 @@ struct Device : tiling::BasicDevice {
 };
 
 std::unique_ptr<Backend> make_naive(const Device& device);
+std::unique_ptr<Backend> make_tiled(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
 std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 

@@ -1,1 +1,1 @@
-gofr_add_backend(serial SOURCES backend.cpp naive.cpp tuned.cpp)
+gofr_add_backend(serial SOURCES backend.cpp naive.cpp tiled.cpp tuned.cpp)

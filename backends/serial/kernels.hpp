@@ -1,4 +1,4 @@
-// The serial backend's two kernels. Both add to counts[group pair][bin].
+// The serial backend's three kernels. Each adds to counts[group pair][bin].
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 namespace gofr::backends::serial {
 
 void count_naive(const Batch& batch, std::span<std::uint64_t> counts);
+void count_tiled(const Batch& batch, std::span<std::uint64_t> counts);
 void count_tuned(const Batch& batch, std::span<std::uint64_t> counts);
 
 }  // namespace gofr::backends::serial

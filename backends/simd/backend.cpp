@@ -50,6 +50,23 @@ class Naive final : public Backend {
   [[nodiscard]] double rough_rate() const override { return 1e8 * threads(); }
 };
 
+class Tiled final : public Backend {
+ public:
+  void count(const Batch& batch, std::span<std::uint64_t> counts) override {
+    const std::vector<Tile> tiles = tiles_of(batch);
+    Tallies tallies;
+    tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t t) {
+      Tally& tally = tallies.local();
+      tally.aim(row_of(counts, tiles[t].histogram, batch.bins));
+      count_tile(batch, tiles[t], tally);
+    });
+    for (Tally& tally : tallies) tally.finish();
+  }
+
+  [[nodiscard]] std::string device() const override { return describe("the compiler's vectors"); }
+  [[nodiscard]] double rough_rate() const override { return 3e8 * threads(); }
+};
+
 class Tuned final : public Backend {
  public:
   void reserve(const Batch& batch) override {
@@ -143,6 +160,7 @@ BackendEntry entry() {
           .create = [](const BackendOptions& options) -> std::unique_ptr<Backend> {
             require_host("simd", options);
             if (options.kernel == Kernel::naive) return std::make_unique<Naive>();
+            if (options.kernel == Kernel::tiled) return std::make_unique<Tiled>();
             return std::make_unique<Tuned>();
           }};
 }

@@ -1,5 +1,5 @@
 # The source is the same for all three. Setting ACPP_TARGETS, say to cuda:sm_90, picks AdaptiveCpp.
-set(sources backend.cpp naive.cpp tuned.cpp)
+set(sources backend.cpp naive.cpp tiled.cpp tuned.cpp)
 set(offloads 1)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "NVHPC")
   gofr_add_backend(stdpar SOURCES ${sources} OPTIONS -stdpar=gpu)

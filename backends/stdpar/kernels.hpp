@@ -1,4 +1,4 @@
-// The two kernels, and the memory that their algorithms may touch.
+// The three kernels, and the memory that their algorithms may touch.
 //
 // An offloading compiler makes the heap memory of its own files visible to the GPU, and no other.
 // So a batch is copied in, and lambdas capture by value.
@@ -53,6 +53,7 @@ T atomic_add(T& counter, std::type_identity_t<T> amount) {
 }
 
 std::unique_ptr<Backend> make_naive(const Device& device);
+std::unique_ptr<Backend> make_tiled(const Device& device);
 std::unique_ptr<Backend> make_tuned(const Device& device);
 std::unique_ptr<Backend> make_tuned_for_host(const Device& device);
 

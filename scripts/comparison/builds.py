@@ -10,6 +10,7 @@ from .results import Lines
 
 ROOT = Path(__file__).resolve().parents[2]
 PRESETS = ["serial", "cuda", "hip", "hip-nvidia", "kokkos", "openmp", "stdpar", "openacc"]
+PRESETS += ["fortran-openacc", "fortran-openmp", "fortran-concurrent"]
 
 # Left to itself, AdaptiveCpp prints warnings among the data and takes 40% of the GPU's memory.
 QUIET_ADAPTIVECPP = {"ACPP_DEBUG_LEVEL": "0", "ACPP_STDPAR_MEM_POOL_SIZE": "0"}
@@ -26,6 +27,11 @@ class Backend:
     offloads: bool
     no_device: str | None
     """Why it has no device, if it has none."""
+
+    def kernels(self, wanted: list[str]) -> list[str]:
+        """Those that really run. A Fortran backend's best is its tiled one."""
+        best = "tiled" if self.name.startswith("fortran-") else "tuned"
+        return list(dict.fromkeys(best if kernel == "tuned" else kernel for kernel in wanted))
 
     def no_host(self) -> str | None:
         """Why it refuses to run on the CPU, if it does."""
@@ -79,7 +85,7 @@ def backends_of(folder: Path) -> list[Backend]:
     if done.returncode != 0:
         raise UnavailableError(complaint(done))
     listed = re.findall(
-        r"^(\w+) .*\n +(host|device \d+|no device): (.*)", done.stdout, re.MULTILINE
+        r"^([\w-]+) .*\n +(host|device \d+|no device): (.*)", done.stdout, re.MULTILINE
     )
     return [
         Backend(name, folder.absolute(), place != "host", text if place == "no device" else None)
@@ -105,7 +111,7 @@ def count_lines(backend: str) -> Lines | None:
         path
         for place in [folder, *(folder.parent / name for name in siblings)]
         for path in place.iterdir()
-        if path.suffix in {".cpp", ".hpp", ".cu", ".cuh", ".h"}
+        if path.suffix in {".cpp", ".hpp", ".cu", ".cuh", ".h", ".f90"}
     ]
     reached = list(own)
     for path in reached:
@@ -115,7 +121,7 @@ def count_lines(backend: str) -> Lines | None:
 
     def total(paths: list[Path]) -> int:
         lines = (line.strip() for path in paths for line in path.read_text().splitlines())
-        return sum(1 for line in lines if line and not line.startswith("//"))
+        return sum(1 for line in lines if line and not re.match(r"//|!(?!\$)", line))
 
     naive = [path for path in own if path.stem == "naive"]
     return Lines(total(naive), total(own), total(reached[len(own) :]))

@@ -55,7 +55,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     source("--build", type=Path, action="append", metavar="FOLDER", help="use this build; repeats")
     source("--merge", type=Path, nargs="+", metavar="JSON", help="only join earlier comparisons")
     add("--decks", type=names, help="default: bootcamp,short,large")
-    add("--kernel", choices=KERNELS, help="default: both")
+    add("--kernel", choices=KERNELS, help="default: all")
     add("--only", choices=["gpu", "host"], help="default: each backend wherever it can run")
     add("--quick", action="store_true", help="about a minute: two decks, three repetitions")
     add("--repetitions", type=positive, help="default: 5")
@@ -123,7 +123,8 @@ def compare(options: argparse.Namespace) -> Results:
         if lines := count_lines(backend.name):
             results.lines[backend.name] = lines
         places = find_places(backend, options.only, results.skipped)
-        for place, kernel in product(places, [options.kernel] if options.kernel else KERNELS):
+        kernels = backend.kernels([options.kernel] if options.kernel else KERNELS)
+        for place, kernel in product(places, kernels):
             subject = Subject(backend, kernel, on_host=place == "host")
             say(f"timing {subject}")
             try:

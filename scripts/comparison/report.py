@@ -7,7 +7,7 @@ from pathlib import Path
 
 from .results import Results, Row
 
-KERNELS = ["tuned", "naive"]
+KERNELS = ["tuned", "tiled", "naive"]
 
 
 def figure(value: float) -> str:
@@ -89,26 +89,26 @@ def draw_chart(results: Results, path: Path) -> None:
     from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "text.parse_math": False, "font.size": 9})
-    colours = {"tuned": "#1f6fb2", "naive": "#e3a046"}
+    colours = {"tuned": "#1f6fb2", "tiled": "#5aa469", "naive": "#e3a046"}
     decks, processors = results.decks(), results.processors()
     found = {(p, k): series(results, p, k) for p in processors for k in KERNELS}
     labels = [list(dict.fromkeys(n for k in KERNELS for n in found[p, k])) for p in processors]
     heights = [len(names) + 1.5 for names in labels]
-    chart = Figure(figsize=(1.5 + 3 * len(decks), 0.6 + 0.42 * sum(heights)), layout="constrained")
+    chart = Figure(figsize=(1.5 + 3 * len(decks), 0.6 + 0.55 * sum(heights)), layout="constrained")
     panels = chart.subplots(
         len(processors), len(decks), sharey="row", squeeze=False, height_ratios=heights
     )
     legend = {}
     for processor, names, panel_row in zip(processors, labels, panels, strict=True):
         for deck, axes in zip(decks, panel_row, strict=True):
-            for kernel, offset in zip(KERNELS, (-0.2, 0.2), strict=True):
+            for kernel, offset in zip(KERNELS, (-0.28, 0, 0.28), strict=True):
                 for name, rows in found[processor, kernel].items():
                     if (row := rows.get(deck)) is None:
                         continue
                     rate = row.median / 1e9
                     spread = [[rate - min(row.rates) / 1e9], [max(row.rates) / 1e9 - rate]]
                     place = names.index(name) + offset
-                    bar = axes.barh(place, rate, 0.4, xerr=spread, color=colours[kernel])
+                    bar = axes.barh(place, rate, 0.28, xerr=spread, color=colours[kernel])
                     axes.bar_label(bar, [figure(rate)], padding=3, fontsize=8)
                     legend[kernel] = bar
             axes.set_title(f"{deck} on {processor}", fontsize=9)

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "backends/properties.hpp"
+#include "gofr/core/tiles.hpp"
 #include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
 #include "support/subject.hpp"
@@ -246,8 +247,8 @@ TEST_CASE("a batch may hold many tiny frames", "[conformance]") {
 
 TEST_CASE("large frames give the reference's counts", "[conformance][large]") {
   DevicePool pool = start();
-  // Every pair of a larger frame would take a naive kernel minutes.
-  const int atoms = pool.kernel() == Kernel::naive ? 6'000 : 40'000;
+  // Every pair of a larger frame would take the other kernels minutes.
+  const int atoms = pool.kernel() == Kernel::tuned ? 40'000 : 6'000;
   const auto [rmax, bins] = GENERATE(std::pair{9.0, 180}, std::pair{22.0, 2000});
   Random random(7);
   const Cell cell{{{70, 0, 0}, {0, 70, 0}, {35, 35, 49.5}}};
@@ -255,6 +256,13 @@ TEST_CASE("large frames give the reference's counts", "[conformance][large]") {
       make_batch(Bins::with_count(rmax, bins),
                  {{cell, {random.gas(cell, atoms), random.gas(cell, 4)}}}, {{0, 0}, {1, 0}});
   CHECK_NOTHROW(pool.verify(batch.view(), count_with(pool, batch.view())));
+}
+
+TEST_CASE("long rows of partners give the reference's counts", "[conformance]") {
+  Random random(9);
+  DevicePool pool = start();
+  const Frame frame{cube(20), {random.gas(cube(20), 70), random.gas(cube(20), 2 * tile_partners + 1)}};
+  require_exact(pool, Bins::with_count(10, private_bins + 1), {frame}, {{1, 0}});
 }
 
 // It takes from seconds to a minute on a CPU, so it has a CTest test of its own.

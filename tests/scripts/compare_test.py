@@ -52,7 +52,7 @@ class Compare(unittest.TestCase):
     def test_a_trajectory_is_timed_with_its_own_options(self) -> None:
         self.compare("--build", BUILD, "--repetitions=1", ROOT / "data/argon.dcd", "--stop", "2")
         found = {(r["backend"], r["kernel"], r["deck"], r["frames"]) for r in self.result()["rows"]}
-        for kernel in ("naive", "tuned"):
+        for kernel in ("naive", "tiled", "tuned"):
             self.assertIn(("simd", kernel, "argon.dcd", 2), found)
 
     def test_options_that_cannot_follow_a_trajectory_are_named(self) -> None:

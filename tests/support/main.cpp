@@ -21,12 +21,13 @@ int main(int argc, char** argv) try {
   bool on_host = false;
   Catch::Session session;
   session.cli(session.cli() | clara::Opt(subject.backend, "name")["--backend"]("backend to test") |
-              clara::Opt(kernel, "naive|tuned")["--kernel"]("its kernel") |
+              clara::Opt(kernel, "naive|tiled|tuned")["--kernel"]("its kernel") |
               clara::Opt(on_host)["--host"]("run it on the CPU") |
               clara::Opt(subject.options.scratch_limit, "bytes")["--scratch"]("on-chip memory"));
-  if (session.applyCommandLine(argc, argv) != 0 || (kernel != "naive" && kernel != "tuned"))
-    return 2;
-  subject.options.kernel = kernel == "naive" ? gofr::Kernel::naive : gofr::Kernel::tuned;
+  if (session.applyCommandLine(argc, argv) != 0) return 2;
+  const auto* named = std::ranges::find(gofr::all_kernels, kernel, gofr::kernel_name);
+  if (named == gofr::all_kernels.end()) return 2;
+  subject.options.kernel = *named;
   if (on_host) subject.options.device = gofr::host_device;
 
   try {

@@ -1,6 +1,7 @@
 // What a backend is: one blocking call that counts a batch.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <limits>
@@ -18,11 +19,20 @@ namespace gofr {
 
 enum class Kernel : std::uint8_t {
   naive,  ///< Every pair through `pair_bin`: the textbook version.
+  tiled,  ///< Still every pair, but a tile of atoms at a time, into a private histogram.
   tuned,  ///< The best that the programming model can do.
 };
 
+inline constexpr std::array all_kernels{Kernel::naive, Kernel::tiled, Kernel::tuned};
+
 constexpr std::string_view kernel_name(Kernel kernel) {
-  return kernel == Kernel::naive ? "naive" : "tuned";
+  return std::array{"naive", "tiled", "tuned"}[static_cast<std::size_t>(kernel)];
+}
+
+/// That of a backend's three functions which goes with a kernel.
+template <class Function>
+constexpr Function kernel_among(Kernel kernel, Function naive, Function tiled, Function tuned) {
+  return std::array{naive, tiled, tuned}[static_cast<std::size_t>(kernel)];
 }
 
 /// The backend's first device, or the CPU for a backend that runs nowhere else. Any backend that
@@ -48,7 +58,7 @@ class Backend : public Interface {
   /// The processor that `count` really runs on.
   [[nodiscard]] virtual std::string device() const = 0;
 
-  /// Pairs a second, within a factor of a few: all pairs for `naive`, those in range for `tuned`.
+  /// Pairs a second, within a factor of a few: those in range for `tuned`, and else all pairs.
   /// It only sizes the calls, so that each is short enough for progress and cancellation.
   [[nodiscard]] virtual double rough_rate() const = 0;
 
@@ -83,6 +93,8 @@ struct BackendEntry {
   RangeCheck check_range = gofr::check_range;
   /// For a caller's positions on a device. Null unless its objects have a `batch_maker`.
   Download download = nullptr;
+  /// The best that it has, which also runs in place of any better one.
+  Kernel best_kernel = Kernel::tuned;
 
   [[nodiscard]] bool makes_batches() const { return download != nullptr; }
 };

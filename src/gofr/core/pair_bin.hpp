@@ -34,4 +34,9 @@ GOFR_HD std::int32_t pair_bin(Vec3f a, Vec3f b, const Lattice& lattice, const Bi
   return displacement_bin(nearest_image(a, b, lattice), bins);
 }
 
+/// The same, for a kernel that has widened the positions to float64 ahead of its loop.
+GOFR_HD std::int32_t widened_pair_bin(Vec3d a, Vec3d b, const Lattice& lattice, const Bins& bins) {
+  return displacement_bin(nearest_image(b - a, lattice), bins);
+}
+
 }  // namespace gofr

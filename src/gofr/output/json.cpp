@@ -161,7 +161,8 @@ OrderedJson head_json(const Result& result) {
   const BuildInfo build = build_info();
   const Effort& effort = result.effort;
   const bool amended = std::ranges::any_of(result.sources, &Source::is_amended);
-  std::uint64_t version = amended || !result.rdfs.front().axes.empty() ? 2 : 1;
+  const bool has_axes = !result.rdfs.front().axes.empty();
+  std::uint64_t version = amended || has_axes || effort.kernel == Kernel::tiled ? 2 : 1;
   const OrderedJson options = options_json(result, version);
   return {{"format", "gofr-result"},
           {"version", version},

@@ -26,9 +26,10 @@ constexpr double max_parts = 1e6;
 
 DevicePool::DevicePool(const BackendEntry& entry, BackendOptions options,
                        std::span<const int> devices)
-    : entry_(entry), kernel_(options.kernel) {
+    : entry_(entry), kernel_(std::min(options.kernel, entry.best_kernel)) {
   const ProfileRange range("Startup");
   const BusyClock::Interval interval(startup_);
+  options.kernel = kernel_;
   options.threads = std::min(options.threads, tbb::this_task_arena::max_concurrency());
   const std::size_t device_count = std::max<std::size_t>(devices.size(), 1);
   for (std::size_t w = 0; w < device_count * entry.workers; ++w) {
@@ -44,7 +45,7 @@ std::pmr::memory_resource* DevicePool::host_memory() const {
 }
 
 double DevicePool::expected_seconds(double pairs, const Cell& cell, double rmax) const {
-  return pairs * (kernel_ == Kernel::naive ? 1 : share_in_range(cell, rmax)) / rate_;
+  return pairs * (kernel_ != Kernel::tuned ? 1 : share_in_range(cell, rmax)) / rate_;
 }
 
 bool DevicePool::is_full(std::size_t atoms, double seconds) const {
@@ -55,7 +56,7 @@ bool DevicePool::is_full(std::size_t atoms, double seconds) const {
 std::int32_t DevicePool::parts_for(const Batch& batch) const {
   double seconds = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
-    const double pairs = kernel_ == Kernel::naive
+    const double pairs = kernel_ != Kernel::tuned
                              ? batch.pairs_in(f)
                              : pairs_in_range(batch, f, seconds_per_call * rate_);
     seconds += pairs / rate_;

@@ -24,8 +24,8 @@ Options Execution::options() {
   return {
       plain_option<std::string>("backend", backend, "NAME",
                                 "See 'gofr backends' [a GPU if the job is worth it, else simd]"),
-      choice_option("kernel", kernel, {Kernel::naive, Kernel::tuned}, kernel_name,
-                    "The textbook kernel or the fast one [tuned]"),
+      choice_option("kernel", kernel, {Kernel::naive, Kernel::tiled, Kernel::tuned}, kernel_name,
+                    "The textbook kernel, the step between, or the fast one [tuned]"),
       number_option<int>("threads", threads, "At most this many threads [all cores]", 1),
       {"devices", "0,1|all|host", "GPUs by number, or the CPU [0]",
        [this](const Value& value) { add_devices(devices, value); }},

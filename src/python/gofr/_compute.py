@@ -59,7 +59,7 @@ def compute(
     structure_factor: bool = False,
     bootcamp: bool = False,
     backend: str | None = None,
-    kernel: Literal["naive", "tuned"] | None = None,
+    kernel: Literal["naive", "tiled", "tuned"] | None = None,
     threads: int | None = None,
     devices: int | Sequence[int] | Literal["all", "host"] | None = None,
     verify: bool = False,
@@ -114,7 +114,7 @@ def compute(
         structure_factor: Also gives S(q).
         bootcamp: Follows the N-Ways bootcamp's frames, bins and normalisation. Writes no file.
         backend: One of `gofr.backends()`. By default a GPU if the job is worth it, else "simd".
-        kernel: The textbook kernel, or the fast one (the default).
+        kernel: The textbook kernel, the step between, or the fast one (the default).
         threads: At most this many. By default all cores.
         devices: GPUs by number, or "all", or "host" for the CPU.
         verify: Recounts with the serial backend, and requires equal counts.

@@ -80,7 +80,7 @@ class RDF:
         norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
         all_images: Allows any `rmax`, by counting every periodic image on the host.
         backend: One of `gofr.backends()`. By default a GPU if one is found, else "simd".
-        kernel: The textbook kernel, or the fast one (the default).
+        kernel: The textbook kernel, the step between, or the fast one (the default).
         threads: At most this many. By default all cores.
         devices: GPUs by number, or "all", or "host" for the CPU.
         verify: Recounts with the serial backend, and requires equal counts.
@@ -116,7 +116,7 @@ class RDF:
         norm: Literal["pairs", "product"] | None = None,
         all_images: bool = False,
         backend: str | None = None,
-        kernel: Literal["naive", "tuned"] | None = None,
+        kernel: Literal["naive", "tiled", "tuned"] | None = None,
         threads: int | None = None,
         devices: int | Sequence[int] | Literal["all", "host"] | None = None,
         verify: bool = False,

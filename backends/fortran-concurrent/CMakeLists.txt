@@ -1,0 +1,13 @@
+include(../fortran/fortran.cmake)
+gofr_enable_fortran(flang-22 flang)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
+  set(traits OFFLOADS OPTIONS -stdpar=gpu -acc=gpu LINK_OPTIONS -stdpar=gpu -acc=gpu)
+elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
+  file(REAL_PATH ${CMAKE_Fortran_COMPILER} flang)
+  cmake_path(GET flang PARENT_PATH llvm_bin)
+  find_library(GOFR_OMP_LIBRARY NAMES omp libomp.so.5 HINTS ${llvm_bin}/../lib REQUIRED)
+  set(traits HAS_THREADS LIBRARIES ${GOFR_OMP_LIBRARY} OPTIONS -fopenmp -fdo-concurrent-to-openmp=host)
+endif()
+# Any other compiler runs the loops on one thread.
+gofr_add_fortran_backend(fortran-concurrent SUMMARY "do concurrent in Fortran" ${traits})
+set_source_files_properties(device.f90 PROPERTIES Fortran_PREPROCESS ON)

@@ -1,0 +1,11 @@
+include(../fortran/fortran.cmake)
+gofr_enable_fortran(gfortran)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
+  set(offload -acc=gpu,host)
+elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+  gofr_offload_with_gfortran(-fopenacc)
+else()
+  message(FATAL_ERROR "The fortran-openacc backend needs gfortran or nvfortran as FC.")
+endif()
+gofr_add_fortran_backend(fortran-openacc SUMMARY "OpenACC in Fortran" OFFLOADS
+  OPTIONS ${offload} LINK_OPTIONS ${offload} ${link_only})

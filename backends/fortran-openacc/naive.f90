@@ -1,0 +1,35 @@
+! The textbook OpenACC kernel: a gang for each atom, a vector lane for each pair, one atomic.
+module gofr_naive
+  use gofr_pairs
+  use gofr_device, only: select_device
+  implicit none
+
+contains
+
+  subroutine gofr_count_naive(batch, tiles, xyz, lattices, counts) bind(c)
+    type(batch_t), intent(in) :: batch
+    type(tile_t), intent(in) :: tiles(batch%tiles)
+    real(c_float), intent(in) :: xyz(3, batch%atoms)
+    type(lattice_t), intent(in) :: lattices(batch%frames)
+    integer(c_int64_t), intent(inout) :: counts(0:batch%bins%count - 1, batch%histograms)
+    real(c_double) :: atom(3)
+    integer :: t, j, bin, frame, row
+
+    call select_device(batch%device)
+    !$acc parallel loop gang copyin(batch, tiles, xyz, lattices) copy(counts) private(atom, frame, row)
+    do t = 1, batch%tiles
+      atom = xyz(:, tiles(t)%first)
+      frame = tiles(t)%frame
+      row = tiles(t)%histogram
+      !$acc loop vector private(bin)
+      do j = tiles(t)%first_partner, tiles(t)%last_partner
+        bin = pair_bin(atom, xyz(:, j), lattices(frame), batch%bins)
+        if (bin < batch%bins%count) then
+          !$acc atomic update
+          counts(bin, row) = counts(bin, row) + 1
+        end if
+      end do
+    end do
+  end subroutine
+
+end module

@@ -1,0 +1,11 @@
+include(../fortran/fortran.cmake)
+gofr_enable_fortran(gfortran)
+if(CMAKE_Fortran_COMPILER_ID STREQUAL "NVHPC")
+  set(offload -mp=gpu)
+elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+  gofr_offload_with_gfortran(-fopenmp)
+else()
+  message(FATAL_ERROR "The fortran-openmp backend needs gfortran or nvfortran as FC.")
+endif()
+gofr_add_fortran_backend(fortran-openmp SUMMARY "OpenMP in Fortran" OFFLOADS HAS_THREADS
+  OPTIONS ${offload} LINK_OPTIONS ${offload} ${link_only})

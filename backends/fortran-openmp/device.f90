@@ -1,0 +1,42 @@
+! Finds OpenMP's devices, and whether a region really runs on one.
+module gofr_device
+  use gofr_pairs, only: batch_t, c_int, host
+  use omp_lib
+  implicit none
+
+  ! A shorter row of partners is not worth waking a team's other threads for.
+  integer, parameter :: many_partners = 1024
+
+contains
+
+  ! For the device clause. The host has a number too.
+  integer function device_of(batch)
+    type(batch_t), intent(in) :: batch
+    device_of = merge(omp_get_initial_device(), batch%device, batch%device == host)
+  end function
+
+  ! On a GPU, GCC makes each thread a warp, and gives its lanes to a simd loop.
+  integer function team_size(batch)
+    type(batch_t), intent(in) :: batch
+    team_size = merge(batch%threads, 8, batch%device == host)
+  end function
+
+  logical function is_on_gpu()
+    !$omp declare target
+    is_on_gpu = .not. omp_is_initial_device()
+  end function
+
+  integer(c_int) function gofr_count_gpus() bind(c)
+    gofr_count_gpus = omp_get_num_devices()
+  end function
+
+  integer(c_int) function gofr_runs_on_gpu(number) bind(c)
+    integer(c_int), value :: number
+    logical :: on_gpu
+    !$omp target device(number) map(from: on_gpu)
+    on_gpu = is_on_gpu()
+    !$omp end target
+    gofr_runs_on_gpu = merge(1, 0, on_gpu)
+  end function
+
+end module

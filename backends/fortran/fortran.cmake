@@ -1,0 +1,70 @@
+# What the Fortran backends share. Each folder has device.f90, naive.f90 and tiled.f90.
+
+# Takes the first of the compilers named, unless the user has chosen one.
+macro(gofr_enable_fortran)
+  if(NOT CMAKE_Fortran_COMPILER AND NOT DEFINED ENV{FC})
+    find_program(GOFR_FORTRAN_COMPILER NAMES ${ARGN})
+    if(NOT GOFR_FORTRAN_COMPILER)
+      message(FATAL_ERROR "No Fortran compiler was found. Run scripts/setup ${GOFR_MODEL}, or set FC.")
+    endif()
+    set(CMAKE_Fortran_COMPILER ${GOFR_FORTRAN_COMPILER})
+  endif()
+  enable_language(Fortran)
+  set_property(GLOBAL PROPERTY GOFR_BACKEND_COMPILER
+    "${CMAKE_Fortran_COMPILER_ID} Fortran ${CMAKE_Fortran_COMPILER_VERSION}")
+endmacro()
+
+# Sets `offload` and `link_only` for gfortran's model, which is -fopenacc or -fopenmp.
+macro(gofr_offload_with_gfortran model)
+  set(GOFR_FORTRAN_ARCH sm_75 CACHE STRING "The oldest GPU that Fortran kernels are to run on")
+  string(REGEX MATCH "[0-9]+" oldest_gpu ${GOFR_FORTRAN_ARCH})
+  set(offload ${model} -foffload=nvptx-none -foffload-options=nvptx-none=-misa=${GOFR_FORTRAN_ARCH})
+  # The device compiler runs at link time, and its table of kernels is not position-independent.
+  set(link_only -O3 ${GOFR_FLOAT_FLAGS} -foffload-options=-lm -no-pie)
+  include(CheckFortranSourceCompiles)
+  string(JOIN " " CMAKE_REQUIRED_FLAGS ${offload} ${link_only})
+  check_fortran_source_compiles("!$acc parallel\n!$acc end parallel\n!$omp target\n!$omp end target\nend"
+                                GOFR_FORTRAN_OFFLOADS SRC_EXT f90)
+  if(NOT GOFR_FORTRAN_OFFLOADS)
+    unset(GOFR_FORTRAN_OFFLOADS CACHE)
+    message(FATAL_ERROR "This gfortran cannot offload to NVIDIA GPUs. Run scripts/setup ${GOFR_MODEL}.")
+  endif()
+endmacro()
+
+# OFFLOADS: its kernels run on a GPU. HAS_THREADS: on a CPU they use all cores. NEEDS_FMA: they are
+# compiled for that instruction. OPTIONS are for the Fortran sources, and LINK_OPTIONS for programs.
+function(gofr_add_fortran_backend name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLOADS;HAS_THREADS;NEEDS_FMA" "SUMMARY"
+                        "OPTIONS;LINK_OPTIONS;LIBRARIES")
+  foreach(flag OFFLOADS HAS_THREADS NEEDS_FMA)
+    string(TOLOWER ${arg_${flag}} ${flag})
+  endforeach()
+  if(NOT oldest_gpu)
+    set(oldest_gpu 0)
+  endif()
+  string(MAKE_C_IDENTIFIER ${name} identifier)
+  set(shared ${CMAKE_CURRENT_FUNCTION_LIST_DIR})
+  configure_file(${shared}/model.hpp.in model.hpp @ONLY)
+
+  set(sources ${shared}/backend.cpp ${shared}/pairs.f90 device.f90 naive.f90 tiled.f90)
+  if(GOFR_EXERCISE)
+    list(APPEND sources ${shared}/../exercise/exercise.f90)
+  endif()
+  if(arg_OFFLOADS)
+    set(on_host ALSO_ON_HOST)
+  endif()
+  gofr_add_backend(${name} ${on_host} KERNELS naive tiled SOURCES ${sources}
+    LIBRARIES ${arg_LIBRARIES} ${CMAKE_Fortran_IMPLICIT_LINK_LIBRARIES})
+  set(target gofr_backend_${name})
+  target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+  target_link_directories(${target} INTERFACE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
+  target_link_options(${target} INTERFACE ${arg_LINK_OPTIONS})
+
+  # No product may be fused with a sum, except by a call of fma.
+  set(flags_GNU -ffp-contract=off -std=f2018 -Wall -Wextra)
+  set(flags_LLVMFlang -ffp-contract=off)
+  set(flags_NVHPC -Kieee -Mnofma)
+  set(options ${arg_OPTIONS} ${flags_${CMAKE_Fortran_COMPILER_ID}})
+  target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:Fortran>:-O3;${options}>")
+  set_property(GLOBAL APPEND PROPERTY GOFR_BACKEND_OPTIONS ${options})
+endfunction()

@@ -1,0 +1,64 @@
+// The tiled OpenACC kernel: a gang keeps a tile of atoms and a histogram in its on-chip memory.
+#include "device.hpp"
+#include "gofr/tiling/tiled_backend.hpp"
+
+namespace gofr::backends::openacc {
+namespace {
+
+// A gang's workers wait for each other at the end of each `worker` loop.
+void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) {
+  acc_wait(device.queue);
+#pragma acc parallel loop gang num_workers(8) vector_length(32) copyin(batch) deviceptr(counts)
+  for (int t = 0; t < batch.size; ++t) {
+    // Declared in a `gang` loop, a variable lands in the gang's on-chip memory.
+    Vec3d atoms[tile_atoms];                // NOLINT(*-avoid-c-arrays)
+    std::uint32_t histogram[private_bins];  // NOLINT(*-avoid-c-arrays)
+    const Tile tile = batch.tiles[t];
+    const int own_bins = smaller(+private_bins, batch.bins.count);
+    std::uint64_t* row = counts + batch.row_of(tile);
+
+#pragma acc loop worker vector
+    for (int bin = 0; bin < own_bins; ++bin) histogram[bin] = 0;
+#pragma acc loop worker vector
+    for (int i = tile.first; i < tile.end; ++i) {
+      atoms[i - tile.first] = vec_cast<double>(batch.positions[i]);
+    }
+
+#pragma acc loop worker vector
+    for (int j = tile.first_partner; j < tile.end_partner; ++j) {
+      // These copies are a lane's own, so they stay in registers while it counts.
+      const Lattice lattice = batch.frames[tile.frame].lattice;
+      const Bins bins = batch.bins;
+      const Vec3d partner = vec_cast<double>(batch.positions[j]);
+      const int size = tile.atoms_for(j);
+#pragma acc loop seq
+      for (int i = 0; i < size; ++i) {
+        const int bin = widened_pair_bin(atoms[i], partner, lattice, bins);
+        if (bin < own_bins) {
+#pragma acc atomic update
+          histogram[bin] += 1;
+        } else if (bin < bins.count) {
+#pragma acc atomic update
+          row[bin] += 1;
+        }
+      }
+    }
+
+#pragma acc loop worker vector
+    for (int bin = 0; bin < own_bins; ++bin) {
+      const std::uint64_t found = histogram[bin];
+      if (found != 0) {
+#pragma acc atomic update
+        row[bin] += found;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::unique_ptr<Backend> make_tiled(const Device& device) {
+  return std::make_unique<tiling::TiledBackend<Device, count_tiles>>(device);
+}
+
+}  // namespace gofr::backends::openacc
