@@ -85,8 +85,9 @@ Device open_gpu(const BackendOptions& options) {
   require_usable_gpu(model::name, number, model::oldest_gpu);
   // A runtime that cannot use a device runs its regions on the host, and says nothing.
   if (gofr_runs_on_gpu(number) != 0) return {{names[number], options}, number};
-  throw BrokenDeviceError(compose("the {} backend's kernels ran on the host, not on {}; {} allows that",
-                                  model::name, names[number], option("devices", "host")));
+  throw BrokenDeviceError(
+      compose("the {} backend's kernels ran on the host, not on {}; {} allows that", model::name,
+              names[number], option("devices", "host")));
 }
 
 std::unique_ptr<Backend> create(const BackendOptions& options) {

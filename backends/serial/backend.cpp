@@ -8,7 +8,8 @@ namespace {
 
 class Serial final : public Backend {
  public:
-  explicit Serial(Kernel kernel) : count_(kernel_among(kernel, count_naive, count_tiled, count_tuned)) {}
+  explicit Serial(Kernel kernel)
+      : count_(kernel_among(kernel, count_naive, count_tiled, count_tuned)) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     count_(batch, counts);

@@ -35,7 +35,8 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
   constexpr auto policy = std::execution::par_unseq;
   const std::int64_t own_bins = smaller(private_bins, batch.bins.count);
   const std::int64_t most = smaller(tiles_at_once, batch.size);
-  const std::int64_t* indices = device.indices->reserve(most * larger<std::int64_t>(lanes, own_bins));
+  const std::int64_t* indices =
+      device.indices->reserve(most * larger<std::int64_t>(lanes, own_bins));
   tiling::Buffer<std::uint32_t, Heap> memory("the private histograms");
   std::uint32_t* histograms = memory.reserve(most * own_bins);
 

@@ -261,7 +261,8 @@ TEST_CASE("large frames give the reference's counts", "[conformance][large]") {
 TEST_CASE("long rows of partners give the reference's counts", "[conformance]") {
   Random random(9);
   DevicePool pool = start();
-  const Frame frame{cube(20), {random.gas(cube(20), 70), random.gas(cube(20), 2 * tile_partners + 1)}};
+  const Frame frame{cube(20),
+                    {random.gas(cube(20), 70), random.gas(cube(20), 2 * tile_partners + 1)}};
   require_exact(pool, Bins::with_count(10, private_bins + 1), {frame}, {{1, 0}});
 }
 
