@@ -29,14 +29,16 @@ struct Group {
 
 /// Makes an even spread of points over the cell. Each is a fixed step from the last, in 2⁻³² of the
 /// cell's sides. The steps are the powers of 1/x with x⁴ = x + 1, which fall into step the least.
-void place_probes(const FrameShape& shape, std::uint64_t hash, std::span<Vec3f> probes) {
+GOFR_FMA_CLONES void place_probes(const FrameShape& shape, std::uint64_t hash,
+                                  std::span<Vec3f> probes) {
   constexpr Vec3<std::uint32_t> step{0xd1b54a33, 0xabc98389, 0x8cb92ba7};
   const auto bits = [&](unsigned k) { return static_cast<std::uint32_t>(hash >> 21 * k << 11U); };
   const Vec3<std::uint32_t> start{bits(0), bits(1), bits(2)};
   // An open axis has no origin of its own, so the cell is laid around the atoms.
   const Vec3d middle = 0.5 * (vec_cast<double>(shape.low) + vec_cast<double>(shape.high));
   const auto [a, b, c] = shape.cell.vectors;
-  for (std::uint32_t i = 0; i < probes.size(); ++i) {
+  const auto count = static_cast<std::uint32_t>(probes.size());
+  for (std::uint32_t i = 0; i < count; ++i) {
     const Vec3d f = 0x1p-32 * vec_cast<double>(vec_cast<std::int32_t>(start + i * step));
     probes[i] = vec_cast<float>(middle + f.x * a + f.y * b + f.z * c);
   }
@@ -151,7 +153,10 @@ class FrameSearch {
     // That search knows of no pair that is left out, so such sites are done again, one by one. They
     // mostly lie within the surface, and need only a short radius.
     std::vector<std::int32_t> open;
-    for (std::int32_t i = 0; i < std::ssize(fast ? others.points : points); ++i) {
+    const bool leaves_out = others.first == surface.first ||
+                            (frame_.sites != nullptr && !frame_.sites->left_out.empty());
+    for (std::int32_t i = 0; (leaves_out || !fast) && i < std::ssize(fast ? others.points : points);
+         ++i) {
       if (!fast || may_be_left_out(others.first + i, surface)) open.push_back(i);
     }
     for (int share = fast ? 8 : 1; share > 0 && !open.empty(); share /= 2) {

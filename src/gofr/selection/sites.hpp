@@ -31,6 +31,8 @@ struct LeftOut {
   /// For each site, the number of its cluster or −1. Empty if there are none.
   std::vector<std::int32_t> clusters;
 
+  [[nodiscard]] bool empty() const { return partners.values().empty() && clusters.empty(); }
+
   [[nodiscard]] bool in_cluster(std::int32_t site) const {
     return !clusters.empty() && clusters[site] >= 0;
   }
