@@ -12,9 +12,17 @@ contains
     call acc_set_device_num(max(number, 0), merge(acc_device_host, acc_device_not_host, number == host))
   end subroutine
 
-  logical function is_on_gpu()
+  pure logical function is_on_gpu()
     !$acc routine seq
-    is_on_gpu = acc_on_device(acc_device_not_host)
+    ! The module's own declaration does not say that it is pure.
+    interface
+      pure integer(c_int) function on_device(kind) bind(c, name="acc_on_device")
+        import :: c_int
+        !$acc routine seq
+        integer(c_int), value :: kind
+      end function
+    end interface
+    is_on_gpu = on_device(acc_device_not_host) /= 0
   end function
 
   integer(c_int) function gofr_count_gpus() bind(c)

@@ -21,9 +21,16 @@ contains
     team_size = merge(batch%threads, 8, batch%device == host)
   end function
 
-  logical function is_on_gpu()
+  pure logical function is_on_gpu()
     !$omp declare target
-    is_on_gpu = .not. omp_is_initial_device()
+    ! The module's own declaration does not say that it is pure.
+    interface
+      pure integer(c_int) function on_host() bind(c, name="omp_is_initial_device")
+        import :: c_int
+        !$omp declare target
+      end function
+    end interface
+    is_on_gpu = on_host() == 0
   end function
 
   integer(c_int) function gofr_count_gpus() bind(c)

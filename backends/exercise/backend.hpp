@@ -1,0 +1,25 @@
+// The exercise as a backend, and the backend of its model.
+#pragma once
+
+#include "gofr/core/backend.hpp"
+
+namespace gofr::backends::GOFR_MODEL {
+BackendEntry entry();
+}
+
+namespace gofr::backends::exercise {
+
+BackendEntry entry();
+
+/// On the model's GPU if there is one, and else on the CPU. Throws NoDeviceError if it has neither.
+std::unique_ptr<Backend> open_model(Kernel kernel);
+
+/// Where the learner's kernel calls `bin_of`.
+struct Places {
+  bool host;
+  bool gpu;
+};
+
+Places find_places();
+
+}  // namespace gofr::backends::exercise
