@@ -151,7 +151,8 @@ class Findings {
     line("  " + (shell ? of_shell(rdf, sums, *shell) : lack_of_shell(sums)));
     if (curves.cutoff && sums.ref_atoms > 0) {
       const Coordination& reverse = curves.cutoff->reverse;
-      const bool is_told = sums.is_like() || curves.bulk || result_.spec.partials;
+      const bool is_told =
+          sums.is_like() || sums.sel_atoms == 0 || curves.bulk || result_.spec.partials;
       line("  " + of_cutoff(rdf, curves) + " (" +
            describe_distribution(curves.cutoff->forward.distribution) + ")" +
            (is_told ? "" : "; the other way " + with_error(reverse.mean, reverse.error)));
@@ -193,7 +194,9 @@ class Findings {
   void in_brief(std::size_t rdf) {
     const Curves curves = derive_curves_by_r(result_, rdf);
     const std::string name = rdf_name(result_, rdf, longest_name);
-    if (curves.cutoff) {
+    if (curves.sums.ref_atoms == 0) {
+      remark("no centres", name);
+    } else if (curves.cutoff) {
       line(name + " " + of_cutoff(rdf, curves));
     } else if (const std::optional<Shell> shell = first_shell(curves, result_.geometry())) {
       line(name + ": " + of_shell(rdf, curves.sums, *shell));
@@ -215,12 +218,15 @@ class Findings {
     // Pooled blocks are no longer stretches of time.
     if (shell && series.axis == window_axis) shell->coordination_error = 0;
     line("  " + (shell ? of_shell(rdfs.front(), curves.sums, *shell) : lack_of_shell(curves.sums)));
-    if (!curves.cutoff) return;
-    Curve means;
-    for (const std::size_t rdf : rdfs) means.push_back(derive_cutoff(result_, rdf)->forward.mean);
+    if (!curves.cutoff || curves.sums.ref_atoms == 0) return;
+    std::vector<std::pair<double, std::size_t>> means;
+    for (const std::size_t rdf : rdfs) {
+      const double mean = derive_cutoff(result_, rdf)->forward.mean;
+      if (!std::isnan(mean)) means.emplace_back(mean, rdf);
+    }
     const auto of = [&](auto place) {
-      const std::size_t rdf = rdfs[place - means.begin()];
-      return fmt::format("{:.4g} ({})", *place,
+      const auto [mean, rdf] = *place;
+      return fmt::format("{:.4g} ({})", mean,
                          series.axis == site_axis
                              ? shortened(result_.rdfs[rdf].axes.at(site_axis), longest_name)
                              : window_name(result_, rdf % result_.windows()));

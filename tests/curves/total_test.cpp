@@ -92,10 +92,12 @@ TEST_CASE("a gas of dimers scatters as Debye's formula says", "[curves]") {
     const double wave = sinc(q * bond) * (lorch ? sinc(pi * bond / 3) : 1);
     const double weight = 4 * si * h / std::pow(si + h, 2);
     CAPTURE(q);
-    // The 2,200 pairs of different molecules that are in range make a noise of 0.004 / q.
-    REQUIRE(total["s"][j].get<double>() == Approx(1 + weight * wave).margin(0.012 / q));
-    REQUIRE(total["f"][j].get<double>() == Approx(q * weight * wave).margin(0.012));
-    REQUIRE(json["rdfs"][1]["s_fz"][j].get<double>() == Approx(1 + 2 * wave).margin(0.02));
+    // The 2,200 pairs of different molecules that are in range make a noise of 0.0038 / q, times
+    // the root mean square of their weights. Of 300 values, none should be off by four times that.
+    const double noise = 0.0038 * 2 * (si * si + h * h) / std::pow(si + h, 2);
+    REQUIRE(total["s"][j].get<double>() == Approx(1 + weight * wave).margin(4 * noise / q));
+    REQUIRE(total["f"][j].get<double>() == Approx(q * weight * wave).margin(4 * noise));
+    REQUIRE(json["rdfs"][1]["s_fz"][j].get<double>() == Approx(1 + 2 * wave).margin(0.022 / q));
   }
 }
 
@@ -300,6 +302,19 @@ TEST_CASE("a stored result gives the curves that a run with those options does",
   run_into("one.json", glass());
   CHECK_THAT(messages({"merge", "one.json", "--weights", "xray"}, 1), says("count again"));
   CHECK_THAT(messages({"merge", "one.json", "--qmax", "100"}, 2), says("resolve no q above"));
+}
+
+TEST_CASE("sums that are weighted later say what they cannot know", "[curves]") {
+  const ScratchFolder folder;
+  write_dimers({"D", "O", "Qq", "O"});
+  run_into("sums.json", short_range + Arguments{"--partials", "element"});
+  const Arguments merge{"merge", "sums.json", "--weights", "neutron"};
+  CHECK_THAT(messages(merge), says("taken for light hydrogen") && says("only 1500 of the 2000"));
+  CHECK_THAT(messages(merge + Arguments{"--isotopes", "H=D"}), !says("light hydrogen"));
+
+  run_into("a.json", glass() + Arguments{"--stop", "2", "--temperature", "300"});
+  run_into("b.json", glass() + Arguments{"--start", "2", "--temperature", "400"});
+  CHECK_THAT(messages({"merge", "a.json", "b.json"}, 1), says("--temperature is 300"));
 }
 
 TEST_CASE("the potential of mean force of a bound pair is its potential", "[curves]") {

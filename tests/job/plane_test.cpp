@@ -142,6 +142,14 @@ TEST_CASE("a flat system is told of the plane", "[job]") {
   CHECK_THAT(run_gofr(salt_water()).err, !says("--plane"));
 }
 
+TEST_CASE("a cell in a plane needs no third vector", "[job]") {
+  const ScratchFolder folder;
+  write_file("flat.xyz", "2\nLattice=\"10 0 0 0 10 0 0 0 0\" pbc=\"T T F\"\nC 1 1 0\nC 8.5 1 0\n");
+  const Arguments job = Arguments{"flat.xyz", "--plane", "xy", "--rmax", "4", "--bins", "4"} +
+                        GENERATE(Arguments{}, Arguments{"--cell", "10", "10", "0"});
+  CHECK(agree(derive_curves(run_into("g.json", job), 0).g.value, {0, 0, 100 / (5 * pi), 0}, 1e-12));
+}
+
 TEST_CASE("a plane goes with exclusions and centres, and merges with its like alone", "[job]") {
   const ScratchFolder folder;
   const Arguments job = salt_water() + Arguments{"--ref", "water", "--rmax", "5", "--stop", "4"};

@@ -53,6 +53,21 @@ TEST_CASE("an ideal gas has g = 1 around any shape", "[job]") {
     CHECK(std::abs(curves.g.value[k] - 1) < 6 * curves.g.error[k]);
 }
 
+TEST_CASE("thin shells with few probes give a g without bias", "[job]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 3, 8000);
+  const Result result =
+      run_into("g.json", {"t.dcd", "--surface", "--each", "atom", "--ref", "index < 200", "--sel",
+                          "index >= 200", "--rmax", "1.5", "--bins", "150"});
+  // These shells have caught from one to five probes each.
+  double sum = 0;
+  for (std::size_t site = 0; site < 200; ++site) {
+    const Curve g = pair_correlation(result.total(site), result.geometry());
+    sum += std::reduce(g.begin() + 65, g.begin() + 145);
+  }
+  CHECK(sum / (200 * 80) == near(1, 0.03));
+}
+
 TEST_CASE("the shells around two hard spheres have the volumes of their union", "[job]") {
   const ScratchFolder folder;
   const Curves curves = derive_curves(around({{13, 15, 15}, {17, 15, 15}}, 3), 0);

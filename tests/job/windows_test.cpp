@@ -60,6 +60,30 @@ TEST_CASE("the windows of slices follow each other, and those of turns are added
   CHECK_THAT(run_gofr({"merge", "a.json", "odd.json"}).err, says("--windows"));
 }
 
+TEST_CASE("the windows of files that follow each other in time do so too", "[job]") {
+  const ScratchFolder folder;
+  write_gas("early.dcd", 8, 40, 1);
+  write_gas("late.dcd", 8, 40, 2);
+  const Arguments job{"--rmax", "4", "--windows", "2", "--frame-time", "1"};
+  run_into("a.json", job + Arguments{"early.dcd", "--stop", "4"});
+  const Result late = run_into("b.json", job + Arguments{"late.dcd", "--start", "3"});
+  const Result sum = run_into("sum.json", {"merge", "b.json", "a.json"});
+  REQUIRE(sum.windows() == 4);
+  CHECK(sum.total(2).counts == late.total(0).counts);
+  run_into("replica.json", job + Arguments{"late.dcd", "--stop", "4"});
+  CHECK(run_into("sum.json", {"merge", "replica.json", "a.json"}).windows() == 2);
+}
+
+TEST_CASE("a window with no centre has no coordination number", "[job]") {
+  const ScratchFolder folder;
+  const Outcome outcome = run_gofr(
+      salt_water() + Arguments{"--ref", "resname NA and z < 1", "--sel", "name OW", "--windows",
+                               "16", "--cutoff", "3.15", "-o", "g.json", "-o", "g.svg"});
+  CHECK_THAT(outcome.err, says("on average, from") && !says("from 0 ("));
+  CHECK_THAT(read_file("g.json"), says("\"coordination\":null"));
+  CHECK_THAT(read_file("g.svg"), !says("nan,") && !says("nan "));
+}
+
 TEST_CASE("a window needs a frame", "[job]") {
   CHECK_THAT(run_gofr(water() + Arguments{"--windows", "51"}).err,
              says("50 frames cannot fill --windows 51"));

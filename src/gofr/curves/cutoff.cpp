@@ -1,12 +1,16 @@
 #include "gofr/curves/cutoff.hpp"
 
+#include <cmath>
+
 namespace gofr {
 namespace {
 
 double mean_of(const Frequencies& frequencies) {
   std::uint64_t sum = 0;
   for (std::size_t k = 0; k < frequencies.size(); ++k) sum += k * frequencies[k];
-  return sum == 0 ? 0 : static_cast<double>(sum) / static_cast<double>(frequencies.total());
+  return frequencies.total() == 0
+             ? std::nan("")
+             : static_cast<double>(sum) / static_cast<double>(frequencies.total());
 }
 
 Coordination coordination_of(const Result& result, std::size_t rdf, Frequencies RdfSums::* member,

@@ -47,8 +47,8 @@ bool warn_of_total(const Result& result, const Warn& warn) {
   for (std::size_t j = 0; j < total.floor.size(); ++j) {
     if (total.s.value[j] >= total.floor[j] - tolerance * (1 - total.floor[j])) continue;
     warn(compose("the total S(Q) is {:.2g} at Q = {:.3g}, but cannot be below {:.2g}: {}",
-                 total.s.value[j], wave_numbers(result.spec)[j], total.floor[j],
-                 ripple_remedy(result.spec)));
+                 total.s.value[j], wave_numbers(result.spec)[j],
+                 std::abs(total.floor[j]) < 1e-9 ? 0 : total.floor[j], ripple_remedy(result.spec)));
     return true;
   }
   return false;

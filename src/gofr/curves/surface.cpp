@@ -7,6 +7,30 @@ namespace {
 constexpr double least_share_of_cell = 0.05;
 // Below this it is a void or a vapour, and no bulk to compare with.
 constexpr double least_share_in_bulk = 0.1;
+// g is divided by a number of probes, so from n of them it comes out too high by one part in n.
+constexpr std::uint64_t fewest_probes = 200;
+
+/// The probes that each shell would catch on average. One with too few pools them with the shells
+/// around it, and takes the share that it would have around a lone atom.
+Curve expected_probes(const Frequencies& probes, const Geometry& geometry) {
+  const std::int32_t size = geometry.size();
+  Counts below(size + 1);
+  std::partial_sum(probes.begin(), probes.begin() + size, below.begin() + 1);
+  Curve expected(size);
+  for (std::int32_t k = 0; k < size; ++k) {
+    std::int32_t from = k;
+    std::int32_t to = k + 1;
+    for (std::int32_t reach = 1; below[to] - below[from] < fewest_probes && to - from < size;
+         reach += 1 + reach / 4) {
+      from = std::max(k - reach, 0);
+      to = std::min(k + 1 + reach, size);
+    }
+    // A range that has caught no probe at all may still hold a neighbour.
+    expected[k] = static_cast<double>(std::max<std::uint64_t>(below[to] - below[from], 1)) *
+                  geometry.measure(k) / geometry.measure(from, to);
+  }
+  return expected;
+}
 
 }  // namespace
 
@@ -18,9 +42,8 @@ SurfaceShells::SurfaceShells(const RdfSums& sums, const Geometry& geometry)
   const auto atoms = static_cast<double>(sums.sel_atoms);
   const double mean_density = sums.pair_density / static_cast<double>(sums.ref_atoms);
   probe_volume_ = atoms / mean_density / probes;
-  // A shell that is too thin to have caught a probe may still hold a neighbour.
-  for (std::size_t k = 0; k < volumes_.size(); ++k)
-    volumes_[k] = probe_volume_ * static_cast<double>(std::max<std::uint64_t>(sums.probes[k], 1));
+  volumes_ = expected_probes(sums.probes, geometry);
+  for (double& volume : volumes_) volume *= probe_volume_;
 
   std::int32_t from = geometry.size();
   auto outer_probes = static_cast<double>(sums.probes[from]);

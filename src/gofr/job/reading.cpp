@@ -7,6 +7,7 @@
 #include "gofr/topology/subset.hpp"
 #include "gofr/trajectory/joined_trajectory.hpp"
 #include "gofr/trajectory/repeats.hpp"
+#include "gofr/trajectory/wrapper.hpp"
 
 namespace gofr {
 namespace {
@@ -100,7 +101,34 @@ void fit_topology(const Job& job, const Topology& own, Atoms& atoms) {
   }
 }
 
+class InPlane final : public Wrapper {
+ public:
+  InPlane(std::unique_ptr<Trajectory> inner, Spec spec)
+      : Wrapper(std::move(inner)), spec_(std::move(spec)) {}
+
+  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
+    FrameInfo info = Wrapper::info(frame);
+    info.cell = completed(info.cell, spec_);
+    return info;
+  }
+
+ private:
+  Spec spec_;
+};
+
 }  // namespace
+
+std::optional<Cell> completed(std::optional<Cell> cell, const Spec& spec) {
+  if (!cell || !spec.plane) return cell;
+  const std::array vectors{&cell->vectors.a, &cell->vectors.b, &cell->vectors.c};
+  for (std::size_t k = 0; k < vectors.size(); ++k) {
+    const Vec3d normal = cross(*vectors[(k + 1) % 3], *vectors[(k + 2) % 3]);
+    if (length(*vectors[k]) > 0 || !(length(normal) > 0)) continue;
+    *vectors[k] = 1 / length(normal) * normal;
+    cell->periodic[k] = false;
+  }
+  return cell;
+}
 
 Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
   std::vector<std::unique_ptr<Trajectory>> files;
@@ -119,6 +147,7 @@ Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop
     std::vector<FrameInfo> cells = read_cell_file(*job.cell_file, *trajectory, warn, stop);
     trajectory = with_cells(std::move(trajectory), std::move(cells));
   }
+  if (job.spec.plane) trajectory = std::make_unique<InPlane>(std::move(trajectory), job.spec);
   if (job.drop_repeats) {
     // The earlier copy goes, so that the frames of each file keep their numbers in it.
     std::vector<std::size_t> dropped;

@@ -21,6 +21,9 @@ struct Reading {
   std::size_t dropped_frames = 0;
 };
 
+/// In a plane, a cell may lack its third vector. It then gets an open one, of length 1.
+std::optional<Cell> completed(std::optional<Cell> cell, const Spec& spec);
+
 /// The job's topology, or else the trajectory's own, for the first frame that has atoms. Throws
 /// Error if the two do not fit together.
 Atoms read_atoms(const Job& job, Trajectory& trajectory, const Warn& warn,

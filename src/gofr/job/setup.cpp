@@ -165,7 +165,7 @@ void check_options(const Job& job) {
   job.spec.check();
   select_frames(job.frames, 0);
   resolved(job.execution);
-  if (job.cell) job.cell->check();
+  if (job.cell) completed(job.cell, job.spec)->check();
   if (job.begin && job.end &&
       *job.begin > *job.end * (1 + std::copysign(time_rounding, *job.end))) {
     throw UsageError(compose("{} is {:g} ps, which is after {}, {:g} ps", option("begin"),
@@ -176,7 +176,8 @@ void check_options(const Job& job) {
 Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
     : watches(watch(job, stop)),
       reading(job, warn, &stop),
-      frames{*reading.trajectory, choose_frames(job, *reading.trajectory), job.cell},
+      frames{*reading.trajectory, choose_frames(job, *reading.trajectory),
+             completed(job.cell, job.spec)},
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
   Survey found = survey(frames);

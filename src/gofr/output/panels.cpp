@@ -218,6 +218,38 @@ Panel coordination_panel(const Result& result, const Series& series,
   return panel;
 }
 
+/// Those that there is room for. Each pair gets one before any gets a second, and else those with
+/// the most counts come first.
+Series fullest(const Result& result, const Series& series) {
+  std::map<std::pair<std::string, std::string>, int> seen;
+  std::vector<std::tuple<int, double, std::size_t>> ranks;
+  for (std::size_t i = 0; i < series.rdfs.size(); ++i) {
+    const RdfLabels& labels = result.rdfs[series.rdfs[i].front()];
+    const Counts counts = result.total(series.rdfs[i].front()).counts;
+    const int before = seen[{labels.ref, labels.sel}]++;
+    ranks.emplace_back(before, -std::reduce(counts.begin(), counts.end(), 0.0), i);
+  }
+  std::ranges::sort(ranks);
+  ranks.resize(std::min(ranks.size(), max_series));
+  std::ranges::sort(ranks, {}, [](const auto& rank) { return std::get<2>(rank); });
+  Series some{series.axis};
+  for (const auto& rank : ranks) some.rdfs.push_back(series.rdfs[std::get<2>(rank)]);
+  return some;
+}
+
+/// The maps of one pair get one scale of colours.
+void share_ranges(std::span<Panel> maps, const Result& result, const Series& series) {
+  for (std::size_t a = 0; a < maps.size(); ++a) {
+    for (std::size_t b = 0; b < maps.size(); ++b) {
+      const RdfLabels& one = result.rdfs[series.rdfs[a].front()];
+      const RdfLabels& other = result.rdfs[series.rdfs[b].front()];
+      if (one.ref != other.ref || one.sel != other.sel) continue;
+      maps[a].y = {std::min(maps[a].y.low, maps[b].y.low),
+                   std::max(maps[a].y.high, maps[b].y.high)};
+    }
+  }
+}
+
 std::string describe_bands(const Result& result) {
   const auto blocks = std::ranges::count_if(result.blocks_in(0),
                                             [](const Block& block) { return !block.done.empty(); });
@@ -265,9 +297,10 @@ Panels line_panels(const Result& result, std::span<const Plottable> quantities) 
 
 Panels heat_maps(const Result& result, const Series& series,
                  std::span<const Plottable> quantities) {
+  const Series shown = fullest(result, series);
   std::vector<Stations> all;
-  for (std::size_t i = 0; i < std::min(series.rdfs.size(), max_series); ++i)
-    all.push_back(stations_of(result, series, series.rdfs[i]));
+  all.reserve(shown.rdfs.size());
+  for (const auto& rdfs : shown.rdfs) all.push_back(stations_of(result, shown, rdfs));
   const Texts& names = all.front().names;
   const bool has_total = std::ranges::any_of(quantities, &Plottable::is_total);
   const std::vector<Columns> totals =
@@ -277,20 +310,21 @@ Panels heat_maps(const Result& result, const Series& series,
       {}, {series.axis == site_axis ? "Rows: sites" : "Rows: windows, each named for its start"}};
   for (const Plottable& quantity : quantities) {
     if (quantity.abscissa == Abscissa::neighbours) {
-      made.panels.push_back(coordination_panel(result, series, all));
+      made.panels.push_back(coordination_panel(result, shown, all));
     } else if (quantity.is_total()) {
       made.panels.push_back(map_panel(result, quantity, names, totals));
     } else {
       for (std::size_t i = 0; i < all.size(); ++i) {
         made.panels.push_back(map_panel(result, quantity, all[i].names, all[i].columns));
-        made.panels.back().title = series_name(result, series, i, longest_name);
+        made.panels.back().title = series_name(result, shown, i, longest_name);
       }
+      share_ranges(std::span(made.panels).last(all.size()), result, shown);
     }
   }
   if (const std::size_t length = series.rdfs.front().size(); length > names.size())
     made.notes.push_back(fmt::format("The {} are pooled into {} rows", length, names.size()));
   if (all.size() < series.rdfs.size())
-    made.notes.push_back(fmt::format("The first {} of {} maps", all.size(), series.rdfs.size()));
+    made.notes.push_back(fmt::format("The fullest {} of {} maps", all.size(), series.rdfs.size()));
   return made;
 }
 

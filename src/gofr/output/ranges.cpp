@@ -7,6 +7,7 @@ namespace gofr {
 namespace {
 
 constexpr double most_relative_noise = 0.15;
+constexpr double most_partial_noise = 0.3;
 constexpr std::size_t values_for_each_outlier = 400;
 
 /// It ignores NaN.
@@ -33,12 +34,17 @@ double loudness(const Line& line, const std::vector<double>& noise) {
 Range range_of_lines(const Panel& panel, std::span<const std::vector<double>> noise) {
   std::vector<double> loud(noise.size());
   for (std::size_t i = 0; i < noise.size(); ++i) loud[i] = loudness(panel.lines[i], noise[i]);
+  // Faber and Ziman's partials are divided by the concentrations, so a rare pair's are huge even
+  // where they are firm.
+  const double most_noise = panel.name == "s_fz" ? most_partial_noise : INFINITY;
   Range range;
   for (std::size_t i = 0; i < noise.size(); ++i) {
     const Line& line = panel.lines[i];
     const bool is_quietest = loud[i] == std::ranges::min(loud);
     for (std::size_t k = 0; k < line.y.size(); ++k) {
-      if (!is_quietest && noise[i][k] > most_relative_noise * std::abs(line.y[k])) continue;
+      if (!is_quietest &&
+          noise[i][k] > std::min(most_noise, most_relative_noise * std::abs(line.y[k])))
+        continue;
       include(range, line.y[k]);
       if (!line.error.empty()) include(range, line.y[k] + line.error[k]);
     }

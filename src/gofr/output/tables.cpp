@@ -241,9 +241,9 @@ std::string format_gr(const Result& result) {
 std::string format_csv(const Result& result) {
   const Spec& spec = result.spec;
   const std::string common =
-      fmt::format("{},{},{},{},{},{}", result.frames(), csv_text(result.length_unit),
-                  normalisation_name(spec.norm), spec.exclude.name(),
-                  spec.com ? unit_name(*spec.com) : "none", spec.all_images ? "all" : "nearest");
+      fmt::format("{},{},{},{},{}", csv_text(result.length_unit), normalisation_name(spec.norm),
+                  spec.exclude.name(), spec.com ? unit_name(*spec.com) : "none",
+                  spec.all_images ? "all" : "nearest");
   std::vector<Columns> totals(result.windows());
   for (std::size_t w = 0; w < totals.size(); ++w) totals[w] = total_of(result, w);
   Texts places;
@@ -253,6 +253,7 @@ std::string format_csv(const Result& result) {
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     Curves curves = derive(i);
     const auto [constant_names, constants] = constants_of(result, i, curves);
+    const std::string frames = std::to_string(curves.sums.frames);
     Columns columns = table_of(std::move(curves), spec);
     std::ranges::copy(totals[i % totals.size()], std::back_inserter(columns));
     const std::span last = put_in_order(columns);
@@ -272,7 +273,7 @@ std::string format_csv(const Result& result) {
     for (std::size_t row = 0; row < places.size(); ++row) {
       text += places[row];
       append_row(text, first, row, commas);
-      text.append(labels).append(",").append(common);
+      text.append(labels).append(",").append(frames).append(",").append(common);
       append_row(text, last, row, commas);
       text.append(constants).append("\n");
     }

@@ -39,6 +39,15 @@ void refuse(const std::optional<Difference>& difference, const std::string& firs
           : ""));
 }
 
+/// Parts at two temperatures, or of light and of heavy water, are of two systems.
+std::optional<Difference> system_difference(const Spec& a, const Spec& b) {
+  if (a.temperature && b.temperature && a.temperature != b.temperature)
+    return Difference{option("temperature"), spell(*a.temperature), spell(*b.temperature)};
+  if (a.weights && b.weights && a.isotopes != b.isotopes)
+    return Difference{option("isotopes"), a.isotopes.value_or("none"), b.isotopes.value_or("none")};
+  return std::nullopt;
+}
+
 /// What any part asks to be derived is derived from the sum.
 void adopt_derived_options(Spec& sum, Spec part) {
   Spec usual;
@@ -85,6 +94,7 @@ Pile pile_up(std::vector<NamedResult>& results) {
     pile.names.push_back(name);
     refuse(options_difference(pile.sum, result), pile.names.front(), name);
     refuse(rdfs_difference(pile.sum, result), pile.names.front(), name);
+    refuse(system_difference(pile.sum.spec, result.spec), pile.names.front(), name);
     add_result(std::move(result), pile);
   }
   return pile;
@@ -229,8 +239,33 @@ void order_blocks(std::vector<Block>& blocks, const Pile& pile) {
   }
 }
 
+/// For each result, how many end before it starts; nothing unless all follow each other in time. A
+/// continued run repeats the last frame.
+std::optional<std::vector<std::size_t>> number_by_time(const Pile& pile) {
+  std::vector<std::optional<TimeSpan>> spans(pile.names.size());
+  for (std::size_t s = 0; s < pile.owners.size(); ++s) {
+    const std::optional<TimeSpan>& times = pile.sum.sources[s].times;
+    if (!times) return std::nullopt;
+    std::optional<TimeSpan>& span = spans[pile.owners[s]];
+    if (!span) span = times;
+    span->include(*times);
+  }
+  std::vector<std::size_t> slices(spans.size());
+  for (std::size_t a = 0; a < spans.size(); ++a) {
+    for (std::size_t b = 0; b < a; ++b) {
+      const auto [early, late] =
+          spans[a]->first < spans[b]->first ? std::pair(a, b) : std::pair(b, a);
+      if (spans[early]->first == spans[late]->first || spans[early]->last > spans[late]->first)
+        return std::nullopt;
+      ++slices[late];
+    }
+  }
+  return slices;
+}
+
 /// For each result, how many slices of its trajectory end before it starts.
 std::vector<std::size_t> number_slices(const Pile& pile) {
+  if (const auto slices = number_by_time(pile)) return *slices;
   std::vector<Span> spans(pile.names.size(), {0, SIZE_MAX, 0});
   for (std::size_t s = pile.owners.size(); s-- > 0;) {
     const FrameRange& frames = pile.sum.sources[s].frames;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
 #include "gofr/spec/isotopes.hpp"
 
@@ -24,8 +25,8 @@ FormFactor from_tables(const std::string& species, const std::string& name, Radi
   const std::optional<Nuclide> nuclide = Nuclide::from_text(name);
   if (!nuclide) {
     throw Error(
-        compose("the species {} is no element; say what it scatters as with {}, or leave "
-                "it out with {}",
+        compose("the species {} is no element; say what it scatters as with {}, or count "
+                "again with a {} that leaves it out",
                 quote(species), option("isotopes"), option("ref")));
   }
   if (radiation == Radiation::xray) {
@@ -39,6 +40,27 @@ FormFactor from_tables(const std::string& species, const std::string& name, Radi
       "the scattering length of {} is not known, or depends on the wavelength; give it in fm "
       "with {}",
       name, option("isotopes")));
+}
+
+/// A run with weights looks at the topology, which the sums alone cannot stand in for.
+void warn_of_unknown_atoms(const Result& result, const Warn& warn) {
+  const Isotopes given = Isotopes::of(result.spec);
+  std::uint64_t atoms = 0;
+  for (std::size_t a = 0; const Scatterer& each : scatterers_of(result)) {
+    for (std::size_t w = 0; w < result.windows(); ++w)
+      atoms += result.total(partial_of(result, a, a) + w).ref_atoms;
+    ++a;
+    if (result.spec.weights == Radiation::neutron && each.taken_as == "H" &&
+        !given.by_species.contains("H") && !given.by_species.contains(each.species)) {
+      warn(compose("the sums hold no masses, so {} is taken for light hydrogen; give {} or {}",
+                   quote(each.species), option("isotopes", "H=D"), option("isotopes", "H=H")));
+    }
+  }
+  const std::size_t all = result.sources.front().atoms;
+  if (result.spec.ref == "all" && atoms < all * result.frames()) {
+    warn(compose("the partials have only {} of the {} atoms, so the total lacks the others",
+                 atoms / result.frames(), all));
+  }
 }
 
 }  // namespace
@@ -112,8 +134,9 @@ void change_derived_options(Result& result,
                         option("weights")));
   }
   spec.check();
-  result.spec = spec.with_implied();
+  const bool had_weights = std::exchange(result.spec, spec.with_implied()).weights.has_value();
   if (spec.weights) scatterers_of(result, warn);
+  if (spec.weights && !had_weights && warn) warn_of_unknown_atoms(result, warn);
 }
 
 }  // namespace gofr

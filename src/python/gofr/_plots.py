@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 _MOST_LINES = 10
 _FEWEST_ROWS = 4
 _MOST_RELATIVE_NOISE = 0.15
+_MOST_PARTIAL_NOISE = 0.3
 _OUTLIERS = 0.25
 _MOST_NAMES = 21
 
@@ -103,7 +104,8 @@ def _firm_values(sources: Sequence[Any], curves: Sequence[_Curve], name: str) ->
             noises[i] = np.fmax(noises[i], curves[i].y / np.sqrt(np.maximum(source.counts, 1)))
     pairs = list(zip(curves, noises, strict=True))
     quietest = min(pairs, key=lambda p: p[1].max() if np.nan_to_num(p[0].y).any() else np.inf)[0]
-    firm = [curve.y[noise <= _MOST_RELATIVE_NOISE * abs(curve.y)] for curve, noise in pairs]
+    most = _MOST_PARTIAL_NOISE if name == "s_fz" else np.inf
+    firm = [c.y[noise <= np.minimum(most, _MOST_RELATIVE_NOISE * abs(c.y))] for c, noise in pairs]
     values = np.concatenate([quietest.y, quietest.y + quietest.error, *firm])
     return np.asarray(values[np.isfinite(values)])
 
