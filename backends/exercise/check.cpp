@@ -95,6 +95,8 @@ int main() try {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   return gofr::backends::exercise::check();
 } catch (const std::exception& error) {
-  std::printf("The counts are wrong: %s.\n", error.what());  // NOLINT(*-vararg, *-std-print)
+  std::printf("The kernel failed: %s.%s\n", error.what(),
+              gofr::gpu_names().empty() ? " This machine has no GPU."
+                                        : "");  // NOLINT(*-vararg, *-std-print)
   return gofr::backends::exercise::wrong_counts;
 }

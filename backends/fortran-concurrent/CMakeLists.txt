@@ -7,6 +7,10 @@ elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
   cmake_path(GET flang PARENT_PATH llvm_bin)
   find_library(GOFR_OMP_LIBRARY NAMES omp libomp.so.5 HINTS ${llvm_bin}/../lib REQUIRED)
   set(traits HAS_THREADS LIBRARIES ${GOFR_OMP_LIBRARY} OPTIONS -fopenmp -fdo-concurrent-to-openmp=host)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    # Without it, each of a pair's 18 fused multiply-adds would be a call.
+    list(APPEND traits -march=x86-64-v3 NEEDS_FMA)
+  endif()
 endif()
 # Any other compiler runs the loops on one thread.
 gofr_add_fortran_backend(fortran-concurrent SUMMARY "do concurrent in Fortran" ${traits})

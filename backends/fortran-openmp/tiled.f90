@@ -15,7 +15,6 @@ contains
     integer(c_int64_t), intent(inout) :: counts(0:batch%bins%count - 1, batch%histograms)
     real(c_double) :: atoms(3, tile_atoms)
     integer :: histogram(0:private_bins - 1)
-    real(c_float) :: partner(3)
     type(lattice_t) :: lattice
     type(bins_t) :: bins
     integer :: t, i, j, bin, own_bins, first, row, threads
@@ -29,7 +28,10 @@ contains
       first = tiles(t)%first
       row = tiles(t)%histogram
       ! The threads wait for each other at the end of each loop.
-      !$omp parallel if(tiles(t)%last_partner - tiles(t)%first_partner > many_partners)
+      !$omp parallel private(lattice, bins) &
+      !$omp if(tiles(t)%last_partner - tiles(t)%first_partner > many_partners)
+      lattice = lattices(tiles(t)%frame)
+      bins = batch%bins
 
       !$omp do simd
       do bin = 0, own_bins - 1
@@ -40,14 +42,10 @@ contains
         atoms(:, i - first + 1) = xyz(:, i)
       end do
 
-      !$omp do simd private(partner, lattice, bins, i, bin)
+      !$omp do simd private(i, bin)
       do j = tiles(t)%first_partner, tiles(t)%last_partner
-        ! These copies are a lane's own, so they can stay in registers while it counts.
-        partner = xyz(:, j)
-        lattice = lattices(tiles(t)%frame)
-        bins = batch%bins
         do i = 1, min(tiles(t)%last + 1, j) - first
-          bin = pair_bin(atoms(:, i), partner, lattice, bins)
+          bin = pair_bin(atoms(:, i), xyz(:, j), lattice, bins)
           if (bin < own_bins) then
             !$omp atomic update
             histogram(bin) = histogram(bin) + 1

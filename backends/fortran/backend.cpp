@@ -92,8 +92,8 @@ Device open_gpu(const BackendOptions& options) {
 
 std::unique_ptr<Backend> create(const BackendOptions& options) {
 #ifdef __x86_64__
-  if (model::needs_fma && __builtin_cpu_supports("fma") == 0) {
-    throw NoDeviceError(compose("the {} backend needs a processor with FMA", model::name));
+  if (model::needs_fma && !(__builtin_cpu_supports("fma") && __builtin_cpu_supports("avx2"))) {
+    throw NoDeviceError(compose("the {} backend needs a processor with AVX2 and FMA", model::name));
   }
 #endif
   Device device =

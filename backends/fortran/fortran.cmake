@@ -20,7 +20,9 @@ macro(gofr_offload_with_gfortran model)
   string(REGEX MATCH "[0-9]+" oldest_gpu ${GOFR_FORTRAN_ARCH})
   set(offload ${model} -foffload=nvptx-none -foffload-options=nvptx-none=-misa=${GOFR_FORTRAN_ARCH})
   # The device compiler runs at link time, and its table of kernels is not position-independent.
-  set(link_only -O3 ${GOFR_FLOAT_FLAGS} -foffload-options=-lm -no-pie)
+  # It inlines the pair's bin into the kernels only if it may, and if the limit allows.
+  list(APPEND offload -fno-semantic-interposition -finline-limit=2000 ${GOFR_FLOAT_FLAGS})
+  set(link_only -O3 -foffload-options=-lm -no-pie)
   include(CheckFortranSourceCompiles)
   string(JOIN " " CMAKE_REQUIRED_FLAGS ${offload} ${link_only})
   check_fortran_source_compiles("!$acc parallel\n!$acc end parallel\n!$omp target\n!$omp end target\nend"
@@ -59,6 +61,15 @@ function(gofr_add_fortran_backend name)
   target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
   target_link_directories(${target} INTERFACE ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES})
   target_link_options(${target} INTERFACE ${arg_LINK_OPTIONS})
+
+  set(fma fma)
+  if(arg_OFFLOADS AND CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
+    set(fma gofr_fma)
+    target_sources(${target} PRIVATE ${shared}/fma.cpp)
+    set_source_files_properties(${shared}/fma.cpp PROPERTIES COMPILE_OPTIONS "${arg_OPTIONS};-fno-exceptions")
+  endif()
+  set_source_files_properties(${shared}/pairs.f90 PROPERTIES
+    Fortran_PREPROCESS ON COMPILE_DEFINITIONS GOFR_FMA="${fma}")
 
   # No product may be fused with a sum, except by a call of fma.
   set(flags_GNU -ffp-contract=off -std=f2018 -Wall -Wextra)

@@ -1,6 +1,11 @@
 ! What the Fortran backends share: the work that they are given, and the bin that a pair belongs to.
 module gofr_pairs
   use, intrinsic :: iso_c_binding, only: c_double, c_float, c_int, c_int64_t
+  ! Exact counts need each product and sum to be rounded as in C++, so each fma is spelled out. Other
+  ! compilers than flang take it from C.
+#ifdef __flang__
+  use, intrinsic :: ieee_arithmetic, only: fma => ieee_fma
+#endif
   implicit none
 
   ! As in core/tiles.hpp.
@@ -30,16 +35,16 @@ module gofr_pairs
     type(bins_t) :: bins
   end type
 
-  ! Exact counts need each product and sum to be rounded as C++ rounds it. gfortran 12 has no
-  ! ieee_fma, so this is C's function. On a GPU it becomes one instruction.
+#ifndef __flang__
   interface
-    pure real(c_double) function fma(a, b, c) bind(c)
+    pure real(c_double) function fma(a, b, c) bind(c, name=GOFR_FMA)
       import :: c_double
       !$acc routine seq
       !$omp declare target
       real(c_double), value :: a, b, c
     end function
   end interface
+#endif
 
 contains
 

@@ -26,7 +26,7 @@ MISTAKES = [
     ("j < n", "j < n && j < 256", "has 257 atoms", "pairs are left out"),
     ("histogram[bin] += 1", "histogram[bin] += 0", "should have", "nothing is counted"),
     ("histogram[bin]", "histogram[bin / 2]", "should have", "the wrong bins"),
-    ("if (bin < bins.count)", "", "wrong", "wrote past the histogram"),
+    ("if (bin < bins.count)", "", "failed", "wrote past the histogram"),
     ("for (int j = i + 1; j < n; ++j)", IN_STEP, "a race", "the loss goes away"),
     ("if (bin < bins.count)", NOW_AND_THEN, "a race", "change from run to run"),
     ("histogram[bin]", "histogram[bin + (1L << 44)]", "crashed", "past an array"),
