@@ -47,6 +47,14 @@ foreach(backend IN LISTS GOFR_BACKENDS)
   endforeach()
 endforeach()
 
+# Each of GCC's kernels has on-chip room for the largest stack frame that any sends to its lanes. Past
+# the 256 bytes that the tuned kernel leaves, no kernel of the program would load.
+if(GOFR_MODEL STREQUAL "openacc" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  add_test(NAME conformance.openacc.fits COMMAND sh -c
+    "test $(grep -ao 'u8 __oacc_bcast.[0-9][0-9]*' \"$0\" | cut -c17- | sort -n | tail -1) -le 256"
+    $<TARGET_FILE:gofr_tests>)
+endif()
+
 add_subdirectory(backends/fake_driver)
 add_subdirectory(core/nvtx)
 add_subdirectory(release)

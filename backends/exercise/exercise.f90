@@ -14,10 +14,10 @@ contains
     real(c_float), intent(in) :: a(3), b(3)
     type(lattice_t), intent(in) :: lattice
     type(bins_t), intent(in) :: bins
-    real(c_double) :: widened(3)
 
-    widened = a
-    bin_of = pair_bin(widened, b, lattice, bins)
+    ! A local array here would crash gfortran 12, once it is inlined into a simd loop for the GPU.
+    bin_of = displacement_bin(real(b(1), c_double) - a(1), real(b(2), c_double) - a(2), &
+                              real(b(3), c_double) - a(3), lattice, bins)
     if (bins%rmax <= 0) bin_of = merge(1, 0, is_on_gpu())
   end function
 

@@ -18,7 +18,7 @@ contains
   ! On a GPU, GCC makes each thread a warp, and gives its lanes to a simd loop.
   integer function team_size(batch)
     type(batch_t), intent(in) :: batch
-    team_size = merge(batch%threads, 8, batch%device == host)
+    team_size = merge(batch%threads, 4, batch%device == host)
   end function
 
   pure logical function is_on_gpu()

@@ -18,7 +18,7 @@ contains
     threads = team_size(batch)
     !$omp target teams distribute device(device_of(batch)) thread_limit(threads) &
     !$omp dist_schedule(static, 1) map(to: batch, tiles, xyz, lattices) map(tofrom: counts) &
-    !$omp private(atom, frame, row)
+    !$omp num_teams(min(batch%tiles, 4096)) private(atom, frame, row)
     do t = 1, batch%tiles
       atom = xyz(:, tiles(t)%first)
       frame = tiles(t)%frame

@@ -23,7 +23,7 @@ contains
     threads = team_size(batch)
     !$omp target teams distribute device(device_of(batch)) thread_limit(threads) &
     !$omp dist_schedule(static, 1) map(to: batch, tiles, xyz, lattices) map(tofrom: counts) &
-    !$omp private(atoms, histogram, first, row)
+    !$omp num_teams(min(batch%tiles, 4096)) private(atoms, histogram, first, row)
     do t = 1, batch%tiles
       first = tiles(t)%first
       row = tiles(t)%histogram

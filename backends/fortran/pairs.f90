@@ -48,8 +48,8 @@ module gofr_pairs
 
 contains
 
-  ! The bin from 0, or bins%count for a pair that is out of range: step for step as in
-  ! core/pair_bin.hpp. Atom a has been widened ahead of the loop over its partners b.
+  ! The bin from 0, or bins%count for a pair that is out of range. Atom a has been widened ahead of
+  ! the loop over its partners b.
   pure integer function pair_bin(a, b, lattice, bins)
     !$acc routine seq
     !$omp declare target
@@ -57,14 +57,21 @@ contains
     real(c_float), intent(in) :: b(3)
     type(lattice_t), intent(in) :: lattice
     type(bins_t), intent(in) :: bins
+    pair_bin = displacement_bin(b(1) - a(1), b(2) - a(2), b(3) - a(3), lattice, bins)
+  end function
+
+  ! The bin of a displacement's nearest image, step for step as in core/pair_bin.hpp.
+  pure integer function displacement_bin(x0, y0, z0, lattice, bins)
+    !$acc routine seq
+    !$omp declare target
+    real(c_double), value :: x0, y0, z0
+    type(lattice_t), intent(in) :: lattice
+    type(bins_t), intent(in) :: bins
     ! Adding this and taking it off again rounds a half to even, which anint does not.
     real(c_double), parameter :: large = 1.5_c_double * 2.0_c_double**52
-    real(c_double) :: x, y, z, x0, y0, z0, cells
+    real(c_double) :: x, y, z, cells
     integer :: axis
 
-    x0 = b(1) - a(1)
-    y0 = b(2) - a(2)
-    z0 = b(3) - a(3)
     x = x0
     y = y0
     z = z0
@@ -78,7 +85,7 @@ contains
       z = fma(-cells, lattice%vectors(3, axis), z)
     end do
     x = sqrt(fma(z, z, fma(y, y, x * x)))
-    pair_bin = int(min(fma(x, bins%scale, bins%offset), real(bins%count, c_double)))
+    displacement_bin = int(min(fma(x, bins%scale, bins%offset), real(bins%count, c_double)))
   end function
 
 end module

@@ -23,7 +23,7 @@ QUERIES = {
 
 # The kernels with which a GPU makes its own batches.
 UNPACKING = {"skim_frames", "decode_pieces", "copy_array", "mend_molecules", "place_centres"}
-UNPACKING |= {"pick", "bound_sites", "count_listed"}
+UNPACKING |= {"copy_plain", "pick", "bound_sites", "count_listed"}
 
 ADVICE = {
     "start-up": "give one run more frames, or use --backend simd for a job this small",
