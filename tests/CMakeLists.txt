@@ -71,6 +71,10 @@ if(Python3_FOUND AND GOFR_BENCH)
     COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/compare_test.py ${PROJECT_BINARY_DIR})
 endif()
 
+if(Python3_FOUND)
+  add_test(NAME course COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/course_test.py)
+endif()
+
 # These run the program itself, for its signals and its ranks.
 function(gofr_add_process_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py

@@ -3,8 +3,9 @@ add_library(gofr_api OBJECT c_interface.cpp gofr.cpp quantities.cpp state.cpp)
 target_include_directories(gofr_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gofr_api PRIVATE gofr_job gofr_options)
 
-if(TARGET gofr_backend_openacc AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-  message(STATUS "GCC's OpenACC kernels cannot go into a shared library, so there is no libgofr.so")
+get_property(link_options TARGET gofr_backend_${GOFR_MODEL} PROPERTY INTERFACE_LINK_OPTIONS)
+if("-no-pie" IN_LIST link_options)
+  message(STATUS "GCC's GPU kernels cannot go into a shared library, so there is no libgofr.so")
   return()
 endif()
 

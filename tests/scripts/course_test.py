@@ -26,7 +26,7 @@ class Course(unittest.TestCase):
 
     def test_each_link_has_its_file_and_its_heading(self):
         for lesson in LESSONS:
-            text = lesson.read_text(encoding="utf-8")
+            text = re.sub(r"(?s)```.*?```", "", lesson.read_text(encoding="utf-8"))
             for path, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", text):
                 with self.subTest(lesson=lesson.name, link=path, anchor=anchor):
                     target = lesson.parent / (path or lesson.name)

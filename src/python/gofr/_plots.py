@@ -118,7 +118,7 @@ def lines(sources: Sequence[Any], name: str, ax: "Axes | None", keywords: dict[s
     curves = [_curve(source, name) for source in sources]
     counted = quantity.abscissa == "neighbours"
     for source, (x, y, error) in zip(sources, curves, strict=True):
-        usual = {"label": _literal(source.label)} | ({"marker": "o"} if counted else {})
+        usual: dict[str, Any] = {"label": _literal(source.label), "marker": "o" if counted else ""}
         first = int(np.argmax(y > 0)) if counted and y.any() else 0
         (line,) = ax.plot(x[first:], y[first:], **usual | keywords)
         ax.fill_between(x, y - error, y + error, color=line.get_color(), alpha=0.25, linewidth=0)

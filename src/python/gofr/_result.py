@@ -52,10 +52,10 @@ class Result:
     def rdfs(self) -> tuple[Curves, ...]:
         """One for each `sel` or pair of species, at each site, and in each window."""
         self._warn_of_curves()
-        common = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
+        common: dict[str, Any] = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
         common |= self._axes() | {"edges": self.edges, "dimensions": self._core.dimensions()}
         named = zip(self._core.curves(), self._core.legends(_LONGEST_NAME), strict=True)
-        return tuple(Curves(**common | own | {"label": label}) for own, label in named)
+        return tuple(Curves(**(common | own | dict[str, Any](label=label))) for own, label in named)
 
     @cached_property
     def total(self) -> Total | None:
@@ -183,7 +183,7 @@ class Result:
             **keywords: For matplotlib's `plot`, such as `linestyle`, or for a heat map's `imshow`.
         """
         if not isinstance(quantity, str):
-            quantity, ax = "g", ax or quantity
+            return self.plot("g", ax or quantity, **keywords)
         if not quantity.startswith("total_"):
             return _plots.draw(self.rdfs, self._core.series(), quantity, ax, keywords)
         if self.total is None:
