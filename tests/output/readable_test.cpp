@@ -75,6 +75,7 @@ TEST_CASE("a heat map has a row for each window, or for several if there are ver
   const ScratchFolder folder;
   // A pair that parts by a tenth in every 44 frames.
   std::vector<Frame> frames;
+  frames.reserve(440);
   for (int k = 0; k < 440; ++k)
     frames.push_back(
         {cube(10), {{{0, 0, 0}, {1.05F + 0.1F * std::floor(static_cast<float>(k) / 44), 0, 0}}}});

@@ -154,10 +154,10 @@ TEST_CASE("sites, surfaces and cutoffs give the counts of a plain loop",
   job.spec.cutoff = 2.9;
   CAPTURE(job.spec.ref, job.spec.exclude.name(), job.spec.surface, each.has_value(), com);
 
-  const auto unit_of = [each = each, &chains](int i) {
-    if (each == Each::molecule) return chains.molecules[i];
-    if (each == Each::residue) return chains.atoms[i].residue;
-    return each ? i : 0;
+  const auto unit_of = [&](int i) {
+    if (job.spec.each == Each::molecule) return chains.molecules[i];
+    if (job.spec.each == Each::residue) return chains.atoms[i].residue;
+    return job.spec.each ? i : 0;
   };
   std::set<int> units;
   for (int i = 0; i < std::ssize(chains.atoms); ++i) {

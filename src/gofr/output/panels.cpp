@@ -263,6 +263,7 @@ Panels line_panels(const Result& result, std::span<const Plottable> quantities) 
   const std::size_t count = std::min(result.rdfs.size(), max_curves);
   std::vector<Curves> curves;
   std::vector<Columns> columns;
+  columns.reserve(count);
   const auto derive = curves_of(result);
   for (std::size_t i = 0; i < count; ++i)
     columns.push_back(columns_of(curves.emplace_back(derive(i)), result.geometry()));

@@ -59,9 +59,13 @@ Columns all_totals(const Result& result) {
 
 /// Returns those that come last.
 std::span<Column> put_in_order(Columns& columns) {
-  const auto last = std::ranges::stable_partition(
-      columns, [](const Column& column) { return column.in_tables == Column::InTables::first; });
-  return {last.begin(), last.end()};
+  Columns first;
+  Columns last;
+  for (Column& column : columns)
+    (column.in_tables == Column::InTables::first ? first : last).push_back(std::move(column));
+  columns = std::move(first);
+  std::ranges::move(last, std::back_inserter(columns));
+  return std::span(columns).last(last.size());
 }
 
 struct Dialect {

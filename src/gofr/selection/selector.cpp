@@ -37,7 +37,7 @@ Sites split_first_group(Sites sites, const Split& split) {
     }
     ++sizes[group(site)];
   }
-  std::ranges::stable_sort(first, {}, group);
+  std::ranges::sort(first, {}, [&](std::int32_t site) { return std::pair(group(site), site); });
   sizes.insert(sizes.end(), sites.sizes.begin() + 1, sites.sizes.end());
 
   Sites sorted{std::move(sizes)};
