@@ -21,11 +21,13 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_test(NAME backends COMMAND gofr_tests "[backends]")
 
-# The conformance suite, once for each backend and kernel. With no device, it is skipped.
+# The conformance suite, once for each backend and kernel. With no device, it is skipped. Tests run side
+# by side, so OpenMP's threads must not spin while they wait.
 function(gofr_add_conformance name)
   add_test(NAME conformance.${name} COMMAND gofr_tests "[conformance]" ${ARGN})
   add_test(NAME overflow.${name} COMMAND gofr_tests "[overflow]" ${ARGN})
-  set_tests_properties(conformance.${name} overflow.${name} PROPERTIES SKIP_RETURN_CODE 77)
+  set_tests_properties(conformance.${name} overflow.${name} PROPERTIES
+    SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
   set_tests_properties(overflow.${name} PROPERTIES LABELS slow)
 endfunction()
 
