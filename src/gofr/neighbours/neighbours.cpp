@@ -175,9 +175,9 @@ struct Search {
       std::array<std::uint64_t, lanes / 2> bits{};
       std::memcpy(bits.data(), &excess, sizeof excess);
       if (((bits[0] | bits[1] | bits[2] | bits[3]) & 0x8000000080000000U) == 0) continue;
+      const auto each = std::bit_cast<std::array<float, lanes>>(excess);
       std::uint32_t near = 0;
-      for (std::uint32_t lane = 0; lane < lanes; ++lane)
-        near |= (excess[lane] < 0 ? 1U : 0U) << lane;
+      for (std::uint32_t lane = 0; lane < lanes; ++lane) near |= (each[lane] < 0 ? 1U : 0U) << lane;
       for (near &= (1U << smaller(lanes, end - k)) - 1; near != 0; near &= near - 1) {
         const std::int32_t atom = table.atom[k + std::countr_zero(near)];
         if (pair_bin(point, others[atom], lattice, range) == 0 && take(atom)) return true;

@@ -98,8 +98,8 @@ class FrameSearch {
   void in_chunks(std::size_t count,
                  const std::function<void(std::size_t, std::size_t)>& action) const {
     if (count <= chunk) return action(0, count);
-    tbb::parallel_for(std::size_t{0}, count, chunk, [&](std::size_t from) {
-      if (!stopped_()) action(from, std::min(from + chunk, count));
+    tbb::parallel_for(std::size_t{0}, ceil_div(count, chunk), [&](std::size_t c) {
+      if (!stopped_()) action(c * chunk, std::min((c + 1) * chunk, count));
     });
   }
 
