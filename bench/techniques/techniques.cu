@@ -118,7 +118,7 @@ __global__ void tiles(Work work) {
   for (int j = first + 1 + static_cast<int>(threadIdx.x); j < frame.size; j += threads) {
     const Vec3d other = vec_cast<double>(frame.atoms[j]);
     for (int i = 0; i < min(tile_size, j - first); ++i) {
-      histogram.add(displacement_bin(nearest_image(other - tile[i], frame.lattice), work.bins));
+      histogram.add(widened_pair_bin(tile[i], other, frame.lattice, work.bins));
     }
   }
 }

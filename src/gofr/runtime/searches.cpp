@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <numeric>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/pair_bin.hpp"
@@ -90,6 +91,18 @@ class FrameSearch {
     return left_out.in_cluster(site) || std::ranges::any_of(left_out.partners[site], is_among);
   }
 
+  /// The places in `some` of those that may have a pair with `others` left out.
+  [[nodiscard]] std::vector<std::int32_t> with_pairs_left_out(const Group& some,
+                                                              const Group& others) const {
+    std::vector<std::int32_t> places;
+    const bool has_none = frame_.sites == nullptr || frame_.sites->left_out.empty();
+    if (has_none && some.first != others.first) return places;
+    for (std::int32_t i = 0; i < std::ssize(some.points); ++i) {
+      if (may_be_left_out(some.first + i, others)) places.push_back(i);
+    }
+    return places;
+  }
+
   [[nodiscard]] NeighbourFinder finder(const Group& others, double radius) const {
     return (method_ == Method::fast ? neighbour_finder : plain_neighbour_finder)(
         others.points, shape_.cell, radius);
@@ -152,13 +165,9 @@ class FrameSearch {
              : std::vector<std::int32_t>(points.size());
     // That search knows of no pair that is left out, so such sites are done again, one by one. They
     // mostly lie within the surface, and need only a short radius.
-    std::vector<std::int32_t> open;
-    const bool leaves_out = others.first == surface.first ||
-                            (frame_.sites != nullptr && !frame_.sites->left_out.empty());
-    for (std::int32_t i = 0; (leaves_out || !fast) && i < std::ssize(fast ? others.points : points);
-         ++i) {
-      if (!fast || may_be_left_out(others.first + i, surface)) open.push_back(i);
-    }
+    std::vector<std::int32_t> open(fast ? 0 : points.size());
+    std::iota(open.begin(), open.end(), 0);
+    if (fast) open = with_pairs_left_out(others, surface);
     for (int share = fast ? 8 : 1; share > 0 && !open.empty(); share /= 2) {
       // The last bin ends at r_max only up to rounding.
       const NeighbourFinder find =
