@@ -4,7 +4,7 @@ has() { type -P "$@" >/dev/null; }
 [[ -n ${CXX:-} ]] || has c++ || has g++ || has clang++ || offer_packages g++
 has cmake || offer_packages cmake
 # CMake itself says how to get a compiler.
-if ! has cmake; then
+if ! has cmake || ! cmake --version | awk -F '[ .]' 'NR == 1 { recent = $3 * 100 + $4 >= 325 } END { exit !recent }'; then
   echo "setup: gofr needs CMake 3.25 or later. Get it with one of these commands, and try again:" >&2
   printf '  %s\n' 'module load cmake' 'python3 -m pip install --user cmake' \
     'conda install -c conda-forge cmake' 'sudo apt-get install cmake' >&2
@@ -15,7 +15,7 @@ fi
 offer_packages ninja-build libhwy-dev libtbb-dev libfmt-dev nlohmann-json3-dev \
   libcli11-dev zlib1g-dev libbz2-dev liblzma-dev catch2 libbenchmark-dev
 
-if ! has ninja && ! has make && [[ ! -x ${root:?}/build/toolchains/ninja/bin/ninja ]]; then
-  echo "setup: there is neither ninja nor make, so pip installs ninja into $root/build/toolchains/ninja" >&2
+if ! has make && ! ninja --quiet --version &>/dev/null && [[ ! -x ${root:?}/build/toolchains/ninja/bin/ninja ]]; then
+  echo "setup: there is neither make nor a ninja of 1.11 or later, so pip installs ninja into $root/build/toolchains/ninja" >&2
   python3 -m pip install --quiet --target "$root/build/toolchains/ninja" ninja >&2
 fi
