@@ -159,8 +159,8 @@ contains
     integer(c_int32_t), allocatable, target :: from_zero(:, :)
     integer, allocatable :: sizes(:)
     type(list_t), target :: list
+    type(c_ptr) :: made
 
-    call self%destroy()
     allocate (topology, sizes(0))
     if (present(types)) call take(c_loc(types), size(types), topology%types)
     if (present(residues)) call take(c_loc(residues), size(residues), topology%residues)
@@ -178,7 +178,8 @@ contains
     end if
     if (size(sizes) == 0) deallocate (topology)
     call fill(list, options)
-    call check(gofr_create(rmax, int(bins, c_int64_t), list%starts, topology, self%handle), stat, errmsg)
+    call check(gofr_create(rmax, int(bins, c_int64_t), list%starts, topology, made), stat, errmsg)
+    call adopt(self, made)
   contains
     subroutine take(start, count, member)
       type(c_ptr), value :: start
@@ -198,10 +199,11 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(list_t), target :: paths, list
-    call self%destroy()
+    type(c_ptr) :: made
     call fill(paths, files)
     call fill(list, options)
-    call check(gofr_from_files(paths%starts, list%starts, self%handle), stat, errmsg)
+    call check(gofr_from_files(paths%starts, list%starts, made), stat, errmsg)
+    call adopt(self, made)
   end subroutine
 
   ! Reads a .json result. That RDF too takes no further frames.
@@ -210,8 +212,18 @@ contains
     character(*), intent(in) :: path
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: made
+    call check(gofr_load(trim(path)//c_null_char, made), stat, errmsg)
+    call adopt(self, made)
+  end subroutine
+
+  ! If none was made, the old one stays.
+  subroutine adopt(self, made)
+    class(gofr_rdf), intent(inout) :: self
+    type(c_ptr), intent(in) :: made
+    if (.not. c_associated(made)) return
     call self%destroy()
-    call check(gofr_load(trim(path)//c_null_char, self%handle), stat, errmsg)
+    self%handle = made
   end subroutine
 
   subroutine destroy(self)

@@ -59,7 +59,7 @@ class RDF {
     std::size_t atoms, frames;
     /// The steps, in numbers, to the next atom and to the next axis.
     std::ptrdiff_t by_atom = 3, by_axis = 1;
-    /// By default a frame starts where the one before it ends.
+    /// By default a frame starts where the one before it ends, in the direction of its longer step.
     std::optional<std::ptrdiff_t> by_frame{};
     /// The GPU whose memory they are in, as for `accumulate_on`, or -1 for the host.
     int device = -1;
@@ -128,6 +128,11 @@ class RDF {
     bool drop_repeats = false;
     std::string format{}, unit{};
     std::optional<Cell> cell{};
+    /// In place of that, a file with a cell for each frame, such as CP2K's.
+    std::string cell_file{};
+
+    /// "naive", "tiled" or "tuned". Empty for the fastest.
+    std::string kernel{};
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the

@@ -218,9 +218,12 @@ gofr_status gofr_label(gofr_rdf* rdf, const char* name, size_t index, const char
 }
 
 const char* gofr_warning(const gofr_rdf* rdf, size_t index) {
-  if (rdf == nullptr || index >= rdf->warnings().size()) return nullptr;
-  const auto spell = [&] { rdf->text = rdf->warnings()[index].spelled(spell_option); };
-  return status_of(spell) == GOFR_OK ? rdf->text.c_str() : nullptr;
+  const char* text = nullptr;
+  status_of([&] {
+    const std::vector<Message> all = required(rdf, "rdf")->warnings();
+    if (index < all.size()) text = (rdf->text = all[index].spelled(spell_option)).c_str();
+  });
+  return text;
 }
 
 gofr_status gofr_save(gofr_rdf* rdf, const char* path) {

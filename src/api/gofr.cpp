@@ -61,7 +61,9 @@ Execution execution_of(const RDF::Options& o) {
   if (std::ranges::any_of(o.devices, [](int device) { return device < 0; })) {
     throw UsageError("devices are numbered from 0");
   }
-  return {.backend = o.backend, .threads = o.threads, .devices = o.devices};
+  Execution execution{.backend = o.backend, .threads = o.threads, .devices = o.devices};
+  set_given(execution.options(), {{"kernel", o.kernel}});
+  return execution;
 }
 
 Cell cell_of(const RDF::Cell& cell) {
@@ -82,7 +84,9 @@ Job job_of(const RDF::Options& o) {
                             {"end", o.end},
                             {"frame_time", o.frame_time},
                             {"unit", o.unit}});
+  if (o.cell && !o.cell_file.empty()) throw UsageError("give a cell or a cell_file, but not both");
   if (o.cell) job.cell = cell_of(*o.cell);
+  if (!o.cell_file.empty()) job.cell_file = o.cell_file;
   if (const auto* path = std::get_if<std::string>(&o.topology)) job.topology = *path;
   if (const auto* t = std::get_if<RDF::Topology>(&o.topology)) {
     job.columns = from_columns({.names = t->names,
@@ -275,7 +279,8 @@ double RDF::value(const std::string& name, std::size_t rdf) const {
 
 std::vector<std::string> RDF::warnings() const {
   std::vector<std::string> texts;
-  for (const Message& warning : state_->warnings()) texts.push_back(warning.spelled());
+  for (const Message& warning : translated([&] { return state_->warnings(); }))
+    texts.push_back(warning.spelled());
   return texts;
 }
 

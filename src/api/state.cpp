@@ -1,5 +1,6 @@
 #include "state.hpp"
 
+#include "gofr/curves/doubts.hpp"
 #include "gofr/formats/formats.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
@@ -52,7 +53,8 @@ Set make_set(PositionArray positions, std::size_t frames, std::optional<std::int
   }
   if (positions.device < host_device) throw UsageError("devices are numbered from 0");
   const auto atoms = static_cast<std::int64_t>(std::min(positions.atoms, max_atoms));
-  const std::int64_t extent = std::max(atoms * positions.by_atom, 3 * positions.by_axis);
+  const std::int64_t extent = std::ranges::max(atoms * positions.by_atom, 3 * positions.by_axis, {},
+                                               [](std::int64_t step) { return std::abs(step); });
   positions.by_frame = frames > 1 ? by_frame.value_or(extent) : 0;
   return {positions, frames};
 }
@@ -68,7 +70,11 @@ State::State(Job job) {
     return;
   }
   refuse_reading_options(job);
-  blank_ = accumulator_.emplace(job.spec, job.execution, Input{atoms_of(job)}, warn()).state();
+  restart_ = [spec = job.spec, execution = job.execution, atoms = atoms_of(job)](const Warn& to) {
+    return std::make_unique<Accumulator>(spec, execution, Input{atoms}, to);
+  };
+  accumulator_ = restart_(warn());
+  blank_ = accumulator_->state();
 }
 
 State::State(const std::filesystem::path& path) {
@@ -138,7 +144,7 @@ void State::merge(const State& other) {
 }
 
 void State::reset() {
-  if (accumulator_) accumulator_->restore(blank_);
+  if (accumulator_) accumulator_ = restart_([](const Message&) {});
   merged_.clear();
   result_.reset();
 }
@@ -161,6 +167,14 @@ std::size_t State::frames() const {
   std::size_t count = accumulator_ ? accumulator_->state().frames() : 0;
   for (const NamedResult& part : merged_) count += part.result.frames();
   return count;
+}
+
+std::vector<Message> State::warnings() const {
+  std::vector<Message> all = warnings_;
+  if (accumulator_ && accumulator_->flat_warning() != Message())
+    all.push_back(accumulator_->flat_warning());
+  if (frames() > 0) warn_of_curves(result(), [&](const Message& more) { all.push_back(more); });
+  return all;
 }
 
 void State::save(const std::string& path) const {

@@ -35,7 +35,8 @@ class State {
   [[nodiscard]] const Result& result() const;
 
   [[nodiscard]] std::size_t frames() const;
-  [[nodiscard]] const std::vector<Message>& warnings() const { return warnings_; }
+  /// Those of the input, and then those of the result so far.
+  [[nodiscard]] std::vector<Message> warnings() const;
 
   void save(const std::string& path) const;
 
@@ -46,7 +47,9 @@ class State {
 
   std::vector<Message> warnings_;
   /// None for a result that came from files.
-  std::optional<Accumulator> accumulator_;
+  std::unique_ptr<Accumulator> accumulator_;
+  /// Makes one that has seen no frame.
+  std::function<std::unique_ptr<Accumulator>(const Warn&)> restart_;
   /// The result of no frames.
   Result blank_;
   /// They are kept apart, since a sum of slices has more windows than a slice that may follow.

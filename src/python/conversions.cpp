@@ -35,9 +35,9 @@ void for_each_column(Topology& topology, const Visit& visit) {
 
 }  // namespace
 
-Cell cell_at(const Cells& cells, std::size_t i) {
+Cell cell_at(const Cells& cells, std::size_t i, Cell (*from_lengths)(Vec3d, Vec3d)) {
   const auto row = [&](int j) { return Vec3d{cells(i, j, 0), cells(i, j, 1), cells(i, j, 2)}; };
-  return cells.shape(1) == 2 ? checked_cell(row(0), row(1)) : Cell{{row(0), row(1), row(2)}};
+  return cells.shape(1) == 2 ? from_lengths(row(0), row(1)) : Cell{{row(0), row(1), row(2)}};
 }
 
 nb::dict to_columns(Topology topology) {

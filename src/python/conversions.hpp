@@ -6,14 +6,15 @@
 
 #include "gofr/core/cell.hpp"
 #include "gofr/topology/topology.hpp"
+#include "gofr/trajectory/array_trajectory.hpp"
 
 namespace gofr::python {
 
 /// For each cell, three vectors, or three lengths and three angles.
 using Cells = nanobind::ndarray<const double, nanobind::shape<-1, -1, 3>, nanobind::device::cpu>;
 
-/// Throws UsageError for lengths or angles that no cell has.
-Cell cell_at(const Cells& cells, std::size_t i);
+/// By default it throws UsageError for lengths or angles that no cell has.
+Cell cell_at(const Cells& cells, std::size_t i, Cell (*from_lengths)(Vec3d, Vec3d) = checked_cell);
 
 nanobind::dict to_columns(Topology topology);
 

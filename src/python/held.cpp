@@ -70,7 +70,8 @@ class PythonTrajectory final : public Trajectory {
     using Info = std::tuple<std::size_t, std::optional<Cells>, Periodicity, std::optional<double>>;
     const auto [atoms, cell, periodic, time] = nb::cast<Info>(frames_.attr("info")(frame));
     FrameInfo info{.atoms = atoms, .time = time};
-    if (cell) info.cell = Cell{cell_at(*cell, 0).vectors, periodic};
+    // As with a file's, the job judges this cell, since it may be replaced or lie in a plane.
+    if (cell) info.cell = Cell{cell_at(*cell, 0, Cell::from_lengths_and_angles).vectors, periodic};
     return info;
   }
 

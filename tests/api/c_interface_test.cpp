@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "gofr/gofr.h"
+#include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -12,11 +13,11 @@ namespace {
 using Handle = std::unique_ptr<gofr_rdf, decltype(&gofr_destroy)>;
 using Numbers = std::vector<double>;
 
-constexpr gofr_cell box{{{10, 0, 0}, {0, 10, 0}, {0, 0, 10}}};
+constexpr gofr_cell c_box{{{10, 0, 0}, {0, 10, 0}, {0, 0, 10}}};
 /// The second atom is 1.5 from the first, across the cell's face. The third is 2.5 and 2.9 from
 /// them.
-constexpr std::array<double, 9> xyz{1, 1, 1, 9.5, 1, 1, 1, 3.5, 1};
-constexpr gofr_positions three{.doubles = xyz.data(), .atoms = 3};
+constexpr std::array<double, 9> three_xyz{1, 1, 1, 9.5, 1, 1, 1, 3.5, 1};
+constexpr gofr_positions three{.doubles = three_xyz.data(), .atoms = 3};
 
 Handle made(std::vector<const char*> options, const gofr_topology* topology = nullptr) {
   options.insert(options.end(), {"backend=simd", nullptr});
@@ -37,14 +38,14 @@ Numbers column(const Handle& rdf, const char* name, std::size_t index = 0) {
 
 TEST_CASE("C gives frames of either type, with strides and open axes", "[api]") {
   const Handle rdf = made({"structure-factor"});
-  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &box, 1) == GOFR_OK);
+  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &c_box, 1) == GOFR_OK);
   CHECK(column(rdf, "counts") == Numbers{0, 2, 4, 0});
   CHECK(column(rdf, "s").size() == column(rdf, "q").size());
 
   const std::array<float, 12> by_axis{1, 9.5, 1, 1, 1, 1, 1, 1, 1, 4.5, 1, 1};
   const gofr_positions pairs{
       .floats = by_axis.data(), .atoms = 2, .frames = 2, .by_atom = 1, .by_axis = 2};
-  std::array cells{box, box};
+  std::array cells{c_box, c_box};
   cells[0].open[0] = true;
   REQUIRE(gofr_reset(rdf.get()) == GOFR_OK);
   REQUIRE(gofr_accumulate(rdf.get(), &pairs, nullptr, cells.data(), 2) == GOFR_OK);
@@ -63,7 +64,7 @@ TEST_CASE("C has species and exclusions", "[api]") {
   const Handle rdf =
       made({"types=1=Si,2=O,3=C", "ref=name Si", "sel=name Si", "sel=name O", "exclude=molecule"},
            &topology);
-  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &box, 1) == GOFR_OK);
+  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &c_box, 1) == GOFR_OK);
   const char* label = nullptr;
   REQUIRE(gofr_label(rdf.get(), "sel", 1, &label) == GOFR_OK);
   CHECK(std::string(label) == "name O");
@@ -84,12 +85,22 @@ TEST_CASE("C gets a status and a message for each fault", "[api]") {
   CHECK_THAT(gofr_message(), says(message));
 }
 
+TEST_CASE("C has a status for a GPU that is not there", "[api]") {
+  if (!all_backends().back().offloads) return;
+  const std::string backend = "backend=" + std::string(all_backends().back().name);
+  const std::array<const char*, 3> options{backend.c_str(), "devices=999", nullptr};
+  gofr_rdf* rdf = nullptr;
+  REQUIRE(gofr_create(4, 4, options.data(), nullptr, &rdf) == GOFR_OK);
+  CHECK(gofr_accumulate(rdf, &three, nullptr, &c_box, 1) == GOFR_NO_DEVICE);
+  gofr_destroy(rdf);
+}
+
 TEST_CASE("C refuses null pointers and bad frames", "[api]") {
   const Handle rdf = made({});
-  CHECK(gofr_accumulate(nullptr, &three, nullptr, &box, 1) == GOFR_USAGE_ERROR);
-  CHECK(gofr_accumulate(rdf.get(), nullptr, nullptr, &box, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(nullptr, &three, nullptr, &c_box, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(rdf.get(), nullptr, nullptr, &c_box, 1) == GOFR_USAGE_ERROR);
   CHECK(gofr_accumulate(rdf.get(), &three, nullptr, nullptr, 1) == GOFR_USAGE_ERROR);
-  CHECK(gofr_accumulate(rdf.get(), &three, &three, &box, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(rdf.get(), &three, &three, &c_box, 1) == GOFR_USAGE_ERROR);
   CHECK(gofr_value(rdf.get(), "kb_limit", 0, nullptr) == GOFR_USAGE_ERROR);
   CHECK(gofr_merge(rdf.get(), nullptr) == GOFR_USAGE_ERROR);
   const gofr_cell flat{};

@@ -4,6 +4,7 @@
 
 #include "gofr/gofr.hpp"
 #include "gofr/output/build_info.hpp"
+#include "gofr/runtime/registry.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 
@@ -14,7 +15,7 @@ using Numbers = std::vector<double>;
 
 const RDF::Cell box = RDF::Cell::from_lengths(10, 10, 10);
 
-RDF on_cpu(RDF::Options options = {}) {
+RDF four_bins(RDF::Options options = {}) {
   options.backend = "simd";
   return {4, 4, options};
 }
@@ -27,7 +28,7 @@ Numbers pairs_at(const Numbers& distances) {
 }
 
 RDF fed(const Numbers& distances, const RDF::Options& options = {}) {
-  RDF rdf = on_cpu(options);
+  RDF rdf = four_bins(options);
   rdf.accumulate({pairs_at(distances).data(), 2, distances.size()}, {box});
   return rdf;
 }
@@ -53,14 +54,14 @@ TEST_CASE("exceptions have types, and are runtime errors", "[api]") {
   STATIC_REQUIRE(std::is_base_of_v<RDF::Error, RDF::NoDeviceError>);
   CHECK_THROWS_AS(RDF(4, 0), RDF::UsageError);
   CHECK_THROWS_AS(RDF::Cell::from_lengths(1, 1, -1), RDF::UsageError);
-  CHECK_THROWS_AS(on_cpu().value("height"), RDF::UsageError);
+  CHECK_THROWS_AS(four_bins().value("height"), RDF::UsageError);
   CHECK_THROWS_AS(fed({NAN}), RDF::Error);
   CHECK_THROWS_AS(RDF::load("no such file.json"), RDF::Error);
-  CHECK_THROWS_AS(on_cpu().save("no such folder/g.dat"), RDF::Error);
+  CHECK_THROWS_AS(four_bins().save("no such folder/g.dat"), RDF::Error);
 }
 
 TEST_CASE("positions may have any strides", "[api]") {
-  RDF rdf = on_cpu();
+  RDF rdf = four_bins();
   const std::array<float, 16> padded{1, 1, 1, 9, 1, 1, 2.5, 9, 1, 1, 1, 9, 1, 3.5, 1, 9};
   RDF::Positions with_charges(padded.data(), 2, 2);
   with_charges.by_atom = 4;
@@ -79,10 +80,15 @@ TEST_CASE("positions may have any strides", "[api]") {
   backwards.by_frame = -12;
   rdf.accumulate(backwards, {box});
   CHECK(rdf.counts() == Counts{4, 2, 4, 2});
+
+  RDF::Positions reversed(&three[15], 2, 3);
+  reversed.by_atom = -3;
+  rdf.accumulate(reversed, {box});
+  CHECK(rdf.counts() == Counts{6, 4, 6, 2});
 }
 
 TEST_CASE("several frames have one cell or their own, and go in whole or not at all", "[api]") {
-  RDF rdf = on_cpu();
+  RDF rdf = four_bins();
   const Numbers xyz = pairs_at({7.5, 7.5, NAN});
   rdf.accumulate({xyz.data(), 2, 2}, {box, RDF::Cell::from_lengths(9, 9, 9)});
   CHECK(rdf.counts() == Counts{0, 2, 2, 0});
@@ -91,7 +97,7 @@ TEST_CASE("several frames have one cell or their own, and go in whole or not at 
   CHECK(rdf.frames() == 2);
   CHECK(rdf.counts() == Counts{0, 2, 2, 0});
 
-  RDF around = on_cpu();
+  RDF around = four_bins();
   const std::array<float, 3> site{1, 1, 0.5};
   around.accumulate({site.data(), 1}, {xyz.data(), 2, 2}, {box});
   CHECK(around.counts() == Counts{2, 0, 2, 0});
@@ -100,8 +106,8 @@ TEST_CASE("several frames have one cell or their own, and go in whole or not at 
 }
 
 TEST_CASE("merging adds frames, and more can follow", "[api]") {
-  RDF sum = on_cpu({.structure_factor = true});
-  sum.merge(on_cpu());
+  RDF sum = four_bins({.structure_factor = true});
+  sum.merge(four_bins());
   sum.merge(fed({0.5, 1.5}));
   sum.accumulate(pairs_at({2.5}).data(), 2, box);
   sum.merge(fed({1.25, 3.5}));
@@ -122,6 +128,35 @@ TEST_CASE("merging adds frames, and more can follow", "[api]") {
   CHECK_THROWS_WITH(sum.accumulate(xyz.data(), 1, &xyz[3], 1, box), says("first set"));
   sum.accumulate(xyz.data(), 2, box);
   CHECK(sum.counts() == Counts{2, 0, 2, 0});
+}
+
+TEST_CASE("after a reset, the atoms may be others", "[api]") {
+  RDF rdf = fed({0.5}, {.each = "atom"});
+  rdf.reset();
+  rdf.accumulate(pairs_at({1.5, 2.5}).data(), 4, box);
+  CHECK(rdf.size() == 4);
+}
+
+TEST_CASE("warnings tell of the curves too", "[api]") {
+  CHECK(fed({0.5}).warnings().empty());
+  CHECK_THAT(fed({0.5}, {.structure_factor = true, .qmax = 3}).warnings().at(0), says("damp S(q)"));
+}
+
+TEST_CASE("a GPU that is not there is an exception of its own", "[api]") {
+  const BackendEntry& last = all_backends().back();
+  if (!last.offloads) return;
+  RDF rdf(4, 4, {.backend = std::string(last.name), .devices = {999}});
+  CHECK_THROWS_AS(rdf.accumulate(pairs_at({1}).data(), 2, box), RDF::NoDeviceError);
+}
+
+TEST_CASE("options name the kernel, and a file of cells", "[api]") {
+  const ScratchFolder folder;
+  write_file("two.xyz", "2\n\nAr 1 1 1\nAr 9.5 1 1\n");
+  write_file("md.cell", "0 0.0 10 0 0 0 10 0 0 0 10 1000\n");
+  RDF::from_files({"two.xyz"}, 4, 4, {.backend = "simd", .cell_file = "md.cell", .kernel = "tiled"})
+      .save("g.json");
+  CHECK(nlohmann::json::parse(read_file("g.json"))["kernel"] == "tiled");
+  CHECK(RDF::load("g.json").counts() == Counts{0, 2, 0, 0});
 }
 
 TEST_CASE("a run goes on from the file of an earlier one", "[api]") {
@@ -156,7 +191,7 @@ TEST_CASE("files give what the command line gives", "[api]") {
   CHECK(whole.value("pair_entropy") == theirs["pair_entropy"].get<double>());
   CHECK(std::isnan(fed({1.5}).value("first_shell.peak_r")));
   CHECK(water({.begin = "4", .end = "0.007ns", .frame_time = "1"}).frames() == 4);
-  CHECK_THROWS_WITH(on_cpu({.step = 2}), says("Options::step says how to read files"));
+  CHECK_THROWS_WITH(four_bins({.step = 2}), says("Options::step says how to read files"));
 }
 
 TEST_CASE("a cutoff gives the coordination number and its distribution", "[api]") {

@@ -24,6 +24,17 @@ def test_it_is_a_long_table_with_the_columns_of_the_csv(result):
         assert table[name].tolist() == [x for rdf in result.rdfs for x in getattr(rdf, name)]
 
 
+def test_sites_and_windows_are_columns_and_numbers_keep_every_bit():
+    options = {"ref": "resname NA", "sel": "name OW", "each": "atom", "windows": 2, "cutoff": 3.2}
+    result = gofr.compute("md.xtc", topology="md.gro", rmax=5, bins=10, **options)
+    table = result.to_dataframe()
+    parts = table.groupby(["site", "window"], sort=False)
+    assert len(parts) == len(result.rdfs) > 2
+    for (_, part), rdf in zip(parts, result.rdfs, strict=True):
+        assert part["g"].tolist() == rdf.g.tolist()
+    assert (table["g"].dtype, table["window"].dtype) == ("float64", "int64")
+
+
 def test_without_pandas_it_says_how_to_get_it(result, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match="pip install pandas"):

@@ -92,10 +92,51 @@ def test_bonds_make_molecules_only_if_all_are_listed(universe):
     with pytest.warns(gofr.InputWarning, match="each residue is taken as a molecule"):
         assert counts(gofr.compute(universe, **options)) == counts(from_files(**options))
     universe.add_bonds([*waters[:, ::2].tolist(), (waters[0, 0], waters[1, 0])])
-    assert gofr.compute(universe, **options).counts.sum() <= from_files(**options).counts.sum()
+    wide = options | {"cell": [500] * 3, "rmax": 250, "stop": 1}
+    # The nine pairs between the two joined waters go too, in both orders.
+    assert gofr.compute(universe, **wide).counts.sum() == from_files(**wide).counts.sum() - 18
     hydrogens = universe.atoms[waters[:3, 1:].ravel()]
     pairs = gofr.compute(hydrogens, exclude="molecule", cell=[500] * 3, rmax=250, stop=1)
     assert pairs.counts.sum() == 2 * 4 * 2
+
+
+def test_a_group_warns_of_paths_through_atoms_that_it_lacks(universe, recwarn):
+    waters = universe.select_atoms("resname SOL").indices.reshape(-1, 3)
+    universe.add_TopologyAttr("bonds", [*waters[:, :2].tolist(), *waters[:, ::2].tolist()])
+    options = {"exclude": "bonds:2", "rmax": 5, "stop": 1}
+    gofr.compute(universe.atoms[waters[:50, :2].ravel()], **options)
+    assert not [each for each in recwarn if "some of its bonds" in str(each.message)]
+    with pytest.warns(gofr.InputWarning, match="only some of its bonds"):
+        gofr.compute(universe.atoms[waters[:50, 1:].ravel()], **options)
+
+
+def test_guessed_masses_are_not_taken_as_facts_but_given_ones_are(universe):
+    options = {"ref": "resname SOL", "com": "residue", "rmax": 6, "stop": 3}
+    with pytest.warns(gofr.InputWarning, match="masses, so they are guessed"):
+        assert counts(gofr.compute(universe, **options)) == counts(from_files(**options))
+    universe.select_atoms("name HW*").masses = 0
+    oxygens = from_files(ref="name OW", rmax=6, stop=3)
+    assert gofr.compute(universe, **options).n == pytest.approx(oxygens.n, rel=1e-4)
+
+
+def test_a_side_of_0_is_no_fault_where_the_job_needs_none(universe):
+    def flatten(step):
+        step.dimensions = step.dimensions * [1, 1, 0, 1, 1, 1]
+        return step
+
+    universe.trajectory.add_transformations(flatten)
+    for more in ({"cell": [25] * 3}, {"plane": "xy"}):
+        options = {"ref": "name OW", "rmax": 5, "stop": 2} | more
+        assert counts(gofr.compute(universe, **options)) == counts(from_files(**options))
+    with pytest.raises(gofr.Error, match="<MDAnalysis Universe>, frame 0"):
+        gofr.compute(universe)
+
+
+def test_mdtrajs_frame_numbers_are_no_times():
+    timed = mdtraj.load("md.xtc", top="md.gro")
+    held = mdtraj.Trajectory(timed.xyz, timed.topology)
+    with pytest.raises(gofr.Error, match="frame_time="):
+        gofr.compute(held, cell=[25] * 3, begin=3)
 
 
 def test_slices_of_a_universe_merge_and_overlaps_do_not(universe):

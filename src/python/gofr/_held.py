@@ -87,6 +87,18 @@ def _lists_all(bonds: NDArray[np.intp], residues: ArrayLike, masses: ArrayLike) 
     return len(bonds) > 0 and not needs_bond.any()
 
 
+def _masses_are_guessed(universe: Any) -> bool:
+    """Whether they are still MDAnalysis's own guesses, which are 0 or 1 where it has no idea."""
+    guesser = sys.modules.get("MDAnalysis.guesser.default_guesser")
+    if guesser is None or not universe._topology.masses.is_guessed:
+        return False
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        guesses = guesser.DefaultGuesser(universe).guess_masses()
+    masses = universe.atoms.masses
+    return np.array_equal(masses, guesses, equal_nan=True) or bool((masses == 1).all())
+
+
 class MDAnalysisFrames(Frames):
     package = "MDAnalysis"
     _ATTRIBUTES = (
@@ -136,6 +148,8 @@ class MDAnalysisFrames(Frames):
             for ours, theirs, kind in self._ATTRIBUTES
             if hasattr(atoms, theirs)
         }
+        if "masses" in columns and _masses_are_guessed(atoms.universe):
+            del columns["masses"]
         if hasattr(atoms, "icodes"):
             columns["insertion_codes"] = [code[:1] or " " for code in atoms.icodes]
         if not hasattr(atoms.universe, "bonds") or len(atoms.universe.bonds) == 0:
@@ -146,7 +160,11 @@ class MDAnalysisFrames(Frames):
         # A group's atoms may be joined through atoms that it lacks.
         if whole and "molecules" not in columns and len(atoms) < len(everything):
             columns["molecules"] = atoms.fragindices.tolist()
-        return columns | {"bonds": bonds[(bonds >= 0).all(axis=1)].tolist(), "has_bonds": whole}
+        inside = bonds >= 0
+        beside = all_bonds[~inside & inside[:, ::-1]]
+        leads_on = (np.bincount(all_bonds.ravel())[beside] > 1).any()
+        columns["has_bonds"] = whole and not leads_on
+        return columns | {"bonds": bonds[inside.all(axis=1)].tolist()}
 
     def indices_of(self, group: Any, name: str) -> NDArray[np.intp]:
         if group.universe is not self._atoms.universe:
@@ -183,7 +201,9 @@ class MdtrajFrames(Frames):
         if held.unitcell_lengths is not None:
             rows = [held.unitcell_lengths[frame], held.unitcell_angles[frame]]
             cell = np.array([rows], np.float64) * [[self.length_factor], [1]]
-        return Info(held.n_atoms, cell, time=float(held.time[frame]))
+        # Where a file has no times, mdtraj numbers the frames instead.
+        timed = held.time.dtype.kind == "f"
+        return Info(held.n_atoms, cell, time=float(held.time[frame]) if timed else None)
 
     def positions(self, frame: int) -> NDArray[np.float32]:
         return np.asarray(self._held.xyz[frame] * np.float32(self.length_factor), np.float32)

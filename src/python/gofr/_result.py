@@ -154,15 +154,16 @@ class Result:
             raise ImportError("to_dataframe needs pandas: pip install pandas") from error
         text = self._core.csv()
         names = text[: text.index("\n")].split(",")
-        kinds = dict.fromkeys(names, "float64") | dict.fromkeys(_WHOLE_COLUMNS, "int64")
+        kinds = dict.fromkeys(_WHOLE_COLUMNS, "int64") | dict.fromkeys(_TEXT_COLUMNS, "str")
         kinds |= dict.fromkeys(("first_frame", "last_frame"), "Int64")
+        # Python reads these, since pandas before 3.1 may miss the last bit.
+        floats = [name for name in names if name not in kinds]
         table = pandas.read_csv(
             io.StringIO(text),
-            dtype=kinds | dict.fromkeys(_TEXT_COLUMNS, "str"),
-            float_precision="round_trip",
+            dtype=kinds | dict.fromkeys(floats, "object"),
             keep_default_na=False,
             na_values=[""],
-        )
+        ).astype(dict.fromkeys(floats, "float64"))
         table["r"] = np.tile(self.r, self._core.size())
         for name in {"ref", "sel", "site"}.intersection(names):
             # The CSV guards a spreadsheet against text that looks like a formula.

@@ -100,6 +100,10 @@ contains
   end subroutine
 
   subroutine faults()
+    call rdf%load("no such file.json", stat, message)
+    call require_fault(gofr_error, "no such file.json")
+    call require(rdf%frames() > 0, "the RDF that a failed call was to replace")
+    call rdf%destroy()
     call rdf%create(4.0_dp, 4, ["exclude=ring"], stat=stat, errmsg=message)
     call require_fault(gofr_usage_error, '"exclude" takes')
     call rdf%accumulate(xyz, box, stat=stat, errmsg=message)
