@@ -1,7 +1,7 @@
 # The compiler options of gofr's own code, as the target gofr_options.
 
-if(CMAKE_CXX_FLAGS MATCHES "-ffast-math|-Ofast|-funsafe-math|-fassociative-math|-freciprocal-math"
-   OR CMAKE_CUDA_FLAGS MATCHES "use_fast_math")
+set(GOFR_FAST_MATH "-ffast-math|-Ofast|-funsafe-math|-fassociative-math|-freciprocal-math")
+if(CMAKE_CXX_FLAGS MATCHES "${GOFR_FAST_MATH}" OR CMAKE_CUDA_FLAGS MATCHES "use_fast_math")
   message(FATAL_ERROR "gofr's counts are exact only under IEEE arithmetic: build without fast math.")
 endif()
 
@@ -26,3 +26,12 @@ if(GOFR_SANITIZE)
   target_compile_definitions(gofr_options INTERFACE _GLIBCXX_ASSERTIONS)
   target_link_options(gofr_options INTERFACE ${sanitizers})
 endif()
+
+# For libraries that have no loop over atoms or pairs. They then compile in about half the time.
+function(gofr_optimise_lightly)
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+    foreach(target IN LISTS ARGN)
+      target_compile_options(${target} PRIVATE "$<$<AND:$<CONFIG:Release>,${gnu_like}>:-O1>")
+    endforeach()
+  endif()
+endfunction()

@@ -76,6 +76,8 @@ class Exercise final : public Backend {
 std::unique_ptr<Backend> open_model(Kernel kernel) {
   try {
     return GOFR_MODEL::entry().create({kernel});
+  } catch (const BrokenDeviceError&) {
+    throw;
   } catch (const NoDeviceError&) {
     return GOFR_MODEL::entry().create({kernel, host_device});
   }

@@ -11,7 +11,8 @@ namespace gofr::backends::exercise {
 
 BackendEntry entry();
 
-/// On the model's GPU if there is one, and else on the CPU. Throws NoDeviceError if it has neither.
+/// On the model's GPU if there is one, and else on the CPU. Throws NoDeviceError if it has neither,
+/// or if the GPU cannot be used.
 std::unique_ptr<Backend> open_model(Kernel kernel);
 
 /// Where the learner's kernel calls `bin_of`.

@@ -47,10 +47,20 @@ void say_where(Places places) {
   }
 }
 
+BatchBuffer timed_case(int atoms) {
+  return make_case(atoms, 2000, Cell::orthorhombic(60, 60, 60));
+}
+
+void say_why_not(const NoDeviceError& error) {
+  fmt::print("The model's own kernels cannot run here: {}\n", error.what());
+}
+
 int compare_rates(Backend& kernel, Places places) {
-  // A GPU needs a large frame to hide the cost of a call.
-  const int atoms = places.gpu ? 50'000 : 4'000;
-  const BatchBuffer batch = make_case(atoms, 2000, Cell::orthorhombic(60, 60, 60));
+  // A GPU needs a large frame to hide the cost of a call, but few threads would take an hour over
+  // it.
+  int atoms = 4'000;
+  if (places.gpu && time(kernel, timed_case(atoms).view()).pairs_per_second > 2e8) atoms = 50'000;
+  const BatchBuffer batch = timed_case(atoms);
   fmt::print("\nG pairs in range a second, for {} atoms and half the box:\n", atoms);
   const Timing own = time(kernel, batch.view());
   const auto print = [](std::string_view name, const Timing& timing, const Backend& backend) {
@@ -69,7 +79,7 @@ int compare_rates(Backend& kernel, Places places) {
       return wrong_counts;
     }
   } catch (const NoDeviceError& error) {
-    fmt::print("The model's own kernels cannot run here: {}\n", error.what());
+    say_why_not(error);
   }
   return 0;
 }
@@ -78,14 +88,18 @@ int check() {
   const std::unique_ptr<Backend> kernel = entry().create({});
   const std::optional<std::string> fault = find_fault(*kernel);
   fmt::print("{}\n", fault ? "The counts are wrong. " + *fault : "The counts are right.");
-  const Places places = find_places();
-  if (fault && !places.host && !places.gpu) {
-    if (gpu_names().empty())
-      fmt::print("This machine has no GPU, so no kernel can start on one.\n");
-    return wrong_counts;
+  // Where it ran is read from its counts, so those must be right.
+  if (!fault) {
+    const Places places = find_places();
+    say_where(places);
+    return compare_rates(*kernel, places);
   }
-  say_where(places);
-  return fault ? wrong_counts : compare_rates(*kernel, places);
+  try {
+    open_model(Kernel::naive);
+  } catch (const NoDeviceError& error) {
+    say_why_not(error);
+  }
+  return wrong_counts;
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <numeric>
 #include <random>
+#include <utility>
 
 #include "gofr/core/pair_bin.hpp"
 
@@ -13,8 +14,9 @@ namespace {
 
 // A race shows only now and then.
 constexpr int repeats = 3;
-// So many that two pairs which are counted at once hardly ever share one.
-constexpr int sparse_bins = 2'000'000;
+// Two pairs that are counted at once often share one of few bins, and seldom one of many.
+constexpr int few_bins = 8;
+constexpr int many_bins = 2000;
 
 Counts right_counts(const Batch& batch) {
   Counts counts(batch.bins.count + 1);
@@ -56,7 +58,8 @@ struct Trial {
 std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Cell& cell) {
   const char* race =
       "a race. Threads add to one bin at once, or share a variable that each should have its own "
-      "of. Make the increment atomic, and the bin private";
+      "of. Make the increment atomic, or give each thread a histogram of its own. Make the bin "
+      "private, and put a barrier between writing and reading what threads share";
   if (trial.varies) return fmt::format("{}. The counts change from run to run", race);
   // Two or three atoms cannot tell these apart.
   const Trial larger(kernel, std::max(trial.atoms, 50), bins, cell);
@@ -80,7 +83,13 @@ std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Ce
     return "there are too many pairs. A histogram does not start as zeros, or threads' shares "
            "overlap";
   }
-  if (Trial(kernel, larger.atoms, sparse_bins, cell).lost() * 10 < larger.lost()) {
+  const auto only_lacks = [&](int bin) {
+    return larger.found[bin] == 0 && std::cmp_equal(larger.right[bin], larger.lost());
+  };
+  if (only_lacks(0) || only_lacks(bins - 1)) {
+    return "the first or the last bin is left out. Bins run from 0 to one less than their number";
+  }
+  if (Trial(kernel, larger.atoms, many_bins, cell).lost() * 10 < larger.lost()) {
     return fmt::format("{}. With many more bins, the loss goes away", race);
   }
   return "pairs are left out. Look at the loops' bounds, at the last, partly filled block, and at "
@@ -122,7 +131,7 @@ Counts counts_of(Backend& backend, const Batch& batch) {
 std::optional<std::string> find_fault(Backend& kernel) {
   const Cell cube = Cell::orthorhombic(20, 20, 20);
   const Cell skewed = Cell::from_lengths_and_angles({20, 22, 24}, {70, 80, 100});
-  for (const auto& [bins, cell] : {std::pair(8, cube), {2000, skewed}}) {
+  for (const auto& [bins, cell] : {std::pair(few_bins, cube), {many_bins, skewed}}) {
     int passed = 1;
     for (const int atoms : {2, 3, 4, 6, 10, 33, 65, 130, 259, 1027, 2500}) {
       Trial failed(kernel, atoms, bins, cell);

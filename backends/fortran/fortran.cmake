@@ -10,6 +10,12 @@ macro(gofr_enable_fortran)
     set(CMAKE_Fortran_COMPILER ${GOFR_FORTRAN_COMPILER})
   endif()
   enable_language(Fortran)
+  if(CMAKE_Fortran_FLAGS MATCHES "${GOFR_FAST_MATH}|-fno-protect-parens")
+    message(FATAL_ERROR "gofr's counts are exact only under IEEE arithmetic: take ${CMAKE_MATCH_0} out of FFLAGS.")
+  elseif(NOT CMAKE_Fortran_COMPILER_ID MATCHES "^(GNU|LLVMFlang|NVHPC)$")
+    message(FATAL_ERROR "gofr knows the flags for exact arithmetic of gfortran, flang and nvfortran, but "
+                        "not those of ${CMAKE_Fortran_COMPILER}. Name one of the three in FC.")
+  endif()
   set_property(GLOBAL PROPERTY GOFR_BACKEND_COMPILER
     "${CMAKE_Fortran_COMPILER_ID} Fortran ${CMAKE_Fortran_COMPILER_VERSION}")
 endmacro()

@@ -71,9 +71,10 @@ def complaint(done: subprocess.CompletedProcess[str]) -> str:
 def build_preset(preset: str) -> Path:
     """Installs nothing: a preset whose toolchain is missing is unavailable."""
     folder = ROOT / "build" / preset
+    jobs = f"-j{len(os.sched_getaffinity(0))}"
     for command in (
-        ["cmake", "-S", str(ROOT), "--preset", preset],
-        ["cmake", "--build", str(folder), "--target", "gofr_main", "gofr_bench"],
+        [str(ROOT / "scripts/configure"), preset, str(folder)],
+        ["cmake", "--build", str(folder), jobs, "--target", "gofr_main", "gofr_bench"],
     ):
         if (done := run(command)).returncode != 0:
             raise UnavailableError(complaint(done))

@@ -14,6 +14,8 @@ COUNTERS = {
     "l1tex__data_pipe_lsu_wavefronts.avg.pct_of_peak_sustained_elapsed": "shared memory and L1",
     "sm__inst_executed_pipe_xu.avg.pct_of_peak_sustained_active": "square-root unit",
     "sm__inst_executed_pipe_fp64.avg.pct_of_peak_sustained_active": "float64 unit",
+    "sm__pipe_fp64_cycles_active.avg.pct_of_peak_sustained_elapsed": "float64 pipe",
+    "lts__d_atomic_input_cycles_active.max.pct_of_peak_sustained_elapsed": "busiest L2 atomic unit",
     "lts__throughput.avg.pct_of_peak_sustained_elapsed": "L2 cache and global atomics",
     "sm__warps_active.avg.pct_of_peak_sustained_active": "occupancy",
     "launch__registers_per_thread": "registers",
@@ -49,5 +51,6 @@ def profile_kernel(job: list[str], output: Path) -> None:
     longest = max(launches, key=lambda launch: number(launch, DURATION))
     print(f"\nThe longest of the first kernels: {longest['Kernel Name'].split('(')[0]}")
     for metric, label in COUNTERS.items():
-        print(f"{label:<36}{number(longest, metric):>12.4g} {units[metric]}")
+        name = metric.partition(".")[0]
+        print(f"{label:<36}{number(longest, metric):>12.4g} {units[metric]:<16}{name}")
     print(f"\nThe report is {report}.")

@@ -89,7 +89,8 @@ def profile_run(job: list[str], output: Path) -> None:
     run([nsys, "export", *export, str(report)])
     timeline = read_timeline(database)
     if not timeline["NVTX range"]:
-        sys.exit("profile: this gofr was built without NVTX; run scripts/setup cuda and rebuild")
+        remedy = "scripts/setup cuda && scripts/configure default build/default"
+        sys.exit(f"profile: this gofr was built without NVTX; run {remedy}, and try again")
 
     for kind, events in timeline.items():
         if events:

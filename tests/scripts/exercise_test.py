@@ -26,6 +26,7 @@ MISTAKES = [
     ("j < n", "j < n && j < 256", "has 257 atoms", "pairs are left out"),
     ("histogram[bin] += 1", "histogram[bin] += 0", "should have", "nothing is counted"),
     ("histogram[bin]", "histogram[bin / 2]", "should have", "the wrong bins"),
+    ("bin < bins.count", "bin < bins.count - 1", "should have", "the last bin is left out"),
     ("if (bin < bins.count)", "", "failed", "wrote past the histogram"),
     ("for (int j = i + 1; j < n; ++j)", IN_STEP, "a race", "the loss goes away"),
     ("if (bin < bins.count)", NOW_AND_THEN, "a race", "change from run to run"),
@@ -37,6 +38,7 @@ class Exercise(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         # Below build/, the compiler's cache serves it.
+        (ROOT / "build").mkdir(exist_ok=True)
         folder = tempfile.TemporaryDirectory(dir=ROOT / "build")
         cls.addClassCleanup(folder.cleanup)
         cls.folder = Path(folder.name)
@@ -45,8 +47,8 @@ class Exercise(unittest.TestCase):
         cls.start = cls.kernel.read_text()
 
     @classmethod
-    def run_script(cls, model=MODEL):
-        command = [ROOT / "scripts/exercise", model, cls.folder]
+    def run_script(cls, *options, model=MODEL):
+        command = [ROOT / "scripts/exercise", model, cls.folder, *options]
         return subprocess.run(command, capture_output=True, text=True, check=False)
 
     def check(self, source, status, *phrases):
@@ -74,8 +76,13 @@ class Exercise(unittest.TestCase):
     def test_what_does_not_build_is_said_so(self):
         self.check(self.start.replace("bin_of", "bin of"), 1, "does not build")
 
+    def test_options_reach_cmake_and_fast_math_is_refused(self):
+        flags = "-DCMAKE_Fortran_FLAGS=" if "fortran" in MODEL else "-DCMAKE_CXX_FLAGS="
+        self.addCleanup(self.run_script, flags)
+        self.assertIn("IEEE arithmetic", self.run_script(flags + "-Ofast").stderr)
+
     def test_an_unknown_model_gets_the_list(self):
-        done = self.run_script("fortran-cuda")
+        done = self.run_script(model="fortran-cuda")
         self.assertEqual(done.returncode, 2)
         self.assertIn("fortran-openacc", done.stderr)
 
