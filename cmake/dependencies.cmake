@@ -65,9 +65,9 @@ endforeach()
 if(missing_package)
   if(troubles)
     string(PREPEND troubles "These could not be fetched:\n")
-    string(APPEND switches "\nWithout a network, copy those archives into a folder, and add -DGOFR_MIRROR=file://FOLDER.")
+    string(APPEND switches "\nWithout a network, copy those archives into a folder, and add -DGOFR_MIRROR=file://FOLDER, or export GOFR_MIRROR=file://FOLDER before the first try.")
   elseif(NOT GOFR_FETCH)
-    string(APPEND switches "\n-DGOFR_FETCH=ON lets CMake fetch and build the libraries.")
+    string(APPEND switches "\n-DGOFR_FETCH=ON lets CMake fetch and build the libraries; so does export GOFR_FETCH=ON before the first try.")
   endif()
   message(FATAL_ERROR
     "gofr needs these, which are too old or were not found:${missing_package}\n${troubles}"

@@ -9,7 +9,7 @@ function(gofr_compile_as_one)
   endif()
   foreach(target IN LISTS ARGN)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-    # This is never built. It gives editors and clang-tidy a command for each file.
+    # This is never built. It gives editors a command for each file.
     add_library(${target}_files OBJECT EXCLUDE_FROM_ALL)
     foreach(property SOURCES INCLUDE_DIRECTORIES COMPILE_DEFINITIONS COMPILE_OPTIONS LINK_LIBRARIES)
       get_property(value TARGET ${target} PROPERTY ${property})

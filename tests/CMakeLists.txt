@@ -9,6 +9,13 @@ set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS GOFR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The work is done in the library, and Catch2's macros are slow to optimise.
 target_compile_options(gofr_tests PRIVATE -O0)
+foreach(source IN LISTS test_sources)
+  if(NOT source MATCHES "/support/main.cpp$" AND source MATCHES "([^/]+)/[^/]+$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+  endif()
+endforeach()
+set_target_properties(gofr_tests PROPERTIES UNITY_BUILD_MODE GROUP)
+gofr_compile_as_one(gofr_tests)
 
 # One CTest test for each tag, which is the name of a folder.
 file(GLOB folders LIST_DIRECTORIES true RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
@@ -74,7 +81,9 @@ if(Python3_FOUND AND GOFR_BENCH)
 endif()
 
 if(Python3_FOUND)
-  add_test(NAME course COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/scripts/course_test.py)
+  foreach(name course profiling)
+    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/scripts/${name}_test.py)
+  endforeach()
 endif()
 
 # These run the program itself, for its signals and its ranks.

@@ -167,8 +167,8 @@ GOFR_FMA_CLONES void count_atom(Vec3f atom, const Coordinates& neighbours, std::
   }
 }
 
-void count_frame(const Batch& batch, std::size_t frame, GroupPair pair,
-                 std::span<std::uint64_t> histogram) {
+void count_tuned_frame(const Batch& batch, std::size_t frame, GroupPair pair,
+                       std::span<std::uint64_t> histogram) {
   const FrameShape& shape = batch.frames[frame];
   const bool same_group = pair.a == pair.b;
   const BoxGrid grid(shape.cell, safe_range(shape, batch.bins.rmax),
@@ -198,7 +198,7 @@ void count_frame(const Batch& batch, std::size_t frame, GroupPair pair,
 void count_tuned(const Batch& batch, std::span<std::uint64_t> counts) {
   for (std::size_t frame = 0; frame < batch.frames.size(); ++frame) {
     for (std::size_t p = 0; p < batch.pairs.size(); ++p) {
-      count_frame(batch, frame, batch.pairs[p], counts.subspan(p * batch.bins.count));
+      count_tuned_frame(batch, frame, batch.pairs[p], counts.subspan(p * batch.bins.count));
     }
   }
 }

@@ -16,6 +16,11 @@ function(gofr_fetch package)
   string(TOUPPER ${package} upper)
   string(TOLOWER ${package} lower)
 
+  if(FETCHCONTENT_FULLY_DISCONNECTED AND NOT FETCHCONTENT_SOURCE_DIR_${upper}
+     AND NOT EXISTS ${FETCHCONTENT_BASE_DIR}/${lower}-src)
+    return()
+  endif()
+
   # FetchContent could download it too, but would stop at the first failure, with pages of its own.
   if(NOT FETCHCONTENT_SOURCE_DIR_${upper} AND NOT EXISTS ${archive})
     message(STATUS "Fetching ${package} from ${url}")

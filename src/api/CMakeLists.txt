@@ -2,6 +2,8 @@
 add_library(gofr_api OBJECT c_interface.cpp gofr.cpp quantities.cpp state.cpp)
 target_include_directories(gofr_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gofr_api PRIVATE gofr_job gofr_options)
+gofr_optimise_lightly(gofr_api)
+gofr_compile_as_one(gofr_api)
 
 get_property(link_options TARGET gofr_backend_${GOFR_MODEL} PROPERTY INTERFACE_LINK_OPTIONS)
 if("-no-pie" IN_LIST link_options)

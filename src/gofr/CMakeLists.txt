@@ -23,9 +23,10 @@ target_sources(gofr_runtime PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/backends.cpp)
 target_sources(gofr_output PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 include(${PROJECT_SOURCE_DIR}/cmake/chemfiles.cmake)
 
-# The generated files change with the preset and the commit. The searches are loops with few headers.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/backends.cpp
-  ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+gofr_optimise_lightly(gofr_topology gofr_spec gofr_results gofr_rdf gofr_output gofr_job gofr_decks)
+
+# The generated files change with the preset and the commit. Highway includes descent.cpp again.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/backends.cpp ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp
+  neighbours/descent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
-list(REMOVE_ITEM libraries gofr_neighbours)
 gofr_compile_as_one(${libraries})

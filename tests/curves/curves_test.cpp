@@ -188,10 +188,10 @@ TEST_CASE("blocks of unequal length add up with their own weights", "[curves]") 
   const Result merged{.spec = {.rmax = 4, .bins = 4},
                       .rdfs = {RdfLabels{}},
                       .blocks = {block_of({2.3F, 2.3F}), block_of({3.3F})}};
-  const double one_pair = 1000 / (4 * pi / 3 * 19);
+  const double single_pair = 1000 / (4 * pi / 3 * 19);
   const Estimate g = derive_curves(merged, 0).g;
-  CHECK(g.value[2] == near(2 * one_pair / 3));
-  CHECK(g.error[2] == near(std::sqrt(2.0) / 3 * one_pair));
+  CHECK(g.value[2] == near(2 * single_pair / 3));
+  CHECK(g.error[2] == near(std::sqrt(2.0) / 3 * single_pair));
 }
 
 TEST_CASE("frames from memory fill few blocks, which say what they hold", "[curves]") {

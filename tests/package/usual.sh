@@ -43,6 +43,7 @@ mkdir old && touch old/version
 CXXFLAGS="-isystem $work/old" refused 'its standard library is too old'
 lacking=(-DCMAKE_DISABLE_FIND_PACKAGE_{hwy,CLI11}"=ON" -DGOFR_MIRROR="file://$work/old")
 refused 'apt-get install libhwy-dev libcli11-dev sudo' "${lacking[@]}" -DGOFR_FETCH=OFF
+refused 'apt-get install libhwy-dev libcli11-dev sudo' "${lacking[@]}" -DFETCHCONTENT_FULLY_DISCONNECTED=ON
 echo 'not Highway' >old/1.2.0.tar.gz
 refused "1.2.0.tar.gz: its SHA-256 is not that of the pinned release file://$work/old/" "${lacking[@]}"
 

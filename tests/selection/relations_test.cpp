@@ -9,7 +9,7 @@ namespace {
 using Atoms = std::vector<std::int32_t>;
 
 // Along x in a cube of 20, an atom every 2 Å.
-Atoms selected(const std::string& text) {
+Atoms picked(const std::string& text) {
   const Topology topology{
       .atoms = 10,
       .names = {"N", "CA", "CB", "C", "P", "C", "O", "H", "CA", "same"},
@@ -31,37 +31,37 @@ Atoms selected(const std::string& text) {
 }  // namespace
 
 TEST_CASE("distances in selections are periodic, and include their end", "[selection]") {
-  CHECK(selected("within 2 of index 0") == Atoms{0, 1, 9});
-  CHECK(selected("within 1.99 of index 0") == Atoms{0});
-  CHECK(selected("within 0 of index 0") == Atoms{0});
-  CHECK(selected("around 2 protein") == Atoms{4, 9});
-  CHECK(selected("water and around 4 nucleic") == Atoms{6, 7});
-  CHECK(selected("not within 4 of (protein or nucleic)").empty());
-  CHECK(selected("not around 2 not index 3") == Atoms{0, 1, 2, 4, 5, 6, 7, 8, 9});
-  CHECK(selected("(around 2 index 0) or name P or (around 2 x > 17)") == Atoms{0, 1, 4, 8, 9});
-  CHECK(selected("around 2 around 2 index 5") == Atoms{3, 5, 7});
-  CHECK(selected("within 3 of name none").empty());
-  CHECK_THROWS_WITH(selected("within 10.1 of protein"), says("past half the cell"));
+  CHECK(picked("within 2 of index 0") == Atoms{0, 1, 9});
+  CHECK(picked("within 1.99 of index 0") == Atoms{0});
+  CHECK(picked("within 0 of index 0") == Atoms{0});
+  CHECK(picked("around 2 protein") == Atoms{4, 9});
+  CHECK(picked("water and around 4 nucleic") == Atoms{6, 7});
+  CHECK(picked("not within 4 of (protein or nucleic)").empty());
+  CHECK(picked("not around 2 not index 3") == Atoms{0, 1, 2, 4, 5, 6, 7, 8, 9});
+  CHECK(picked("(around 2 index 0) or name P or (around 2 x > 17)") == Atoms{0, 1, 4, 8, 9});
+  CHECK(picked("around 2 around 2 index 5") == Atoms{3, 5, 7});
+  CHECK(picked("within 3 of name none").empty());
+  CHECK_THROWS_WITH(picked("within 10.1 of protein"), says("past half the cell"));
 }
 
 TEST_CASE("a selection takes whole residues and molecules", "[selection]") {
-  CHECK(selected("same residue as name CA") == Atoms{0, 1, 2, 8});
-  CHECK(selected("same molecule as name CB") == Atoms{0, 1, 2, 3});
-  CHECK(selected("same residue as around 2 nucleic") == Atoms{3, 6, 7});
-  CHECK(selected("name H and same residue as (name O and x < 13)") == Atoms{7});
+  CHECK(picked("same residue as name CA") == Atoms{0, 1, 2, 8});
+  CHECK(picked("same molecule as name CB") == Atoms{0, 1, 2, 3});
+  CHECK(picked("same residue as around 2 nucleic") == Atoms{3, 6, 7});
+  CHECK(picked("name H and same residue as (name O and x < 13)") == Atoms{7});
 }
 
 TEST_CASE("a biomolecule's parts have their usual words", "[selection]") {
-  CHECK(selected("backbone") == Atoms{0, 1, 3});
-  CHECK(selected("nucleic") == Atoms{4, 5});
-  CHECK(selected("water") == Atoms{6, 7, 9});
-  CHECK(selected("chain B or chainID A and name N") == Atoms{0, 4, 5});
-  CHECK(selected("segid PRO* ION") == Atoms{0, 1, 2, 3, 8});
-  CHECK(selected("resid 5A") == Atoms{3});
-  CHECK(selected("resid 5") == Atoms{0, 1, 2, 3});
-  CHECK(selected("resid 5A:7A 9") == Atoms{3, 4, 5, 9});
-  CHECK(selected("resid 7B to 8") == Atoms{6, 7, 8});
-  CHECK(selected("name P same") == Atoms{4, 9});
+  CHECK(picked("backbone") == Atoms{0, 1, 3});
+  CHECK(picked("nucleic") == Atoms{4, 5});
+  CHECK(picked("water") == Atoms{6, 7, 9});
+  CHECK(picked("chain B or chainID A and name N") == Atoms{0, 4, 5});
+  CHECK(picked("segid PRO* ION") == Atoms{0, 1, 2, 3, 8});
+  CHECK(picked("resid 5A") == Atoms{3});
+  CHECK(picked("resid 5") == Atoms{0, 1, 2, 3});
+  CHECK(picked("resid 5A:7A 9") == Atoms{3, 4, 5, 9});
+  CHECK(picked("resid 7B to 8") == Atoms{6, 7, 8});
+  CHECK(picked("name P same") == Atoms{4, 9});
 }
 
 TEST_CASE("alternatives that differ in one list become one", "[selection]") {
@@ -69,7 +69,7 @@ TEST_CASE("alternatives that differ in one list become one", "[selection]") {
       "(resid 8 and name CA) or (name C and resid 6) or (resid 5 and name CA) or (resid 7 and name "
       "H)";
   CHECK(parse_selection(text).operands.size() == 3);
-  CHECK(selected(text) == Atoms{1, 5, 7, 8});
+  CHECK(picked(text) == Atoms{1, 5, 7, 8});
 }
 
 TEST_CASE("a selection that programs read differently is refused", "[selection]") {

@@ -7,17 +7,17 @@
 namespace gofr {
 namespace {
 
-constexpr std::size_t chunk = 256;
+constexpr std::size_t sites_in_chunk = 256;
 
 /// Some atoms of the second set, in columns.
 struct Chunk {
-  std::array<float, chunk> x;
-  std::array<float, chunk> y;
-  std::array<float, chunk> z;
+  std::array<float, sites_in_chunk> x;
+  std::array<float, sites_in_chunk> y;
+  std::array<float, sites_in_chunk> z;
   std::size_t size;
 };
 
-using Shells = std::array<std::int32_t, chunk>;
+using Shells = std::array<std::int32_t, sites_in_chunk>;
 
 GOFR_FMA_CLONES void find_shells(Vec3f atom, const Chunk& others, Lattice lattice, Bins bins,
                                  Shells& shells) {
@@ -35,10 +35,10 @@ void count_site_pairs(std::span<const Vec3f> first, std::span<const Vec3f> secon
   const std::int32_t below = shells.count - counts.bins;
   Chunk others{};
   Shells found{};
-  std::array<std::size_t, chunk> starts{};
-  std::array<std::size_t, chunk> hits{};
-  for (std::size_t from = 0; from < second.size(); from += chunk) {
-    others.size = smaller(chunk, second.size() - from);
+  std::array<std::size_t, sites_in_chunk> starts{};
+  std::array<std::size_t, sites_in_chunk> hits{};
+  for (std::size_t from = 0; from < second.size(); from += sites_in_chunk) {
+    others.size = smaller(sites_in_chunk, second.size() - from);
     for (std::size_t j = 0; j < others.size; ++j) {
       others.x[j] = second[from + j].x;
       others.y[j] = second[from + j].y;
