@@ -106,8 +106,11 @@ def test_a_group_warns_of_paths_through_atoms_that_it_lacks(universe, recwarn):
     options = {"exclude": "bonds:2", "rmax": 5, "stop": 1}
     gofr.compute(universe.atoms[waters[:50, :2].ravel()], **options)
     assert not [each for each in recwarn if "some of its bonds" in str(each.message)]
+    hydrogens = universe.atoms[waters[:50, 1:].ravel()]
+    with pytest.raises(gofr.Error, match="the bonds are not known"):
+        gofr.compute(hydrogens, **options)
     with pytest.warns(gofr.InputWarning, match="only some of its bonds"):
-        gofr.compute(universe.atoms[waters[:50, 1:].ravel()], **options)
+        gofr.compute(hydrogens + universe.atoms[waters[50]], **options)
 
 
 def test_guessed_masses_are_not_taken_as_facts_but_given_ones_are(universe):
