@@ -17,7 +17,7 @@ constexpr gofr_cell c_box{{{10, 0, 0}, {0, 10, 0}, {0, 0, 10}}};
 /// The second atom is 1.5 from the first, across the cell's face. The third is 2.5 and 2.9 from
 /// them.
 constexpr std::array<double, 9> three_xyz{1, 1, 1, 9.5, 1, 1, 1, 3.5, 1};
-constexpr gofr_positions three{.doubles = three_xyz.data(), .atoms = 3};
+constexpr gofr_positions three_atoms{.doubles = three_xyz.data(), .atoms = 3};
 
 Handle made(std::vector<const char*> options, const gofr_topology* topology = nullptr) {
   options.insert(options.end(), {"backend=simd", nullptr});
@@ -38,7 +38,7 @@ Numbers column(const Handle& rdf, const char* name, std::size_t index = 0) {
 
 TEST_CASE("C gives frames of either type, with strides and open axes", "[api]") {
   const Handle rdf = made({"structure-factor"});
-  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &c_box, 1) == GOFR_OK);
+  REQUIRE(gofr_accumulate(rdf.get(), &three_atoms, nullptr, &c_box, 1) == GOFR_OK);
   CHECK(column(rdf, "counts") == Numbers{0, 2, 4, 0});
   CHECK(column(rdf, "s").size() == column(rdf, "q").size());
 
@@ -64,7 +64,7 @@ TEST_CASE("C has species and exclusions", "[api]") {
   const Handle rdf =
       made({"types=1=Si,2=O,3=C", "ref=name Si", "sel=name Si", "sel=name O", "exclude=molecule"},
            &topology);
-  REQUIRE(gofr_accumulate(rdf.get(), &three, nullptr, &c_box, 1) == GOFR_OK);
+  REQUIRE(gofr_accumulate(rdf.get(), &three_atoms, nullptr, &c_box, 1) == GOFR_OK);
   const char* label = nullptr;
   REQUIRE(gofr_label(rdf.get(), "sel", 1, &label) == GOFR_OK);
   CHECK(std::string(label) == "name O");
@@ -91,20 +91,20 @@ TEST_CASE("C has a status for a GPU that is not there", "[api]") {
   const std::array<const char*, 3> options{backend.c_str(), "devices=999", nullptr};
   gofr_rdf* rdf = nullptr;
   REQUIRE(gofr_create(4, 4, options.data(), nullptr, &rdf) == GOFR_OK);
-  CHECK(gofr_accumulate(rdf, &three, nullptr, &c_box, 1) == GOFR_NO_DEVICE);
+  CHECK(gofr_accumulate(rdf, &three_atoms, nullptr, &c_box, 1) == GOFR_NO_DEVICE);
   gofr_destroy(rdf);
 }
 
 TEST_CASE("C refuses null pointers and bad frames", "[api]") {
   const Handle rdf = made({});
-  CHECK(gofr_accumulate(nullptr, &three, nullptr, &c_box, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(nullptr, &three_atoms, nullptr, &c_box, 1) == GOFR_USAGE_ERROR);
   CHECK(gofr_accumulate(rdf.get(), nullptr, nullptr, &c_box, 1) == GOFR_USAGE_ERROR);
-  CHECK(gofr_accumulate(rdf.get(), &three, nullptr, nullptr, 1) == GOFR_USAGE_ERROR);
-  CHECK(gofr_accumulate(rdf.get(), &three, &three, &c_box, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(rdf.get(), &three_atoms, nullptr, nullptr, 1) == GOFR_USAGE_ERROR);
+  CHECK(gofr_accumulate(rdf.get(), &three_atoms, &three_atoms, &c_box, 1) == GOFR_USAGE_ERROR);
   CHECK(gofr_value(rdf.get(), "kb_limit", 0, nullptr) == GOFR_USAGE_ERROR);
   CHECK(gofr_merge(rdf.get(), nullptr) == GOFR_USAGE_ERROR);
   const gofr_cell flat{};
-  CHECK(gofr_accumulate(rdf.get(), &three, nullptr, &flat, 1) == GOFR_ERROR);
+  CHECK(gofr_accumulate(rdf.get(), &three_atoms, nullptr, &flat, 1) == GOFR_ERROR);
   CHECK_THAT(gofr_message(), says("flat"));
   gofr_rdf* none = rdf.get();
   CHECK(gofr_from_files(nullptr, nullptr, &none) == GOFR_USAGE_ERROR);

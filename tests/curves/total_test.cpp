@@ -105,13 +105,13 @@ TEST_CASE("G(r) starts as −4πρr, and its first peak holds the weighted bond"
   const ScratchFolder folder;
   const Result result = run_into("g.json", glass() + Arguments{"--weights", "neutron"});
   const Total total = derive_total(result);
-  const double density = 648 / std::pow(21.4, 3);
-  CHECK(total.density == near(density));
-  CHECK(total.reduced_g.value[20] == near(-4 * pi * density * 1.025));
+  const double atom_density = 648 / std::pow(21.4, 3);
+  CHECK(total.density == near(atom_density));
+  CHECK(total.reduced_g.value[20] == near(-4 * pi * atom_density * 1.025));
   double area = 0;
   for (int k = 0; k < 42; ++k) {
     const double r = 0.05 * (k + 0.5);
-    area += (r * total.reduced_g.value[k] + 4 * pi * density * r * r) * 0.05;
+    area += (r * total.reduced_g.value[k] + 4 * pi * atom_density * r * r) * 0.05;
   }
   const Curves o_si = derive_curves(result, 1);
   const double mean = (4.1491 + 2 * 5.803) / 3;

@@ -176,8 +176,8 @@ TEST_CASE("a text file's frames beyond 4 GB are found", "[formats]") {
   constexpr int frames = 4400;
   std::ofstream file("t.xyz", std::ios::binary);
   for (int frame = 0; frame < frames; ++frame) {
-    // The comments are holes, which take no room.
-    (file << "1\n").seekp(1'000'000, std::ios::cur) << "\nAr 0 0 " << frame << '\n' << std::flush;
+    // The last column is a hole, which takes no room.
+    (file << "1\n\nAr 0 0 " << frame << ' ').seekp(1'000'000, std::ios::cur) << '\n' << std::flush;
   }
   Positions positions(1);
   const auto trajectory = open_file("t.xyz");

@@ -286,7 +286,7 @@ std::string format_csv(const Result& result) {
 }
 
 std::string format_xvg(const Result& result) {
-  constexpr std::size_t longest_name = 60;
+  constexpr std::size_t longest_legend = 60;
   std::string text = comments(result);
   if (const std::string missing = missing_from_xvg(result.spec); !missing.empty())
     text += comment("no curve but g(r) is here: " + missing);
@@ -301,7 +301,7 @@ std::string format_xvg(const Result& result) {
   std::vector<Column> columns;
   // Scripts find a set by its legend, so that has the selections in full.
   Texts labels;
-  for (const RdfLabels& each : result.rdfs) labels.push_back(rdf_label(each, longest_name));
+  for (const RdfLabels& each : result.rdfs) labels.push_back(rdf_label(each, longest_legend));
   labels = numbered_where_alike(std::move(labels));
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     text += fmt::format("@ s{} legend {}\n", i, grace_text(labels[i]));
