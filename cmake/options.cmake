@@ -27,7 +27,7 @@ if(GOFR_SANITIZE)
   target_link_options(gofr_options INTERFACE ${sanitizers})
 endif()
 
-# For libraries that have no loop over atoms or pairs. They then compile in about half the time.
+# For libraries whose loops take no share of a run's time. They then compile much faster.
 function(gofr_optimise_lightly)
   if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
     foreach(target IN LISTS ARGN)
