@@ -28,6 +28,9 @@ foreach(folder IN LISTS folders)
 endforeach()
 add_test(NAME backends COMMAND gofr_tests "[backends]")
 
+# CTest starts the costliest tests first, so that a slow one is not left to run alone at the end.
+set(slow LABELS slow COST 100)
+
 # The conformance suite, once for each backend and kernel. With no device, it is skipped. Tests run side
 # by side, so OpenMP's threads must not spin while they wait.
 function(gofr_add_conformance name)
@@ -35,7 +38,7 @@ function(gofr_add_conformance name)
   add_test(NAME overflow.${name} COMMAND gofr_tests "[overflow]" ${ARGN})
   set_tests_properties(conformance.${name} overflow.${name} PROPERTIES
     SKIP_RETURN_CODE 77 ENVIRONMENT OMP_WAIT_POLICY=passive)
-  set_tests_properties(overflow.${name} PROPERTIES LABELS slow)
+  set_tests_properties(overflow.${name} PROPERTIES ${slow})
 endfunction()
 
 foreach(backend IN LISTS GOFR_BACKENDS)
@@ -90,7 +93,7 @@ endif()
 function(gofr_add_process_test name)
   add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/cli/${name}_test.py
                                 $<TARGET_FILE:gofr_main> ${ARGN})
-  set_tests_properties(${name} PROPERTIES LABELS slow)
+  set_tests_properties(${name} PROPERTIES ${slow})
 endfunction()
 if(Python3_FOUND)
   gofr_add_process_test(survival)
