@@ -6,6 +6,7 @@
 #include "gofr/core/error.hpp"
 #include "gofr/selection/exclusions.hpp"
 #include "gofr/selection/selection.hpp"
+#include "gofr/selection/unmatched.hpp"
 #include "support/catch.hpp"
 
 namespace gofr::test {

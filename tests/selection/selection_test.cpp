@@ -1,6 +1,7 @@
 #include "gofr/selection/selection.hpp"
 
 #include "gofr/core/error.hpp"
+#include "gofr/selection/unmatched.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
 

@@ -4,6 +4,7 @@
 
 #include "gofr/formats/cell_file.hpp"
 #include "gofr/formats/formats.hpp"
+#include "gofr/selection/conditions.hpp"
 #include "gofr/topology/subset.hpp"
 #include "gofr/trajectory/joined_trajectory.hpp"
 #include "gofr/trajectory/repeats.hpp"

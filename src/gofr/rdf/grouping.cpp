@@ -4,6 +4,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/rdf/each.hpp"
+#include "gofr/selection/conditions.hpp"
 
 namespace gofr {
 namespace {

@@ -4,6 +4,8 @@
 #include <set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/selection/conditions.hpp"
+#include "gofr/selection/unmatched.hpp"
 #include "gofr/topology/subset.hpp"
 
 namespace gofr {

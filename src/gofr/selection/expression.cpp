@@ -436,4 +436,13 @@ std::string spell_value(std::string_view value) {
   return fmt::format("{0}{1}{0}", value.find('"') == std::string_view::npos ? '"' : '\'', value);
 }
 
+std::string spell_values(std::vector<std::string> values) {
+  constexpr std::size_t most = 40;
+  const std::size_t count = values.size();
+  values.resize(std::min(count, most));
+  std::ranges::transform(values, values.begin(), spell_value);
+  return fmt::format("{}{}", fmt::join(values, " "),
+                     count > most ? fmt::format(" and {} more", count - most) : "");
+}
+
 }  // namespace gofr

@@ -1,6 +1,7 @@
 // The grammar of selections: from text to a tree. docs/cli.md describes the language.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -52,6 +53,14 @@ struct Interval {
   }
 };
 
+/// The intervals must be in ascending order, and without overlap.
+template <class T>
+bool within(const std::vector<Interval>& intervals, T value) {
+  const auto next = std::ranges::partition_point(
+      intervals, [&](const Interval& i) { return static_cast<T>(i.high) < value; });
+  return next != intervals.end() && next->contains(value);
+}
+
 struct Expression {
   enum class Kind : std::uint8_t {
     all,
@@ -91,5 +100,8 @@ Expression parse_selection(std::string_view text);
 
 /// `value` as it must be typed for a selection to match it and nothing else.
 std::string spell_value(std::string_view value);
+
+/// For a message: the first few of them spelled so, and how many more there are.
+std::string spell_values(std::vector<std::string> values);
 
 }  // namespace gofr

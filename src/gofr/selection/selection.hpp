@@ -6,12 +6,10 @@
 #include "gofr/core/plane.hpp"
 #include "gofr/selection/expression.hpp"
 #include "gofr/selection/index_file.hpp"
+#include "gofr/selection/mask.hpp"
 #include "gofr/topology/topology.hpp"
 
 namespace gofr {
-
-/// For each atom, 1 if it is selected and else 0.
-using Mask = std::vector<std::uint8_t>;
 
 /// A frame, as a selection sees it.
 struct Scene {
@@ -62,26 +60,8 @@ class Selection {
   std::vector<Selection> operands_;
 };
 
-/// The indices of the selected atoms.
-std::vector<std::int32_t> members_of(const Mask& mask);
-
-/// The column of a property that is text. Throws Error, with the remedy, if the topology lacks it.
-const std::vector<std::string>& text_column(const Topology& topology, Property property);
-
-/// The different values of a column among the atoms of `mask`, numbers in order of size.
-std::vector<std::string> distinct_values(const std::vector<std::string>& column, const Mask& mask);
-
 /// Whether it holds a condition on x, y or z, or on a distance. One on the axis that a plane
 /// leaves out does not count.
 bool depends_on_position(const Expression& expression, std::optional<Plane> plane = {});
-
-/// Its conditions on text, as one condition for each value.
-std::vector<Expression> text_values(const Expression& expression);
-
-/// Drops those of `text_values` that match an atom.
-void drop_matched(std::vector<Expression>& values, const Topology& topology);
-
-/// For a selection that matched nothing: what exists of the properties that it asks about.
-std::string describe_choices(const Expression& expression, const Topology& topology);
 
 }  // namespace gofr

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "gofr/selection/conditions.hpp"
 #include "gofr/spec/scattering_tables.hpp"
 #include "gofr/topology/elements.hpp"
 
