@@ -22,20 +22,18 @@ contains
     own_bins = min(private_bins, batch%bins%count)
     call select_device(batch%device)
     ! What is private to a gang loop lands in on-chip memory. The gang's workers wait for each other
-    ! at the end of each worker loop.
-    !$acc parallel loop gang num_workers(8) vector_length(32) &
+    ! at the end of each worker loop. At the start of each, gfortran copies a stack frame as large as
+    ! those arrays to every lane, so the workers are few, and one loop does all the preparing.
+    !$acc parallel loop gang num_workers(2) vector_length(32) &
     !$acc copyin(batch, tiles, xyz, lattices) copy(counts) private(atoms, histogram, first, row)
     do t = 1, batch%tiles
       first = tiles(t)%first
       row = tiles(t)%histogram
 
       !$acc loop worker vector
-      do bin = 0, own_bins - 1
-        histogram(bin) = 0
-      end do
-      !$acc loop worker vector
-      do i = first, tiles(t)%last
-        atoms(:, i - first + 1) = xyz(:, i)
+      do i = 1, max(own_bins, tile_atoms)
+        histogram(i - 1) = 0
+        if (first + i - 1 <= tiles(t)%last) atoms(:, i) = xyz(:, first + i - 1)
       end do
 
       !$acc loop worker vector private(partner, lattice, bins, i, bin)

@@ -1,4 +1,10 @@
 // The tiled OpenACC kernel: a gang keeps a tile of atoms and a histogram in its on-chip memory.
+#include <cmath>
+
+// The two agree. On a GPU, GCC makes one instruction of the second, but calls a library for the
+// first, three times in each pair's bin.
+#define rint nearbyint  // NOLINT(*-identifier-naming)
+
 #include "device.hpp"
 #include "gofr/tiling/tiled_backend.hpp"
 
@@ -14,7 +20,7 @@ struct GangMemory {
 
 /// A gang's workers wait for each other at the end of each `worker` loop.
 #pragma acc routine worker
-void count_tile(const TiledBatch& batch, const Tile& tile, GangMemory& memory, std::uint64_t* row) {
+[[gnu::always_inline]] inline void count_tile(const TiledBatch& batch, const Tile& tile, GangMemory& memory, std::uint64_t* row) {
   const int own_bins = smaller(+private_bins, batch.bins.count);
 #pragma acc loop worker vector
   for (int bin = 0; bin < own_bins; ++bin) memory.histogram[bin] = 0;
