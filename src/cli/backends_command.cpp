@@ -8,7 +8,7 @@ namespace gofr::cli {
 
 void execute(const BackendsCommand& /*command*/, const Console& console) {
   for (const BackendEntry& entry : all_backends()) {
-    console.out << fmt::format("{:<9}{}\n", entry.name, entry.summary);
+    console.out << fmt::format("{:<8} {}\n", entry.name, entry.summary);
     try {
       int number = 0;
       for (const std::string& device : entry.devices()) {
