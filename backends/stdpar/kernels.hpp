@@ -21,8 +21,8 @@ inline constexpr bool offloads = GOFR_STDPAR_OFFLOADS != 0;
 struct Heap {
   static void* allocate(std::size_t bytes, const char* /*label*/) { return operator new(bytes); }
   static void release(void* data) { operator delete(data); }
-  static constexpr auto copy_in = std::memcpy;
-  static constexpr auto copy_out = std::memcpy;
+  static void copy_in(void* to, const void* from, std::size_t size) { std::memcpy(to, from, size); }
+  static constexpr auto copy_out = copy_in;
 };
 
 /// The numbers from 0 on, in memory: over std::views::iota, libstdc++ uses a single thread.
