@@ -9,10 +9,6 @@ namespace gofr::backends::gpu {
 /// increments meet in one bank. Bins −1 and `bins` are spares, for estimates that are out of range.
 class SharedHistogram {
  public:
-  /// Adding this to a float below 2²² leaves its whole part in the low bits.
-  static constexpr float bias = 0x1.8p23F;
-  static constexpr unsigned bias_bits = 0x4b400000;
-
   /// Counters are signed, since a correction can follow a flush. If each of up to 32 warps
   /// flushes after this many pairs, none can overflow.
   static constexpr int pairs_between_flushes = 1 << 25;
@@ -26,7 +22,7 @@ class SharedHistogram {
       : counters_(counters),
         bins_(bins),
         copies_(copies),
-        offset_(sizeof(int) * ((1 - bias_bits) * copies + (threadIdx.x & (copies - 1)))) {}
+        offset_(sizeof(int) * (copies + (threadIdx.x & (copies - 1)))) {}
 
   /// Called by the whole block.
   __device__ void clear() const {
@@ -40,15 +36,19 @@ class SharedHistogram {
     return rest;
   }
 
-  /// Adds to the bin that `biased` holds as `bias + bin`. One multiply-add makes the address: the
-  /// bias cancels modulo 2³².
-  __device__ void add_biased(float biased, int amount) const {
-    const unsigned byte = __float_as_uint(biased) * (sizeof(int) * copies_) + offset_;
-    atomicAdd(reinterpret_cast<int*>(reinterpret_cast<char*>(counters_) + byte), amount);
+  /// Without this, nvcc would work `from` out again for each pair.
+  __device__ SharedHistogram in_a_register() const {
+    SharedHistogram same = *this;
+#ifdef __CUDA_ARCH__
+    asm volatile("" : "+r"(same.offset_));
+#endif
+    return same;
   }
 
-  __device__ void add(int bin, int amount) const {
-    add_biased(__uint_as_float(bias_bits + bin), amount);
+  /// One multiply-add makes the address, modulo 2³².
+  __device__ void add(unsigned bin, int amount) const {
+    const unsigned byte = bin * (sizeof(int) * copies_) + offset_;
+    atomicAdd(reinterpret_cast<int*>(reinterpret_cast<char*>(counters_) + byte), amount);
   }
 
   /// Moves bins `first`, `first + step` and so on to `totals`. Other warps may go on counting.

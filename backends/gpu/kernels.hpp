@@ -41,6 +41,9 @@ class TiledKernel {
 /// The counting sort into layers.
 class Sorter {
  public:
+  /// So many can be read past the last sorted atom.
+  static constexpr int spare_atoms = 128;
+
   explicit Sorter(const Device& device);
   void reserve(const tiling::Plan& plan);
 

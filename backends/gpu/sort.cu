@@ -96,7 +96,7 @@ void Sorter::reserve(const tiling::Plan& plan) {
   const std::size_t atoms = plan.positions().size();
   keyed_.reserve(atoms);
   ranks_.reserve(atoms);
-  sorted_.reserve(atoms);
+  sorted_.reserve(atoms + spare_atoms);
   starts_.reserve(std::size_t{chunk_size} * chunks_of(plan));
   chunk_sums_.reserve(chunks_of(plan));
 }

@@ -9,7 +9,7 @@
 namespace gofr::backends::gpu {
 namespace {
 
-// Leaves each thread 80 registers. With 1,024 threads the kernel spills, and is no faster.
+// Leaves each thread 80 registers. With more threads the kernel spills, and is no faster.
 constexpr int max_threads = 768;
 
 // One copy of a bin for each bank of shared memory ends all conflicts.

@@ -143,13 +143,11 @@ TEST_CASE("the expanded form stays within its own bound", "[tiling]") {
   Exact worst = 0;
   for (int i = 0; i < 200'000; ++i) {
     const EdgePair pair = edge_pair(random, false);
-    const float gap = std::sqrt(squared_gap(pair.b, pair.box.half));
+    const float gap = std::max(std::sqrt(fused_squared(pair.b)) - pair.box.radius, 0.0F);
     const float relative = expanded_form_error(1 / gap, pair.box.radius, pair.brick.slack);
-    // The GPU's limit, of 0.008 bins at r_max, allows no more than this even with a single bin.
-    if (!(relative < 0.008F)) continue;
-    const Vec3f twice = -2.0F * pair.a;
-    float square = std::fma(twice.x, pair.b.x, squared(pair.a) + squared(pair.b));
-    square = std::fma(twice.z, pair.b.z, std::fma(twice.y, pair.b.y, square));
+    // The GPU's limit, of 0.005 bins at r_max, allows no more than this even with a single bin.
+    if (!(relative < 0.005F)) continue;
+    const float square = without_b_squared(terms_of(pair.a), pair.b) + fused_squared(pair.b);
     const float scale = bins_per_reach(pair.bins);
     for (const float r : roots_of(square)) {
       worst = std::max(

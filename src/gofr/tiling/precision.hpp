@@ -82,15 +82,14 @@ GOFR_HD Bracket make_bracket(const TileBox& box, const Brick& brick, const Bins&
           offset + margin,          cutoff * cutoff,          scale * relative + margin < widest};
 }
 
-/// A bound on the relative error of a distance computed as √(|a|² + |b|² − 2 a·b), scaling to bins
-/// included, from any atom a of a tile to a candidate b that is 1 / `inverse_gap` or more from the
-/// tile's box. It grows as the gap shrinks, so this shorter form suits distant candidates only.
+/// A bound on the relative error of a distance computed as √(|a|² − 2 a·b + |b|²), in that order
+/// and with scaling to bins, from any atom a of a tile to a candidate b that is 1 / `inverse_gap`
+/// or more from it. It grows as the gap shrinks, so this shorter form suits distant candidates
+/// only.
 GOFR_HD float expanded_form_error(float inverse_gap, float tile_radius, float slack) {
-  // (|a| + |b|) / r is at most this.
-  const float ratio = 1 + 2 * tile_radius * inverse_gap;
-  // Root 2, scale 1, product 1; coordinates; seven roundings of up to (|a| + |b|)², halved by the
-  // root. The last factor covers the rounding of the gap and of this bound itself.
-  return (roundoff * (4 + ratio + 3.5F * ratio * ratio) + slack * inverse_gap) * 1.03125F;
+  const float ratio = tile_radius * inverse_gap;
+  // The last factor covers the rounding of the gap and of this bound itself.
+  return (roundoff * (7 + ratio * (8 + 7.5F * ratio)) + slack * inverse_gap) * 1.03125F;
 }
 
 /// What is known about a frame.

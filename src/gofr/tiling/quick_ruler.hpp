@@ -30,6 +30,12 @@ GOFR_HD TileTerms terms_of(Vec3f atom) {
   return {-2.0F * atom, fused_squared(atom)};
 }
 
+/// All of |a − b|² but |b|², which is added last so that the earlier sums stay small.
+GOFR_HD float without_b_squared(const TileTerms& a, Vec3f b) {
+  const Vec3f twice = a.minus_twice;
+  return std::fma(twice.z, b.z, std::fma(twice.y, b.y, std::fma(twice.x, b.x, a.squared)));
+}
+
 /// A place is a distance in bins, in fixed point, counted from `first_bin`. It is moved up by the
 /// most that it can be wrong, so its bin is right unless its fraction is less than twice that.
 /// Shorter distances, whose squares lose too much to rounding, all read as 0, which is unsure.
@@ -70,9 +76,7 @@ class QuickRuler {
 
   /// A pair beyond one reach is read as if it were there, in the middle of the spare bin.
   [[nodiscard]] GOFR_HD std::uint32_t place(const TileTerms& a, Vec3f b, float b_squared) const {
-    float sum = std::fma(a.minus_twice.x, b.x, a.squared);
-    sum = std::fma(a.minus_twice.y, b.y, sum);
-    sum = std::fma(a.minus_twice.z, b.z, sum);
+    const float sum = without_b_squared(a, b);
 #ifdef GOFR_ON_NVIDIA
     // The same as below, in three instructions that no portable model can ask for. Clamps are free,
     // the root is good to one ulp, and a float below 2⁻¹²⁵ has the bits of a whole number.
@@ -86,10 +90,17 @@ class QuickRuler {
       return place;
     }
 #endif
+#ifdef __AMDGCN__
+    const float r = __builtin_amdgcn_sqrtf(clamped(sum + b_squared, 0.0F, 1.0F));
+#else
     const float r = std::sqrt(clamped(sum + b_squared, 0.0F, 1.0F));
+#endif
     const float place = std::fma(r, static_cast<float>(scale_), static_cast<float>(offset_));
     return static_cast<std::uint32_t>(std::rint(larger(place, 0.0F)));
   }
+
+  /// If not, every place is unsure.
+  [[nodiscard]] GOFR_HD bool resolves() const { return sure_ != 0; }
 
   /// Zero if the place is unsure.
   [[nodiscard]] GOFR_HD std::uint32_t sureness(std::uint32_t place) const { return place & sure_; }

@@ -11,6 +11,11 @@ struct alignas(16) LocalAtom {
   std::int32_t source;
 };
 
+/// A candidate that is out of range of every atom, to fill a block with.
+GOFR_HD LocalAtom padding() {
+  return {{1e12F, 0, 0}, 0};
+}
+
 /// std::bit_cast, for device compilers.
 GOFR_HD std::uint32_t bits_of(float value) {
   std::uint32_t bits = 0;

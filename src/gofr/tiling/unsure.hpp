@@ -30,6 +30,20 @@ GOFR_HD std::uint32_t first_flag(int atoms) {
   return 1U << ((atoms - 1) & (max_flagged_tile - 1));
 }
 
+/// Sets `flag` if a quick ruler's `sureness` is zero.
+GOFR_HD void flag_if_unsure(std::uint32_t& flags, std::uint32_t flag, std::uint32_t sureness) {
+#ifdef GOFR_ON_NVIDIA
+  // Compilers would choose between two values, which takes an instruction more.
+  if (GOFR_ON_NVIDIA) {
+    asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
+        : "+r"(flags)
+        : "r"(sureness), "r"(flag));
+    return;
+  }
+#endif
+  if (sureness == 0) flags |= flag;
+}
+
 /// A flag for each pair between the atoms of a tile and the `Rows` candidates that a lane holds.
 template <int Rows = 1>
 class UnsureFlags {
@@ -45,16 +59,7 @@ class UnsureFlags {
 
   /// The same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
   GOFR_HD void note(int row, std::uint32_t flag, std::uint32_t sureness) {
-#ifdef GOFR_ON_NVIDIA
-    // Compilers would choose between two values, which takes an instruction more.
-    if (GOFR_ON_NVIDIA) {
-      asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
-          : "+r"(rows_[row])
-          : "r"(sureness), "r"(flag));
-      return;
-    }
-#endif
-    if (sureness == 0) rows_[row] |= flag;
+    flag_if_unsure(rows_[row], flag, sureness);
   }
 
   [[nodiscard]] GOFR_HD bool any() const {
