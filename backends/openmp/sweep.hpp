@@ -161,12 +161,7 @@ class WarpCounter {
       const int listed = list_runs(task, first, runs);
       for (int r = 0; r < listed; ++r) stage(task, sieve, memory_.runs[r]);
     }
-    const auto rest = static_cast<int>(agreed(sizes().staged));
-    for (int first = 0; first < rest; first += lanes) {
-      each_lane([&](int lane) {
-        meet<1>(task, first + lane < rest ? tile.size : 0, &memory_.stage[first + lane]);
-      });
-    }
+    count_rest(task);
     while (agreed(sizes().queued) > 0) recount_queued(task, 1);
   }
 
@@ -206,6 +201,24 @@ class WarpCounter {
     each_lane([&](int lane) { meet<rows>(task, task.tile.size, &memory_.stage[rest + lane]); });
     recount_queued(task, lanes);
     set(sizes().staged, rest);
+  }
+
+  /// Counts what is left on the stage. More than half a block is quicker as a whole one.
+  GOFR_HD void count_rest(const tiling::ReadyTask& task) {
+    if (const auto staged = static_cast<int>(agreed(sizes().staged)); staged > block_size / 2) {
+      each_lane([&](int lane) {
+        for (int j = staged + lane; j < block_size; j += lanes)
+          memory_.stage[j] = tiling::padding();
+      });
+      set(sizes().staged, block_size);
+      count_block(task);
+    }
+    const auto rest = static_cast<int>(agreed(sizes().staged));
+    for (int first = 0; first < rest; first += lanes) {
+      each_lane([&](int lane) {
+        meet<1>(task, first + lane < rest ? task.tile.size : 0, &memory_.stage[first + lane]);
+      });
+    }
   }
 
   /// The pair loop: one lane's candidates, which lie `lanes` apart, against the tile. A lone
