@@ -60,9 +60,11 @@ std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Ce
       "a race. Threads add to one bin at once, or share a variable that each should have its own "
       "of. Make the increment atomic, or give each thread a histogram of its own. Make the bin "
       "private, and put a barrier between writing and reading what threads share";
-  if (trial.varies) return fmt::format("{}. The counts change from run to run", race);
-  // Two or three atoms cannot tell these apart.
+  // Two or three atoms cannot tell the causes apart.
   const Trial larger(kernel, std::max(trial.atoms, 50), bins, cell);
+  if (trial.varies || larger.varies) {
+    return fmt::format("{}. The counts change from run to run", race);
+  }
   if (total(larger.found) == 0) {
     return "nothing is counted. The kernel did not start, or its histogram is not copied back";
   }
@@ -89,8 +91,9 @@ std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Ce
   if (only_lacks(0) || only_lacks(bins - 1)) {
     return "the first or the last bin is left out. Bins run from 0 to one less than their number";
   }
-  if (Trial(kernel, larger.atoms, many_bins, cell).lost() * 10 < larger.lost()) {
-    return fmt::format("{}. With many more bins, the loss goes away", race);
+  // Even if all pairs are counted at the same moment, most have one of many bins to themselves.
+  if (Trial(kernel, larger.atoms, many_bins, cell).lost() * 2 < larger.lost()) {
+    return fmt::format("{}. With many more bins, most of the loss goes away", race);
   }
   return "pairs are left out. Look at the loops' bounds, at the last, partly filled block, and at "
          "how much is copied";

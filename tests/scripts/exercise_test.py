@@ -18,6 +18,8 @@ IN_STEP = """for (int j = i + 1; j < n; j += 2) {
       if (b < bins.count) histogram[b] = seen + 1;
     }
     for (int j = n; j < n; ++j)"""
+# As the blocks of a GPU would, all threads read their bins before any writes.
+ALL_AT_ONCE = "histogram[bin] = 1"
 NOW_AND_THEN = "static unsigned k = 0; if (bin < bins.count && ++k % 1009 != 0)"
 
 MISTAKES = [
@@ -29,6 +31,7 @@ MISTAKES = [
     ("bin < bins.count", "bin < bins.count - 1", "should have", "the last bin is left out"),
     ("if (bin < bins.count)", "", "failed", "wrote past the histogram"),
     ("for (int j = i + 1; j < n; ++j)", IN_STEP, "a race", "the loss goes away"),
+    ("histogram[bin] += 1", ALL_AT_ONCE, "a race", "the loss goes away"),
     ("if (bin < bins.count)", NOW_AND_THEN, "a race", "change from run to run"),
     ("histogram[bin]", "histogram[bin + (1L << 44)]", "crashed", "past an array"),
 ]
