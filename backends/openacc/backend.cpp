@@ -50,7 +50,10 @@ void unpin(void* data) {
 
 Device open(const BackendOptions& options) {
   if (options.device == host_device) {
-    return {{"OpenACC on the host", tbb::this_task_arena::max_concurrency(), options}, 0};
+    // A region runs on one thread. The tuned kernel shares out its tasks with oneTBB.
+    const int threads =
+        options.kernel == Kernel::tuned ? tbb::this_task_arena::max_concurrency() : 1;
+    return {{"OpenACC on the host", threads, options}, 0};
   }
   const std::vector<std::string> names = devices();
   const int number = choose_device("openacc", options.device, names.size());

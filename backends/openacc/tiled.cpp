@@ -20,7 +20,8 @@ struct GangMemory {
 
 /// A gang's workers wait for each other at the end of each `worker` loop.
 #pragma acc routine worker
-[[gnu::always_inline]] inline void count_tile(const TiledBatch& batch, const Tile& tile, GangMemory& memory, std::uint64_t* row) {
+[[gnu::always_inline]] inline void count_tile(const TiledBatch& batch, const Tile& tile,
+                                              GangMemory& memory, std::uint64_t* row) {
   const int own_bins = smaller(+private_bins, batch.bins.count);
 #pragma acc loop worker vector
   for (int bin = 0; bin < own_bins; ++bin) memory.histogram[bin] = 0;
