@@ -82,6 +82,7 @@ class TunedKernel {
   DeviceArray<Vec3f> positions_{"the positions"};
   DeviceArray<tiling::TiledFrame> frames_{"the cells"};
   DeviceArray<tiling::Grid> grids_{"the grids"};
+  DeviceArray<Vec3<tiling::Squeeze>> squeezes_{"the squeezes"};
   DeviceArray<tiling::Sweep> sweeps_{"the sweeps"};
   DeviceArray<std::int64_t> pair_tasks_{"the tasks"};
   DeviceArray<Count> tasks_taken_{"the task counters"};

@@ -106,6 +106,7 @@ void TunedKernel::reserve(const Batch& batch) {
   if (!batch.on_device) positions_.reserve(plan_.positions().size());
   frames_.reserve(plan_.frames().size());
   grids_.reserve(plan_.grids().size());
+  squeezes_.reserve(plan_.squeezes().size());
   sweeps_.reserve(plan_.sweeps().size());
   pair_tasks_.reserve(plan_.pair_tasks().size());
   tasks_taken_.reserve(batch.pairs.size());
@@ -118,6 +119,8 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   // The tables go first: they are not pinned, so their copies wait for whatever is before them.
   tiling::PlanView view = plan_.view();
   view.frames = frames_.upload(plan_.frames(), stream);
+  const bool squeezed = !plan_.squeezes().empty();
+  if (squeezed) plan_.point_grids_at(squeezes_.upload(plan_.squeezes(), stream));
   view.grids = grids_.upload(plan_.grids(), stream);
   view.sweeps = sweeps_.upload(plan_.sweeps(), stream);
   const std::int64_t* pair_tasks = pair_tasks_.upload(plan_.pair_tasks(), stream);
@@ -136,8 +139,6 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   const BlockShape block = shape_block(shared_bytes_, device_.warp_size, bins);
   const auto blocks =
       static_cast<int>(std::min<std::int64_t>(device_.multiprocessors, plan_.tasks()));
-  const bool squeezed = std::any_of(plan_.grids().begin(), plan_.grids().end(),
-                                    [](const tiling::Grid& grid) { return grid.squeezed; });
   launch(sweep_for(squeezed, bundled), blocks, block.warps * device_.warp_size, block.shared_bytes,
          stream,
          SweepInput{view, positions, sorter_.atoms(), sorter_.starts(), block.copies,

@@ -22,7 +22,9 @@ GOFR_FMA_CLONES void quantise(std::span<const Vec3f> positions, AtomRange atoms,
 }
 
 std::int32_t plane_of(const SortedAtom& atom, const Grid& grid) {
-  return tiling::slice_of(grid.squeeze.z(atom.position.z), grid.per_quantum.z, grid.shape.z);
+  const std::int32_t z =
+      grid.squeeze != nullptr ? grid.squeeze->z(atom.position.z) : atom.position.z;
+  return tiling::slice_of(z, grid.per_quantum.z, grid.shape.z);
 }
 
 template <class T>

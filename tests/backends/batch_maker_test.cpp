@@ -44,7 +44,7 @@ class Maker final : public Backend {
       made_frames += batch.frames.size();
       tiling::Plan plan;
       plan.make(batch, {.tile_size = 32});
-      was_squeezed = std::ranges::any_of(plan.grids(), &tiling::Grid::squeezed);
+      was_squeezed = !plan.squeezes().empty();
     }
     inner_->count(batch, counts);
   }

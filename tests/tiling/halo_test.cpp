@@ -64,7 +64,7 @@ class Search {
     }
   }
 
-  [[nodiscard]] bool is_squeezed() const { return plan_.grids().front().squeezed; }
+  [[nodiscard]] bool is_squeezed() const { return plan_.grids().front().squeeze != nullptr; }
 
   /// The pairs between each tile and the runs of its halo.
   [[nodiscard]] double pairs_in_halos() const {

@@ -86,7 +86,9 @@ void BatchSlot::for_each_frame(const Frames& frames,
 }
 
 void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
-  on_device_ = device_frames_ > 0 && device_.make(frames, first_, size_, reading, allocating);
+  std::vector<Frames::Shape> shapes(size_);
+  std::ranges::transform(std::span(frames_).first(size_), shapes.begin(), &Frame::shape);
+  on_device_ = device_frames_ > 0 && device_.make(frames, first_, shapes, reading, allocating);
   if (!on_device_ || verify_) decode_on_host(frames, reading, allocating);
   if (!on_device_) return;
   if (verify_) require_the_hosts();

@@ -123,15 +123,15 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   return true;
 }
 
-bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t count,
-                       BusyClock& reading, BusyClock& allocating) {
-  const std::size_t atoms = frames.shape(first).atoms;
-  std::vector<Cell> cells;
-  std::vector<Lattice> lattices;
+bool DeviceBatch::make(const Frames& frames, std::size_t first,
+                       std::span<const Frames::Shape> shapes, BusyClock& reading,
+                       BusyClock& allocating) {
+  const std::size_t count = shapes.size();
+  const std::size_t atoms = shapes.front().atoms;
+  std::vector<Lattice> lattices(count);
   for (std::size_t f = 0; f < count; ++f) {
-    const Frames::Shape shape = frames.shape(first + f);
-    if (shape.atoms != atoms) return false;
-    lattices.push_back(make_lattice(cells.emplace_back(shape.cell)));
+    if (shapes[f].atoms != atoms) return false;
+    lattices[f] = make_lattice(shapes[f].cell);
   }
   if (const auto arrays = frames.trajectory.device_arrays(); !arrays.empty()) {
     maker_->load(arrays, frames.range[first], count);
@@ -152,7 +152,7 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first, std::size_t coun
       std::vector(count, layout_.fixed ? layout_.fixed->fixed_sites()->atoms.size() : atoms),
       sites);
   try {
-    for (std::size_t f = 0; f < count; ++f) buffer_.commit(f, cells[f], sizes, &bounds[f]);
+    for (std::size_t f = 0; f < count; ++f) buffer_.commit(f, shapes[f].cell, sizes, &bounds[f]);
   } catch (const Error&) {
     return false;
   }

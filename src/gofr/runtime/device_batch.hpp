@@ -16,11 +16,11 @@ class DeviceBatch {
   /// host.
   std::size_t frames_for(const Frames& frames, std::size_t place);
 
-  /// Makes the batch of `count` frames from a place on. Returns false if one of them is faulty, or
-  /// is not for the device after all. The host then does them all, and so it alone words the
-  /// messages.
-  bool make(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
-            BusyClock& allocating);
+  /// Makes the batch of the frames from a place on that have these `shapes`. Returns false if one
+  /// of them is faulty, or is not for the device after all. The host then does them all, and so it
+  /// alone words the messages.
+  bool make(const Frames& frames, std::size_t first, std::span<const Frames::Shape> shapes,
+            BusyClock& reading, BusyClock& allocating);
 
   /// These are of the batch that was made last.
   [[nodiscard]] Batch view() const;

@@ -20,9 +20,8 @@ struct Grid {
   Vec3f per_quantum;
   /// Layers are numbered through the whole batch.
   std::int32_t first_layer;
-  /// Whether `squeeze` acts on any axis. It does only for drops in a much larger brick.
-  bool squeezed = false;
-  Vec3<Squeeze> squeeze{};
+  /// Null but for drops in a much larger brick. It lies apart, as it is ten times a grid's size.
+  const Vec3<Squeeze>* squeeze = nullptr;
 
   [[nodiscard]] GOFR_HD std::int32_t columns() const { return shape.y * shape.z; }
   [[nodiscard]] GOFR_HD std::int32_t layers() const { return shape.x * columns(); }
@@ -46,8 +45,8 @@ GOFR_HD std::int32_t slice_of(std::int32_t coordinate, float per_quantum, std::i
 
 /// The sort key of a position in the brick.
 GOFR_HD std::int32_t layer_of(Vec3i position, const Grid& grid) {
-  if (grid.squeezed) {
-    position = {grid.squeeze.x(position.x), grid.squeeze.y(position.y), grid.squeeze.z(position.z)};
+  if (const Vec3<Squeeze>* squeeze = grid.squeeze) {
+    position = {squeeze->x(position.x), squeeze->y(position.y), squeeze->z(position.z)};
   }
   const std::int32_t plane = slice_of(position.z, grid.per_quantum.z, grid.shape.z);
   const std::int32_t row = slice_of(position.y, grid.per_quantum.y, grid.shape.y);

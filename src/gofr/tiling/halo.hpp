@@ -67,7 +67,7 @@ class Halo {
   /// If so, no stretch has more than two runs.
   [[nodiscard]] GOFR_HD bool is_within_a_period() const {
     // The quarter that is left covers all rounding.
-    return !grid_->squeezed && 2 * (half_.x + radius_) < 0.75F * brick_->size.x;
+    return grid_->squeeze == nullptr && 2 * (half_.x + radius_) < 0.75F * brick_->size.x;
   }
 
   /// Stretch `index` of `stretches()`. Those out of reach have no runs.
@@ -141,31 +141,36 @@ class Halo {
     const float centre = static_cast<float>(centre_.x) -
                          static_cast<float>(period_c * brick_->step_c.x) -
                          static_cast<float>(period_b * brick_->step_b.x);
-    return squeezed(may_squeeze, {centre, half_.x}, grid_->squeeze.x, brick_->periodic_axes > 0);
+    const Extent box{centre, half_.x};
+    return is_squeezed(may_squeeze) ? squeezed(box, grid_->squeeze->x, 0) : box;
   }
 
   [[nodiscard]] GOFR_HD Extent along_y(std::int32_t period_c, bool may_squeeze) const {
     const float centre =
         static_cast<float>(centre_.y) - static_cast<float>(period_c * brick_->step_c.y);
-    return squeezed(may_squeeze, {centre, half_.y}, grid_->squeeze.y, brick_->periodic_axes > 1);
+    const Extent box{centre, half_.y};
+    return is_squeezed(may_squeeze) ? squeezed(box, grid_->squeeze->y, 1) : box;
   }
 
   [[nodiscard]] GOFR_HD Extent along_z(bool may_squeeze) const {
-    return squeezed(may_squeeze, {static_cast<float>(centre_.z), half_.z}, grid_->squeeze.z,
-                    brick_->periodic_axes > 2);
+    const Extent box{static_cast<float>(centre_.z), half_.z};
+    return is_squeezed(may_squeeze) ? squeezed(box, grid_->squeeze->z, 2) : box;
   }
 
-  [[nodiscard]] GOFR_HD Extent squeezed(bool may_squeeze, Extent box, const Squeeze& squeeze,
-                                        bool periodic) const {
-    if (!may_squeeze || !grid_->squeezed || !squeeze.acts()) return box;
+  [[nodiscard]] GOFR_HD bool is_squeezed(bool may_squeeze) const {
+    return may_squeeze && grid_->squeeze != nullptr;
+  }
+
+  [[nodiscard]] GOFR_HD Extent squeezed(Extent box, const Squeeze& squeeze, int axis) const {
+    if (!squeeze.acts()) return box;
     // The first padding may have been squeezed away, and the arithmetic from here on needs its own.
-    const Extent result = squeeze(box, periodic);
+    const Extent result = squeeze(box, axis < brick_->periodic_axes);
     return {result.centre, result.half + padding * squeeze.squeezed_size};
   }
 
   /// Skew moves the box along y from one image to the next, where it may be squeezed less.
   [[nodiscard]] GOFR_HD float widest_half_y() const {
-    if (!grid_->squeezed) return half_.y;
+    if (grid_->squeeze == nullptr) return half_.y;
     const std::int32_t last = floor_div(first_plane_ + planes_ - 1, grid_->shape.z);
     float widest = 0;
     for (std::int32_t c = floor_div(first_plane_, grid_->shape.z); c <= last; ++c) {

@@ -34,9 +34,10 @@ void cut(Grid& grid, Vec3f size, double side, std::int32_t most_layers) {
   grid.per_quantum = {counts.x / size.x, counts.y / size.y, counts.z / size.z};
 }
 
-/// Shapes a grid so that tiles come out about cubic where the atoms are.
+/// Shapes a grid so that tiles come out about cubic where the atoms are. If it needs a squeeze,
+/// that is added to `squeezes`.
 void shape_grid(Grid& grid, const Batch& batch, std::int32_t group, const Brick& brick,
-                std::int32_t tile_size) {
+                std::int32_t tile_size, std::vector<Vec3<Squeeze>>& squeezes) {
   const std::int32_t atoms = grid.atoms.size;
   const Vec3d occupied = occupied_size(brick, batch.frames[grid.frame]);
   // The second bound keeps a brick that is mostly empty from having many more layers than atoms.
@@ -46,8 +47,8 @@ void shape_grid(Grid& grid, const Batch& batch, std::int32_t group, const Brick&
   const std::optional<Drops> drops = find_drops(batch, grid.frame, group, brick, side, tile_size);
   if (!drops) return cut(grid, brick.size, side, atoms);
 
-  const auto& [x, y, z] = grid.squeeze = drops->squeeze;
-  grid.squeezed = x.acts() || y.acts() || z.acts();
+  const auto& [x, y, z] = drops->squeeze;
+  if (x.acts() || y.acts() || z.acts()) grid.squeeze = &squeezes.emplace_back(drops->squeeze);
   const Vec3f size{x.acts() ? x.squeezed_size : brick.size.x,
                    y.acts() ? y.squeezed_size : brick.size.y,
                    z.acts() ? z.squeezed_size : brick.size.z};
@@ -79,6 +80,7 @@ void Plan::make_grids(const Batch& batch) {
 
   frames_.clear();
   grids_.clear();
+  squeezes_.clear();
   grid_index_.assign(batch.ranges.size(), -1);
   layers_ = 0;
   for (std::size_t f = 0; f < batch.frames.size(); ++f) {
@@ -91,10 +93,13 @@ void Plan::make_grids(const Batch& batch) {
       grid_index_[f * batch.groups + group] = static_cast<std::int32_t>(grids_.size());
       Grid& grid = grids_.emplace_back(
           Grid{.frame = static_cast<std::int32_t>(f), .atoms = atoms, .first_layer = layers_});
-      shape_grid(grid, batch, group, brick, tile_size_);
+      shape_grid(grid, batch, group, brick, tile_size_, squeezes_);
       layers_ += grid.layers();
     }
   }
+
+  // They moved as their vector grew.
+  point_grids_at(squeezes_.data());
 
   positions_ = {};
   if (grids_.empty()) return;
@@ -102,6 +107,12 @@ void Plan::make_grids(const Batch& batch) {
   const AtomRange last = grids_.back().atoms;
   positions_ = batch.positions.subspan(first, last.first + last.size - first);
   for (Grid& grid : grids_) grid.atoms.first -= first;
+}
+
+void Plan::point_grids_at(const Vec3<Squeeze>* squeezes) {
+  for (Grid& grid : grids_) {
+    if (grid.squeeze != nullptr) grid.squeeze = squeezes++;
+  }
 }
 
 void Plan::make_sweeps(const Batch& batch, const Tuning& tuning) {

@@ -93,12 +93,17 @@ class Plan {
   /// It reads a sample of the positions (survey.hpp).
   void make(const Batch& batch, const Tuning& tuning);
 
+  /// Before the grids go to a device, they must point at its copy of `squeezes()`.
+  void point_grids_at(const Vec3<Squeeze>* squeezes);
+
   /// Points at the tables in host memory.
   [[nodiscard]] PlanView view() const;
 
   [[nodiscard]] std::span<const TiledFrame> frames() const { return frames_; }
   /// Those with atoms that a group pair uses, in the order of the positions.
   [[nodiscard]] std::span<const Grid> grids() const { return grids_; }
+  /// Those of the grids that have one.
+  [[nodiscard]] std::span<const Vec3<Squeeze>> squeezes() const { return squeezes_; }
   /// By group pair, then by frame.
   [[nodiscard]] std::span<const Sweep> sweeps() const { return sweeps_; }
   /// The part of the batch's positions that the grids' ranges and atoms' sources refer to.
@@ -117,6 +122,7 @@ class Plan {
 
   std::vector<TiledFrame> frames_;
   std::vector<Grid> grids_;
+  std::vector<Vec3<Squeeze>> squeezes_;
   std::vector<Sweep> sweeps_;
   std::vector<std::int64_t> pair_tasks_{0};
   /// For each frame and group, its index in `grids_`, or −1.

@@ -25,7 +25,7 @@ struct Window {
 
 /// For one axis. With no windows it changes nothing.
 struct Squeeze {
-  /// Each grid carries this many to the device. More drops than that share windows.
+  /// More drops than this share windows.
   static constexpr std::int32_t max_windows = 16;
 
   std::int32_t window_count = 0;

@@ -196,6 +196,7 @@ class TunedBackend : public DeviceBackend<Device> {
     plan_.make(batch, tuning);
     PlanView view = plan_.view();
     view.frames = frames_.upload(plan_.frames());
+    plan_.point_grids_at(squeezes_.upload(plan_.squeezes()));
     view.grids = grids_.upload(plan_.grids());
     view.sweeps = sweeps_.upload(plan_.sweeps());
     std::int64_t most_tasks = 0;
@@ -215,8 +216,7 @@ class TunedBackend : public DeviceBackend<Device> {
             .tasks = tasks_.reserve(most_tasks),
             .tasks_taken = tasks_taken_.reserve(1),
             .tasks_per_histogram = UINT32_MAX / most_partners(batch) / view.tile_size,
-            .squeezed = std::any_of(plan_.grids().begin(), plan_.grids().end(),
-                                    [](const Grid& grid) { return grid.squeezed; })};
+            .squeezed = !plan_.squeezes().empty()};
   }
 
   [[nodiscard]] std::int64_t tasks_of(std::size_t pair) const {
@@ -228,6 +228,7 @@ class TunedBackend : public DeviceBackend<Device> {
   Plan plan_;
   Buffer<TiledFrame, Device> frames_{"the cells", device_};
   Buffer<Grid, Device> grids_{"the grids", device_};
+  Buffer<Vec3<Squeeze>, Device> squeezes_{"the squeezes", device_};
   Buffer<Sweep, Device> sweeps_{"the sweeps", device_};
   Buffer<Vec3f, Device> positions_{"the positions", device_};
   Buffer<Location, Device> locations_{"the sort keys", device_};
