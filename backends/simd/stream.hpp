@@ -1,10 +1,10 @@
 // Counts a few centres against many neighbours with no sort, by streaming the neighbours past them.
 //
-// A cheap test on 16-bit fractional coordinates drops the neighbours that are outside a small copy
-// of the cell around each centre. The few that remain go through `pair_bin`.
+// A cheap test (sift.hpp) drops most of them. The few that remain go through `pair_bin`.
 #pragma once
 
 #include "gofr/core/batch.hpp"
+#include "sift.hpp"
 #include "tally.hpp"
 
 namespace gofr::backends::simd {
@@ -26,10 +26,11 @@ class Stream {
   std::span<const Vec3f> centres_, neighbours_;
   const Lattice& lattice_;
   Bins bins_;
-  /// From a position to its fractional coordinates in steps, of which a cell has 2¹⁶ a side.
-  Matrix3 to_steps_;
+  /// The rows that turn a position into its fractional coordinates, in steps.
+  Vec3<Vec3f> to_steps_;
   /// The most steps that a pair in range is apart along each axis.
-  Vec3<std::uint16_t> reach_;
+  Vec3i reach_;
+  std::vector<Steps> centre_steps_;
 };
 
 }  // namespace gofr::backends::simd

@@ -19,6 +19,7 @@ TEST_CASE("simd is exact with each instruction set that this processor has", "[b
     CHECK_THAT(pool.device(), says(hwy::TargetName(target)));
     devices.insert(pool.device());
     check_random_systems(pool, 30);
+    check_few_centres(pool);
     check_tile_boundaries(pool);
     check_bin_edges(pool);
     check_half_box(pool);

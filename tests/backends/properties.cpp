@@ -82,7 +82,8 @@ void check_few_centres(DevicePool& pool) {
       for (bool& periodic : cell.periodic) periodic = random.whole(0, 1) == 0;
     }
     const Positions centres = random.gas(cell, random.whole(1, seed % 4 == 0 ? 2 : 6), seed % 2);
-    Positions neighbours = random.gas(cell, random.whole(900, 3000), seed % 5 == 0 ? 1000 : 0);
+    const int cells_away = seed % 5 != 0 ? 0 : seed % 2 == 0 ? 1000 : 30'000;
+    Positions neighbours = random.gas(cell, random.whole(900, 3000), cells_away);
     // At r_max straight across a face, a pair's fractional coordinates are as far apart as can be.
     const Matrix3 normals = make_lattice({cell.vectors}).reciprocal;
     for (const Vec3f centre : centres) {
