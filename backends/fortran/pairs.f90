@@ -1,10 +1,10 @@
 ! What the Fortran backends share: the work that they are given, and the bin that a pair belongs to.
 module gofr_pairs
   use, intrinsic :: iso_c_binding, only: c_double, c_float, c_int, c_int64_t
-  ! Exact counts need each product and sum to be rounded as in C++, so each fma is spelled out. Other
-  ! compilers than flang take it from C.
+  ! Exact counts need each product and sum to be rounded as in C++, so each fma is spelled out. This
+  ! is flang's ieee_fma, whose own module does not compile for a GPU. Other compilers take it from C.
 #ifdef __flang__
-  use, intrinsic :: ieee_arithmetic, only: fma => ieee_fma
+  use, intrinsic :: __fortran_builtins, only: fma => __builtin_fma
 #endif
   implicit none
 
