@@ -1,3 +1,11 @@
 # shellcheck shell=bash
-# What scripts/compare draws its chart with.
-python3 -c 'import matplotlib' 2>/dev/null || install_packages python3 python3-matplotlib
+# What scripts/compare and scripts/profile draw with. Debian's package serves only Debian's Python.
+if ! python3 -c 'import matplotlib' 2>/dev/null; then
+  python=$(command -v python3 || echo /usr/bin/python3)
+  if [[ $python =~ ^(/usr)?/bin/ ]]; then
+    install_packages python3 python3-matplotlib
+  else
+    echo "setup: installing matplotlib for $python" >&2
+    python3 -m pip install --quiet matplotlib >&2
+  fi
+fi
