@@ -12,7 +12,7 @@ elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
     find_library(GOFR_OMPTARGET_LIBRARY omptarget HINTS ${llvm_bin}/../lib REQUIRED)
     find_library(GOFR_OMPDEVICE_LIBRARY ompdevice HINTS ${llvm_bin}/../lib/nvptx64-nvidia-cuda REQUIRED)
     set(offload -fopenmp --offload-arch=${GOFR_FLANG_ARCH})
-    set(traits OFFLOADS HAS_THREADS GPU_RATE 1e9 LIBRARIES ${GOFR_OMPTARGET_LIBRARY} ${GOFR_OMP_LIBRARY}
+    set(traits OFFLOADS HAS_THREADS LIBRARIES ${GOFR_OMPTARGET_LIBRARY} ${GOFR_OMP_LIBRARY}
                OPTIONS ${offload} -fdo-concurrent-to-openmp=device -DGOFR_FLANG_OFFLOADS)
   else()
     set(traits HAS_THREADS LIBRARIES ${GOFR_OMP_LIBRARY} OPTIONS -fopenmp -fdo-concurrent-to-openmp=host)

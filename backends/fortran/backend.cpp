@@ -59,7 +59,7 @@ class Fortran final : public tiling::DeviceBackend<Device> {
 
   [[nodiscard]] double rough_rate() const override {
     if (device_.is_host) return 5e7 * device_.threads;
-    return (is_naive_ ? 1 : 5) * model::gpu_rate;
+    return is_naive_ ? 2e10 : 1e11;
   }
 
  private:

@@ -41,16 +41,12 @@ endmacro()
 
 # OFFLOADS: its kernels run on a GPU. HAS_THREADS: on a CPU they use all cores. NEEDS_FMA: they are
 # compiled for that instruction. OPTIONS are for the Fortran sources, and LINK_OPTIONS for programs.
-# GPU_RATE is about the pairs that the naive kernel tries in a second there, if not the usual.
 function(gofr_add_fortran_backend name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLOADS;HAS_THREADS;NEEDS_FMA" "SUMMARY;GPU_RATE"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "OFFLOADS;HAS_THREADS;NEEDS_FMA" "SUMMARY"
                         "OPTIONS;LINK_OPTIONS;LIBRARIES")
   foreach(flag OFFLOADS HAS_THREADS NEEDS_FMA)
     string(TOLOWER ${arg_${flag}} ${flag})
   endforeach()
-  if(NOT arg_GPU_RATE)
-    set(arg_GPU_RATE 2e10)
-  endif()
   if(NOT oldest_gpu)
     set(oldest_gpu 0)
   endif()
