@@ -1,6 +1,8 @@
 #include "stream.hpp"
 
 #include <array>
+#include <limits>
+#include <numbers>
 #include <tuple>
 
 #include "gofr/core/pair_bin.hpp"
@@ -18,6 +20,10 @@ constexpr std::size_t piece_size = 1024;
 constexpr double tiled_cost = 25;
 constexpr double test_cost = 0.1;
 constexpr double passed_cost = 5;
+
+/// A large cell has as many periods of steps as make r_max about this long. Few pairs then pass for
+/// being a whole period apart, and few for the steps' coarseness.
+constexpr double steps_in_range = 16;
 
 /// Pairs are counted once this many have passed, which one more centre can nearly double.
 constexpr std::size_t worth_counting = piece_size;
@@ -45,18 +51,25 @@ GOFR_FMA_CLONES void count_passed(std::span<const std::int32_t> pairs, const Vec
 }  // namespace
 
 bool streams_faster(const Batch& batch, GroupPair pair, std::int32_t sharing) {
-  if (pair.a == pair.b) return false;
-  double saved = 0;
-  for (std::size_t f = 0; f < batch.frames.size(); ++f) {
-    const auto [few, many] =
-        std::minmax({batch.range(f, pair.a).size, batch.range(f, pair.b).size});
-    // A box holds twice as much as the sphere in it.
-    const double passing = std::min(1.0, 2 * share_in_range(batch.frames[f].cell, batch.bins.rmax));
-    // Less than a piece is too little to pay for each centre's turn.
-    const double streamed = std::max<double>(many, piece_size);
-    saved += tiled_cost * many / sharing - few * streamed * (test_cost + passing * passed_cost);
-  }
-  return saved > 0;
+  const auto saves_time = [&](const auto& passing_in) {
+    double saved = 0;
+    for (std::size_t f = 0; f < batch.frames.size(); ++f) {
+      const auto [few, many] =
+          std::minmax({batch.range(f, pair.a).size, batch.range(f, pair.b).size});
+      // Less than a piece is too little to pay for each centre's turn.
+      const double streamed = std::max<double>(many, piece_size);
+      saved +=
+          tiled_cost * many / sharing - few * streamed * (test_cost + passing_in(f) * passed_cost);
+    }
+    return saved > 0;
+  };
+  // A box holds twice as much as the sphere in it.
+  const auto if_even = [&](std::size_t f) {
+    return std::min(1.0, 2 * share_in_range(batch.frames[f].cell, batch.bins.rmax));
+  };
+  // In a drop, far more pairs pass.
+  const auto sampled = [&](std::size_t f) { return Stream(batch, f, pair).share_passing(); };
+  return pair.a != pair.b && saves_time(if_even) && saves_time(sampled);
 }
 
 Stream::Stream(const Batch& batch, std::size_t frame, GroupPair pair)
@@ -65,25 +78,53 @@ Stream::Stream(const Batch& batch, std::size_t frame, GroupPair pair)
       lattice_(batch.frames[frame].lattice),
       bins_(batch.bins) {
   if (centres_.size() > neighbours_.size()) std::swap(centres_, neighbours_);
-  // An open axis wraps round too. That lets more pairs pass the test, and none fewer.
-  const auto [a, b, c] = make_lattice({lattice_.vectors, fully_periodic}).reciprocal;
-  const Matrix3 rows{1.0 * steps_per_cell * a, 1.0 * steps_per_cell * b, 1.0 * steps_per_cell * c};
-  to_steps_ = {vec_cast<float>(rows.a), vec_cast<float>(rows.b), vec_cast<float>(rows.c)};
   // The slack covers all float64 arithmetic.
-  const FrameShape& shape = batch.frames[frame];
-  const double range =
-      bins_.rmax + tiling::make_brick(shape, bins_).slack * (bins_.rmax + bins_.width());
-  const double farthest = length(vec_cast<double>(upper_corner(-1.0F * shape.low, shape.high)));
-  const auto reach = [&](Vec3d row) {
-    // Each of two atoms is off by half a step, and by a few float32 roundings of its coordinate.
-    const double largest = length(row) * farthest;
-    const double steps = length(row) * range + 1 + 0x1p-20 * largest;
-    constexpr double all = steps_per_cell / 2.0;
-    return static_cast<std::int32_t>(largest < most_steps / 2 ? std::min(steps, all) : all);
+  const double range = bins_.rmax + tiling::make_brick(batch.frames[frame], bins_).slack *
+                                        (bins_.rmax + bins_.width());
+  const auto in_steps = [&](Vec3d row) {
+    const double periods = std::floor(steps_in_range / (steps_per_period * length(row) * range));
+    return steps_per_period * std::max(periods, 1.0) * row;
   };
-  reach_ = {reach(rows.a), reach(rows.b), reach(rows.c)};
+  // An open axis wraps round too. That lets more pairs pass the test, and none fewer.
+  const Matrix3 reciprocal = make_lattice({lattice_.vectors, fully_periodic}).reciprocal;
+  const Matrix3 rows{in_steps(reciprocal.a), in_steps(reciprocal.b), in_steps(reciprocal.c)};
+  to_steps_ = {vec_cast<float>(rows.a), vec_cast<float>(rows.b), vec_cast<float>(rows.c)};
+  density_ = {length(rows.a), length(rows.b), length(rows.c)};
+  range_ = range * density_;
   centre_steps_.resize(centres_.size() + max_lanes);
-  find_steps(centres_, to_steps_, centre_steps_.data());
+  largest_centre_ = find_steps(centres_, to_steps_, centre_steps_.data());
+}
+
+Vec3i Stream::prepare(std::span<const Vec3f> neighbours, Steps* steps) const {
+  const double farthest =
+      std::numbers::sqrt3 * std::max(largest_centre_, find_steps(neighbours, to_steps_, steps));
+  const auto reach = [&](double range, double density) {
+    // Each of two atoms is off by half a step, and by a few float32 roundings of its coordinate.
+    const double largest = density * farthest;
+    constexpr double all = steps_per_period / 2.0;
+    const bool fits = largest < most_steps / 2 && density < std::numeric_limits<float>::max();
+    return static_cast<std::int32_t>(fits ? std::min(range + 1 + 0x1p-20 * largest, all) : all);
+  };
+  return {reach(range_.x, density_.x), reach(range_.y, density_.y), reach(range_.z, density_.z)};
+}
+
+double Stream::share_passing() const {
+  constexpr std::size_t tried_centres = 8;
+  constexpr std::size_t tried_neighbours = 32;
+  if (centres_.empty()) return 0;
+  std::array<Vec3f, tried_neighbours> sample;
+  for (std::size_t k = 0; k < sample.size(); ++k) {
+    sample[k] = neighbours_[k * neighbours_.size() / sample.size()];
+  }
+  std::array<Steps, tried_neighbours> steps;
+  const Vec3i reach = prepare(sample, steps.data());
+  std::array<std::int32_t, tried_neighbours + max_lanes> listed;
+  std::size_t passed = 0;
+  for (std::size_t k = 0; k < tried_centres; ++k) {
+    const Steps centre = centre_steps_[k * centres_.size() / tried_centres];
+    passed += list_near(steps, centre, reach, 0, listed.data());
+  }
+  return static_cast<double>(passed) / (tried_centres * tried_neighbours);
 }
 
 std::int32_t Stream::pieces() const {
@@ -94,14 +135,14 @@ void Stream::count(std::int32_t piece, Tally& tally) const {
   const std::span<const Vec3f> rest = neighbours_.subspan(piece * piece_size);
   const std::span<const Vec3f> atoms = rest.first(std::min(rest.size(), piece_size));
   std::array<Steps, piece_size> steps;
-  find_steps(atoms, to_steps_, steps.data());
+  const Vec3i reach = prepare(atoms, steps.data());
   std::array<std::int32_t, most_passed> passed;
   for (std::size_t first = 0, next = 0; first < centres_.size(); first = next) {
     // So few centres at a time that a pair's number has 32 bits.
     const std::size_t last = std::min(centres_.size(), first + piece_size);
     std::size_t size = 0;
     for (; next < last && size < worth_counting; ++next) {
-      size += list_near({steps.data(), atoms.size()}, centre_steps_[next], reach_,
+      size += list_near({steps.data(), atoms.size()}, centre_steps_[next], reach,
                         static_cast<std::int32_t>((next - first) * piece_size), &passed[size]);
     }
     count_passed({passed.data(), size}, &centres_[first], atoms.data(), lattice_, bins_,

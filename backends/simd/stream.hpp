@@ -22,15 +22,22 @@ class Stream {
   [[nodiscard]] std::int32_t pieces() const;
   void count(std::int32_t piece, Tally& tally) const;
 
+  /// The share of a sample of its pairs that pass the test.
+  [[nodiscard]] double share_passing() const;
+
  private:
+  /// Finds the steps of some neighbours. Returns the most that a pair in range is then apart.
+  Vec3i prepare(std::span<const Vec3f> neighbours, Steps* steps) const;
+
   std::span<const Vec3f> centres_, neighbours_;
   const Lattice& lattice_;
   Bins bins_;
   /// The rows that turn a position into its fractional coordinates, in steps.
   Vec3<Vec3f> to_steps_;
-  /// The most steps that a pair in range is apart along each axis.
-  Vec3i reach_;
+  /// Along each axis, the steps in a unit of length, and in r_max.
+  Vec3d density_, range_;
   std::vector<Steps> centre_steps_;
+  float largest_centre_;
 };
 
 }  // namespace gofr::backends::simd

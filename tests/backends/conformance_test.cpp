@@ -143,6 +143,7 @@ TEST_CASE("drops in a vast cell give the reference's counts", "[conformance]") {
 TEST_CASE("a few centres among many neighbours give the reference's counts", "[conformance]") {
   DevicePool pool = start();
   check_few_centres(pool);
+  check_far_centres(pool);
 }
 
 TEST_CASE("the partials of many species give the reference's counts", "[conformance]") {

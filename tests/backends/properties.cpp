@@ -101,6 +101,25 @@ void check_few_centres(DevicePool& pool) {
   }
 }
 
+void check_far_centres(DevicePool& pool) {
+  // In steps of 1/512 of the cell, r_max is just short of a whole number, which leaves no room.
+  constexpr double side = 97.3;
+  constexpr double rmax = 20.99 * side / 512;
+  Random random(7);
+  const Positions centres = random.gas(cube(side), 40, 1000);
+  Positions neighbours;
+  for (int k = 0; k < 500; ++k) {
+    for (const Vec3f centre : centres) {
+      const double x =
+          centre.x + side * random.whole(-1000, 1000) + rmax * random.between(0.995, 1);
+      neighbours.push_back({static_cast<float>(x), centre.y, centre.z});
+    }
+  }
+  random.shuffle(neighbours);
+  CHECK(total(require_exact(pool, Bins::with_count(rmax, 50), {{cube(side), {centres, neighbours}}},
+                            {{0, 1}})) > 10'000);
+}
+
 void check_tile_boundaries(DevicePool& pool) {
   Random random(1);
   const Cell cell = cube(12);

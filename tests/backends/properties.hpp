@@ -13,6 +13,7 @@ void check_random_systems(DevicePool& pool, int seeds);
 void check_drops(DevicePool& pool);
 void check_partials(DevicePool& pool);
 void check_few_centres(DevicePool& pool);
+void check_far_centres(DevicePool& pool);
 void check_tile_boundaries(DevicePool& pool);
 void check_bin_edges(DevicePool& pool);
 void check_half_box(DevicePool& pool);

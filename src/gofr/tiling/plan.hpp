@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "gofr/core/immovable.hpp"
 #include "gofr/tiling/halo.hpp"
 
 namespace gofr::tiling {
@@ -87,8 +88,8 @@ struct Tuning {
   double task_candidates = 2000;
 };
 
-/// The tables for one batch. Reusing an object reuses its memory.
-class Plan {
+/// The tables for one batch. Reusing an object reuses its memory. They point into each other.
+class Plan : Immovable {
  public:
   /// It reads a sample of the positions (survey.hpp).
   void make(const Batch& batch, const Tuning& tuning);
