@@ -96,6 +96,11 @@ function(gofr_add_process_test name)
   set_tests_properties(${name} PROPERTIES ${slow})
 endfunction()
 if(Python3_FOUND)
+  # Kokkos, and flang once it offloads, start threads that then stay idle.
+  if(GOFR_MODEL MATCHES "open(mp|acc)|concurrent" AND NOT GOFR_FLANG_ARCH)
+    add_test(NAME conformance.${GOFR_MODEL}.threads COMMAND Python3::Interpreter
+             ${CMAKE_CURRENT_SOURCE_DIR}/cli/threads_test.py $<TARGET_FILE:gofr_main> ${GOFR_MODEL})
+  endif()
   gofr_add_process_test(survival)
   if(GOFR_MPI)
     gofr_add_process_test(mpi ${MPIEXEC_EXECUTABLE})

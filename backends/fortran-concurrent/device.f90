@@ -7,7 +7,7 @@ module gofr_device
 #endif
   implicit none
 
-#ifdef GOFR_FLANG_OFFLOADS
+#ifdef __flang__
   ! The module omp_lib does not say that the last is pure.
   interface
     integer(c_int) function omp_get_num_devices() bind(c)
@@ -16,6 +16,10 @@ module gofr_device
     subroutine omp_set_default_device(number) bind(c)
       import :: c_int
       integer(c_int), value :: number
+    end subroutine
+    subroutine omp_set_num_threads(threads) bind(c)
+      import :: c_int
+      integer(c_int), value :: threads
     end subroutine
     pure integer(c_int) function omp_is_initial_device() bind(c)
       import :: c_int
@@ -37,6 +41,9 @@ contains
     if (batch%device /= host) slices = real(batch%atoms) * sqrt(50 / counters / real(batch%frames))
     count_slices = max(1, min(int(min(slices, 2**27 / counters)), batch%tiles))
     call choose_device(batch%device)
+#ifdef __flang__
+    call omp_set_num_threads(batch%threads)
+#endif
   end function
 
   subroutine choose_device(number)
