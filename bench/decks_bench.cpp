@@ -67,7 +67,7 @@ class Runner {
   void run(benchmark::State& state, const Deck& deck, const BackendEntry& entry, Kernel kernel) {
     try {
       if (!prepare(deck, entry, kernel)) {
-        state.SkipWithError("skipped: one frame would take longer than --longest");
+        state.SkipWithError("skipped: one frame would take too long");
         return;
       }
       for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(measure());

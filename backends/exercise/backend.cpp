@@ -22,8 +22,8 @@ std::vector<std::uint64_t> histogram_of(std::span<const Vec3f> atoms, const Latt
   }
   if (histogram.back() != 0) {
     throw Error(
-        "the kernel wrote past the histogram; count a pair only if its bin is below the number of "
-        "bins");
+        "the kernel wrote past the histogram. Bins run from 0, and a pair counts only if its bin "
+        "is below their number");
   }
   histogram.pop_back();
   return histogram;

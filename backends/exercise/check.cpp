@@ -109,8 +109,9 @@ int main() try {
   std::setvbuf(stdout, nullptr, _IOLBF, 0);
   return gofr::backends::exercise::check();
 } catch (const std::exception& error) {
+  const bool lacks_gpu = gofr::backends::GOFR_MODEL::entry().offloads && gofr::gpu_names().empty();
+  // NOLINTNEXTLINE(*-vararg, *-std-print)
   std::printf("The kernel failed: %s.%s\n", error.what(),
-              gofr::gpu_names().empty() ? " This machine has no GPU."
-                                        : "");  // NOLINT(*-vararg, *-std-print)
+              lacks_gpu ? " This machine has no GPU." : "");
   return gofr::backends::exercise::wrong_counts;
 }

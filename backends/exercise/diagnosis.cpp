@@ -53,6 +53,8 @@ struct Trial {
 
   [[nodiscard]] bool fails() const { return found != right; }
   [[nodiscard]] std::int64_t lost() const { return total(right) - total(found); }
+  /// Memory that was never set can hold any number.
+  [[nodiscard]] bool has_too_many() const { return lost() < 0 || total(found) < 0; }
 };
 
 std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Cell& cell) {
@@ -62,7 +64,13 @@ std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Ce
       "private, and put a barrier between writing and reading what threads share";
   // Two or three atoms cannot tell the causes apart.
   const Trial larger(kernel, std::max(trial.atoms, 50), bins, cell);
+  const char* too_many =
+      "there are too many pairs. A histogram does not start as zeros, or threads' shares overlap";
   if (trial.varies || larger.varies) {
+    if (trial.has_too_many() || larger.has_too_many()) {
+      return fmt::format("{}, or they share a variable. The counts change from run to run",
+                         too_many);
+    }
     return fmt::format("{}. The counts change from run to run", race);
   }
   if (total(larger.found) == 0) {
@@ -81,10 +89,7 @@ std::string likely_cause(Backend& kernel, const Trial& trial, int bins, const Ce
   if (larger.lost() == 0) {
     return "pairs are in the wrong bins. Take each bin from bin_of, which counts from 0";
   }
-  if (larger.lost() < 0) {
-    return "there are too many pairs. A histogram does not start as zeros, or threads' shares "
-           "overlap";
-  }
+  if (larger.has_too_many()) return too_many;
   const auto only_lacks = [&](int bin) {
     return larger.found[bin] == 0 && std::cmp_equal(larger.right[bin], larger.lost());
   };

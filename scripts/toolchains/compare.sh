@@ -6,6 +6,7 @@ if ! python3 -c 'import matplotlib' 2>/dev/null; then
     install_packages python3 python3-matplotlib
   else
     echo "setup: installing matplotlib for $python" >&2
-    python3 -m pip install --quiet matplotlib >&2
+    python3 -m pip install --quiet matplotlib >&2 ||
+      { echo "setup: that failed. Install matplotlib in the way that this Python wants." >&2 && exit 1; }
   fi
 fi

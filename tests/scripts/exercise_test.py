@@ -20,6 +20,7 @@ IN_STEP = """for (int j = i + 1; j < n; j += 2) {
     for (int j = n; j < n; ++j)"""
 # As the blocks of a GPU would, all threads read their bins before any writes.
 ALL_AT_ONCE = "histogram[bin] = 1"
+LEFT_OVER = "static unsigned k = 0; histogram[0] += ++k; if (bin < bins.count)"
 NOW_AND_THEN = "static unsigned k = 0; if (bin < bins.count && ++k % 1009 != 0)"
 
 MISTAKES = [
@@ -32,6 +33,8 @@ MISTAKES = [
     ("if (bin < bins.count)", "", "failed", "wrote past the histogram"),
     ("for (int j = i + 1; j < n; ++j)", IN_STEP, "a race", "the loss goes away"),
     ("histogram[bin] += 1", ALL_AT_ONCE, "a race", "the loss goes away"),
+    ("if (bin < bins.count)", LEFT_OVER, "not start as zeros", "change from run to run"),
+    ("histogram[bin]", "histogram[bin + 1]", "wrote past the histogram", "run from 0"),
     ("if (bin < bins.count)", NOW_AND_THEN, "a race", "change from run to run"),
     ("histogram[bin]", "histogram[bin + (1L << 44)]", "crashed", "past an array"),
 ]
