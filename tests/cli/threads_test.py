@@ -1,4 +1,4 @@
-"""A backend on the CPU starts no more threads than --threads allows: threads_test.py PROGRAM BACKEND"""
+"""A backend on the CPU obeys --threads: threads_test.py PROGRAM BACKEND"""
 
 import os
 import subprocess
