@@ -67,7 +67,9 @@ class Runner {
   void run(benchmark::State& state, const Deck& deck, const BackendEntry& entry, Kernel kernel) {
     try {
       if (!prepare(deck, entry, kernel)) {
-        state.SkipWithError("skipped: one frame would take too long");
+        state.SkipWithError(
+            fmt::format("skipped: one frame would take longer than {:g} s", settings_.longest)
+                .c_str());
         return;
       }
       for ([[maybe_unused]] const auto iteration : state) state.SetIterationTime(measure());
