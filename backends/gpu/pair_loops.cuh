@@ -22,31 +22,7 @@ struct HeldCandidate {
   int offset;
 };
 
-/// For each of a lane's candidates, a bit for each tile atom. The last atom has the lowest.
-struct PairFlags {
-  struct Place {
-    int row, bit;
-  };
-
-  __device__ unsigned in_any_row() const {
-    unsigned all = 0;
-    for (const unsigned row : of_row) all |= row;
-    return all;
-  }
-
-  /// Clears one flag, and says which. There must be one.
-  __device__ Place take() {
-    const int bit = 31 - __clz(static_cast<int>(in_any_row()));
-    const unsigned flag = 1U << bit;
-    // Indexing the rows with a variable would move them out of registers.
-    int row = 0;
-    for (int k = 1; k < rows; ++k) row = (of_row[k] & flag) != 0 ? k : row;
-    for (int k = 0; k < rows; ++k) of_row[k] ^= k == row ? flag : 0;
-    return {row, bit};
-  }
-
-  unsigned of_row[rows];
-};
+using PairFlags = tiling::UnsureFlags<rows>;
 
 __device__ inline Vec3f displacement(const tiling::TileTerms& a, Vec3f b) {
   return b + 0.5F * a.minus_twice;
@@ -65,7 +41,7 @@ struct PairLoops {
   __device__ PairFlags distant(const HeldCandidate (&b)[rows], float low_scale,
                                float high_scale) const {
     const SharedHistogram bins = histogram.from(-bias_bits).in_a_register();
-    PairFlags flags{};
+    unsigned biased[rows] = {};
     tiling::TileTerms ahead = atoms[0];
 #pragma unroll 4
     for (int i = 0; i < size; ++i) {
@@ -78,17 +54,18 @@ struct PairLoops {
         const float r = quick_sqrt(__saturatef(squared));
         const float low = floor_product_plus(r, low_scale, bias);
         record(bins.from(a_offset + b[k].offset), low, floor_product_plus(r, high_scale, -low),
-               flags.of_row[k]);
+               biased[k]);
       }
     }
-    for (unsigned& row : flags.of_row) row = without_bias(row);
+    PairFlags flags;
+    for (int k = 0; k < rows; ++k) flags.set(k, without_bias(biased[k]));
     return flags;
   }
 
   /// Eleven instructions a pair, for any candidates of a tile whose ruler resolves.
   __device__ PairFlags on_ruler(const HeldCandidate (&b)[rows], tiling::QuickRuler ruler) const {
     const SharedHistogram bins = histogram.from(ruler.first_bin()).in_a_register();
-    PairFlags flags{};
+    PairFlags flags;
     unsigned flag = tiling::first_flag(size);
     tiling::TileTerms ahead = atoms[0];
 #pragma unroll 4
@@ -102,7 +79,7 @@ struct PairLoops {
 #pragma unroll
       for (int k = 0; k < rows; ++k) {
         bins.from(a_offset + b[k].offset).add(ruler.whole_bins(places[k]), 1);
-        tiling::flag_if_unsure(flags.of_row[k], flag, ruler.sureness(places[k]));
+        flags.note(k, flag, ruler.sureness(places[k]));
       }
     }
     return flags;
@@ -113,16 +90,18 @@ struct PairLoops {
   __device__ PairFlags by_differences(const HeldCandidate& b, int partners,
                                       tiling::Bracket bracket) const {
     const SharedHistogram bins = histogram.from(-bias_bits).in_a_register();
-    unsigned flags = 0;
+    unsigned biased = 0;
 #pragma unroll 4
     for (int i = 0; i < size; ++i) {
       const float squared = __saturatef(tiling::squared(displacement(atoms[i], b.position)));
       const float r = i < partners ? quick_sqrt(squared) : 1;
       const float low = floor_product_plus(bracket.low(r), 1, bias);
       record(bins.from(offset_of(i) + b.offset), low, floor_product_plus(bracket.high(r), 1, -low),
-             flags);
+             biased);
     }
-    return {{without_bias(flags)}};
+    PairFlags flags;
+    flags.set(0, without_bias(biased));
+    return flags;
   }
 
  private:

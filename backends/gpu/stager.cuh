@@ -25,9 +25,7 @@ class Stager {
   __device__ int fill(int staged) {
     while (staged < block_size && !is_drained()) {
       if (runs_ == 0) list_runs();
-      const Vec3f half = memory_.task.box.half;
-      const float quantum = memory_.task.quantum;
-      const float cutoff = memory_.task.bracket.cutoff_squared;
+      const tiling::Sieve sieve = memory_.task.sieve;
       while (runs_ > 0 && staged < block_size) {
         const tiling::Run run = memory_.runs[runs_ - 1];
         int next = run.first + offset_;
@@ -37,10 +35,10 @@ class Stager {
           tiling::SortedAtom atoms[loads];
           for (int k = 0; k < loads; ++k) atoms[k] = from[k * warp::size];
           for (int k = 0; k < loads; ++k) {
-            const Vec3f b = tiling::local_position(atoms[k].position, run.shift, quantum);
-            const bool keep = (gap_squared(b, half) <= cutoff) & (k * warp::size < left);
+            const Candidate b = sieve.local(atoms[k], run.shift);
+            const bool keep = sieve.reaches(b) & (k * warp::size < left);
             const warp::Mask kept = warp::ballot(keep);
-            if (keep) memory_.stage[staged + rank_in(kept)] = {b, atoms[k].source};
+            if (keep) memory_.stage[staged + rank_in(kept)] = b;
             staged += warp::count(kept);
           }
           next += loads * warp::size;
@@ -70,12 +68,6 @@ class Stager {
     if (run.first < run.last) memory_.runs[rank_in(listed)] = run;
     warp::sync();
     runs_ = warp::count(listed);
-  }
-
-  /// As `squared_gap`, but clamped on both sides, which costs no instruction.
-  __device__ static float gap_squared(Vec3f b, Vec3f half) {
-    return tiling::squared({__saturatef(fabsf(b.x) - half.x), __saturatef(fabsf(b.y) - half.y),
-                            __saturatef(fabsf(b.z) - half.z)});
   }
 
   const SweepInput& input_;

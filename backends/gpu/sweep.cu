@@ -38,7 +38,7 @@ __global__ __launch_bounds__(max_threads, 1) void sweep(SweepInput input, int pa
     Count* totals = counts + static_cast<std::size_t>(pair) * bins;
     TileCounter<MaySqueeze, Bundled> counter(input, memory, histogram, totals);
     for (;;) {
-      const bool first_lane = threadIdx.x % warp::size == 0;
+      const bool first_lane = lane() == 0;
       const Count taken =
           warp::from_first_lane(first_lane ? atomicAdd(&tasks_taken[pair], Count{1}) : 0);
       if (taken >= tasks) break;
@@ -119,8 +119,7 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   // The tables go first: they are not pinned, so their copies wait for whatever is before them.
   tiling::PlanView view = plan_.view();
   view.frames = frames_.upload(plan_.frames(), stream);
-  const bool squeezed = !plan_.squeezes().empty();
-  if (squeezed) plan_.point_grids_at(squeezes_.upload(plan_.squeezes(), stream));
+  plan_.point_grids_at(squeezes_.upload(plan_.squeezes(), stream));
   view.grids = grids_.upload(plan_.grids(), stream);
   view.sweeps = sweeps_.upload(plan_.sweeps(), stream);
   const std::int64_t* pair_tasks = pair_tasks_.upload(plan_.pair_tasks(), stream);
@@ -139,6 +138,7 @@ void TunedKernel::enqueue(const Batch& batch, Count* counts, const Stream& strea
   const BlockShape block = shape_block(shared_bytes_, device_.warp_size, bins);
   const auto blocks =
       static_cast<int>(std::min<std::int64_t>(device_.multiprocessors, plan_.tasks()));
+  const bool squeezed = !plan_.squeezes().empty();
   launch(sweep_for(squeezed, bundled), blocks, block.warps * device_.warp_size, block.shared_bytes,
          stream,
          SweepInput{view, positions, sorter_.atoms(), sorter_.starts(), block.copies,

@@ -85,12 +85,12 @@ class TileCounter {
       tiling::Bracket bracket = tiling::make_bracket(box, brick, input_.plan.bins);
       bracket.resolves = bracket.resolves && input_.copies > 0;
       memory_.task = {task.halo(box, input_.plan.bins, MaySqueeze),
-                      box,
+                      {box.half, brick.quantum, bracket.cutoff_squared},
                       bracket,
                       tiling::QuickRuler(box, brick, input_.plan.bins),
                       task.frame,
                       tile,
-                      brick.quantum,
+                      box.radius,
                       brick.slack + brick.overshoot,
                       Bundled ? input_.wide.start(1, 1) - tile_step : 0};
     }
@@ -169,7 +169,7 @@ class TileCounter {
     for (const HeldCandidate& candidate : b) least = fminf(least, candidate.squared);
     // Positive floats are ordered as their bits are.
     const float nearest = quick_sqrt(__int_as_float(warp::minimum(__float_as_int(least))));
-    const float radius = memory_.task.box.radius;
+    const float radius = memory_.task.radius;
     return tiling::expanded_form_error(__fdividef(1, fmaxf(nearest - radius, 0)), radius,
                                        memory_.task.slack);
   }
@@ -178,15 +178,15 @@ class TileCounter {
   /// queue.
   __device__ void queue_unsure(PairFlags unsure, int end, bool on_ruler) {
     for (;;) {
-      const bool has_one = unsure.in_any_row() != 0;
+      const bool has_one = unsure.any();
       const warp::Mask adding = warp::ballot(has_one);
       if (adding == 0 && !(staged_ == 0 && end == memory_.task.tile.size && stager_.is_drained()))
         return;
       // A lane that finds the queue full tries again.
       if (const int place = queued_ + rank_in(adding); has_one && place < warp::size) {
-        const auto [row, bit] = unsure.take();
+        const auto [row, atom] = unsure.take(end);
         memory_.unsure[place] = taken(row);
-        memory_.unsure_atom[place] = end - 1 - bit + (on_ruler ? ruler_mark : 0);
+        memory_.unsure_atom[place] = atom + (on_ruler ? ruler_mark : 0);
       }
       queued_ += warp::count(adding);
       if (adding == 0 || queued_ >= warp::size) settle_queued();

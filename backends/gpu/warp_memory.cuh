@@ -3,6 +3,7 @@
 
 #include "bundles.hpp"
 #include "gofr/tiling/plan.hpp"
+#include "gofr/tiling/sieve.hpp"
 #include "kernels.hpp"
 #include "pair_loops.cuh"
 
@@ -33,12 +34,12 @@ using Candidate = tiling::LocalAtom;
 /// What all lanes know about the task. Keeping it here leaves the registers to the inner loop.
 struct TaskState {
   tiling::Halo halo;
-  tiling::TileBox box;
+  tiling::Sieve sieve;
   tiling::Bracket bracket;
   tiling::QuickRuler ruler;
   const tiling::TiledFrame* frame;
   tiling::Tile tile;
-  float quantum;
+  float radius;
   float slack;
   /// In a wide histogram, the bins from the row of one candidate's label to that of the next.
   int label_step;

@@ -30,20 +30,6 @@ GOFR_HD std::uint32_t first_flag(int atoms) {
   return 1U << ((atoms - 1) & (max_flagged_tile - 1));
 }
 
-/// Sets `flag` if a quick ruler's `sureness` is zero.
-GOFR_HD void flag_if_unsure(std::uint32_t& flags, std::uint32_t flag, std::uint32_t sureness) {
-#ifdef GOFR_ON_NVIDIA
-  // Compilers would choose between two values, which takes an instruction more.
-  if (GOFR_ON_NVIDIA) {
-    asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
-        : "+r"(flags)
-        : "r"(sureness), "r"(flag));
-    return;
-  }
-#endif
-  if (sureness == 0) flags |= flag;
-}
-
 /// A flag for each pair between the atoms of a tile and the `Rows` candidates that a lane holds.
 template <int Rows = 1>
 class UnsureFlags {
@@ -52,6 +38,9 @@ class UnsureFlags {
     int row, atom;
   };
 
+  /// For a loop that makes the flags in its own way. The tile's last atom has the lowest bit.
+  GOFR_HD void set(int row, std::uint32_t flags) { rows_[row] = flags; }
+
   /// A row takes the readings of the tile's atoms in their order.
   GOFR_HD void note(int row, Reading reading) {
     rows_[row] = rows_[row] << 1U | reading.mark >> 31U;
@@ -59,7 +48,16 @@ class UnsureFlags {
 
   /// The same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
   GOFR_HD void note(int row, std::uint32_t flag, std::uint32_t sureness) {
-    flag_if_unsure(rows_[row], flag, sureness);
+#ifdef GOFR_ON_NVIDIA
+    // Compilers would choose between two values, which takes an instruction more.
+    if (GOFR_ON_NVIDIA) {
+      asm("{ .reg .pred p; setp.eq.u32 p, %1, 0; @p or.b32 %0, %0, %2; }"
+          : "+r"(rows_[row])
+          : "r"(sureness), "r"(flag));
+      return;
+    }
+#endif
+    if (sureness == 0) rows_[row] |= flag;
   }
 
   [[nodiscard]] GOFR_HD bool any() const {
