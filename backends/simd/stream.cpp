@@ -3,11 +3,10 @@
 #include <array>
 #include <limits>
 #include <numbers>
-#include <tuple>
 
+#include "columns.hpp"
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/tiling/brick.hpp"
-#include "sort.hpp"
 
 namespace gofr::backends::simd {
 namespace {
@@ -33,17 +32,16 @@ constexpr std::size_t most_passed = worth_counting + piece_size + max_lanes;
 GOFR_FMA_CLONES void count_passed(std::span<const std::int32_t> pairs, const Vec3f* centres,
                                   const Vec3f* piece, Lattice lattice, Bins bins,
                                   std::uint32_t* histogram) {
-  std::array<std::array<float, most_passed>, 6> gathered;
-  auto& [ax, ay, az, bx, by, bz] = gathered;
+  AtomColumns<most_passed> a;
+  AtomColumns<most_passed> b;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
     const auto pair = static_cast<std::uint32_t>(pairs[k]);
-    const Vec3f a = centres[pair / piece_size];
-    const Vec3f b = piece[pair % piece_size];
-    std::tie(ax[k], ay[k], az[k], bx[k], by[k], bz[k]) = std::tie(a.x, a.y, a.z, b.x, b.y, b.z);
+    a.set(k, centres[pair / piece_size]);
+    b.set(k, piece[pair % piece_size]);
   }
   std::array<std::int32_t, most_passed> found;
   for (std::size_t k = 0; k < pairs.size(); ++k) {
-    found[k] = pair_bin({ax[k], ay[k], az[k]}, {bx[k], by[k], bz[k]}, lattice, bins);
+    found[k] = pair_bin(a.position(k), b.position(k), lattice, bins);
   }
   for (std::size_t k = 0; k < pairs.size(); ++k) ++histogram[found[k]];
 }
@@ -79,10 +77,10 @@ Stream::Stream(const Batch& batch, std::size_t frame, GroupPair pair)
       bins_(batch.bins) {
   if (centres_.size() > neighbours_.size()) std::swap(centres_, neighbours_);
   // The slack covers all float64 arithmetic.
-  const double range = bins_.rmax + tiling::make_brick(batch.frames[frame], bins_).slack *
-                                        (bins_.rmax + bins_.width());
+  range_ = bins_.rmax +
+           tiling::make_brick(batch.frames[frame], bins_).slack * (bins_.rmax + bins_.width());
   const auto in_steps = [&](Vec3d row) {
-    const double periods = std::floor(steps_in_range / (steps_per_period * length(row) * range));
+    const double periods = std::floor(steps_in_range / (steps_per_period * length(row) * range_));
     return steps_per_period * std::max(periods, 1.0) * row;
   };
   // An open axis wraps round too. That lets more pairs pass the test, and none fewer.
@@ -90,7 +88,6 @@ Stream::Stream(const Batch& batch, std::size_t frame, GroupPair pair)
   const Matrix3 rows{in_steps(reciprocal.a), in_steps(reciprocal.b), in_steps(reciprocal.c)};
   to_steps_ = {vec_cast<float>(rows.a), vec_cast<float>(rows.b), vec_cast<float>(rows.c)};
   density_ = {length(rows.a), length(rows.b), length(rows.c)};
-  range_ = range * density_;
   centre_steps_.resize(centres_.size() + max_lanes);
   largest_centre_ = find_steps(centres_, to_steps_, centre_steps_.data());
 }
@@ -98,14 +95,15 @@ Stream::Stream(const Batch& batch, std::size_t frame, GroupPair pair)
 Vec3i Stream::prepare(std::span<const Vec3f> neighbours, Steps* steps) const {
   const double farthest =
       std::numbers::sqrt3 * std::max(largest_centre_, find_steps(neighbours, to_steps_, steps));
-  const auto reach = [&](double range, double density) {
+  const auto reach = [&](double density) {
     // Each of two atoms is off by half a step, and by a few float32 roundings of its coordinate.
     const double largest = density * farthest;
     constexpr double all = steps_per_period / 2.0;
     const bool fits = largest < most_steps / 2 && density < std::numeric_limits<float>::max();
-    return static_cast<std::int32_t>(fits ? std::min(range + 1 + 0x1p-20 * largest, all) : all);
+    return static_cast<std::int32_t>(fits ? std::min(range_ * density + 1 + 0x1p-20 * largest, all)
+                                          : all);
   };
-  return {reach(range_.x, density_.x), reach(range_.y, density_.y), reach(range_.z, density_.z)};
+  return {reach(density_.x), reach(density_.y), reach(density_.z)};
 }
 
 double Stream::share_passing() const {

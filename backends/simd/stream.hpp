@@ -34,8 +34,10 @@ class Stream {
   Bins bins_;
   /// The rows that turn a position into its fractional coordinates, in steps.
   Vec3<Vec3f> to_steps_;
-  /// Along each axis, the steps in a unit of length, and in r_max.
-  Vec3d density_, range_;
+  /// Along each axis, the steps in a unit of length.
+  Vec3d density_;
+  /// r_max and its slack.
+  double range_;
   std::vector<Steps> centre_steps_;
   float largest_centre_;
 };
