@@ -85,10 +85,14 @@ void BatchSlot::for_each_frame(const Frames& frames,
   }
 }
 
+std::vector<Frames::Shape> BatchSlot::shapes() const {
+  std::vector<Frames::Shape> all(size_);
+  std::ranges::transform(std::span(frames_).first(size_), all.begin(), &Frame::shape);
+  return all;
+}
+
 void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
-  std::vector<Frames::Shape> shapes(size_);
-  std::ranges::transform(std::span(frames_).first(size_), shapes.begin(), &Frame::shape);
-  on_device_ = device_frames_ > 0 && device_.make(frames, first_, shapes, reading, allocating);
+  on_device_ = device_frames_ > 0 && device_.make(frames, first_, shapes(), reading, allocating);
   if (!on_device_ || verify_) decode_on_host(frames, reading, allocating);
   if (!on_device_) return;
   if (verify_) require_the_hosts();

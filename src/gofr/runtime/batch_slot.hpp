@@ -78,6 +78,7 @@ class BatchSlot {
 
   void for_each_frame(const Frames& frames, const std::function<void(std::size_t)>& action) const;
   [[nodiscard]] Batch view() const { return on_device_ ? device_.view() : buffer_.view(); }
+  [[nodiscard]] std::vector<Frames::Shape> shapes() const;
   void decode_on_host(const Frames& frames, BusyClock& reading, BusyClock& allocating);
   void require_the_hosts() const;
   void find_sites(Frame& frame) const;
