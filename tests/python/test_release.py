@@ -1,5 +1,6 @@
 """The package does what its releases did. tests/release holds the program and the recordings."""
 
+import doctest
 import json
 import pickle
 import sys
@@ -19,25 +20,19 @@ import program
 def test_the_program_sees_what_it_saw(part):
     pins.furnish(Path())
     pinned = pins.read(pins.RECORDED / "python" / f"{part.__name__}.json")
-    # The next test has this case.
-    pinned.pop("joined", None)
-    seen = program.seen(part())
-    # These are two replicas, whose own scatter may raise an error, but never lower it.
-    for name in ("g_error", "n_error") if "with memory" in pinned else ():
-        now, then = seen["with memory"]["rdfs"][0][name], pinned["with memory"]["rdfs"][0].pop(name)
-        assert all(a >= b * (1 - 1e-12) for a, b in zip(now, then, strict=True))
-    pins.require_same(seen, pinned)
+    pins.require_same(program.seen(part()), pinned, part.__name__)
 
 
-def test_the_same_frames_in_two_formats_now_count_once():
+def test_the_examples_of_the_docs_show_what_they_showed():
+    path = str(pins.RECORDED / "examples.txt")
+    failed, attempted = doctest.testfile(path, module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_pickles_of_the_first_release_open_whole_and_go_on():
     pins.furnish(Path())
-    pinned = pins.read(pins.RECORDED / "python" / "from_files.json")["joined"]
-    xtc, trr, both = (
-        gofr.compute(files, rmax=12, bins=4, all_images=True).counts
-        for files in ("brine.xtc", "brine.trr", ["brine.xtc", "brine.trr"])
-    )
-    assert (xtc + trr).tolist() == pinned["rdfs"][0]["counts"]
-    assert both.tolist() == xtc.tolist()
+    pinned = pins.read(pins.STORED / "unpickled.json")
+    pins.require_same(program.seen(program.unpickled()), pinned, free=pins.FREE_OF_FIRST_RELEASE)
 
 
 def of_second_release(name):

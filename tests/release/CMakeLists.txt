@@ -1,4 +1,4 @@
-# What version 0.1.0 did, through its public interfaces alone. README.md says how it was recorded.
+# What the releases did, through its public interfaces alone. README.md says how it was recorded.
 find_package(Python3 3.10 QUIET COMPONENTS Interpreter)
 if(NOT Python3_FOUND)
   return()

@@ -13,7 +13,7 @@ FEW = "--rmax 6 --bins 6"
 OXYGEN = f"{WATER} --ref 'name OW' --rmax 6 --bins 12"
 DIMERS = "dimers.lammpstrj -s dimers.data --rmax 5 --bins 5"
 
-# Each is recorded twice: complete as NAME.json, and interrupted as NAME.part.json.
+# Version 0.1.0 stored each of these twice: whole as NAME.json, and interrupted as NAME.part.json.
 LONG_RUNS = {
     "plain": f"{WATER} {FEW} --blocks 3",
     "partials": f"{WATER} {FEW} --blocks 2 --ref water --partials element --exclude residue"
@@ -24,45 +24,53 @@ LONG_RUNS = {
     "all-images": f"{WATER} --ref 'name OW' --all-images --rmax 14 --bins 7 --blocks 2",
 }
 
-# The files that each writes, and its standard output, are in recorded/NAME/. An entry may read the
-# recordings of those above it, and `&&` joins commands.
+PEPTIDE = "peptide.xtc -s peptide.gro --ref 'protein and not name H*' --sel 'name OW' --stop 6"
+SODIUM = f"{WATER} --ref 'resname NA' --sel 'name OW' --stop 12 --blocks 2"
+GLASS = "glass.lammpstrj --rmax 6 --bins 12 --blocks 2"
+TABLES = "-o g.dat -o g.csv -o g.json"
+
+# The files that each writes, and its table on standard output, are in recorded/NAME/. An entry may
+# read the recordings of those above it, and `&&` joins commands.
 COMMANDS = {
-    "defaults": "dimers.lammpstrj --stop 1 -o g.xvg",
-    "formats": f"{OXYGEN} --stop 8 --structure-factor --blocks 2"
-    " -o g.dat -o g.csv -o g.xvg -o g.svg --output g.json",
+    "plain": f"{OXYGEN} --stop 8 --blocks 2 {TABLES} -o g.xvg -o g.svg",
+    "structure-factor": f"{WATER} --ref 'name OW' --bins 30 --blocks 2 --structure-factor"
+    f" --temperature 298 {TABLES} -o g.sq",
     "several": "md.xtc --topology md.gro --index index.ndx --ref 'group Water_oxygens' --rmax 4.2"
     " --bin-width 0.5 --sel 'resname NA CL' --sel 'name HW*' --exclude residue --step 10"
-    " -o g.dat -o g.csv -o g.xvg -o g.svg",
-    "slice": f"argon.dcd {FEW} --start -9 --stop -2 --step 3 --norm product",
-    "one-frame": f"brine.gro {FEW} --stop 1 --norm pairs -o g.dat -o g.csv -o g.json",
-    "joined": f"brine.xtc brine.trr -s brine.psf {FEW} --exclude molecule --blocks 2 -o g.json",
+    f" --blocks 2 {TABLES} -o g.xvg",
+    "partials": f"{WATER} {FEW} --stop 4 --blocks 2 --ref water --partials element"
+    f" --exclude residue --structure-factor {TABLES}",
+    "each": f"{WATER} --ref 'resid 493:495' --sel 'name OW' --stop 6 --blocks 2 --rmax 4 --bins 4"
+    f" --each atom --cutoff 3.15 {TABLES}",
+    "windows": f"{SODIUM} --rmax 4 --bins 4 --windows 2 --cutoff 3.15 {TABLES}",
+    "cutoff": f"{SODIUM} --rmin 2 --rmax 5 --bin-width 0.25 --cutoff 3.15 --temperature 298"
+    f" {TABLES} -o g.svg --plot g,pmf,distribution",
+    "surface": f"{PEPTIDE} --surface --cutoff 3.5 --rmax 10 --bins 10 --blocks 2 {TABLES}",
+    "surface-each": f"{PEPTIDE} --surface --each residue --cutoff 3.5 --rmax 6 --bins 3 -o g.csv",
+    "plane": "bilayer.xtc -s bilayer.gro --ref 'name HEAD and z > 44' --plane xy --rmax 20"
+    f" --bins 10 --stop 8 --blocks 2 {TABLES}",
+    "weights": f"{GLASS} --weights neutron --qmax 3 --lorch {TABLES} -o g.sq -o g.gr",
+    "weights-windows": f"{GLASS} --weights xray --qmax 2 --windows 2 -o g.sq -o g.gr -o g.json",
+    "all-images": f"{WATER} --ref 'name OW' --all-images --rmax 14 --bins 7 --stop 4 --blocks 2"
+    f" {TABLES}",
+    "times": f"{WATER} {FEW} --begin 30 --end 0.034ns --norm product --blocks 1 -o g.json",
+    "slice": f"argon.dcd {FEW} --start -9 --stop -2 --step 3",
+    "one-frame": f"brine.gro {FEW} --stop 1 {TABLES}",
     "bonds": f"brine.dcd -s brine.prmtop {FEW} --exclude bonds:1 --ref 'mass > 0.5'",
-    "cell": f"dimers.xyz --format xyz {FEW} --cell 13 14 15",
-    "skewed-cell": f"--cell 14 15 16 80 75 100 dimers.xyz {FEW} --blocks 1 -o g.json",
-    "by-name": f"brine.pdb {FEW} --ref 'name OW HW1' --partials name",
-    "by-type": f"{DIMERS} --partials type --exclude none",
-    "by-resname": f"brine.gro {FEW} --partials resname -o g.xvg",
-    "com-residue": f"{WATER} {FEW} --stop 2 --ref water --com residue --blocks 1 -o g.json",
-    "com-molecule": f"{DIMERS} --com molecule",
+    "cell": f"--cell 14 15 16 80 75 100 dimers.xyz --format xyz --unit A --frame-time 2fs {FEW}"
+    " --drop-repeats --blocks 1 -o g.json",
+    "types": f"{DIMERS} --types 1=Si,2=O --partials name --exclude molecule",
+    "com": f"{WATER} {FEW} --stop 2 --ref water --com residue --com-weights equal",
     "expression": f"{WATER} {FEW} --stop 2 --ref 'resid 1:90 and not (element H or index 0 to 9)'"
-    " --sel '5 < x <= 20 and prop y > 3 and not protein'",
-    "serial": f"{DIMERS} --backend serial --kernel naive --threads 1 --devices host --verify"
-    " --blocks 1 -o g.json --save-every 0",
-    "simd": f"{DIMERS} --backend simd --kernel tuned --threads 2 --devices all --verify-frames 2"
-    " --blocks 1 -o g.json",
-    "first-of-resumed": f"{DIMERS} --blocks 1 -o g.json --resume g.json",
-    "bootcamp-defaults": "argon.dcd --bootcamp",
-    "info": "info brine.xtc brine.trr -s brine.psf",
-    "info-format": "info dimers.xyz --format xyz --topology dimers.data",
-    "generate": "generate bootcamp --frames 2 -o deck.dcd && generate short --frames 1 --output"
-    " short.dcd && deck.dcd --rmax 6 --bins 6",
-    "merged": f"{OXYGEN} --start 8 --stop 12 --structure-factor --blocks 1 -o new.json"
-    " && merge recorded/formats/g.json new.json -o g.json",
-    "merged-again": f"{OXYGEN} --start 20 --stop 24 --structure-factor --blocks 2 -o new.json"
-    " && merge recorded/merged/g.json new.json --blocks 2 --output g.json -o g.csv",
-    "merged-incomplete": "merge recorded/plain.part.json",
-    "merged-from-memory": "merge recorded/cpp/one.json -o g.json -o g.csv",
-    "merged-bootcamp": "merge recorded/bootcamp.json",
+    " --sel 'name OW and same residue as (around 6 resname NA)'",
+    "execution": f"{DIMERS} --backend serial --kernel naive --threads 1 --devices host --verify"
+    " --blocks 1 -o g.json --resume g.json --save-every 0 --quiet --sketch",
+    "bootcamp": "argon.dcd --bootcamp --bins 20",
+    "generate": "generate short --frames 1 -o deck.dcd && deck.dcd --rmax 6 --bins 6",
+    "merged": f"{OXYGEN} --start 8 --stop 12 --blocks 1 -o new.json"
+    " && merge recorded/plain/g.json new.json --blocks 2 -o g.json",
+    "merged-weights": "merge recorded/weights/g.json --weights xray --isotopes O=O2- --qmax 2"
+    " --no-lorch -o g.sq -o g.gr",
 }
 
 # The exit code, what the message must name if anything, and the command line.
@@ -103,11 +111,11 @@ REFUSALS = [
     (1, "absent.xtc", "absent.xtc"),
     (1, "brine.gro", "md.xtc -s brine.gro"),
     (1, "absent.json", "md.xtc --resume absent.json"),
-    (1, "--bins", f"{WATER} --rmax 6 --bins 7 --blocks 3 --resume recorded/plain.part.json"),
-    (1, "--ref", "merge recorded/plain.json recorded/all-images.json"),
-    (1, "plain.part.json", "merge recorded/plain.json recorded/plain.part.json"),
+    (1, "--bins", f"{WATER} --rmax 6 --bins 7 --blocks 3 --resume stored/plain.part.json"),
+    (1, "--ref", "merge stored/plain.json stored/all-images.json"),
+    (1, "plain.part.json", "merge stored/plain.json stored/plain.part.json"),
     (1, "md.gro", "merge md.gro"),
-    (2, "--blocks", "merge recorded/plain.json --blocks 0"),
+    (2, "--blocks", "merge stored/plain.json --blocks 0"),
     (2, "other", "generate other -o deck.dcd"),
     (2, "deck.xtc", "generate short -o deck.xtc"),
     (1, "absent.xtc", "info absent.xtc"),
@@ -134,3 +142,9 @@ def run(program: str, line: str, status: int = 0) -> tuple[dict[str, str], str]:
     if done.stdout:
         files["stdout" + {"#": ".dat", "{": ".json"}.get(done.stdout[0], ".txt")] = done.stdout
     return files, done.stderr
+
+
+def layout_of(program: str, line: str) -> dict[str, list[str]]:
+    """The files that a command writes, with the names of their columns if they are tables."""
+    parsed = {name: pins.parse(name, text) for name, text in run(program, line)[0].items()}
+    return {name: content.get("names", []) for name, content in parsed.items()}

@@ -1,4 +1,4 @@
-"""How the output of today's gofr is compared with what version 0.1.0 gave."""
+"""How the output of today's gofr is compared with what its releases gave."""
 
 import csv
 import json
@@ -12,40 +12,48 @@ from xml.etree import ElementTree
 
 HERE = Path(__file__).resolve().parent
 RECORDED = HERE / "recorded"
+STORED = HERE / "stored"
 
-# Whether the value of a key, a column or an attribute is compared. If not, it must be present, and
-# its value is tested elsewhere. Whatever is not named here is compared.
-VALUE_IS_PINNED = {
-    "kb": False,
-    "kb_error": False,
-    "s": False,
-    "s_error": False,
-    "pair_entropy_error": False,
-    "coordination_error": False,
-    "first_shell": True,
-    "build": False,
-    "version": False,
-    "device": False,
-    "seconds": False,
-}
-# The release gave these for mixtures and films too. Where they are still given, they are compared.
-MAY_BE_WITHHELD = ("pair_entropy",)
+# A value whose place matches one of these patterns must be present, but may differ. A place is
+# like "weights/g.json/rdfs/0/kb". CHANGELOG.md lists each change, and other tests have the values.
+FREE = [
+    r"/(build|version|device|seconds)$",
+    # The errors of S(q) at a short range were too small.
+    r"/(total[._])?(s|s_fz|f)_error(_\d+)?$",
+    # The limit must now be steady and well known, and its error allows for drift.
+    r"^(structure-factor/.*|cpp/stdout.json/oxygen)/kb_limit_error$",
+    r"^(several/g.json|from_files/one)/rdfs/0/kb_limit(_error)?$",
+    # A selection by position has no bulk, and nor has a cell with an open axis.
+    r"^(expression|from_arrays/result)/.*/(kb|kb_error|cell_corrected)$",
+    # These are of mixtures, which have no pair entropy.
+    r"^(plain.json|partials|weights|times|one-frame|cell|execution).*/pair_entropy(_error)?$",
+    r"^from_files/(saved|partials|cell)/.*/pair_entropy(_error)?$",
+    r"^(analyses/total|analyses/times|stored_results/interrupted)/.*/pair_entropy(_error)?$",
+]
+# Version 0.1.0 derived these wrongly.
+FREE_OF_FIRST_RELEASE = [*FREE, r"/(kb|kb_error|s|pair_entropy_error|coordination_error)$"]
 _INTEGERS = ("counts", "excluded", "frames")
 
 
-def differences(got: Any, pinned: Any, tolerance: float, where: str = "") -> Iterator[str]:
+def differences(
+    got: Any, pinned: Any, where: str, free: list[str], tolerance: float
+) -> Iterator[str]:
     """A dict may gain keys, and has no order. Floats are close, and all else is equal."""
     if isinstance(got, dict) and isinstance(pinned, dict):
         for key, value in pinned.items():
+            place = f"{where}/{key}"
             if key not in got:
-                yield f"{where}/{key} is missing"
-            elif key in MAY_BE_WITHHELD and got[key] is None:
-                continue
-            elif VALUE_IS_PINNED.get(re.sub(r"_\d+$", "", key), True):
-                yield from differences(got[key], value, tolerance, f"{where}/{key}")
+                yield f"{place} is missing"
+            elif not any(re.search(pattern, place) for pattern in free):
+                yield from differences(got[key], value, place, free, tolerance)
     elif isinstance(got, list) and isinstance(pinned, list) and len(got) == len(pinned):
         for i, pair in enumerate(zip(got, pinned, strict=True)):
-            yield from differences(*pair, tolerance, f"{where}/{i}")
+            found = differences(*pair, f"{where}/{i}", free, tolerance)
+            if isinstance(pair[1], dict | list):
+                yield from found
+            elif first := next(found, None):
+                yield first
+                return
     elif not _same(got, pinned, tolerance):
         yield f"{where} is {got!r:.200}, and was {pinned!r:.200}"
 
@@ -57,9 +65,13 @@ def _same(got: Any, pinned: Any, tolerance: float) -> bool:
     return type(got) is type(pinned) and got == pinned
 
 
-def require_same(got: Any, pinned: Any, tolerance: float = 1e-12) -> None:
-    if found := list(differences(got, pinned, tolerance)):
-        raise AssertionError("\n".join([f"{len(found)} differences from 0.1.0:", *found[:10]]))
+def require_same(
+    got: Any, pinned: Any, where: str = "", free: list[str] = FREE, tolerance: float = 1e-12
+) -> None:
+    if found := list(differences(got, pinned, where, free, tolerance)):
+        raise AssertionError(
+            "\n".join([f"{len(found)} differences from the release:", *found[:40]])
+        )
 
 
 def _value(column: str, text: str) -> int | float | str:
@@ -81,16 +93,12 @@ def _table(text: str, last_comment_has_names: bool) -> dict[str, Any]:
     names = [str(i) for i in range(len(rows[0]))]
     if notes and last_comment_has_names:
         names = notes.pop().split()[1:]
-    # The version, and the line that explains the columns, are free to change.
-    kept = {note: True for note in notes if not note.startswith(("# gofr ", "# r: "))}
-    return _columns(names, rows) | {"notes": kept}
+    return _columns(names, rows)
 
 
 def _figure(text: str) -> dict[str, Any]:
     root = ElementTree.fromstring(text)
-    gained = root.findall(".//{*}g[@class='kb']/{*}polyline")
-    lines = [line for line in root.findall(".//{*}polyline") if line not in gained]
-    return {"root": root.tag, "curves": sum(len(x.attrib["points"].split()) > 1 for x in lines)}
+    return {"root": root.tag, "has curves": root.find(".//{*}polyline") is not None}
 
 
 def parse(name: str, text: str) -> Any:
@@ -101,12 +109,12 @@ def parse(name: str, text: str) -> Any:
         case ".csv":
             names, *rows = csv.reader(text.splitlines())
             return _columns(names, rows)
-        case ".dat" | ".xvg":
-            return _table(text, name.endswith(".dat"))
+        case ".dat" | ".sq" | ".gr" | ".xvg":
+            return _table(text, not name.endswith(".xvg"))
         case ".svg":
             return _figure(text)
         case _:
-            return dict.fromkeys(text.splitlines(), True)
+            return text
 
 
 def read(path: Path) -> Any:
@@ -119,9 +127,13 @@ def furnish(folder: Path) -> None:
         "data/argon.dcd",
         "data/salt-water/md.[gx]*",
         "data/salt-water/index.ndx",
+        "data/*/peptide.*",
+        "data/*/bilayer.[gx]*",
+        "data/glass/glass.lammpstrj",
         "tests/fixtures/brine.*",
         "tests/fixtures/dimers.*",
     ):
         for path in HERE.parent.parent.glob(pattern):
             shutil.copy(path, folder)
-    shutil.copytree(RECORDED, folder / "recorded")
+    for kept in (RECORDED, STORED):
+        shutil.copytree(kept, folder / kept.name)

@@ -1,4 +1,4 @@
-"""A user's program with every public name and keyword of the package of version 0.1.0.
+"""A user's program with the names and keywords that the docs of version 0.2.0 give.
 
 It runs in a folder that `pins.furnish` has filled. Each function of `PARTS` returns what it saw.
 """
@@ -13,14 +13,22 @@ import pins
 from matplotlib.figure import Figure
 
 import gofr
-from gofr.mdanalysis import InterRDF
+from gofr.mdanalysis import InterRDF, InterRDF_s
 
 ATTRIBUTES = {
-    gofr.Shell: "peak_r peak_g minimum_r minimum_g coordination coordination_error",
-    gofr.Curves: "ref sel counts g g_error n n_error n_reverse density kb kb_error excluded"
-    " g_excluded n_excluded s s_error pair_entropy pair_entropy_error first_shell",
-    gofr.Result: "rdfs r edges q frames complete",
-    gofr.RDF: "r edges g g_error n counts frames",
+    "Shell": "peak_r peak_g minimum_r minimum_g coordination coordination_error",
+    "Cutoff": "r coordination coordination_error distribution coordination_reverse"
+    " coordination_reverse_error distribution_reverse",
+    "Bulk": "density start",
+    "Window": "number frames times",
+    "Species": "name scatters_as concentration f",
+    "Curves": "ref sel counts g g_error n n_error n_reverse density kb kb_error excluded"
+    " g_excluded n_excluded s s_error pair_entropy pair_entropy_error first_shell kb_limit"
+    " kb_limit_error cell_corrected r q site window s_fz s_fz_error pmf pmf_error cutoff bulk",
+    "Total": "weights q s s_error f f_error r g g_error reduced_g reduced_g_error divisor density"
+    " species windows window",
+    "Result": "rdfs r edges q frames complete times total",
+    "RDF": "r edges g g_error n counts frames",
 }
 WATER = {"trajectory": "md.xtc", "topology": "md.gro"}
 DIMERS = {"trajectory": "dimers.lammpstrj", "topology": "dimers.data", "rmax": 5, "bins": 4}
@@ -29,8 +37,9 @@ CUBE = [10, 10, 10]
 
 def seen(value):
     """As plain lists, dicts and numbers. Arrays of floats stay floats, and integers integers."""
-    if type(value) in ATTRIBUTES:
-        return {name: seen(getattr(value, name)) for name in ATTRIBUTES[type(value)].split()}
+    for kind, names in ATTRIBUTES.items():
+        if isinstance(value, getattr(gofr, kind)):
+            return {name: seen(getattr(value, name)) for name in names.split()}
     if isinstance(value, dict):
         return {key: seen(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
@@ -80,9 +89,38 @@ def from_files():
         ),
         "partials": gofr.compute(**DIMERS, partials="type", verify_frames=1, progress=False),
         "com": gofr.compute(**DIMERS, com="molecule", backend="simd", devices="all"),
-        "joined": gofr.compute([Path("brine.xtc"), b"brine.trr"], rmax=12, bins=4, all_images=True),
+        "all images": gofr.compute([Path("brine.xtc")], rmax=12, bins=4, all_images=True),
         "cell": gofr.compute("dimers.xyz", format="xyz", cell=np.diag([13, 14, 15]), bins=4),
         "bootcamp": gofr.compute("argon.dcd", bootcamp=True, bins=4),
+    }
+
+
+def analyses():
+    sodium = {**WATER, "ref": "resid 493:494", "sel": "name OW", "rmax": 4, "bins": 4, "stop": 8}
+    peptide = {"topology": "peptide.gro", "ref": "protein and not name H*", "sel": "name OW"}
+    glass = {"trajectory": "glass.lammpstrj", "rmax": 6, "bins": 6, "qmax": 2}
+    sites = gofr.compute(**sodium, each="atom", windows=2, cutoff=3, temperature=298)
+    total = gofr.compute(**glass, weights="neutron", lorch=True, isotopes={"O": 5.8}, windows=2)
+    table = sites.to_dataframe()
+    return {
+        "sites": sites,
+        "table": {name: table[name].to_numpy() for name in ("r", "g", "counts", "site", "pmf")},
+        "columns": list(table.columns),
+        "total": total,
+        "weighted again": gofr.merge(total, weights="xray", lorch=False).total.s,
+        "surface": gofr.compute("peptide.xtc", **peptide, surface=True, rmax=10, bins=5, stop=4),
+        "times": gofr.compute(**WATER, ref=np.arange(0, 90, 3), rmin=2, bins=4, begin="0.06ns"),
+        "types": gofr.compute(**DIMERS, types={1: "Si", 2: "O"}, ref="element O", frame_time=2),
+        "plots": [
+            bool(axes.lines)
+            for axes in (
+                sites.plot("n", color="red"),
+                sites.plot(quantity="pmf"),
+                sites.rdfs[0].plot(),
+                total.plot("s_fz"),
+                total.total.plot(),
+            )
+        ],
     }
 
 
@@ -102,18 +140,22 @@ def from_arrays():
     )
     far = gofr.RDF(12, 4, all_images=True, norm="pairs")
     far.accumulate(positions(8, 2, 20), CUBE)
-    host = gofr.RDF(4, 2, devices="host", backend="serial")
-    return {"empty": empty, "one": one, "two": two, "far": far, "host": host, "result": two.result}
+    flat = gofr.RDF(4, 3, rmin=1, plane="xy", blocks=2, devices="host")
+    flat.accumulate(positions(9, 3, 30)[..., :2], [10, 10])
+    columns = {"types": [1, 2] * 10, "residues": np.arange(20) // 2}
+    pairs = gofr.RDF(4, 2, topology=columns, com="residue", com_weights="equal", cutoff=2)
+    pairs.accumulate(positions(10, 20).repeat(2, axis=0)[:20], CUBE)
+    fed = {"empty": empty, "one": one, "two": two, "far": far, "flat": flat}
+    return fed | {"result": two.result, "pairs": pairs.result}
 
 
 def stored_results():
-    files = sorted(Path("recorded").glob("*.part.json")) + [Path("recorded/merged/g.json")]
-    merged = gofr.load("recorded/merged/g.json")
     fresh = gofr.RDF(4.5, 5, norm="product")
     fresh.accumulate(positions(9, 2, 40), CUBE)
-    return {str(path): gofr.load(path) for path in files} | {
-        "with files": gofr.merge([merged], oxygens(start=30, stop=34), blocks=2),
-        "with memory": gofr.merge("recorded/cpp/one.json", fresh.result),
+    return {
+        "interrupted": gofr.load("stored/partials.part.json"),
+        "with files": gofr.merge([gofr.load("stored/merged.json")], oxygens(start=30, stop=34)),
+        "with memory": gofr.merge("stored/memory.json", fresh.result, blocks=2),
     }
 
 
@@ -145,10 +187,10 @@ def faults():
         ("cell", lambda: gofr.compute("dimers.xyz")),
         ("step", lambda: gofr.compute("md.xtc", step=0)),
         ("partials", lambda: gofr.compute(**WATER, partials="name", sel="all")),
-        ("rdfs", lambda: gofr.load("recorded/partials.json").g),
+        ("rdfs", lambda: gofr.load("stored/partials.json").g),
         ("md.gro", lambda: gofr.load("md.gro")),
-        ("blocks", lambda: gofr.merge("recorded/plain.json", blocks=0)),
-        ("ref", lambda: gofr.merge("recorded/plain.json", "recorded/all-images.json")),
+        ("blocks", lambda: gofr.merge("stored/plain.json", blocks=0)),
+        ("ref", lambda: gofr.merge("stored/plain.json", "stored/all-images.json")),
     ]
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
@@ -206,18 +248,14 @@ def inter_rdf():
             results = job.run(step=17).results
         found[name] = {key: results[key] for key in ("bins", "edges", "count", "rdf")}
         found[name]["warns"] = any(warning.category is gofr.InputWarning for warning in caught)
-    return found
-
-
-def to_pickle():
-    result = oxygens(stop=8, exclude="residue")
-    objects = from_arrays() | {"memory": from_arrays()["one"].result, "result": result}
-    return objects | {"curves": result.rdfs[0], "shell": result.rdfs[0].first_shell}
+    sites = InterRDF_s(universe, [[ions[:2], oxygen[:40]]], nbins=2, range=(0, 10)).run(step=17)
+    return found | {"sites": [sites.results.count, sites.results.rdf, sites.get_cdf()]}
 
 
 def unpickled():
+    """What the pickles of version 0.1.0 hold, also after they have been fed further frames."""
     found = {}
-    for path in Path("recorded/pickles").iterdir():
+    for path in Path("stored/pickles").iterdir():
         value = pickle.loads(path.read_bytes())
         found[path.stem] = seen(value)
         if isinstance(value, gofr.RDF):
@@ -233,4 +271,4 @@ def unpickled():
     return found
 
 
-PARTS = [from_files, from_arrays, stored_results, faults, names, inter_rdf, unpickled]
+PARTS = [from_files, analyses, from_arrays, stored_results, faults, names, inter_rdf]

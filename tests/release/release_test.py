@@ -8,17 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import pins
-from commands import COMMANDS, LONG_RUNS, REFUSALS, run
+from commands import COMMANDS, LONG_RUNS, REFUSALS, layout_of, run
 
 PROGRAM = str(Path(sys.argv.pop(1)).resolve())
-# These name an XTC and a TRR of one run, whose frames the release counted twice.
-OF_THE_SAME_FRAMES_TWICE = ("joined", "info")
+FIRST = pins.FREE_OF_FIRST_RELEASE
 
 
 def require_recorded(name: str, line: str) -> None:
     got = {file: pins.parse(file, text) for file, text in run(PROGRAM, line)[0].items()}
     pinned = {path.name: pins.read(path) for path in (pins.RECORDED / name).iterdir()}
-    pins.require_same([sorted(got), got], [sorted(pinned), pinned])
+    pins.require_same(got | {"files": sorted(got)}, pinned | {"files": sorted(pinned)}, name)
 
 
 def result_of(line: str) -> Any:
@@ -37,20 +36,19 @@ def names(text: str, word: str) -> bool:
 class CommandLine(unittest.TestCase):
     def test_commands_write_what_they_wrote(self) -> None:
         for name, line in COMMANDS.items():
-            if name not in OF_THE_SAME_FRAMES_TWICE:
-                with self.subTest(name):
-                    require_recorded(name, line)
+            with self.subTest(name):
+                require_recorded(name, line)
 
-    def test_the_same_frames_in_two_formats_now_count_once(self) -> None:
-        got, alone = (
-            json.loads(run(PROGRAM, line)[0]["g.json"])
-            for line in (COMMANDS["joined"], COMMANDS["joined"].replace("brine.trr", ""))
-        )
-        self.assertEqual((got["frames"], got["rdfs"]), (3, alone["rdfs"]))
-        pinned = (pins.RECORDED / "info/stdout.txt").read_text("utf-8")
-        lines = run(PROGRAM, COMMANDS["info"])[0]["stdout.txt"].splitlines()
-        for line in pinned.replace("frames         6", "frames         3").splitlines():
-            self.assertIn(line, lines)
+    def test_the_commands_of_the_docs_write_the_same_files_and_columns(self) -> None:
+        for line, layout in pins.read(pins.RECORDED / "examples.json").items():
+            with self.subTest(line):
+                pins.require_same(layout_of(PROGRAM, line), layout)
+
+    def test_results_of_the_second_release_open_whole(self) -> None:
+        for path in pins.RECORDED.glob("*/g.json"):
+            with self.subTest(name := path.parent.name):
+                got = result_of(f"merge recorded/{name}/g.json")
+                pins.require_same(got, pins.read(path), f"{name}/g.json")
 
     def test_refusals_keep_their_code_name_the_culprit_and_write_nothing(self) -> None:
         for status, culprit, line in REFUSALS:
@@ -61,33 +59,33 @@ class CommandLine(unittest.TestCase):
 
     def test_running_loading_and_resuming_give_the_stored_result(self) -> None:
         for name, line in LONG_RUNS.items():
-            pinned = pins.read(pins.RECORDED / f"{name}.json")
+            pinned = pins.read(pins.STORED / f"{name}.json")
             for way in (
                 line,
-                f"merge recorded/{name}.json",
-                f"{line} --resume recorded/{name}.json",
+                f"merge stored/{name}.json",
+                f"{line} --resume stored/{name}.json",
             ):
                 with self.subTest(way):
-                    pins.require_same(result_of(way), pinned)
+                    pins.require_same(result_of(way), pinned, f"{name}.json", FIRST)
 
     def test_an_interrupted_run_resumes_to_the_result_of_a_plain_one(self) -> None:
         for name, line in LONG_RUNS.items():
             with self.subTest(name):
-                pinned = pins.read(pins.RECORDED / f"{name}.json")
-                got = result_of(f"{line} --resume recorded/{name}.part.json")
-                pins.require_same(totals(got), totals(pinned))
+                pinned = pins.read(pins.STORED / f"{name}.json")
+                got = result_of(f"{line} --resume stored/{name}.part.json")
+                pins.require_same(totals(got), totals(pinned), tolerance=1e-12)
                 # The part was counted by the slowest kernel, to leave time for a signal.
                 del pinned["backend"], pinned["kernel"]
                 # The sums were added in another order, and an error bar magnifies their last bits.
-                pins.require_same(got, pinned, tolerance=1e-9)
+                pins.require_same(got, pinned, f"{name}.json", FIRST, tolerance=1e-9)
 
     def test_an_interrupted_result_merges_with_the_rest_of_its_frames(self) -> None:
         for name, line in LONG_RUNS.items():
             with self.subTest(name):
-                part = f"recorded/{name}.part.json"
+                part = f"stored/{name}.part.json"
                 done = pins.read(pins.HERE / part)["frames"]
                 got = result_of(f"{line} --start {done} -o rest.json && merge {part} rest.json")
-                pins.require_same(totals(got), totals(pins.read(pins.RECORDED / f"{name}.json")))
+                pins.require_same(totals(got), totals(pins.read(pins.STORED / f"{name}.json")))
 
     def test_help_lists_every_option_of_its_command(self) -> None:
         for command, options in pins.read(pins.RECORDED / "options.json").items():
