@@ -13,13 +13,26 @@ struct Frequencies : Counts {
     (*this)[number] += times;
   }
 
-  Frequencies& operator+=(const Counts& other) {
+  Frequencies& operator+=(std::span<const std::uint64_t> other) {
     resize(std::max(size(), other.size()));
     add_counts({data(), other.size()}, other);
     return *this;
   }
 
   [[nodiscard]] std::uint64_t total() const { return std::reduce(begin(), end()); }
+
+  /// Zeros at the end make no difference.
+  bool operator==(const Frequencies& other) const;
 };
+
+/// Returns the counts up to the last that is not 0.
+inline std::span<const std::uint64_t> trimmed(std::span<const std::uint64_t> counts) {
+  while (!counts.empty() && counts.back() == 0) counts = counts.first(counts.size() - 1);
+  return counts;
+}
+
+inline bool Frequencies::operator==(const Frequencies& other) const {
+  return std::ranges::equal(trimmed(*this), trimmed(other));
+}
 
 }  // namespace gofr

@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "gofr/analysis/measures/labelling.hpp"
+#include "gofr/analysis/binding/labelling.hpp"
 #include "gofr/input/trajectory/zeros.hpp"
 
 namespace gofr {

@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "gofr/analysis/measures/accumulator.hpp"
+#include "gofr/analysis/runtime/accumulator.hpp"
 #include "gofr/harness/communicator.hpp"
 #include "gofr/input/trajectory/amendments.hpp"
 

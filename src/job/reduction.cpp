@@ -1,18 +1,28 @@
 #include "gofr/job/reduction.hpp"
 
+#include <fmt/ranges.h>
+
+#include <set>
 #include <utility>
 
 namespace gofr {
 namespace {
 
-/// Gives each list of frequencies the length of the longest that any rank has in its place.
-void match_lengths(Communicator& ranks, Result& result) {
+/// Gives every RDF each tally that any rank has, at the length of the longest in its place.
+void match_tallies(Communicator& ranks, Result& result) {
+  std::set<std::string> names;
+  for (const Block& block : result.blocks) {
+    for (const RdfSums& sums : block.sums) {
+      for (const auto& [name, counts] : sums.tallies) names.insert(name);
+    }
+  }
+  for (const std::string& own : ranks.gather(fmt::to_string(fmt::join(names, " ")))) {
+    for (const std::string_view name : split(own)) names.emplace(name);
+  }
   std::vector<Frequencies*> lists;
   for (Block& block : result.blocks) {
     for (RdfSums& sums : block.sums) {
-      for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
-        if constexpr (std::is_same_v<Sum, Frequencies>) lists.push_back(&(sums.*sum));
-      });
+      for (const std::string& name : names) lists.push_back(&sums.tallies[name]);
     }
   }
   std::vector<std::size_t> lengths(lists.size());
@@ -35,7 +45,10 @@ void add_up_sums(Communicator& ranks, Result& result) {
           if constexpr (std::is_base_of_v<std::vector<T>, Sum>)
             std::ranges::for_each(sums.*sum, action);
         });
-        if constexpr (std::is_integral_v<T>) action(sums.frames);
+        if constexpr (std::is_integral_v<T>) {
+          for (auto& [name, counts] : sums.tallies) std::ranges::for_each(counts, action);
+          action(sums.frames);
+        }
       }
     }
   };
@@ -94,7 +107,7 @@ void add_up(Communicator& ranks, Result& result) {
   Source& source = result.sources.front();
   // The opening is added up as one more block.
   if (source.opening) result.blocks.push_back(std::move(*source.opening));
-  match_lengths(ranks, result);
+  match_tallies(ranks, result);
   add_up_sums<std::uint64_t>(ranks, result);
   add_up_sums<double>(ranks, result);
   join_frames(ranks, result);

@@ -346,10 +346,11 @@ class Writer {
         if (counts.empty()) return;
         put_member(name, counts.subspan(geometry_.first()));
         if (geometry_.first() > 0) put_member(name + "_below", counts.first(geometry_.first()));
-      } else if constexpr (std::is_same_v<T, Frequencies>) {
-        if (!(sums.*member).empty()) put_member(name, sums.*member);
       }
     });
+    for (const auto& [name, counts] : sums.tallies) {
+      if (!counts.empty()) put_member(name, counts);
+    }
   }
 
   void put_total() {

@@ -19,6 +19,8 @@ constexpr std::uint64_t max_file_bytes = 16'000'000'000;
 // Keeps sums and products of frame numbers within 64 bits.
 constexpr std::uint64_t max_frames = 1'000'000'000'000;
 
+constexpr std::array tally_names{"centres_by_neighbours", "neighbours_by_centres", "probes"};
+
 /// The curves are most of a file, and are derived again from the blocks.
 JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
   using enum JsonTree::Keep;
@@ -29,7 +31,7 @@ JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
       "notes",  "marks",   "species"};
   if (keys.size() == 1 && keys[0] == "edges") return last;
   if (keys.size() == 1) return top.contains(keys[0]) ? all : nothing;
-  bool is_sum = false;
+  bool is_sum = std::ranges::count(tally_names, keys.back()) > 0;
   for_each_sum([&](const char* name, auto) { is_sum = is_sum || keys.back().starts_with(name); });
   if (is_sum || keys[0] == "not_utf8") return counts;
   const bool is_label = keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
@@ -161,8 +163,10 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
       sum = field[name].amount();
     } else if constexpr (std::is_integral_v<T>) {
       sum = field[name].whole();
-    } else if constexpr (std::is_same_v<T, Frequencies>) {
-      if (field.json().contains(name)) sum += field[name].wholes();
+    } else if constexpr (std::is_same_v<T, Tallies>) {
+      for (const std::string own : tally_names) {
+        if (field.json().contains(own)) sum[own] += field[own].wholes();
+      }
     } else if (member != &RdfSums::excluded || result.spec.counts_excluded()) {
       if (geometry.first() > 0) sum = read_counts(name + "_below", geometry.first());
       const Counts reported = read_counts(name, geometry.size() - geometry.first());
@@ -172,13 +176,13 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
   if (is_left_out(field, inferred_key)) {
     sums.excluded_pairs = infer_excluded_pairs(sums, result.spec);
   }
-  if (!sums.probes.empty() || (result.spec.surface && sums.ref_atoms > 0)) {
-    field["probes"].require(std::ssize(sums.probes) == geometry.size() + 1,
+  if (!sums.tallies["probes"].empty() || (result.spec.surface && sums.ref_atoms > 0)) {
+    field["probes"].require(std::ssize(sums.tallies["probes"]) == geometry.size() + 1,
                             "does not have one count for each bin, and one more");
   }
   if (result.spec.cutoff) {
-    field.require(sums.centres_by_neighbours.total() == sums.ref_atoms &&
-                      sums.neighbours_by_centres.total() == sums.sel_atoms,
+    field.require(sums.tallies["centres_by_neighbours"].total() == sums.ref_atoms &&
+                      sums.tallies["neighbours_by_centres"].total() == sums.sel_atoms,
                   "does not have each atom's number of neighbours");
   }
   return sums;
@@ -294,8 +298,10 @@ void check_totals(const JsonField& root, const Result& result) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       bool agrees = stated.*member == sum.*member;
       if constexpr (std::is_floating_point_v<T>) agrees = near(stated.*member, sum.*member);
-      if (!agrees && !is_left_out(item, name))
-        item[name].require(false, "is not the sum of the blocks");
+      if (!agrees && !is_left_out(item, name)) {
+        (std::is_same_v<T, Tallies> ? item : item[name])
+            .require(false, "is not the sum of the blocks");
+      }
     });
     return ++rdf;
   }));

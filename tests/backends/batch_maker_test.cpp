@@ -4,7 +4,7 @@
 #include <cstring>
 #include <thread>
 
-#include "gofr/analysis/measures/accumulator.hpp"
+#include "gofr/analysis/runtime/accumulator.hpp"
 #include "gofr/core/gpu_names.hpp"
 #include "gofr/gofr.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"

@@ -47,11 +47,11 @@ TEST_CASE("sodium's waters are those of gmx select, ion by ion", "[job]") {
   for (std::size_t ion = 0; ion < 9; ++ion) {
     Frequencies own;
     for (const auto& row : rows) own.add(static_cast<std::size_t>(row[ion + 1]));
-    CHECK((each.total(ion).centres_by_neighbours == own));
+    CHECK((each.total(ion).tallies["centres_by_neighbours"] == own));
     all += own;
   }
   const Result pooled = run_into("all.json", sodium() + Arguments{"--cutoff", "3.125"});
-  CHECK((pooled.total().centres_by_neighbours == all));
+  CHECK((pooled.total().tallies["centres_by_neighbours"] == all));
 }
 
 TEST_CASE("each site has the RDF that it has alone, and its name", "[job]") {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "gofr/analysis/measures/accumulator.hpp"
+#include "gofr/analysis/runtime/accumulator.hpp"
 
 namespace gofr::test {
 

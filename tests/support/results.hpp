@@ -59,9 +59,9 @@ inline void check_same_sums(const Result& got, const Result& plain) {
     CHECK(a.sums.counts == b.sums.counts);
     CHECK(a.sums.excluded == b.sums.excluded);
     CHECK(a.sums.shared_atoms == b.sums.shared_atoms);
-    CHECK((a.sums.probes == b.sums.probes));
-    CHECK((a.sums.centres_by_neighbours == b.sums.centres_by_neighbours));
-    CHECK((a.sums.neighbours_by_centres == b.sums.neighbours_by_centres));
+    CHECK((a.sums.tallies["probes"] == b.sums.tallies["probes"]));
+    CHECK((a.sums.tallies["centres_by_neighbours"] == b.sums.tallies["centres_by_neighbours"]));
+    CHECK((a.sums.tallies["neighbours_by_centres"] == b.sums.tallies["neighbours_by_centres"]));
     CHECK(a.n.value == b.n.value);
     CHECK(a.n_reverse == b.n_reverse);
     CHECK(agree(a.g.value, b.g.value, 1e-12));

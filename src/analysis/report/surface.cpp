@@ -36,22 +36,22 @@ Curve expected_probes(const Frequencies& probes, const Geometry& geometry) {
 
 SurfaceShells::SurfaceShells(const RdfSums& sums, const Geometry& geometry)
     : volumes_(geometry.size()) {
-  const auto probes = static_cast<double>(sums.probes.total());
+  const auto probes = static_cast<double>(sums.tallies["probes"].total());
   if (probes == 0 || sums.pair_density == 0) return;
   // Frames without a surface have no probes, and are in none of these sums.
   const auto atoms = static_cast<double>(sums.sel_atoms);
   const double mean_density = sums.pair_density / static_cast<double>(sums.ref_atoms);
   probe_volume_ = atoms / mean_density / probes;
-  volumes_ = expected_probes(sums.probes, geometry);
+  volumes_ = expected_probes(sums.tallies["probes"], geometry);
   for (double& volume : volumes_) volume *= probe_volume_;
 
   std::int32_t from = geometry.size();
-  auto outer_probes = static_cast<double>(sums.probes[from]);
+  auto outer_probes = static_cast<double>(sums.tallies["probes"][from]);
   double outer_atoms =
       atoms - static_cast<double>(std::reduce(sums.counts.begin(), sums.counts.end()));
   while (outer_probes < least_share_of_cell * probes) {
     --from;
-    outer_probes += static_cast<double>(sums.probes[from]);
+    outer_probes += static_cast<double>(sums.tallies["probes"][from]);
     outer_atoms += static_cast<double>(sums.counts[from]);
   }
   bulk_ = {outer_atoms / (outer_probes * probe_volume_), geometry.edge(from)};
@@ -70,7 +70,7 @@ Curve SurfaceShells::kirkwood_buff(const RdfSums& sums) const {
   double excess = 0;
   for (std::size_t k = 0; k < integral.size(); ++k) {
     excess += static_cast<double>(sums.counts[k]) / bulk_.density -
-              static_cast<double>(sums.probes[k]) * probe_volume_;
+              static_cast<double>(sums.tallies["probes"][k]) * probe_volume_;
     integral[k] = excess / static_cast<double>(sums.ref_atoms);
   }
   return integral;

@@ -2,6 +2,24 @@
 
 namespace gofr {
 
+const Frequencies& Tallies::operator[](const std::string& name) const {
+  static const Frequencies none;
+  const auto found = find(name);
+  return found == end() ? none : found->second;
+}
+
+Tallies& Tallies::operator+=(const Tallies& other) {
+  for (const auto& [name, counts] : other) (*this)[name] += counts;
+  return *this;
+}
+
+bool Tallies::operator==(const Tallies& other) const {
+  const auto is_in = [](const Tallies& all) {
+    return [&all](const auto& one) { return all[one.first] == one.second; };
+  };
+  return std::ranges::all_of(*this, is_in(other)) && std::ranges::all_of(other, is_in(*this));
+}
+
 // Kahan's summation.
 void RdfSums::add_pair_density(double term) {
   const double whole = term + pair_density_rest;
@@ -24,19 +42,19 @@ RdfSums& RdfSums::operator+=(const RdfSums& other) {
 
 RdfSums& RdfSums::operator-=(const RdfSums& other) {
   const auto less = [](auto whole, auto part) { return whole - std::min(whole, part); };
+  const auto take = [&](Counts& whole, const Counts& part) {
+    for (std::size_t k = 0; k < std::min(whole.size(), part.size()); ++k)
+      whole[k] = less(whole[k], part[k]);
+  };
   for_each_sum([&]<class T>(const char*, T RdfSums::* sum) {
     T& own = this->*sum;
     if constexpr (std::is_arithmetic_v<T>) {
       own = less(own, other.*sum);
-    } else {
-      for (std::size_t k = 0; k < std::min(own.size(), (other.*sum).size()); ++k)
-        own[k] = less(own[k], (other.*sum)[k]);
+    } else if constexpr (std::is_same_v<T, Counts>) {
+      take(own, other.*sum);
     }
   });
-  // A distribution ends at the largest number that came up.
-  for (Frequencies* list : {&centres_by_neighbours, &neighbours_by_centres}) {
-    while (!list->empty() && list->back() == 0) list->pop_back();
-  }
+  for (auto& [name, own] : tallies) take(own, other.tallies[name]);
   frames -= other.frames;
   return *this;
 }

@@ -1,10 +1,24 @@
 // The sums over frames that every curve is derived from.
 #pragma once
 
+#include <map>
+
 #include "gofr/core/frequencies.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
 namespace gofr {
+
+/// Arrays of counts that a measure keeps under names of its own. Merging, resuming, ranks and the
+/// result file add and store them without knowing what they mean.
+struct Tallies : std::map<std::string, Frequencies> {
+  using map::operator[];
+
+  /// Returns an empty array for a name that nothing was counted under.
+  const Frequencies& operator[](const std::string& name) const;
+
+  Tallies& operator+=(const Tallies& other);
+  bool operator==(const Tallies& other) const;
+};
 
 /// One RDF, summed over some frames. Floating-point sums are added in frame order.
 struct RdfSums {
@@ -27,11 +41,7 @@ struct RdfSums {
   double pair_density_rest = 0;
   /// The ordered pairs that are excluded, in range or not.
   std::uint64_t excluded_pairs = 0;
-  /// With a cutoff: the centres by their number of neighbours within it, and the reverse.
-  Frequencies centres_by_neighbours;
-  Frequencies neighbours_by_centres;
-  /// Around a surface: the points that measure the shells, by shell and then those beyond r_max.
-  Frequencies probes;
+  Tallies tallies;
 
   void add_pair_density(double term);
 
@@ -58,9 +68,7 @@ void for_each_sum(const Visit& visit) {
   visit("ref_density", &RdfSums::ref_density);
   visit("sel_density", &RdfSums::sel_density);
   visit("excluded_pairs", &RdfSums::excluded_pairs);
-  visit("centres_by_neighbours", &RdfSums::centres_by_neighbours);
-  visit("neighbours_by_centres", &RdfSums::neighbours_by_centres);
-  visit("probes", &RdfSums::probes);
+  visit("tallies", &RdfSums::tallies);
 }
 
 /// Frames of one of a result's sources.

@@ -1,7 +1,7 @@
 // Has a backend make a batch on its device, so that the host at most reads bytes.
 #pragma once
 
-#include "gofr/analysis/runtime/layout.hpp"
+#include "gofr/analysis/binding/layout.hpp"
 #include "gofr/harness/device_pool.hpp"
 #include "gofr/input/decoding/batch_maker.hpp"
 #include "gofr/input/trajectory/frames.hpp"

@@ -2,7 +2,7 @@
 // it.
 #pragma once
 
-#include "gofr/analysis/runtime/layout.hpp"
+#include "gofr/analysis/binding/layout.hpp"
 #include "gofr/core/frequencies.hpp"
 
 namespace gofr {

@@ -122,10 +122,10 @@ struct Chains {
         }
         if (spec.surface) ++sums.counts[nearest], near = near > 0 ? 1 : 0;
         at_surface += near;
-        sums.neighbours_by_centres.add(near);
+        sums.tallies["neighbours_by_centres"].add(near);
       }
-      if (spec.surface) centres.clear(), sums.centres_by_neighbours.add(at_surface);
-      for (const int i : centres) sums.centres_by_neighbours.add(around[i]);
+      if (spec.surface) centres.clear(), sums.tallies["centres_by_neighbours"].add(at_surface);
+      for (const int i : centres) sums.tallies["centres_by_neighbours"].add(around[i]);
     }
     sums.counts.pop_back();
     return sums;
@@ -183,8 +183,8 @@ TEST_CASE("sites, surfaces and cutoffs give the counts of a plain loop",
                                              [&](int i) { return unit_of(i) == unit; });
     const RdfSums found = result.total(rdf++);
     REQUIRE(found.counts == expected.counts);
-    REQUIRE((found.centres_by_neighbours == expected.centres_by_neighbours));
-    REQUIRE((found.neighbours_by_centres == expected.neighbours_by_centres));
+    REQUIRE((found.tallies["centres_by_neighbours"] == expected.tallies["centres_by_neighbours"]));
+    REQUIRE((found.tallies["neighbours_by_centres"] == expected.tallies["neighbours_by_centres"]));
   }
 }
 

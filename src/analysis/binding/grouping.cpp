@@ -1,8 +1,8 @@
-#include "gofr/analysis/measures/grouping.hpp"
+#include "gofr/analysis/binding/grouping.hpp"
 
 #include <algorithm>
 
-#include "gofr/analysis/measures/each.hpp"
+#include "gofr/analysis/binding/each.hpp"
 #include "gofr/core/error.hpp"
 
 namespace gofr {

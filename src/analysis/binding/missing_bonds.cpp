@@ -1,4 +1,4 @@
-#include "gofr/analysis/measures/missing_bonds.hpp"
+#include "gofr/analysis/binding/missing_bonds.hpp"
 
 #include <algorithm>
 #include <map>

@@ -3,8 +3,8 @@
 
 #include <mutex>
 
-#include "gofr/analysis/measures/grouping.hpp"
-#include "gofr/analysis/runtime/batch_slot.hpp"
+#include "gofr/analysis/binding/grouping.hpp"
+#include "gofr/analysis/binding/layout.hpp"
 #include "gofr/core/immovable.hpp"
 #include "gofr/input/topology/matching.hpp"
 

@@ -1,13 +1,13 @@
-#include "gofr/analysis/measures/accumulator.hpp"
+#include "gofr/analysis/runtime/accumulator.hpp"
 
 #include <tbb/info.h>
 
 #include <bit>
 
-#include "gofr/analysis/measures/fold.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/analysis/runtime/all_images.hpp"
+#include "gofr/analysis/runtime/fold.hpp"
 
 namespace gofr {
 namespace {

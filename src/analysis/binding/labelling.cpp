@@ -1,11 +1,11 @@
-#include "gofr/analysis/measures/labelling.hpp"
+#include "gofr/analysis/binding/labelling.hpp"
 
 #include <algorithm>
 #include <set>
 
-#include "gofr/analysis/measures/guesses.hpp"
-#include "gofr/analysis/measures/missing_bonds.hpp"
-#include "gofr/analysis/measures/mixture.hpp"
+#include "gofr/analysis/binding/guesses.hpp"
+#include "gofr/analysis/binding/missing_bonds.hpp"
+#include "gofr/analysis/binding/mixture.hpp"
 #include "gofr/analysis/spec/isotopes.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/note.hpp"

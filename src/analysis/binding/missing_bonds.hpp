@@ -1,7 +1,7 @@
 // Refuses a job whose topology lacks bonds or hydrogens that matter to it, as a frame shows.
 #pragma once
 
-#include "gofr/analysis/measures/grouping.hpp"
+#include "gofr/analysis/binding/grouping.hpp"
 
 namespace gofr {
 

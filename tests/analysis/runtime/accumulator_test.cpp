@@ -29,7 +29,7 @@ std::vector<double> g_of(const Result& result) {
 
 }  // namespace
 
-TEST_CASE("two atoms are normalised by the one pair that they make", "[measures]") {
+TEST_CASE("two atoms are normalised by the one pair that they make", "[runtime]") {
   const Result result = result_of({{cube(10), {pair_at(2.3F)}}});
   CHECK(result.total().counts == Counts{0, 0, 2, 0});
   CHECK(g_of(result)[2] == near(one_pair));
@@ -38,18 +38,18 @@ TEST_CASE("two atoms are normalised by the one pair that they make", "[measures]
         near(one_pair / 2));
 }
 
-TEST_CASE("two atoms on one spot are two ordered pairs", "[measures]") {
+TEST_CASE("two atoms on one spot are two ordered pairs", "[runtime]") {
   CHECK(result_of({{cube(10), {pair_at(0)}}}).total().counts == Counts{2, 0, 0, 0});
 }
 
-TEST_CASE("each frame is weighted by its own volume", "[measures]") {
+TEST_CASE("each frame is weighted by its own volume", "[runtime]") {
   const Frame small{cube(10), {pair_at(2.3F)}};
   const Frame large{cube(20), {pair_at(2.3F)}};
   CHECK(g_of(result_of({small, large}))[2] == near(one_pair * 16 / 9));
   CHECK(g_of(result_of({large, small}))[2] == near(one_pair * 16 / 9));
 }
 
-TEST_CASE("each frame is weighted by its own atom count", "[measures]") {
+TEST_CASE("each frame is weighted by its own atom count", "[runtime]") {
   Positions three = pair_at(2.3F);
   three.push_back({1, 6, 6});
   const Result result = result_of({{cube(10), {pair_at(2.3F)}}, {cube(10), {three}}});
@@ -57,20 +57,20 @@ TEST_CASE("each frame is weighted by its own atom count", "[measures]") {
   CHECK(coordination(result.total())[3] == near(0.8));
 }
 
-TEST_CASE("a simple cubic lattice has six neighbours", "[measures]") {
+TEST_CASE("a simple cubic lattice has six neighbours", "[runtime]") {
   Feeder rdf({.rmax = 3, .bins = 3});
   rdf.accumulate(cubic_lattice(4, 2.5, {5, 5, 5}), cube(10));
   CHECK(total(rdf.result().total().counts) == 384);
   CHECK(coordination(rdf.result().total()).back() == 6);
 }
 
-TEST_CASE("a large ideal gas has g = 1", "[measures]") {
+TEST_CASE("a large ideal gas has g = 1", "[runtime]") {
   const Result result = result_of({{cube(40), {Random(1).gas(cube(40), 50'000)}}});
   CHECK(result.total().pair_density == 2'499'950'000.0 / 64'000);
   for (const double g : g_of(result)) CHECK(g == near(1, 0.015));
 }
 
-TEST_CASE("a refused frame leaves the sums as they were", "[measures]") {
+TEST_CASE("a refused frame leaves the sums as they were", "[runtime]") {
   Feeder rdf({.rmax = 4, .bins = 4});
   CHECK_THROWS_WITH(rdf.accumulate(pair_at(2.3F), cube(7)), says("at most 3.5,"));
   rdf.accumulate(pair_at(2.3F), cube(10));
@@ -78,7 +78,7 @@ TEST_CASE("a refused frame leaves the sums as they were", "[measures]") {
   CHECK(g_of(rdf.result())[2] == near(one_pair));
 }
 
-TEST_CASE("the bootcamp's entropy takes lower edges, and leaves bonds out of s2", "[measures]") {
+TEST_CASE("the bootcamp's entropy takes lower edges, and leaves bonds out of s2", "[runtime]") {
   // With a density of 2 and a g of 2, 1, 0 and 1 at r = 0 to 3, only the bins at 1 and 2 Å differ.
   Result result{.spec = {.rmax = 4, .bins = 4}, .rdfs = {RdfLabels{}}};
   result.grow_to(1);
@@ -92,7 +92,7 @@ TEST_CASE("the bootcamp's entropy takes lower edges, and leaves bonds out of s2"
   CHECK(format_bootcamp_entropy(result) == "s2 value is -62.8319\ns2bond value is -50.2655\n");
 }
 
-TEST_CASE("a refused frame does not join blocks, or settle the number of sets", "[measures]") {
+TEST_CASE("a refused frame does not join blocks, or settle the number of sets", "[runtime]") {
   Feeder rdf({.rmax = 4, .bins = 4});
   CHECK_THROWS(rdf.accumulate(pair_at(2), cube(7), 1));
   CHECK(rdf.result().rdfs == std::vector{RdfLabels{}});
@@ -101,7 +101,7 @@ TEST_CASE("a refused frame does not join blocks, or settle the number of sets", 
   CHECK(rdf.result().blocks.size() == 10);
 }
 
-TEST_CASE("frames from memory are cut into as many blocks as are asked for", "[measures]") {
+TEST_CASE("frames from memory are cut into as many blocks as are asked for", "[runtime]") {
   Feeder rdf({.rmax = 4, .bins = 4, .blocks = 3});
   for (std::size_t frames = 1; frames <= 200; ++frames) {
     rdf.accumulate(pair_at(2), cube(10));
@@ -112,7 +112,7 @@ TEST_CASE("frames from memory are cut into as many blocks as are asked for", "[m
   }
 }
 
-TEST_CASE("frames from memory have species and exclusions", "[measures]") {
+TEST_CASE("frames from memory have species and exclusions", "[runtime]") {
   const Topology atoms = from_columns({.types = {"A", "B", "B"}, .molecules = {7, 7, -1}});
   Feeder rdf({.partials = Property::type, .exclude = {Unit::molecule}, .rmax = 4, .bins = 4},
              {.backend = "simd"}, {atoms, {}, true});
@@ -128,7 +128,7 @@ TEST_CASE("frames from memory have species and exclusions", "[measures]") {
   CHECK_THROWS_AS(from_columns({.types = {"A"}, .bonds = {{0, 1}}}), UsageError);
 }
 
-TEST_CASE("selections that need no topology take frames of any size", "[measures]") {
+TEST_CASE("selections that need no topology take frames of any size", "[runtime]") {
   Feeder rdf({.ref = "index 1", .sel = {"x < 2"}, .rmax = 4, .bins = 4});
   rdf.accumulate(pair_at(2.3F), cube(10));
   rdf.accumulate(Positions{{1, 1, 1}, {2.5F, 1, 1}, {-1, 1, 1}}, cube(10));

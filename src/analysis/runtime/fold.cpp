@@ -1,4 +1,4 @@
-#include "gofr/analysis/measures/fold.hpp"
+#include "gofr/analysis/runtime/fold.hpp"
 
 namespace gofr {
 namespace {
@@ -24,9 +24,9 @@ void add_surface(const Counted& batch, std::size_t f, const RdfPlace& place,
 void add_searched(const Searched& found, RdfSums& sums) {
   if (!found.distances.empty())
     add_counts(sums.counts, std::span(found.distances).first(sums.counts.size()));
-  sums.probes += found.probes;
-  sums.centres_by_neighbours += found.centres_by_neighbours;
-  sums.neighbours_by_centres += found.neighbours_by_centres;
+  sums.tallies["probes"] += found.probes;
+  sums.tallies["centres_by_neighbours"] += found.centres_by_neighbours;
+  sums.tallies["neighbours_by_centres"] += found.neighbours_by_centres;
 }
 
 /// Adds a frame's weights, and takes its self pairs from wherever the histogram put them.

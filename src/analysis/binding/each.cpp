@@ -1,4 +1,4 @@
-#include "gofr/analysis/measures/each.hpp"
+#include "gofr/analysis/binding/each.hpp"
 
 #include <cctype>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "gofr/analysis/measures/guesses.hpp"
+#include "gofr/analysis/binding/guesses.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,7 +1,7 @@
 // Adds a counted batch to the sums of each RDF in a block.
 #pragma once
 
-#include "gofr/analysis/measures/grouping.hpp"
+#include "gofr/analysis/binding/grouping.hpp"
 #include "gofr/analysis/runtime/batch_slot.hpp"
 
 namespace gofr {

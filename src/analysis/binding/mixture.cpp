@@ -1,4 +1,4 @@
-#include "gofr/analysis/measures/mixture.hpp"
+#include "gofr/analysis/binding/mixture.hpp"
 
 #include <algorithm>
 

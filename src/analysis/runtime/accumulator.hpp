@@ -3,7 +3,7 @@
 
 #include <tbb/task_arena.h>
 
-#include "gofr/analysis/measures/labelling.hpp"
+#include "gofr/analysis/binding/labelling.hpp"
 #include "gofr/analysis/runtime/choice.hpp"
 #include "gofr/analysis/runtime/pipeline.hpp"
 
