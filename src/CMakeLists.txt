@@ -4,21 +4,22 @@ gofr_add_folder(input/bytes USES core LIBRARIES ZLIB::ZLIB BZip2::BZip2 LibLZMA:
 gofr_add_folder(input/topology USES bytes)
 gofr_add_folder(input/trajectory USES topology decoding)
 gofr_add_folder(input/formats EXCEPT chemfiles USES trajectory)
-gofr_add_folder(input/neighbours USES core LIBRARIES hwy::hwy TBB::tbb)
+gofr_add_folder(input/neighbours USES decoding LIBRARIES hwy::hwy TBB::tbb)
 gofr_add_folder(input/selection USES topology neighbours decoding)
 gofr_add_folder(analysis/spec USES selection)
 gofr_add_folder(analysis/results USES spec trajectory)
 gofr_add_folder(analysis/report USES results)
-gofr_add_folder(analysis/binding USES results)
+gofr_add_folder(analysis/measures USES report)
+gofr_add_folder(analysis/binding USES measures)
 gofr_add_folder(analysis/runtime USES binding harness)
-gofr_add_folder(output USES report harness LIBRARIES nlohmann_json::nlohmann_json)
+gofr_add_folder(output USES measures harness LIBRARIES nlohmann_json::nlohmann_json)
 gofr_add_folder(job USES runtime formats output)
 include(${PROJECT_SOURCE_DIR}/cmake/chemfiles.cmake)
 
 gofr_optimise_lightly(gofr_topology gofr_spec gofr_results gofr_binding gofr_output gofr_job)
 
 # Highway includes this file again.
-set_source_files_properties(input/neighbours/descent.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(input/neighbours/octree.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 get_directory_property(libraries BUILDSYSTEM_TARGETS)
 gofr_compile_as_one(${libraries})
 

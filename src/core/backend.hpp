@@ -51,8 +51,10 @@ struct BackendOptions {
   int threads = std::numeric_limits<int>::max();
 };
 
-// A backend may also turn a file's bytes into batches. src/input/decoding defines these two.
+// A backend may also turn a file's bytes into batches, and search for the neighbours of single
+// sites. src/input/decoding defines these three.
 class BatchMaker;
+class NeighbourSearch;
 struct SiteRecipe;
 
 /// Copies from a device's memory, once the work on its default stream is done. Throws Error.
@@ -89,6 +91,9 @@ class Backend : public Interface {
   [[nodiscard]] virtual std::shared_ptr<BatchMaker> batch_maker(const SiteRecipe& /*recipe*/) {
     return nullptr;
   }
+
+  /// Null unless it can answer some questions about neighbours faster than the host.
+  [[nodiscard]] virtual std::shared_ptr<NeighbourSearch> neighbour_search() { return nullptr; }
 };
 
 /// How a backend presents itself. Its folder defines `gofr::backends::<name>::entry()`.
@@ -103,8 +108,6 @@ struct BackendEntry {
   std::vector<std::string> (*devices)();
   /// Throws NoDeviceError if the device that `options` names is not there.
   std::unique_ptr<Backend> (*create)(const BackendOptions& options);
-  /// Refuses a range that it cannot count in a cell.
-  RangeCheck check_range = gofr::check_range;
   /// For a caller's positions on a device. Null unless its objects have a `batch_maker`.
   Download download = nullptr;
   /// The best kernel that it has. `KERNELS` in its CMakeLists.txt can rule out others too.

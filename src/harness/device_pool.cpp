@@ -101,7 +101,7 @@ bool DevicePool::count(std::size_t worker, const Batch& batch, std::span<std::ui
   return true;
 }
 
-void DevicePool::count_on_host(const std::function<void()>& work) {
+void DevicePool::search(const std::function<void()>& work) {
   const ProfileRange range("Search");
   const BusyClock::Interval interval(counting_);
   work();

@@ -26,7 +26,6 @@ class DevicePool {
   [[nodiscard]] std::size_t device_count() const { return workers_.size() / entry_.workers; }
 
   [[nodiscard]] std::string_view backend() const { return entry_.name; }
-  [[nodiscard]] RangeCheck range_check() const { return entry_.check_range; }
   [[nodiscard]] Kernel kernel() const { return kernel_; }
   [[nodiscard]] const std::string& device() const { return device_; }
   /// The CPU's threads that count, or that feed the devices.
@@ -45,6 +44,9 @@ class DevicePool {
   [[nodiscard]] bool makes_batches() const { return entry_.makes_batches(); }
   [[nodiscard]] std::shared_ptr<BatchMaker> batch_maker(std::size_t worker,
                                                         const SiteRecipe& recipe);
+  [[nodiscard]] std::shared_ptr<NeighbourSearch> neighbour_search(std::size_t worker) {
+    return workers_[worker].backend->neighbour_search();
+  }
 
   /// Makes a worker's first allocations, unless it has. `count` does so too.
   void reserve(std::size_t worker, const Batch& batch);
@@ -54,8 +56,8 @@ class DevicePool {
   bool count(std::size_t worker, const Batch& batch, std::span<std::uint64_t> counts,
              const std::function<bool(double)>& proceed = {});
 
-  /// Runs counting that no backend does, under the same clock.
-  void count_on_host(const std::function<void()>& work);
+  /// Runs a search for neighbours under the clock of counting.
+  void search(const std::function<void()>& work);
 
   /// Throws VerificationError unless `counts` are the serial backend's for `batch`. Returns false
   /// instead if `proceed` says no, as it then must for good.

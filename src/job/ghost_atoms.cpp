@@ -34,7 +34,7 @@ GhostAtoms::GhostAtoms()
         return std::optional<std::size_t>();
       })) {}
 
-void GhostAtoms::settle(const Labelling& labelling, const Frames& frames) {
+void GhostAtoms::settle(const BoundSpec& bound, const Frames& frames) {
   const Frames::Shape shape = frames.shape(0);
   const auto read_first = [&] {
     std::vector<Vec3f> positions(shape.atoms);
@@ -43,8 +43,8 @@ void GhostAtoms::settle(const Labelling& labelling, const Frames& frames) {
   };
   if (met_->exchange(false)) read_first();
   const bool has_ghosts = *met_;
-  *judge_ = [&labelling, cell = shape.cell, has_ghosts](const FrameWithZeros& frame) {
-    return used_zero(frame, labelling.layout(), cell, has_ghosts);
+  *judge_ = [&bound, cell = shape.cell, has_ghosts](const FrameWithZeros& frame) {
+    return used_zero(frame, bound.layout(), cell, has_ghosts);
   };
   // The count decodes only a part of a compressed frame, and would not notice.
   if (has_ghosts) read_first();

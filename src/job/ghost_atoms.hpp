@@ -3,7 +3,7 @@
 
 #include <atomic>
 
-#include "gofr/analysis/binding/labelling.hpp"
+#include "gofr/analysis/binding/bound_spec.hpp"
 #include "gofr/input/trajectory/zeros.hpp"
 
 namespace gofr {
@@ -16,8 +16,8 @@ class GhostAtoms {
   [[nodiscard]] std::shared_ptr<const ZeroJudge> judge() const { return judge_; }
 
   /// From now on, atoms at the origin are refused if the selections depend on them. Throws Error if
-  /// that is so in the first of the frames. `labelling` must outlive the reading of frames.
-  void settle(const Labelling& labelling, const Frames& frames);
+  /// that is so in the first of the frames. `bound` must outlive the reading of frames.
+  void settle(const BoundSpec& bound, const Frames& frames);
 
  private:
   std::shared_ptr<std::atomic<bool>> met_ = std::make_shared<std::atomic<bool>>();

@@ -49,12 +49,11 @@ class JobRunner {
     check_options(job_);
     if (job_.resume && ranks_.leads()) saved_ = read_result(*job_.resume, &monitor_.stop_flag());
     // Ranks learn only later which device is theirs.
-    if (ranks_.size() == 1 && !job_.spec.all_images && !job_.spec.surface)
-      warming_ = warm_up(resolved(job_.execution));
+    if (ranks_.size() == 1) warming_ = warm_up(resolved(job_.execution));
     const ProfileRange range("Index");
     const Stopwatch indexing;
     setup_.emplace(job_, warn_, monitor_.stop_flag());
-    setup_->reading.ghosts.settle(setup_->accumulator->labelling(), setup_->frames);
+    setup_->reading.ghosts.settle(setup_->accumulator->bound_spec(), setup_->frames);
     index_seconds_ = indexing.seconds();
     if (!saved_) return;
     adopt_account_of_frames(*saved_, job_.resume->string(), blank());
@@ -151,7 +150,7 @@ class JobRunner {
     const std::vector<std::string> warnings = late_warnings(result.complete && read_all);
     ranks_.together([&] {
       if (!ranks_.leads()) return;
-      if (result.complete) setup_->accumulator->labelling().check(result, warn_);
+      if (result.complete) setup_->accumulator->bound_spec().check(result, warn_);
       for (const std::string& warning : warnings) warn_(Message::from_code(warning));
     });
     result.remarks += remarks_;
@@ -161,12 +160,12 @@ class JobRunner {
   /// Each rank has seen only its own frames. One is enough to see a change, but only all together
   /// can tell that a name is missing.
   std::vector<std::string> late_warnings(bool read_all) {
-    const Labelling& labelling = setup_->accumulator->labelling();
+    const BoundSpec& bound = setup_->accumulator->bound_spec();
     std::vector<std::string> warnings{
         std::ranges::max(ranks_.gather(setup_->accumulator->flat_warning().code()))};
     std::erase(warnings, "");
     if (!read_all) return warnings;
-    const std::vector<std::string> unmatched = labelling.unmatched_warnings();
+    const std::vector<std::string> unmatched = bound.unmatched_warnings();
     std::vector<std::size_t> hashes(unmatched.size());
     std::ranges::transform(unmatched, hashes.begin(), std::hash<std::string>());
     const std::vector<std::size_t> all = ranks_.join(hashes);

@@ -1,8 +1,6 @@
 #include "gofr/job/setup.hpp"
 
 #include "gofr/analysis/results/windows.hpp"
-#include "gofr/analysis/runtime/all_images.hpp"
-#include "gofr/analysis/runtime/searches.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/job/cell_check.hpp"
 #include "gofr/job/job_atoms.hpp"
@@ -86,8 +84,8 @@ void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   if (spec.plane)
     tightest = projected(tightest, *spec.plane, std::max(rmax, spec.cutoff.value_or(0)));
   at_frame(frames.trajectory, frames.range[found.tightest], [&] {
-    (spec.all_images ? check_images : check_range)(tightest, rmax);
-    if (spec.cutoff) check_cutoff(tightest, *spec.cutoff);
+    range_check_for(spec.images())(tightest, rmax);
+    check_cell_for(spec, tightest);
   });
   if (spec.rmax) return;
   // A range that nobody asked for should not cost gigabytes of bins.
@@ -200,7 +198,7 @@ std::vector<FileWatch> watch(const Job& job, const std::atomic<bool>& stop) {
 }  // namespace
 
 void check_options(const Job& job) {
-  job.spec.check();
+  check_spec(job.spec);
   select_frames(job.frames, 0);
   resolved(job.execution);
   if (job.cell) completed(job.cell, job.spec)->check();
@@ -231,10 +229,6 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
                     static_cast<double>(frames.range.count);
 
   for (const std::string& warning : frames.trajectory.warnings()) warn(warning);
-  if ((job.spec.all_images || job.spec.surface) && !execution.backend.empty()) {
-    warn(compose("{} is counted on the host, and not by {}",
-                 option(job.spec.surface ? "surface" : "all_images"), execution.backend));
-  }
   if (const std::size_t most = frames.range.count / job.spec.windows.value_or(1);
       job.spec.blocks > most) {
     warn(compose("there can be no more blocks than frames{}; using {}",

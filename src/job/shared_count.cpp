@@ -21,7 +21,7 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
   const double frames = static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
   const std::optional<PackedReader> packed = frames_.trajectory.fetch_packed(frames_.range.first);
   const Workload workload{
-      setup.pairs_per_frame * accumulator_.labelling().layout().share_of_pairs * frames,
+      setup.pairs_per_frame * accumulator_.bound_spec().layout().share_of_pairs * frames,
       rank_on_node(seats, ranks.rank()),
       packed && packed->compressed ? frames * static_cast<double>(frames_.shape(0).atoms) : 0};
   Message warning;
@@ -68,7 +68,7 @@ void SharedCount::count_share() {
     some.part = part;
     const auto report = [&](double own, std::size_t) { monitor_.report(done + own / part.count); };
     const bool all =
-        accumulator_.accumulate(some, {report, [&] { return monitor_.should_stop(); }});
+        accumulator_.accumulate_chosen(some, {report, [&] { return monitor_.should_stop(); }});
     done += static_cast<double>(places.count);
     return all;
   };

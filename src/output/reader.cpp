@@ -4,6 +4,7 @@
 #include <fstream>
 #include <set>
 
+#include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/spec/execution.hpp"
 #include "gofr/input/bytes/input_file.hpp"
 #include "gofr/output/inferred.hpp"
@@ -19,7 +20,15 @@ constexpr std::uint64_t max_file_bytes = 16'000'000'000;
 // Keeps sums and products of frame numbers within 64 bits.
 constexpr std::uint64_t max_frames = 1'000'000'000'000;
 
-constexpr std::array tally_names{"centres_by_neighbours", "neighbours_by_centres", "probes"};
+const Texts& tally_names() {
+  static const Texts all = [] {
+    Texts names;
+    for (const Measure* measure : all_measures())
+      std::ranges::copy(measure->tally_names(), std::back_inserter(names));
+    return names;
+  }();
+  return all;
+}
 
 /// The curves are most of a file, and are derived again from the blocks.
 JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
@@ -31,7 +40,7 @@ JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
       "notes",  "marks",   "species"};
   if (keys.size() == 1 && keys[0] == "edges") return last;
   if (keys.size() == 1) return top.contains(keys[0]) ? all : nothing;
-  bool is_sum = std::ranges::count(tally_names, keys.back()) > 0;
+  bool is_sum = std::ranges::count(tally_names(), keys.back()) > 0;
   for_each_sum([&](const char* name, auto) { is_sum = is_sum || keys.back().starts_with(name); });
   if (is_sum || keys[0] == "not_utf8") return counts;
   const bool is_label = keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
@@ -140,7 +149,7 @@ Spec read_spec(const JsonField& options) {
   }
   options.require(spec.rmax && spec.bins, "has no range");
   options["bins"].require(*spec.bins <= max_bins, "is too large");
-  spec.check();
+  check_spec(spec);
   return spec;
 }
 
@@ -164,7 +173,7 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
     } else if constexpr (std::is_integral_v<T>) {
       sum = field[name].whole();
     } else if constexpr (std::is_same_v<T, Tallies>) {
-      for (const std::string own : tally_names) {
+      for (const std::string& own : tally_names()) {
         if (field.json().contains(own)) sum[own] += field[own].wholes();
       }
     } else if (member != &RdfSums::excluded || result.spec.counts_excluded()) {
@@ -176,14 +185,9 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
   if (is_left_out(field, inferred_key)) {
     sums.excluded_pairs = infer_excluded_pairs(sums, result.spec);
   }
-  if (!sums.tallies["probes"].empty() || (result.spec.surface && sums.ref_atoms > 0)) {
-    field["probes"].require(std::ssize(sums.tallies["probes"]) == geometry.size() + 1,
-                            "does not have one count for each bin, and one more");
-  }
-  if (result.spec.cutoff) {
-    field.require(sums.tallies["centres_by_neighbours"].total() == sums.ref_atoms &&
-                      sums.tallies["neighbours_by_centres"].total() == sums.sel_atoms,
-                  "does not have each atom's number of neighbours");
+  for (const Measure* measure : measures_of(result.spec)) {
+    if (const auto lack = measure->damage(result, sums))
+      field.require(false, "does not have " + *lack);
   }
   return sums;
 }

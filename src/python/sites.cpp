@@ -2,12 +2,13 @@
 
 #include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 
 #include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/neighbours/cell_fit.hpp"
-#include "gofr/input/neighbours/site_pairs.hpp"
+#include "gofr/input/neighbours/query.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 
 namespace gofr::python {
@@ -26,26 +27,32 @@ std::span<const Vec3f> checked(const Points& points, const Cell& cell) {
   return all;
 }
 
-/// Returns the cell's volume. If the cell is too small for the range, it counts and returns
-/// nothing.
-std::optional<double> add_frame(const Points& first, const Points& second,
-                                const Array<const double, 6>& box, bool periodic, double rmin,
-                                double rmax, std::int64_t bins,
-                                const Array<double, -1, -1, -1>& counts) {
+/// Adds a frame to a histogram for each single pair of atoms. Those are float64 because
+/// MDAnalysis's are. Returns the cell's volume, and whether the range passes half the cell.
+std::pair<double, bool> add_frame(const Points& first, const Points& second,
+                                  const Array<const double, 6>& box, bool periodic, double rmin,
+                                  double rmax, std::int64_t bins,
+                                  const Array<double, -1, -1, -1>& counts) {
   Cell cell = checked_cell({box(0), box(1), box(2)}, {box(3), box(4), box(5)});
   cell.periodic.fill(periodic);
-  cell.check();
-  if (!cell.allows(rmax)) return std::nullopt;
-  if (first.shape(0) != counts.shape(0) ||
-      second.shape(0) % std::max<std::size_t>(counts.shape(1), 1) != 0 ||
-      (counts.shape(1) == 0 && second.shape(0) > 0)) {
+  const Images images = cell.allows(rmax) ? Images::minimum : Images::all;
+  range_check_for(images)(cell, rmax);
+  if (first.shape(0) != counts.shape(0) || second.shape(0) != counts.shape(1))
     throw UsageError("the positions do not fit the histograms");
-  }
   const nb::gil_scoped_release release;
-  count_site_pairs(checked(first, cell), checked(second, cell), cell,
-                   Bins::with_range(rmin, rmax, bins),
-                   {counts.data(), counts.shape(1), static_cast<std::int32_t>(counts.shape(2))});
-  return cell.volume();
+  const Bins shells = Bins::with_range(rmin, rmax, bins);
+  const auto size = static_cast<std::int32_t>(counts.shape(2));
+  // Each histogram has the last of the shells.
+  const std::int32_t below = shells.count - size;
+  NeighbourQuery(checked(second, cell), cell, shells, {images})
+      .each(checked(first, cell), [&](const Neighbours& found) {
+        double* row = counts.data() + found.point * counts.shape(1) * size;
+        for (std::size_t k = 0; k < found.atoms.size(); ++k) {
+          if (found.bins[k] >= below)
+            ++row[std::int64_t{found.atoms[k]} * size + found.bins[k] - below];
+        }
+      });
+  return {cell.volume(), images == Images::all};
 }
 
 /// Says so if the cell does not fit one frame's atoms. What is not usable is left to the count.

@@ -175,7 +175,7 @@ TEST_CASE("an earlier release's surface of centres is never mixed with one of at
         job + Arguments{"--stop", "2", "--resume", "old.json"}}) {
     const Outcome outcome = run_gofr(mixing);
     CHECK(outcome.code == 1);
-    CHECK_THAT(outcome.err, says("made of centres of mass"));
+    CHECK_THAT(outcome.err, says("from centres of mass"));
   }
   CHECK_THAT(run_gofr({"merge", "old.json", "-o", "g.dat"}).err, says("count it again"));
 }

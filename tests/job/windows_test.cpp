@@ -60,6 +60,25 @@ TEST_CASE("the windows of slices follow each other, and those of turns are added
   CHECK_THAT(run_gofr({"merge", "a.json", "odd.json"}).err, says("--windows"));
 }
 
+TEST_CASE("windows merge alike in any order and grouping", "[job]") {
+  const ScratchFolder folder;
+  const Arguments job = water() + Arguments{"--windows"};
+  const Result plain = run_into("plain.json", job + Arguments{"6", "--stop", "48"});
+  run_into("a.json", job + Arguments{"2", "--stop", "16"});
+  run_into("even.json", job + Arguments{"2", "--start", "16", "--stop", "32", "--step", "2"});
+  run_into("odd.json", job + Arguments{"2", "--start", "17", "--stop", "32", "--step", "2"});
+  run_into("c.json", job + Arguments{"2", "--start", "32", "--stop", "48"});
+  std::vector<std::string> names{"a.json", "c.json", "even.json", "odd.json"};
+  do {
+    CAPTURE(names);
+    run_into("two.json", {"merge", names[0], names[1]});
+    run_into("rest.json", {"merge", names[2], names[3]});
+    check_same_sums(run_into("sum.json", {"merge", "two.json", "rest.json"}), plain);
+    run_into("three.json", {"merge", names[2], "two.json"});
+    check_same_sums(run_into("sum.json", {"merge", "three.json", names[3]}), plain);
+  } while (std::ranges::next_permutation(names).found);
+}
+
 TEST_CASE("the windows of files that follow each other in time do so too", "[job]") {
   const ScratchFolder folder;
   write_gas("early.dcd", 8, 40, 1);

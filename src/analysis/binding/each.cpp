@@ -41,7 +41,7 @@ NamedSplit find_sites(const Spec& spec, const Topology& topology, const IndexGro
   const Each each = spec.each.value();
   const std::vector<std::int32_t> units = units_of(topology, each);
   const bool needs_mass =
-      spec.com && !spec.surface && spec.com_weights == Weights::mass && !topology.masses.empty();
+      spec.ref_com() && spec.com_weights == Weights::mass && !topology.masses.empty();
   Split split{std::vector<std::int32_t>(topology.atoms, -1), 0};
   std::vector<std::int32_t> group_of_unit(std::ranges::max(units) + 1, -1);
   std::vector<std::int32_t> first_atoms;

@@ -98,10 +98,17 @@ std::vector<RdfLabels> Grouping::labels() const {
 
 Grouping make_grouping(const Spec& spec, std::span<const Species> species, const Topology& topology,
                        IndexGroups index) {
-  Grouping grouping{
-      {{}, {}, std::move(index), spec.exclude, spec.com, spec.all_images, spec.com_weights}};
-  grouping.recipe.searches = spec.surface || spec.cutoff;
-  grouping.recipe.groups_of_atoms = spec.surface && spec.com ? 1 : 0;
+  Grouping grouping{{{},
+                     {},
+                     std::move(index),
+                     spec.exclude,
+                     spec.com,
+                     spec.images() == Images::all,
+                     spec.com_weights}};
+  grouping.recipe.searches = std::ranges::any_of(measures_of(spec), [&](const Measure* measure) {
+    return measure->question(spec).has_value();
+  });
+  grouping.recipe.groups_of_atoms = spec.com && !spec.ref_com() ? 1 : 0;
   if (spec.partials) {
     group_partials(spec, *spec.partials, species, grouping);
   } else if (spec.each) {

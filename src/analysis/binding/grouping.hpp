@@ -1,18 +1,11 @@
 // Lays a spec out as groups of sites, and histograms of pairs of groups.
 #pragma once
 
-#include "gofr/analysis/results/result.hpp"
+#include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/spec/species.hpp"
 #include "gofr/input/selection/selector.hpp"
 
 namespace gofr {
-
-/// The groups of an RDF's centres and neighbours, and the histogram of the two.
-struct RdfPlace {
-  std::int32_t ref = 0;
-  std::int32_t sel = 0;
-  std::size_t histogram = 0;
-};
 
 struct Grouping {
   Recipe recipe;

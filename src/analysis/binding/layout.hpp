@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "gofr/core/plane.hpp"
+#include "gofr/analysis/measures/measure.hpp"
 #include "gofr/input/selection/selector.hpp"
 
 namespace gofr {
@@ -14,10 +14,12 @@ struct Layout {
   std::vector<GroupPair> pairs{{0, 0}};
   bool excludes = false;
   std::optional<Plane> plane;
-  /// What the host's searches find for each histogram: the distances to a surface, in place of all
-  /// pairs; and each site's number of neighbours within a cutoff.
-  bool surface = false;
-  std::optional<double> cutoff;
+  Images images = Images::minimum;
+  Measures measures;
+  /// Each measure has one, or none if it takes the pair histograms.
+  std::vector<std::optional<Question>> questions;
+  /// Throws Error if the cell that a frame is counted in is too small for a measure.
+  std::function<void(const Cell&)> check_cell;
 
   /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
   /// It is called from many threads. Without it, frames are decoded straight into the batch.
@@ -31,7 +33,24 @@ struct Layout {
   /// About what share of the N² / 2 pairs of all atoms the histograms count.
   double share_of_pairs = 1;
 
-  [[nodiscard]] bool searches() const { return surface || cutoff; }
+  [[nodiscard]] bool takes_histograms() const { return !questions.front(); }
+
+  /// Says whether the backend's pair kernels count anything, and whether a search does.
+  [[nodiscard]] bool uses_kernels() const {
+    return takes_histograms() && images == Images::minimum;
+  }
+  [[nodiscard]] bool searches() const {
+    return images == Images::all ||
+           std::ranges::any_of(questions, [](const auto& one) { return one.has_value(); });
+  }
+
+  [[nodiscard]] RangeCheck range_check() const { return range_check_for(images); }
+
+  /// Returns how many frames a batch may have, however few atoms they hold. Each brings about a
+  /// kilobyte of tables, and a few dozen bytes for each histogram.
+  [[nodiscard]] std::size_t most_frames() const {
+    return std::clamp<std::size_t>(500'000 / pairs.size(), 1, 4096);
+  }
 
   /// The cell that a frame's sites are counted in.
   [[nodiscard]] Cell counted(const Cell& cell) const {

@@ -89,7 +89,7 @@ void warn_of_wide_bins(double qmax, double width, const Warn& warn) {
 
 void warn_of_curves(const Result& result, const Warn& warn) {
   const Spec& spec = result.spec;
-  if (has_shrunken_surface(result)) {
+  if (earlier_rule(result)) {
     warn(
         compose("an earlier release made this result, and let {} shrink the surface to its centres "
                 "of mass; count it again",

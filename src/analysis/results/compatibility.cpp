@@ -64,20 +64,21 @@ bool leave_out_alike(const Source& a, const Source& b) {
 
 }  // namespace
 
-bool has_shrunken_surface(const Result& result) {
-  return result.spec.surface && result.spec.com &&
-         std::ranges::any_of(result.sources, [](const Source& source) {
-           return source.rules == 0 && source.frames.count > 0;
-         });
+std::optional<std::string> earlier_rule(const Result& result) {
+  const bool is_earlier = std::ranges::any_of(result.sources, [](const Source& source) {
+    return source.rules == 0 && source.frames.count > 0;
+  });
+  if (!is_earlier || result.spec.com == result.spec.ref_com()) return std::nullopt;
+  return "counted this surface from centres of mass";
 }
 
-std::optional<Difference> surface_difference(const Result& first, const Result& second) {
-  if (has_shrunken_surface(first) == has_shrunken_surface(second)) return std::nullopt;
-  const auto made_of = [](const Result& result) {
-    return has_shrunken_surface(result) ? "made of centres of mass, by an earlier release,"
-                                        : "made of atoms";
+std::optional<Difference> rules_difference(const Result& first, const Result& second) {
+  if (earlier_rule(first) == earlier_rule(second)) return std::nullopt;
+  const auto rule = [](const Result& result) -> std::string {
+    const std::optional<std::string> earlier = earlier_rule(result);
+    return earlier ? "an earlier release's (it " + *earlier + ")" : "today's";
   };
-  return Difference{"the surface", made_of(first), made_of(second)};
+  return Difference{"the rule", rule(first), rule(second)};
 }
 
 std::optional<Difference> options_difference(const Result& first, const Result& second) {

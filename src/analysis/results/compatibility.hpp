@@ -35,8 +35,8 @@ std::optional<Difference> reading_difference(const Source& first, const Source& 
 /// Text that is the same for two fresh results only if they are of the same job.
 std::string spell_job(const Result& result);
 
-/// Whether it is of an earlier release, which shrank a surface to its centres of mass.
-bool has_shrunken_surface(const Result& result);
-std::optional<Difference> surface_difference(const Result& first, const Result& second);
+/// Says what an earlier release did differently in making the sums, if today's cannot be added.
+std::optional<std::string> earlier_rule(const Result& result);
+std::optional<Difference> rules_difference(const Result& first, const Result& second);
 
 }  // namespace gofr

@@ -6,20 +6,21 @@
 
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/analysis/results/repeats.hpp"
+#include "gofr/analysis/results/windows.hpp"
 #include "gofr/core/error.hpp"
 
 namespace gofr {
 namespace {
 
 /// Results side by side, before their blocks are put in order.
-struct Pile {
+struct MergeState {
   Result sum;
   /// For each source, the result that it came with.
   std::vector<std::size_t> owners;
   /// For each source, the first with the same files.
   std::vector<std::size_t> trajectories;
   std::vector<std::string> names;
-  /// For each block, its window in the result that it came with.
+  /// For each block, its window in the run that counted it.
   std::vector<std::size_t> windows;
 
   [[nodiscard]] const std::string& name_of(std::size_t source) const {
@@ -60,14 +61,15 @@ void adopt_derived_options(Spec& sum, Spec part) {
   }
 }
 
-void add_result(Result part, Pile& pile) {
-  Result& sum = pile.sum;
+/// `windows` is the number that the part had before `set_windows`.
+void add_result(Result part, std::size_t windows, MergeState& state) {
+  Result& sum = state.sum;
   for (std::size_t b = 0; b < part.blocks.size(); ++b) {
     Block& block = part.blocks[b];
     if (block.done.empty()) continue;
     for (FrameRun& run : block.done) run.source += sum.sources.size();
     sum.blocks.push_back(std::move(block));
-    pile.windows.push_back(b * part.windows() / part.blocks.size());
+    state.windows.push_back(b * windows / part.blocks.size() % part.windows());
   }
   for (Source& source : part.sources) {
     if (source.opening) {
@@ -77,14 +79,14 @@ void add_result(Result part, Pile& pile) {
         sum.sources, [&](const Source& other) { return is_same_trajectory(source, other); });
     const std::size_t trajectory = same - sum.sources.begin();
     if (same != sum.sources.end()) {
-      refuse(reading_difference(*same, source), pile.name_of(trajectory), pile.names.back());
+      refuse(reading_difference(*same, source), state.name_of(trajectory), state.names.back());
     }
     for (std::size_t other = 0; other < sum.sources.size(); ++other) {
-      refuse(unit_difference(sum.sources[other], source), pile.name_of(other), pile.names.back());
+      refuse(unit_difference(sum.sources[other], source), state.name_of(other), state.names.back());
     }
-    pile.trajectories.push_back(same == sum.sources.end() ? trajectory
-                                                          : pile.trajectories[trajectory]);
-    pile.owners.push_back(pile.names.size() - 1);
+    state.trajectories.push_back(same == sum.sources.end() ? trajectory
+                                                           : state.trajectories[trajectory]);
+    state.owners.push_back(state.names.size() - 1);
     sum.sources.push_back(std::move(source));
   }
   adopt_derived_options(sum.spec, part.spec);
@@ -94,32 +96,35 @@ void add_result(Result part, Pile& pile) {
 }
 
 /// Only a warning, since the number of atoms may change in the course of a simulation.
-void warn_of_other_system(Pile& pile) {
-  const std::vector<Source>& sources = pile.sum.sources;
+void warn_of_other_system(MergeState& state) {
+  const std::vector<Source>& sources = state.sum.sources;
   const auto at = std::ranges::adjacent_find(sources, std::not_equal_to{}, &Source::atoms);
   if (at == sources.end()) return;
   const std::size_t first = at - sources.begin();
-  if (pile.owners[first] == pile.owners[first + 1] || std::min(at[0].atoms, at[1].atoms) == 0)
+  if (state.owners[first] == state.owners[first + 1] || std::min(at[0].atoms, at[1].atoms) == 0)
     return;
-  pile.sum.remarks.add(
+  state.sum.remarks.add(
       fmt::format("{} is of {} atoms and {} of {}; check that they are of the same system",
-                  pile.name_of(first), at[0].atoms, pile.name_of(first + 1), at[1].atoms));
+                  state.name_of(first), at[0].atoms, state.name_of(first + 1), at[1].atoms));
 }
 
-Pile pile_up(std::vector<NamedResult>& results) {
-  const Result& first = results.front().result;
-  Pile pile{{first.spec, first.length_unit, {}, first.rdfs}};
+MergeState gather(std::vector<NamedResult>& results) {
+  MergeState state;
   for (auto& [name, result] : results) {
-    pile.names.push_back(name);
-    refuse(options_difference(pile.sum, result), pile.names.front(), name);
-    refuse(rdfs_difference(pile.sum, result), pile.names.front(), name);
-    refuse(system_difference(pile.sum.spec, result.spec), pile.names.front(), name);
-    if (!pile.sum.sources.empty())
-      refuse(surface_difference(pile.sum, result), pile.names.front(), name);
-    add_result(std::move(result), pile);
+    // A part that is a merge itself is taken as its runs, so the order of merging does not matter.
+    const std::size_t windows = result.windows();
+    set_windows(result, windows_of_each_run(result));
+    if (state.names.empty()) state.sum = {result.spec, result.length_unit, {}, result.rdfs};
+    state.names.push_back(name);
+    refuse(options_difference(state.sum, result), state.names.front(), name);
+    refuse(rdfs_difference(state.sum, result), state.names.front(), name);
+    refuse(system_difference(state.sum.spec, result.spec), state.names.front(), name);
+    if (!state.sum.sources.empty())
+      refuse(rules_difference(state.sum, result), state.names.front(), name);
+    add_result(std::move(result), windows, state);
   }
-  warn_of_other_system(pile);
-  return pile;
+  warn_of_other_system(state);
+  return state;
 }
 
 /// Frames of one file, by their numbers in that file.
@@ -159,24 +164,24 @@ FileRuns done_by_file(const Result& result) {
   return runs;
 }
 
-void refuse_same_numbers(const Pile& pile, const std::vector<FileRun>& runs) {
+void refuse_same_numbers(const MergeState& state, const std::vector<FileRun>& runs) {
   for (auto a = runs.begin(); a != runs.end(); ++a) {
     for (auto b = a + 1; b != runs.end() && b->frames.first <= a->frames.last(); ++b) {
-      if (pile.owners[a->source] == pile.owners[b->source]) continue;
+      if (state.owners[a->source] == state.owners[b->source]) continue;
       const FrameRange both = common_frames(a->frames, b->frames);
       if (both.count == 0) continue;
       throw Error(fmt::format(
           "{} and {} hold the same frames, which would count twice: frame {} of {}{} is in both",
-          pile.name_of(a->source), pile.name_of(b->source), both.first, a->file->path,
+          state.name_of(a->source), state.name_of(b->source), both.first, a->file->path,
           a->file->path == b->file->path ? "" : " (the same file as " + b->file->path + ")"));
     }
   }
 }
 
 /// Counts once the frame that a restart or a replica starts with, and refuses other common frames.
-void settle_repeats(Pile& pile) {
-  Result& sum = pile.sum;
-  if (const std::size_t count = take_out_repeated_openings(sum, pile.owners); count > 0) {
+void settle_repeats(MergeState& state) {
+  Result& sum = state.sum;
+  if (const std::size_t count = take_out_repeated_openings(sum, state.owners); count > 0) {
     sum.remarks.add(
         note(fmt::format("the first frame of {} run{} is also in another, and counts once", count,
                          count == 1 ? "" : "s")));
@@ -184,20 +189,20 @@ void settle_repeats(Pile& pile) {
   for (std::size_t b = sum.blocks.size(); b-- > 0;) {
     if (!sum.blocks[b].done.empty()) continue;
     sum.blocks.erase(sum.blocks.begin() + static_cast<std::ptrdiff_t>(b));
-    pile.windows.erase(pile.windows.begin() + static_cast<std::ptrdiff_t>(b));
+    state.windows.erase(state.windows.begin() + static_cast<std::ptrdiff_t>(b));
   }
-  if (const auto both = find_possible_conversion(sum, pile.owners)) {
+  if (const auto both = find_possible_conversion(sum, state.owners)) {
     throw Error(fmt::format(
         "{} and {} are of the same times in two formats, so they may be one run, whose frames "
         "would count twice; name their files in one run, which tells that from replicas",
-        pile.name_of(both->first), pile.name_of(both->second)));
+        state.name_of(both->first), state.name_of(both->second)));
   }
-  if (const auto both = find_shared_mark(sum, pile.owners)) {
+  if (const auto both = find_shared_mark(sum, state.owners)) {
     throw Error(compose(
         "{} and {} hold the same frames, which would count twice: some have the same clock and the "
         "same positions in both; name their files in one run, which counts each frame once, or "
         "keep the runs apart with {}",
-        pile.name_of(both->first), pile.name_of(both->second), option("start")));
+        state.name_of(both->first), state.name_of(both->second), option("start")));
   }
 }
 
@@ -211,18 +216,18 @@ bool share_hashes(const Source& a, const Source& b) {
   return both.size() >= (lone_frames ? 1 : 2);
 }
 
-void refuse_same_positions(const Pile& pile) {
-  const std::vector<Source>& sources = pile.sum.sources;
+void refuse_same_positions(const MergeState& state) {
+  const std::vector<Source>& sources = state.sum.sources;
   for (std::size_t b = 0; b < sources.size(); ++b) {
     for (std::size_t a = 0; a < b; ++a) {
-      if (pile.owners[a] == pile.owners[b] || pile.trajectories[a] == pile.trajectories[b] ||
+      if (state.owners[a] == state.owners[b] || state.trajectories[a] == state.trajectories[b] ||
           !share_hashes(sources[a], sources[b])) {
         continue;
       }
       throw Error(fmt::format(
           "{} and {} hold the same frames, which would count twice: several have the same "
           "positions in both",
-          pile.name_of(a), pile.name_of(b)));
+          state.name_of(a), state.name_of(b)));
     }
   }
 }
@@ -253,10 +258,10 @@ struct Span {
   auto operator<=>(const Span&) const = default;
 };
 
-Span span_of(const Block& block, const Pile& pile) {
-  Span span{pile.trajectories[block.done.front().source], SIZE_MAX, 0};
+Span span_of(const Block& block, const MergeState& state) {
+  Span span{state.trajectories[block.done.front().source], SIZE_MAX, 0};
   for (const FrameRun& run : block.done) {
-    if (pile.trajectories[run.source] != span.trajectory) continue;
+    if (state.trajectories[run.source] != span.trajectory) continue;
     span.first = std::min(span.first, run.frames.first);
     span.last = std::max(span.last, run.frames.last());
   }
@@ -264,10 +269,10 @@ Span span_of(const Block& block, const Pile& pile) {
 }
 
 // Blocks that take turns at the frames of one stretch of time are one sample, not several.
-void order_blocks(std::vector<Block>& blocks, const Pile& pile) {
+void order_blocks(std::vector<Block>& blocks, const MergeState& state) {
   std::multimap<Span, Block> ordered;
   for (Block& block : blocks) {
-    const Span span = span_of(block, pile);
+    const Span span = span_of(block, state);
     ordered.emplace(span, std::move(block));
   }
   blocks.clear();
@@ -284,77 +289,17 @@ void order_blocks(std::vector<Block>& blocks, const Pile& pile) {
   }
 }
 
-/// For each result, how many end before it starts; nothing unless all follow each other in time. A
-/// continued run repeats the last frame.
-std::optional<std::vector<std::size_t>> number_by_time(const Pile& pile) {
-  std::vector<std::optional<TimeSpan>> spans(pile.names.size());
-  for (std::size_t s = 0; s < pile.owners.size(); ++s) {
-    const std::optional<TimeSpan>& times = pile.sum.sources[s].times;
-    if (!times) return std::nullopt;
-    std::optional<TimeSpan>& span = spans[pile.owners[s]];
-    if (!span) span = times;
-    span->include(*times);
-  }
-  std::vector<std::size_t> slices(spans.size());
-  for (std::size_t a = 0; a < spans.size(); ++a) {
-    for (std::size_t b = 0; b < a; ++b) {
-      const auto [early, late] =
-          spans[a]->first < spans[b]->first ? std::pair(a, b) : std::pair(b, a);
-      if (spans[early]->first == spans[late]->first || spans[early]->last > spans[late]->first)
-        return std::nullopt;
-      ++slices[late];
-    }
-  }
-  return slices;
-}
-
-/// For each result, how many slices of its trajectory end before it starts.
-std::vector<std::size_t> number_slices(const Pile& pile) {
-  if (const auto slices = number_by_time(pile)) return *slices;
-  std::vector<Span> spans(pile.names.size(), {0, SIZE_MAX, 0});
-  for (std::size_t s = pile.owners.size(); s-- > 0;) {
-    const FrameRange& frames = pile.sum.sources[s].frames;
-    Span& span = spans[pile.owners[s]];
-    span = {pile.trajectories[s], std::min(span.first, frames.first),
-            std::max(span.last, frames.last())};
-  }
-  std::vector<std::size_t> order(spans.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [&](std::size_t owner) { return spans[owner]; });
-  std::vector<std::size_t> slices(spans.size());
-  Span open{SIZE_MAX, 0, 0};
-  std::size_t slice = 0;
-  for (const std::size_t owner : order) {
-    const Span& span = spans[owner];
-    if (span.trajectory != open.trajectory) {
-      slice = 0;
-      open = span;
-    }
-    if (span.first > open.last) ++slice;
-    open.last = std::max(open.last, span.last);
-    slices[owner] = slice;
-  }
-  return slices;
-}
-
-/// The windows of slices of a trajectory follow each other. Those of replicas, and of runs that
-/// take turns at the frames, are added.
-std::vector<std::vector<Block>> sort_into_windows(Pile& pile) {
-  Result& sum = pile.sum;
-  std::vector<std::size_t> slices(pile.names.size());
-  if (sum.spec.windows) slices = number_slices(pile);
+/// Puts each block into the window that it has in the sum, and gives the sum those windows.
+std::vector<std::vector<Block>> sort_into_windows(MergeState& state) {
+  Result& sum = state.sum;
+  const std::vector<std::size_t> slices = number_slices(sum);
   std::vector<std::vector<Block>> windows((std::ranges::max(slices) + 1) * sum.windows());
   for (std::size_t b = 0; b < sum.blocks.size(); ++b) {
-    const std::size_t slice = slices[pile.owners[sum.blocks[b].done.front().source]];
-    windows[slice * sum.windows() + pile.windows[b]].push_back(std::move(sum.blocks[b]));
+    const std::size_t slice = slices[sum.blocks[b].done.front().source];
+    windows[slice * sum.windows() + state.windows[b]].push_back(std::move(sum.blocks[b]));
   }
   sum.blocks.clear();
-  if (!sum.spec.windows) return windows;
-  std::vector<RdfLabels> labels;
-  for (std::size_t i = 0; i < sum.rdfs.size(); i += sum.windows()) labels.push_back(sum.rdfs[i]);
-  sum.spec.windows = windows.size();
-  sum.spec.check();
-  sum.rdfs = in_windows(labels, sum.spec.windows);
+  set_windows(sum, windows.size());
   return windows;
 }
 
@@ -368,20 +313,20 @@ Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks
   std::vector<bool> complete(results.size());
   for (std::size_t i = 0; i < results.size(); ++i) complete[i] = results[i].result.complete;
 
-  Pile pile = pile_up(results);
-  Result& sum = pile.sum;
+  MergeState state = gather(results);
+  Result& sum = state.sum;
   const FileRuns done = done_by_file(sum);
-  for (const auto& [file, runs] : done) refuse_same_numbers(pile, runs);
-  settle_repeats(pile);
-  refuse_same_positions(pile);
+  for (const auto& [file, runs] : done) refuse_same_numbers(state, runs);
+  settle_repeats(state);
+  refuse_same_positions(state);
   for (std::size_t source = 0; source < sum.sources.size() && sum.complete; ++source) {
-    sum.complete = complete[pile.owners[source]] || is_covered(sum, source, done);
+    sum.complete = complete[state.owners[source]] || is_covered(sum, source, done);
   }
 
-  std::vector<std::vector<Block>> windows = sort_into_windows(pile);
+  std::vector<std::vector<Block>> windows = sort_into_windows(state);
   std::size_t most = 0;
   for (std::vector<Block>& own : windows) {
-    order_blocks(own, pile);
+    order_blocks(own, state);
     join_neighbours(own, blocks.value_or(SIZE_MAX));
     most = std::max(most, own.size());
   }

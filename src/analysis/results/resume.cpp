@@ -28,7 +28,7 @@ std::optional<Difference> job_difference(const Result& saved, const Result& fres
                       spell(then.frames), spell(now.frames) + (grown ? remedy : "")};
   }
   if (auto found = options_difference(saved, fresh)) return found;
-  if (auto found = surface_difference(saved, fresh)) return found;
+  if (auto found = rules_difference(saved, fresh)) return found;
   if (auto found = rdfs_difference(saved, fresh); found && !fresh.spec.partials) return found;
   if (saved.blocks.size() == fresh.blocks.size()) return std::nullopt;
   return Difference{option("blocks"), std::to_string(saved.blocks_in(0).size()),

@@ -28,6 +28,15 @@ void RdfSums::add_pair_density(double term) {
   pair_density = sum;
 }
 
+void RdfSums::add_frame(std::uint64_t ref, std::uint64_t sel, std::uint64_t pairs, double volume) {
+  add_pair_density(static_cast<double>(pairs) / volume);
+  ref_atoms += ref;
+  sel_atoms += sel;
+  ref_density += static_cast<double>(ref) / volume;
+  sel_density += static_cast<double>(sel) / volume;
+  ++frames;
+}
+
 RdfSums& RdfSums::operator+=(const RdfSums& other) {
   for_each_sum([&]<class T>(const char*, T RdfSums::* sum) {
     if constexpr (std::is_same_v<T, Counts>) {

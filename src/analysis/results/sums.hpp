@@ -45,6 +45,9 @@ struct RdfSums {
 
   void add_pair_density(double term);
 
+  /// Adds the weights of a frame that has so many centres, neighbours and ordered pairs of them.
+  void add_frame(std::uint64_t ref, std::uint64_t sel, std::uint64_t pairs, double volume);
+
   RdfSums& operator+=(const RdfSums& other);
   /// The frames of `other` must be among its own.
   RdfSums& operator-=(const RdfSums& other);

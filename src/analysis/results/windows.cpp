@@ -1,5 +1,7 @@
 #include "gofr/analysis/results/windows.hpp"
 
+#include "gofr/analysis/results/compatibility.hpp"
+
 namespace gofr {
 namespace {
 
@@ -7,6 +9,33 @@ std::optional<TimeSpan> times_around(const Source& source, std::size_t frame) {
   if (source.window_times.empty()) return std::nullopt;
   const std::size_t place = (frame - source.frames.first) / source.frames.step;
   return source.window_times[place * source.window_times.size() / source.frames.count];
+}
+
+/// Where a source lies on a line, which is a trajectory's frames or the time.
+struct Stretch {
+  std::size_t line;
+  double first;
+  double last;
+  std::size_t source;
+
+  auto operator<=>(const Stretch&) const = default;
+};
+
+/// Stretches that overlap are one slice. A run that goes on from another starts at that one's end.
+std::vector<std::size_t> slices_of(std::vector<Stretch> stretches) {
+  std::ranges::sort(stretches, std::less());
+  std::vector<std::size_t> slices(stretches.size());
+  Stretch open = stretches.front();
+  std::size_t slice = 0;
+  for (const Stretch& next : stretches) {
+    if (next.line != open.line || (next.first >= open.last && next.first > open.first)) {
+      slice = next.line == open.line ? slice + 1 : 0;
+      open = next;
+    }
+    open.last = std::max(open.last, next.last);
+    slices[next.source] = slice;
+  }
+  return slices;
 }
 
 }  // namespace
@@ -24,6 +53,40 @@ std::optional<Window> window_of(const Result& result, std::size_t window) {
     }
   }
   return found;
+}
+
+// The time also orders the files of a run that was continued, but a clock may have been restarted.
+std::vector<std::size_t> number_slices(const Result& result) {
+  const std::vector<Source>& sources = result.sources;
+  if (!result.spec.windows) return std::vector<std::size_t>(sources.size());
+  std::vector<Stretch> frames;
+  std::vector<Stretch> times;
+  for (std::size_t s = 0; s < sources.size(); ++s) {
+    const Source& own = sources[s];
+    std::size_t same = 0;
+    while (same < s && !is_same_trajectory(sources[same], own)) ++same;
+    frames.push_back({same < s ? frames[same].line : s, static_cast<double>(own.frames.first),
+                      static_cast<double>(own.frames.last()), s});
+    if (own.times) times.push_back({0, own.times->first, own.times->last, s});
+  }
+  std::vector<std::size_t> by_frames = slices_of(frames);
+  if (times.size() < sources.size()) return by_frames;
+  std::vector<std::size_t> by_time = slices_of(times);
+  return std::ranges::max(by_time) >= std::ranges::max(by_frames) ? by_time : by_frames;
+}
+
+std::size_t windows_of_each_run(const Result& result) {
+  const std::size_t slices = std::ranges::max(number_slices(result)) + 1;
+  return result.windows() % slices == 0 ? result.windows() / slices : result.windows();
+}
+
+void set_windows(Result& result, std::size_t windows) {
+  if (!result.spec.windows) return;
+  std::vector<RdfLabels> labels(result.rdfs_in_window());
+  for (std::size_t i = 0; i < labels.size(); ++i) labels[i] = result.rdfs[i * result.windows()];
+  result.spec.windows = windows;
+  result.spec.check();
+  result.rdfs = in_windows(labels, windows);
 }
 
 FrameRange window_frames(FrameRange chosen, std::size_t window, std::size_t windows) {

@@ -3,7 +3,8 @@
 
 #include <tbb/task_arena.h>
 
-#include "gofr/analysis/binding/labelling.hpp"
+#include "gofr/analysis/binding/bound_spec.hpp"
+#include "gofr/analysis/runtime/blocking.hpp"
 #include "gofr/analysis/runtime/choice.hpp"
 #include "gofr/analysis/runtime/pipeline.hpp"
 
@@ -12,8 +13,7 @@ namespace gofr {
 /// What is known of the frames before they come.
 struct Input {
   Atoms atoms;
-  /// If it says which frames there will be, those are cut into equal blocks for the error bars.
-  /// Otherwise frames are numbered as they come, and neighbouring blocks are joined as they fill.
+  /// It names the frames that are chosen, if those are known.
   Source source;
   std::string length_unit = "Å";
   /// For each frame of the source, its time or step, or NaN. Without them, no frame gets a mark.
@@ -30,8 +30,12 @@ class Accumulator {
   /// Starts a backend now. Otherwise the first frame starts the one given to the constructor.
   void start(const Execution& execution, Workload workload, const Warn& warn);
 
-  /// Returns false if it was cancelled. Then, or if it throws, some of the first frames are in.
+  /// Adds frames after all the others. Returns false if it was cancelled. Then, or if it throws,
+  /// some of the first frames are in.
   bool accumulate(const Frames& frames, const Callbacks& callbacks = {});
+
+  /// Does the same for some of the frames that the input's source has chosen, in any order.
+  bool accumulate_chosen(const Frames& frames, const Callbacks& callbacks = {});
 
   /// The frames so far, with its warnings and notes. Another thread may call it during
   /// `accumulate`.
@@ -46,7 +50,7 @@ class Accumulator {
   /// Reads every frame to find all the species of the partials, and starts from nothing.
   void find_all_species(const Frames& frames);
 
-  [[nodiscard]] const Labelling& labelling() const { return labelling_; }
+  [[nodiscard]] const BoundSpec& bound_spec() const { return bound_; }
 
   /// If the first frame's sites need a plane, or its cell ill suits the spec's. Else it is empty.
   [[nodiscard]] const Message& flat_warning() const { return flat_warning_; }
@@ -55,21 +59,19 @@ class Accumulator {
   void clear();
   void stop();
   void use_sets_of(const Frames& frames);
-  void make_room(std::size_t block, std::size_t block_frames);
-  void note_marks(const Counted& batch, FrameRange numbers);
+  void start_pipeline(const Execution& execution, Workload workload, const Warn& warn);
+  bool run(const Frames& frames, FrameRange numbers, const Callbacks& callbacks);
+  void fold(const Counted& batch, FrameRange numbers, Block& block) const;
+  void note_frames(const Counted& batch, FrameRange numbers);
   void note_effort();
-  void note_flatness(const Counted& batch);
-  [[nodiscard]] bool knows_frames() const { return !state_.sources.front().files.empty(); }
-  [[nodiscard]] std::optional<std::size_t> blocks_in_window() const;
-  [[nodiscard]] std::size_t most_blocks() const;
 
   Execution execution_;
   Remarks remarks_;
-  Labelling labelling_;
+  BoundSpec bound_;
   std::vector<double> ticks_;
-  /// For frames that are numbered as they come: how many fill a block.
-  std::size_t block_frames_ = 1;
-
+  /// So many frames were chosen ahead.
+  std::size_t planned_;
+  Blocking blocking_;
   Message flat_warning_;
 
   mutable std::mutex state_mutex_;
@@ -77,6 +79,7 @@ class Accumulator {
   /// All that this backend's own clocks do not know of.
   Effort other_effort_;
 
+  bool used_backend_ = false;
   tbb::task_arena arena_;
   std::unique_ptr<DevicePool> pool_;
   std::optional<Pipeline> pipeline_;

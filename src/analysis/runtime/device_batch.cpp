@@ -124,14 +124,14 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
 }
 
 bool DeviceBatch::make(const Frames& frames, std::size_t first,
-                       std::span<const Frames::Shape> shapes, BusyClock& reading,
+                       std::span<const CountedFrame> fetched, BusyClock& reading,
                        BusyClock& allocating) {
-  const std::size_t count = shapes.size();
-  const std::size_t atoms = shapes.front().atoms;
+  const std::size_t count = fetched.size();
+  const std::size_t atoms = fetched.front().shape.atoms;
   std::vector<Lattice> lattices(count);
   for (std::size_t f = 0; f < count; ++f) {
-    if (shapes[f].atoms != atoms) return false;
-    lattices[f] = make_lattice(shapes[f].cell);
+    if (fetched[f].shape.atoms != atoms) return false;
+    lattices[f] = make_lattice(fetched[f].shape.cell);
   }
   if (const auto arrays = frames.trajectory.device_arrays(); !arrays.empty()) {
     maker_->load(arrays, frames.range[first], count);
@@ -152,7 +152,8 @@ bool DeviceBatch::make(const Frames& frames, std::size_t first,
       std::vector(count, layout_.fixed ? layout_.fixed->fixed_sites()->atoms.size() : atoms),
       sites);
   try {
-    for (std::size_t f = 0; f < count; ++f) buffer_.commit(f, shapes[f].cell, sizes, &bounds[f]);
+    for (std::size_t f = 0; f < count; ++f)
+      buffer_.commit(f, fetched[f].shape.cell, sizes, &bounds[f]);
   } catch (const Error&) {
     return false;
   }

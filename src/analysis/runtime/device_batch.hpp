@@ -17,10 +17,10 @@ class DeviceBatch {
   /// host.
   std::size_t frames_for(const Frames& frames, std::size_t place);
 
-  /// Makes the batch of the frames from a place on that have these `shapes`. Returns false if one
+  /// Makes the batch of the frames that were `fetched` from a place on. Returns false if one
   /// of them is faulty, or is not for the device after all. The host then does them all, and so it
   /// alone words the messages.
-  bool make(const Frames& frames, std::size_t first, std::span<const Frames::Shape> shapes,
+  bool make(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
             BusyClock& reading, BusyClock& allocating);
 
   /// These are of the batch that was made last.

@@ -125,7 +125,7 @@ class Pipeline::Flow {
     slot.outcome.verify = next_ < to_verify_;
     slot.begin(frames_, next_, slot.outcome.verify);
     const std::size_t block = block_of_(next_);
-    const std::size_t end = std::min({frames_.range.count, next_ + most_frames(layout),
+    const std::size_t end = std::min({frames_.range.count, next_ + layout.most_frames(),
                                       slot.outcome.verify ? to_verify_ : all_frames});
     std::size_t atoms = 0;
     double seconds = 0;
@@ -156,7 +156,9 @@ class Pipeline::Flow {
       return !ended_ && !cancelled();
     };
     try {
-      if (slot.count(proceed)) slot.outcome.counted = slot.take();
+      slot.outcome.counted = slot.count(proceed);
+    } catch (const Stopped&) {
+      slot.outcome.counted.reset();
     } catch (const VerificationError& error) {
       throw VerificationError(fmt::format("in the {} frames from {}: {}", slot.size(),
                                           frames_.trajectory.where(frames_.range[slot.first()]),

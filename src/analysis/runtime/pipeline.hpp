@@ -38,6 +38,8 @@ class Pipeline {
   std::size_t run(const Frames& frames, const BlockOf& block_of, const Fold& fold,
                   const Callbacks& callbacks);
 
+  [[nodiscard]] const Layout& layout() const { return layout_; }
+
   /// Wall time during which any batch was being read.
   [[nodiscard]] double read_seconds() const { return reading_.seconds(); }
   /// Wall time spent making the batches' memory, which on a GPU means pinning it.

@@ -62,20 +62,6 @@ void check_bins(Spec spec) {
   Bins::with_range(spec.rmin, *spec.rmax, *spec.bins);
 }
 
-void check_surface(const Spec& spec) {
-  const auto refuse = [](const Message& other, const char* reason) {
-    throw UsageError(compose("{} takes no {}, since {}", option("surface"), other, reason));
-  };
-  const char* no_pairs = "its g is of distances to a surface, and not of pairs";
-  if (spec.weights) refuse(option("weights"), no_pairs);
-  if (spec.with_implied().structure_factor) refuse(option("structure_factor"), no_pairs);
-  if (spec.norm != Normalisation::pairs) refuse(option("norm"), no_pairs);
-  if (spec.all_images) refuse(option("all_images"), "only the nearest image of all counts");
-  if (!spec.partials) return;
-  throw UsageError(compose("{} takes no {}, since all of {} is one surface; repeat {} instead",
-                           option("surface"), option("partials"), option("ref"), option("sel")));
-}
-
 void check_each(const Spec& spec, Each each) {
   const Message asked = option("each", each_name(each));
   if (spec.partials || spec.weights) {
@@ -88,7 +74,7 @@ void check_each(const Spec& spec, Each each) {
         compose("the normalisation of {} counts one set against itself, so it takes no {}",
                 option("bootcamp"), option("each")));
   }
-  if (spec.com && !spec.surface &&
+  if (spec.ref_com() &&
       (each == Each::atom || (each == Each::residue && spec.com == Unit::molecule))) {
     throw UsageError(compose("a centre of {} belongs to no single {}, so use {}",
                              option("com", unit_name(*spec.com)), each_name(each),
@@ -208,8 +194,6 @@ void Spec::check() const {
   if (windows && (*windows < 1 || *windows > max_windows)) {
     throw UsageError(compose("{} must be from 1 to {}", option("windows"), max_windows));
   }
-  if (cutoff) check_length("the cutoff", *cutoff);
-  if (surface) check_surface(*this);
   if (each) check_each(*this, *each);
   check_derived(*this);
   if (sel.size() >= max_groups) {

@@ -3,6 +3,7 @@
 
 #include "gofr/analysis/spec/option.hpp"
 #include "gofr/core/plane.hpp"
+#include "gofr/input/neighbours/query.hpp"
 #include "gofr/input/selection/centres.hpp"
 #include "gofr/input/selection/exclusions.hpp"
 #include "gofr/input/selection/expression.hpp"
@@ -74,7 +75,8 @@ struct Spec {
 
   Options options();
 
-  /// Throws UsageError for a syntax error, and for values that no input could satisfy.
+  /// Throws UsageError for a syntax error, and for values that no input could satisfy. The measures
+  /// have checks of their own, which `check_spec` adds.
   void check() const;
 
   /// With the options that its others imply.
@@ -91,8 +93,16 @@ struct Spec {
     return all_images || norm != Normalisation::pairs;
   }
 
+  [[nodiscard]] Images images() const { return all_images ? Images::all : Images::minimum; }
+
+  /// Whether each centre is paired with each neighbour. Otherwise all the centres count as one.
+  [[nodiscard]] bool counts_pairs() const { return !surface; }
+
   /// Whether the excluded pairs have a histogram of their own.
-  [[nodiscard]] bool counts_excluded() const { return exclude.any() && !surface; }
+  [[nodiscard]] bool counts_excluded() const { return exclude.any() && counts_pairs(); }
+
+  /// Returns the units whose centres of mass are the centres. A surface is always made of atoms.
+  [[nodiscard]] std::optional<Unit> ref_com() const { return surface ? std::nullopt : com; }
 
   /// Whether bin 0 holds the pair of each atom with itself.
   [[nodiscard]] bool keeps_self_pairs() const { return norm == Normalisation::bootcamp; }

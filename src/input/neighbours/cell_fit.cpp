@@ -6,7 +6,7 @@
 
 #include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/input/neighbours/neighbours.hpp"
+#include "gofr/input/neighbours/query.hpp"
 
 namespace gofr {
 namespace {
@@ -183,19 +183,21 @@ class SlantedSlice {
   template <class Visit>
   void for_centres(double range, std::size_t centres, const Visit& visit) const {
     const std::size_t most_pairs = 16 * centres;
-    const NeighbourFinder find = neighbour_finder(positions_, cell_, range);
     const std::size_t step = sample_step(size(), centres);
-    std::vector<std::int32_t> found;
+    std::vector<Vec3f> sampled(ceil_div(size(), step));
+    for (std::size_t k = 0; k < sampled.size(); ++k) sampled[k] = positions_[k * step];
     std::vector<NearPair> pairs;
-    for (std::size_t i = 0, total = 0; i < size() && total < most_pairs; i += step) {
-      find(positions_[i], found);
-      total += found.size();
-      pairs.clear();
-      for (const std::size_t j : found) {
-        if (j != i) pairs.push_back(pair_of(std::min(i, j), std::max(i, j)));
-      }
-      visit(pairs);
-    }
+    std::size_t total = 0;
+    NeighbourQuery(positions_, cell_, Bins::with_count(range, 1))
+        .in_order(sampled, [&](std::int32_t k, std::span<const std::int32_t> found) {
+          const std::size_t i = k * step;
+          pairs.clear();
+          for (const std::size_t j : found) {
+            if (j != i) pairs.push_back(pair_of(std::min(i, j), std::max(i, j)));
+          }
+          visit(pairs);
+          return (total += found.size()) < most_pairs;
+        });
   }
 
  private:

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gofr/input/neighbours/neighbours.hpp"
+#include "gofr/input/neighbours/query.hpp"
 #include "gofr/input/topology/bond_lengths.hpp"
 
 namespace gofr {
@@ -30,15 +30,13 @@ std::vector<AtomPair> seen_bonds(const Topology& topology, const Mask& among,
   }
   if (atoms.empty()) return {};
   const double reach = std::min(2 * longest_share * std::ranges::max(radii), cell.largest_rmax());
-  const NeighbourFinder find = neighbour_finder(points, cell, reach);
+  const NeighbourQuery query(points, cell, Bins::with_count(reach, 1));
   const Lattice lattice = make_lattice(cell);
 
   std::vector<AtomPair> bonds;
   std::size_t overlaps = 0;
-  std::vector<std::int32_t> found;
-  for (std::int32_t a = 0; a < std::ssize(atoms); ++a) {
-    if (among[atoms[a]] == 0) continue;
-    find(points[a], found);
+  query.in_order(points, [&](std::int32_t a, std::span<const std::int32_t> found) {
+    if (among[atoms[a]] == 0) return true;
     for (const std::int32_t b : found) {
       if (b == a || (b < a && among[atoms[b]] != 0)) continue;
       const double share = short_distance(points[a], points[b], lattice) / (radii[a] + radii[b]);
@@ -49,9 +47,9 @@ std::vector<AtomPair> seen_bonds(const Topology& topology, const Mask& among,
       }
     }
     // A frame whose lengths are not in Å has very many overlaps for each atom.
-    if (overlaps > atoms.size()) return {};
-  }
-  if (overlaps * bonds_per_overlap > bonds.size()) return {};
+    return overlaps <= atoms.size();
+  });
+  if (overlaps > atoms.size() || overlaps * bonds_per_overlap > bonds.size()) return {};
   std::ranges::sort(bonds);
   return bonds;
 }

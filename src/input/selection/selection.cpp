@@ -6,7 +6,7 @@
 
 #include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
-#include "gofr/input/neighbours/neighbours.hpp"
+#include "gofr/input/neighbours/query.hpp"
 #include "gofr/input/selection/conditions.hpp"
 #include "gofr/input/topology/molecules.hpp"
 
@@ -98,11 +98,12 @@ Mask Selection::nearby(const Scene& scene, Mask wanted) const {
       members_of(in_place || kind_ == Kind::around ? without(wanted, inner) : wanted);
   // The distance itself is within, as in other programs.
   const double radius = std::max(distance_ * (1 + 1e-12), 1e-15);
-  const Mask found =
-      have_neighbour(gathered(scene.tested, asked, scene.cell),
-                     gathered(scene.atoms, members_of(inner), scene.cell), scene.cell, radius);
+  const std::vector<Vec3f> others = gathered(scene.atoms, members_of(inner), scene.cell);
+  const std::vector<std::int32_t> bins =
+      NeighbourQuery(others, scene.cell, Bins::with_count(radius, 1))
+          .nearest(gathered(scene.tested, asked, scene.cell));
   Mask mask = in_place && kind_ == Kind::within ? both(std::move(wanted), inner) : Mask(atoms_);
-  for (const std::int32_t k : members_of(found)) mask[asked[k]] = 1;
+  for (std::size_t k = 0; k < asked.size(); ++k) mask[asked[k]] |= bins[k] == 0 ? 1 : 0;
   return mask;
 }
 

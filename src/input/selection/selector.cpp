@@ -51,18 +51,17 @@ Sites split_first_group(Sites sites, const Split& split) {
   return sorted;
 }
 
-LeftOut index_left_out(const Sites& sites, std::span<const SitePair> listed) {
+void index_left_out(Sites& sites, std::span<const SitePair> listed) {
   std::vector<Buckets::Entry> entries;
   for (const SitePair& pair : listed)
     entries.insert(entries.end(), {{pair.a, pair.b}, {pair.b, pair.a}});
   std::ranges::sort(entries, {}, &Buckets::Entry::value);
-  LeftOut left_out{Buckets(entries)};
+  sites.partners = Buckets(entries);
   const std::vector<Cluster>& clusters = sites.excluded.clusters;
-  if (!clusters.empty()) left_out.clusters.assign(sites.atoms.size(), -1);
+  if (!clusters.empty()) sites.cluster_of.assign(sites.atoms.size(), -1);
   for (std::int32_t c = 0; c < std::ssize(clusters); ++c) {
-    for (const std::int32_t site : clusters[c].sites) left_out.clusters[site] = c;
+    for (const std::int32_t site : clusters[c].sites) sites.cluster_of[site] = c;
   }
-  return left_out;
 }
 
 }  // namespace
@@ -177,7 +176,7 @@ std::shared_ptr<const Sites> Selector::with_pairs(Sites sites) const {
     // Exclusions know a centre by its first atom, so they may miss its pairs with its other atoms.
     if (exclusions_ && recipe_.groups_of_atoms == 0) twins.clear();
     twins.insert(twins.end(), sites.excluded.listed.begin(), sites.excluded.listed.end());
-    sites.left_out = index_left_out(sites, twins);
+    index_left_out(sites, twins);
   }
   return std::make_shared<const Sites>(std::move(sites));
 }

@@ -34,7 +34,7 @@ struct Recipe {
   Split split;
   /// The neighbours of single sites are searched for, too.
   bool searches = false;
-  /// So many of the first `groups` stay atoms in spite of `com`, as a surface does.
+  /// So many of the first `groups` stay atoms in spite of `com`.
   std::size_t groups_of_atoms = 0;
 };
 

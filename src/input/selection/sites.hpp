@@ -1,10 +1,10 @@
 // The points of one frame that are counted, atoms or centres of mass, sorted into groups.
 #pragma once
 
-#include <algorithm>
 #include <vector>
 
 #include "gofr/input/decoding/batch_maker.hpp"
+#include "gofr/input/decoding/neighbour_search.hpp"
 #include "gofr/input/topology/molecules.hpp"
 
 namespace gofr {
@@ -24,25 +24,6 @@ struct ExcludedPairs {
   std::vector<std::uint64_t> totals;
 };
 
-/// The same pairs and the self pairs, for a search that asks about one pair at a time.
-struct LeftOut {
-  /// For each site, those that it is listed with, ascending.
-  Buckets partners;
-  /// For each site, the number of its cluster or −1. Empty if there are none.
-  std::vector<std::int32_t> clusters;
-
-  [[nodiscard]] bool empty() const { return partners.values().empty() && clusters.empty(); }
-
-  [[nodiscard]] bool in_cluster(std::int32_t site) const {
-    return !clusters.empty() && clusters[site] >= 0;
-  }
-
-  [[nodiscard]] bool has(std::int32_t a, std::int32_t b) const {
-    return a == b || (in_cluster(a) && clusters[a] == clusters[b]) ||
-           std::ranges::binary_search(partners[a], b);
-  }
-};
-
 /// Sites are numbered by group, then by atom. An atom that two groups hold is a site in each.
 struct Sites {
   /// For each group.
@@ -56,8 +37,13 @@ struct Sites {
   std::vector<std::uint64_t> self_pairs;
   /// If anything is excluded, the self pairs are among these.
   ExcludedPairs excluded;
-  /// Empty unless the recipe has searches.
-  LeftOut left_out;
+  /// If the recipe has searches, these two hold the same pairs and the self pairs by site.
+  Buckets partners;
+  std::vector<std::int32_t> cluster_of;
+
+  [[nodiscard]] LeftOut left_out() const {
+    return {partners.starts(), partners.values(), cluster_of};
+  }
 };
 
 }  // namespace gofr

@@ -27,6 +27,8 @@ class Sets(NamedTuple):
     periodic: bool
     # Whether a pair can lie exactly on the upper edge other than by a chance of rounding.
     on_grid: bool
+    # Whether the range passes half the cell.
+    small: bool
 
 
 class Histogram:
@@ -76,6 +78,7 @@ class Histogram:
                 count,
                 rmin=rmin,
                 backend=self._backend,
+                all_images=sets.small,
                 ref=f"index < {sets.first}" if selects else "all",
                 sel=f"index >= {sets.first}" if selects else None,
                 topology=None
@@ -91,7 +94,7 @@ class Histogram:
             return
         positions, cells = (np.stack(part) for part in zip(*self._waiting, strict=True))
         self._waiting.clear()
-        first, labels, periodic, _ = self._sets
+        first, labels, periodic, *_ = self._sets
         others = None
         if first is not None and labels is None:
             positions, others = positions[:, :first], positions[:, first:]

@@ -14,7 +14,6 @@ from ._histogram import Histogram, Integers, Sets
 try:
     from MDAnalysis.analysis import rdf as _theirs
     from MDAnalysis.analysis.results import ResultsGroup
-    from MDAnalysis.lib.mdamath import triclinic_vectors
 except ImportError as error:
     raise ImportError(
         "gofr.mdanalysis needs MDAnalysis 2.8 or later: pip install -U MDAnalysis"
@@ -25,7 +24,6 @@ __all__ = ["InterRDF", "InterRDF_s"]
 _UNITS = {"residue": "resindices", "segment": "segindices", "chain": "chainIDs"}
 # These name MDAnalysis's ways to compute distances, and leave the choice to gofr.
 _THEIR_BACKENDS = {"serial", "openmp", "distopia"}
-_MOST_COPIED_ATOMS = 100_000_000
 
 # For each atom of either group a number. Pairs with equal ones are excluded.
 _Labels = tuple[Integers, Integers] | None
@@ -35,18 +33,6 @@ def _on_grid(positions: Positions) -> bool:
     """Whether the first atoms have round binary coordinates along some axis, as a lattice's do."""
     scaled = positions[:32].astype(np.float64) * 1024
     return bool((scaled == np.rint(scaled)).all(axis=0).any())
-
-
-def _enlarged(cell: Floats, reach: float, atoms: Positions) -> tuple[Floats, Positions]:
-    """A cell made of copies of a small one, and its atoms: there, every image is a nearest one."""
-    vectors = triclinic_vectors(cell, dtype=np.float64)
-    widths = 1 / np.linalg.norm(np.linalg.inv(vectors), axis=0)
-    copies = np.floor(2.000001 * reach / widths) + 1
-    if copies.prod() * len(atoms) > _MOST_COPIED_ATOMS:
-        raise Error(f"the range spans {copies.prod():.3g} images of the cell; use a shorter one")
-    shifts = np.indices(copies.astype(int).tolist()).reshape(3, -1).T @ vectors
-    copied = (atoms[:, np.newaxis] + shifts).astype(np.float32)
-    return cell * [*copies, 1, 1, 1], copied.reshape(-1, 3)
 
 
 def _equal_bins(nbins: Any, range: tuple[float, float]) -> tuple[int, float, float]:
@@ -202,21 +188,16 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
     ) -> None:
         on_grid = _on_grid(first) and _on_grid(second)
         same = self.g1.universe is self.g2.universe and np.array_equal(self.g1.ix, self.g2.ix)
-        if same and not small and (labels is None or np.array_equal(*labels)):
+        if same and (labels is None or np.array_equal(*labels)):
             # One set has no pair of an atom with itself, so lone atoms need no exclusion.
             self._histogram.add_at_zero(len(first) if labels is None else 0)
             shared = (
                 None if labels is None or np.bincount(labels[0]).max() == 1 else labels[0].tobytes()
             )
-            self._histogram.add(first, cell, Sets(None, shared, periodic, on_grid))
+            self._histogram.add(first, cell, Sets(None, shared, periodic, on_grid, small))
             return
-        atoms = len(second)
-        if small:
-            cell, second = _enlarged(cell, self._high, second)
-        shared = None
-        if labels is not None:
-            shared = labels[0].tobytes() + np.repeat(labels[1], len(second) // atoms).tobytes()
-        sets = Sets(len(first), shared, periodic, on_grid)
+        shared = None if labels is None else labels[0].tobytes() + labels[1].tobytes()
+        sets = Sets(len(first), shared, periodic, on_grid, small)
         self._histogram.add(np.concatenate([first, second]), cell, sets)
 
     def _labels(self, first: int, second: int) -> _Labels:
@@ -311,11 +292,10 @@ class InterRDF_s(_theirs.InterRDF_s):  # type: ignore[misc]
                     "select without updating=True"
                 )
             cell, periodic = _cell(self._ts, self.norm, self._high, first, second)
-            volume = _core.count_site_pairs(first, second, cell, periodic, *self._range, counts)
-            if volume is None:
-                self._small_cells += 1
-                cell, second = _enlarged(cell, self._high, second)
-                _core.count_site_pairs(first, second, cell, periodic, *self._range, counts)
+            volume, small = _core.count_site_pairs(
+                first, second, cell, periodic, *self._range, counts
+            )
+            self._small_cells += small
         self._volume += self._ts.volume if volume is None else volume
         # A parallel run has no later step in which a worker could hand these in.
         if self._frame_index == self.n_frames - 1:

@@ -97,6 +97,47 @@ TEST_CASE("exactly the frames asked for are verified", "[runtime]") {
   CHECK(run(Breathing(9), 9, "simd", {}, all_frames).effort.verified_frames == 9);
 }
 
+TEST_CASE("a backend may answer for the neighbours, and is checked", "[runtime]") {
+  // It gives every centre one neighbour, and declines all other questions.
+  struct Search final : NeighbourSearch {
+    std::optional<Answer> answer(const Question& question, const Batch& batch,
+                                 std::span<const SearchedFrame> /*frames*/,
+                                 const std::function<bool()>& /*stopped*/) override {
+      if (!std::holds_alternative<NeighbourNumbers>(question)) return std::nullopt;
+      Answer found(1);
+      for (Frequencies& numbers : found[0]) numbers.add(1, batch.positions.size());
+      return found;
+    }
+  };
+  struct Searching final : Backend {
+    std::unique_ptr<Backend> serial = find_backend("serial").create({});
+    void count(const Batch& batch, std::span<std::uint64_t> counts) override {
+      serial->count(batch, counts);
+    }
+    [[nodiscard]] std::string device() const override { return "searcher"; }
+    [[nodiscard]] double rough_rate() const override { return 1e8; }
+    std::shared_ptr<NeighbourSearch> neighbour_search() override {
+      return std::make_shared<Search>();
+    }
+  };
+  BackendEntry entry = find_backend("serial");
+  entry.name = "searching";
+  entry.create = [](const BackendOptions&) -> std::unique_ptr<Backend> {
+    return std::make_unique<Searching>();
+  };
+  add_backend(entry);
+  const Positions far_apart{{1, 1, 1}, {4.5F, 1, 1}};
+  const auto count = [&](const Spec& spec, std::size_t verify_frames) {
+    Feeder rdf(spec, {.backend = "searching", .verify_frames = verify_frames});
+    rdf.accumulate(far_apart, cube(10));
+    return rdf.result().total();
+  };
+  const Spec numbers{.rmax = 4, .bins = 4, .cutoff = 2};
+  CHECK(count(numbers, 0).tallies["centres_by_neighbours"].at(1) == 2);
+  CHECK_THROWS_AS(count(numbers, 1), VerificationError);
+  CHECK(count({.rmax = 4, .bins = 4, .surface = true}, 1).counts == Counts{0, 0, 0, 2});
+}
+
 TEST_CASE("ten times the frames take no more memory", "[runtime]") {
   const Positions atoms = Random(1).gas(cube(100), 10'000);
   const auto peak_for = [&](std::size_t frames) {

@@ -1,5 +1,6 @@
 #include "gofr/analysis/spec/isotopes.hpp"
 
+#include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/spec/scattering_tables.hpp"
 #include "gofr/input/topology/elements.hpp"
 #include "support/catch.hpp"
@@ -45,7 +46,7 @@ TEST_CASE("derived options that have no meaning are refused with the reason", "[
       {{.temperature = 0}, "a positive number"},
       {{.temperature = INFINITY}, "a positive number"},
   }));
-  CHECK_THROWS_WITH(spec.check(), says(reason));
+  CHECK_THROWS_WITH(check_spec(spec), says(reason));
 }
 
 }  // namespace gofr::test

@@ -176,7 +176,7 @@ TEST_CASE("past half the cell, all images count or the range is refused", "[sele
   CHECK(rdf["pair_density"] == 4.0 / 1000);
   CHECK_THAT(run_gofr(run + Arguments{"--all-images"}).err, says("on the host"));
   require_refusal({"t.dcd", "--all-images", "--rmax", "1000"}, 1, "the limit is 1000000");
-  require_refusal({"t.dcd", "--all-images", "--verify"}, 2, "nothing to --verify");
+  CHECK(result_file(run + Arguments{"--all-images", "--verify"})["verified_frames"] == 1);
 
   write_psf("t.psf", {{"A"}, {"A"}, {"B", 2}});
   write_frame({{1, 1, 1}, {5.2F, 1, 1}, {3, 6, 6}});

@@ -1,9 +1,7 @@
 // Ties a spec to the atoms of a trajectory, even where they change from frame to frame.
 #pragma once
 
-#include <mutex>
-
-#include "gofr/analysis/binding/grouping.hpp"
+#include "gofr/analysis/binding/empty_selections.hpp"
 #include "gofr/analysis/binding/layout.hpp"
 #include "gofr/core/immovable.hpp"
 #include "gofr/input/topology/matching.hpp"
@@ -26,13 +24,13 @@ struct Atoms {
 /// A frame holds a species that the partials lack.
 struct UnforeseenSpecies : std::exception {};
 
-class Labelling : Immovable {
+class BoundSpec : Immovable {
  public:
   /// `spec` must have whole bins. Throws Error if the atoms lack what it needs, or if a selection
   /// is certain to be empty.
-  Labelling(Spec spec, Atoms atoms, const Warn& warn);
+  BoundSpec(Spec spec, Atoms atoms, const Warn& warn);
 
-  /// As given, but with residues for molecules where those stand in.
+  /// Returns the spec as it was given, but with residues for molecules where those stand in.
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const Grouping& grouping() const { return grouping_; }
   [[nodiscard]] std::vector<RdfLabels> labels() const {
@@ -65,20 +63,18 @@ class Labelling : Immovable {
   /// Throws Error for a selection that matched nothing, and warns of an RDF without pairs.
   void check(const Result& result, const Warn& warn) const;
 
-  /// One for each value in the selections that none of the frames that were read has had.
-  [[nodiscard]] std::vector<std::string> unmatched_warnings() const;
+  /// Returns a warning for each value in the selections that none of the frames that were read has
+  /// had.
+  [[nodiscard]] std::vector<std::string> unmatched_warnings() const {
+    return labelled_ ? unmatched_.warnings() : Texts();
+  }
 
  private:
-  void settle_molecules(const Warn& warn);
-  void warn_of_molecules(const Warn& warn) const;
-  void warn_of_selections(const Warn& warn);
-  void warn_of_unmatched(const Warn& warn) const;
   void name_types(const Warn& warn);
   void make(IndexGroups index);
   [[nodiscard]] Topology topology_of(Topology own) const;
   [[nodiscard]] std::shared_ptr<const Selector> selector(std::size_t atoms,
                                                          const std::optional<Topology>& own) const;
-  [[noreturn]] void fail_empty(const std::string& selection) const;
 
   Spec spec_;
   Topology topology_;
@@ -90,9 +86,7 @@ class Labelling : Immovable {
   bool labelled_;
   bool residues_stand_in_ = false;
   bool frame_checked_ = false;
-  /// The values in the selections that have matched no atom so far.
-  mutable std::vector<Expression> unmatched_;
-  mutable std::mutex unmatched_mutex_;
+  mutable UnmatchedValues unmatched_;
   std::vector<Species> species_;
   Grouping grouping_;
   std::shared_ptr<const Selector> selector_;

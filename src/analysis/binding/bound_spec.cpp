@@ -1,0 +1,205 @@
+#include "gofr/analysis/binding/bound_spec.hpp"
+
+#include <algorithm>
+
+#include "gofr/analysis/binding/guesses.hpp"
+#include "gofr/analysis/binding/missing_bonds.hpp"
+#include "gofr/analysis/binding/mixture.hpp"
+#include "gofr/analysis/binding/stand_ins.hpp"
+#include "gofr/analysis/spec/isotopes.hpp"
+#include "gofr/core/error.hpp"
+#include "gofr/input/selection/conditions.hpp"
+#include "gofr/input/selection/unmatched.hpp"
+
+namespace gofr {
+
+BoundSpec::BoundSpec(Spec spec, Atoms atoms, const Warn& warn)
+    : spec_(std::move(spec)),
+      topology_(std::move(atoms.topology)),
+      match_(std::move(atoms.match)),
+      topology_given_(atoms.given),
+      labelled_(atoms.may_change) {
+  for (const std::string& warning : topology_.warnings) warn(warning);
+  if (spec_.is_plain()) {
+    grouping_ = make_grouping(spec_);
+    return;
+  }
+  // One atom of which nothing is known shows at once what the spec would need a topology for.
+  if (topology_.atoms == 0) {
+    topology_.atoms = 1;
+    unknown_ = true;
+  }
+  name_types(warn);
+  residues_stand_in_ = let_residues_stand_in(spec_, topology_, warn);
+  species_ = find_species(spec_, topology_, atoms.index);
+  check_values(typed_selections(spec_), topology_);
+  make(std::move(atoms.index));
+  warn_of_topology(spec_, topology_, warn);
+  if (depends_on_position(typed_selections(spec_), spec_.plane)) {
+    warn(
+        "a selection has a condition on x, y or z or on a distance, but g uses the "
+        "whole cell's volume");
+  }
+  unmatched_.start(spec_);
+  unmatched_.see(topology_);
+  // Where atoms change, a later frame may still have them.
+  if (!labelled_) std::ranges::for_each(unmatched_.warnings(), warn);
+  note_guesses(spec_, grouping_.recipe, topology_, warn);
+  if (spec_.weights) spec_ = with_isotopes_of(spec_, species_, warn);
+}
+
+void BoundSpec::name_types(const Warn& warn) {
+  if (!spec_.types) return;
+  const std::vector<std::string> unused = spec_.types->unused(match_ ? match_->given() : topology_);
+  spec_.types->apply(topology_);
+  for (const std::string& key : unused) {
+    warn(compose("{} names the type {}, which no atom has, not even as its name{}", option("types"),
+                 key, labelled_ && !match_ ? ", in the first frame" : ""));
+  }
+}
+
+Topology BoundSpec::topology_of(Topology own) const {
+  if (match_) own = match_->of_later(own);
+  if (spec_.types && own.atoms > 0) spec_.types->apply(own);
+  return own;
+}
+
+void BoundSpec::make(IndexGroups index) {
+  if (spec_.partials && species_.empty()) fail_empty(spec_, spec_.ref, topology_);
+  grouping_ = make_grouping(spec_, species_, topology_, std::move(index));
+  selector_ = std::make_shared<Selector>(grouping_.recipe, topology_);
+  if (!spec_.partials) require_elements(grouping_.recipe, topology_);
+  // Where atoms change, those that frame 0 lacks may come later. A species may be all massless.
+  if ((labelled_ && !spec_.each) || unknown_ || spec_.partials) return;
+  for (std::size_t g = 0; g < grouping_.selections.size(); ++g) {
+    if (selector_->largest_sizes()[g] == 0) fail_empty(spec_, grouping_.selections[g], topology_);
+  }
+}
+
+void BoundSpec::find_all_species(const Frames& frames) {
+  std::vector<Vec3f> positions;
+  for (std::size_t k = 0; k < frames.range.count; ++k) {
+    positions.resize(frames.shape(k).atoms);
+    at_frame(frames.trajectory, frames.range[k], [&] {
+      const auto own = frames.trajectory.fetch_labelled(frames.range[k])(positions);
+      if (own)
+        add_species(species_, find_species(spec_, topology_of(*own), grouping_.recipe.index));
+    });
+  }
+  if (spec_.weights) spec_ = with_isotopes_of(spec_, species_, {});
+  make(grouping_.recipe.index);
+}
+
+void BoundSpec::check_frame(const Frames& frames) {
+  const bool doubts_bonds =
+      spec_.exclude.bonds > 0 && (topology_.bonds_in_doubt || !topology_.has_bonds);
+  const bool doubts_hydrogens =
+      spec_.weights == Radiation::neutron && topology_.has_guessed(guessed::mass);
+  if (frame_checked_ || !(residues_stand_in_ || doubts_bonds || doubts_hydrogens)) return;
+  Trajectory& trajectory = frames.trajectory;
+  const Frames::Shape shape = frames.shape(0);
+  at_frame(trajectory, frames.range[0], [&] {
+    std::vector<Vec3f> positions(shape.atoms);
+    std::optional<Topology> own = trajectory.fetch_labelled(frames.range[0])(positions);
+    if (own) own = topology_of(std::move(*own));
+    const JobOnFrame job{spec_, grouping_.recipe, own ? *own : topology_, positions, shape.cell};
+    if (job.topology.atoms != shape.atoms || shape.atoms == 0 || trajectory.length_unit() == "σ")
+      return;
+    check_positions(shape.cell, positions);
+    if (residues_stand_in_) check_residues_are_molecules(job);
+    if (doubts_bonds) check_bonds_are_listed(job);
+    if (doubts_hydrogens) check_hydrogens_are_listed(job);
+  });
+  frame_checked_ = true;
+}
+
+bool BoundSpec::use_two_sets(bool two) {
+  if (two == two_sets_) return false;
+  if (selector_) {
+    throw UsageError(compose(
+        "two sets take no {}, {}, {}, {}, {} or {}; give all the atoms as one set, and select from "
+        "that",
+        option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
+        option("com")));
+  }
+  grouping_ =
+      two ? Grouping{{std::vector<Expression>(2), {{0, 1}}}, {"first set", "second set"}, {{0, 1}}}
+          : make_grouping(spec_);
+  two_sets_ = two;
+  return true;
+}
+
+bool BoundSpec::use_atoms(std::size_t atoms) {
+  if (!unknown_ || !spec_.each || atoms == 0) return false;
+  topology_.atoms = atoms;
+  unknown_ = false;
+  make(grouping_.recipe.index);
+  return true;
+}
+
+bool BoundSpec::is_mixture() const {
+  if (topology_.atoms == 0 || unknown_) return false;
+  const Selection ref(parse_selection(spec_.ref), topology_, grouping_.recipe.index);
+  return shows_mixture(topology_, ref.candidates(), spec_.com.has_value());
+}
+
+Layout BoundSpec::layout() const {
+  const Recipe& recipe = grouping_.recipe;
+  Layout layout{Geometry(spec_).bins(),
+                static_cast<std::int32_t>(grouping_.selections.size()),
+                recipe.pairs,
+                spec_.counts_excluded(),
+                spec_.plane,
+                spec_.images(),
+                measures_of(spec_)};
+  for (const Measure* measure : layout.measures)
+    layout.questions.push_back(measure->question(spec_));
+  layout.check_cell = [this, measures = layout.measures](const Cell& cell) {
+    for (const Measure* measure : measures) measure->check_cell(spec_, cell);
+  };
+  if (!selector_) return layout;
+  layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
+  layout.labelled = labelled_;
+  if (unknown_) return layout;
+  if (!layout.labelled && selector_->fixed_sites()) layout.fixed = selector_;
+  if (!layout.labelled) layout.last_wanted = selector_->last_wanted();
+  double pairs = 0;
+  for (const auto [a, b] : recipe.pairs) {
+    const std::vector<std::size_t>& sizes = selector_->largest_sizes();
+    pairs += static_cast<double>((a == b ? 1 : 2) * sizes[a] * sizes[b]);
+  }
+  layout.share_of_pairs = pairs / std::max(1.0, std::pow(topology_.atoms, 2));
+  return layout;
+}
+
+std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
+                                                    const std::optional<Topology>& own) const {
+  const bool others = atoms != topology_.atoms || (own && labelled_ && own->ids != topology_.ids);
+  if (spec_.each && others) {
+    throw Error(compose("its atoms are not those of the first frame, so {} cannot follow them",
+                        option("each")));
+  }
+  if (own && labelled_) {
+    const Topology topology = topology_of(*own);
+    for (const Species& species : find_species(spec_, topology, grouping_.recipe.index)) {
+      if (std::ranges::count(species_, species.name, &Species::name) == 0)
+        throw UnforeseenSpecies();
+    }
+    auto made = std::make_shared<Selector>(grouping_.recipe, topology);
+    unmatched_.see(topology);
+    return made;
+  }
+  if (atoms == topology_.atoms) return selector_;
+  if (topology_given_ && atoms > 0) {
+    throw Error(fmt::format("it has {} atoms, but the topology has {}", atoms, topology_.atoms));
+  }
+  return std::make_shared<Selector>(grouping_.recipe, Topology{.atoms = atoms});
+}
+
+void BoundSpec::check(const Result& result, const Warn& warn) const {
+  check_selected(result, grouping_,
+                 selector_ ? selector_->largest_sizes() : std::vector<std::size_t>(), topology_,
+                 warn);
+}
+
+}  // namespace gofr

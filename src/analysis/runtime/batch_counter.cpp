@@ -1,0 +1,96 @@
+#include "gofr/analysis/runtime/batch_counter.hpp"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "gofr/input/neighbours/host_search.hpp"
+
+namespace gofr {
+
+BatchCounter::BatchCounter(const Layout& layout, DevicePool& pool, std::size_t worker)
+    : layout_(layout),
+      pool_(pool),
+      worker_(worker),
+      search_(layout.searches() ? pool.neighbour_search(worker) : nullptr),
+      clusters_(layout.bins, layout.groups, layout.pairs, pool.host_memory()) {}
+
+void BatchCounter::count(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
+  if (layout_.takes_histograms()) counted.counts = histograms(batch, proceed, counted);
+  if (layout_.excludes) add_clusters(batch, [&](double) { return proceed(1); }, counted);
+  for (const std::optional<Question>& question : layout_.questions) {
+    const bool is_asked = question && counted.part.index == 0;
+    counted.answers.push_back(is_asked ? ask(*question, batch, proceed, counted) : Answer());
+  }
+}
+
+Counts BatchCounter::histograms(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
+  Counts counts(batch.view.count_size());
+  if (layout_.images == Images::all) {
+    const Answer rows = ask(EveryImage(), batch, proceed, counted);
+    for (std::size_t h = 0; h < rows.size(); ++h)
+      std::ranges::copy(rows[h][0], &counts[h * layout_.bins.count]);
+    return counts;
+  }
+  counted.used_backend = true;
+  Batch part = batch.view;
+  part.part = counted.part;
+  if (!pool_.count(worker_, part, counts, proceed) ||
+      (batch.verify && !pool_.verify(batch.on_host(), counts, [&] { return proceed(0); }))) {
+    throw Stopped();
+  }
+  return counts;
+}
+
+void BatchCounter::add_clusters(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
+  std::vector<std::pair<std::size_t, const Cluster*>> all;
+  for (std::size_t f = 0; f < counted.frames.size(); ++f) {
+    for (const Cluster& cluster : counted.frames[f].sites->excluded.clusters)
+      all.emplace_back(f, &cluster);
+  }
+  if (all.empty()) return;
+  const Batch whole = batch.on_host();
+  for (std::span rest(all); !rest.empty();) {
+    const std::span some = rest.first(std::min(rest.size(), layout_.most_frames()));
+    rest = rest.subspan(some.size());
+    std::vector<std::size_t> rooms(some.size());
+    for (std::size_t c = 0; c < some.size(); ++c) rooms[c] = some[c].second->sites.size();
+    clusters_.reset(rooms);
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t c) {
+        const auto [frame, cluster] = some[c];
+        const std::span points = whole.positions.subspan(whole.range(frame, 0).first);
+        std::ranges::transform(cluster->sites, clusters_.room(c).begin(),
+                               [&](std::int32_t site) { return points[site]; });
+        clusters_.commit(c, whole.frames[frame].cell, cluster->sizes);
+      });
+    });
+    const auto view = [&] { return clusters_.view(); };
+    add_counts(counted.excluded, histograms({view(), view, batch.verify}, proceed, counted));
+  }
+}
+
+Answer BatchCounter::ask(const Question& question, const ReadyBatch& batch, const Proceed& proceed,
+                         Counted& counted) {
+  std::vector<SearchedFrame> frames(counted.frames.size());
+  std::ranges::transform(counted.frames, frames.begin(), [](const CountedFrame& frame) {
+    return SearchedFrame{frame.sites ? frame.sites->left_out() : LeftOut(), frame.hash};
+  });
+  const std::function<bool()> stopped = [&] { return !proceed(0); };
+  const auto own_part = [&](Batch view) {
+    view.part = counted.part;
+    return view;
+  };
+  std::optional<Answer> answer;
+  pool_.search([&] {
+    if (search_) answer = search_->answer(question, own_part(batch.view), frames, stopped);
+    counted.used_backend = counted.used_backend || answer;
+    if (!answer) answer = answer_on_host(question, own_part(batch.on_host()), frames, stopped);
+  });
+  if (batch.verify &&
+      answer != answer_on_host(question, batch.on_host(), frames, stopped, Method::plain)) {
+    throw VerificationError("the search for neighbours differs from a trial of every pair");
+  }
+  return std::move(*answer);
+}
+
+}  // namespace gofr

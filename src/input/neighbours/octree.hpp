@@ -1,0 +1,105 @@
+// The fast method of a NeighbourQuery, on positions that have no more need of the periodic cell.
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <span>
+#include <tuple>
+
+#include "gofr/core/error.hpp"
+#include "gofr/core/pair_bin.hpp"
+#include "gofr/input/neighbours/query.hpp"
+
+namespace gofr::octree {
+
+inline constexpr std::size_t max_lanes = 16;
+
+/// A position that is wrapped into the cell, around an origin among the atoms.
+struct Point {
+  Vec3f position;
+  std::int32_t index;
+};
+
+/// Periodic images of the atoms, in columns, with room for one more vector after them.
+class Candidates {
+ public:
+  // A vector would clear its memory, for each box.
+  explicit Candidates(std::size_t room)
+      : room_(room + max_lanes),
+        columns_(std::make_unique_for_overwrite<Floats>(3 * room_)),
+        atoms_(std::make_unique_for_overwrite<Ints>(room_)) {}
+
+  [[nodiscard]] float* column(std::size_t axis) const { return &columns_[axis * room_]; }
+  [[nodiscard]] std::int32_t* atoms() const { return atoms_.get(); }
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] Vec3f position(std::size_t k) const {
+    return {column(0)[k], column(1)[k], column(2)[k]};
+  }
+
+  /// Fills the vector after the first `size` with places that are out of any range.
+  void close(std::size_t size) {
+    size_ = size;
+    for (std::size_t axis = 0; axis < 3; ++axis)
+      std::fill_n(column(axis) + size, max_lanes, INFINITY);
+  }
+
+ private:
+  // NOLINTBEGIN(*-avoid-c-arrays)
+  using Floats = float[];
+  using Ints = std::int32_t[];
+  // NOLINTEND(*-avoid-c-arrays)
+
+  std::size_t room_;
+  std::size_t size_ = 0;
+  std::unique_ptr<Floats> columns_;
+  std::unique_ptr<Ints> atoms_;
+};
+
+/// Adds whole cell vectors to a displacement. No shift leaves it as it is, and the opposite pair
+/// gets the opposite displacement, bit for bit.
+GOFR_HD Vec3d shifted(Vec3d d, Vec3d shift, const Lattice& lattice) {
+  d = multiply_add(shift.x, lattice.vectors.a, d);
+  d = multiply_add(shift.y, lattice.vectors.b, d);
+  return multiply_add(shift.z, lattice.vectors.c, d);
+}
+
+enum class Wanted : std::uint8_t { number, nearest, list };
+
+/// One query, with the positions as its caller gave them.
+struct Search {
+  Wanted wanted;
+  /// Takes each point's number or nearest bin. It starts as that of a point without neighbours.
+  std::int32_t* found = nullptr;
+  /// These two are for lists, as in `NeighbourQuery::each`.
+  const NeighbourQuery::Visit* visit = nullptr;
+  std::optional<std::int32_t> shift;
+
+  std::span<const Vec3f> points;
+  std::span<const Vec3f> atoms;
+  Lattice lattice{};
+  Bins bins{};
+  Images images = Images::minimum;
+  const std::function<bool()>* stopped = nullptr;
+
+  /// Defines the answer for the image that is `cells` away from the minimum image, which lies at
+  /// `nearest`. A pair that is listed once belongs to the end that has the lower x, y and z.
+  [[nodiscard]] GOFR_HD std::int32_t bin_of(std::int32_t point, std::int32_t atom, Vec3d nearest,
+                                            Vec3d cells) const {
+    if (images == Images::minimum && dot(cells, cells) > 0) return bins.count;
+    const Vec3d d = shifted(nearest, cells, lattice);
+    if (shift && std::tuple(d.x, d.y, d.z, atom) <= std::tuple(0.0, 0.0, 0.0, point + *shift))
+      return bins.count;
+    return displacement_bin(d, bins);
+  }
+
+  void check_stop() const {
+    if (*stopped && (*stopped)()) throw Stopped();
+  }
+};
+
+/// `spare` has room for as many points. Both are left in no order. `far_wrap` bounds what the
+/// wrapping may have lost of a coordinate.
+void search(std::span<Point> points, Point* spare, const Candidates& all, const Search& search,
+            double far_wrap);
+
+}  // namespace gofr::octree
