@@ -1,7 +1,6 @@
 """Decides whether a peer's histogram is gofr's, up to the peer's rounding."""
 
 import numpy as np
-
 from job import Answer, Floats
 
 FLOAT32 = 2.0**-24

@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
-
 from agreement import FLOAT32, FLOAT64
 from job import Answer, Job, Seconds, Skipped, least, repeat, run_program
 

@@ -3,7 +3,6 @@
 import unittest
 
 import numpy as np
-
 from agreement import FLOAT32, FLOAT64, allowance, disagreement
 from job import Answer, Floats
 
