@@ -111,8 +111,7 @@ BackendEntry entry() {
           .devices = [] { return std::vector{Exercise().device()}; },
           .create = [](const BackendOptions&) -> std::unique_ptr<Backend> {
             return std::make_unique<Exercise>();
-          },
-          .best_kernel = Kernel::naive};
+          }};
 }
 
 }  // namespace gofr::backends::exercise

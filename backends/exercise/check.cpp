@@ -96,8 +96,7 @@ int compare_rates(Backend& kernel, Places places) {
   const std::unique_ptr<Backend> serial = find_backend("serial").create({Kernel::naive});
   print("serial", time(*serial, timed_case(2'000).view()), *serial);
   try {
-    for (const Kernel other : all_kernels) {
-      if (other > GOFR_MODEL::entry().best_kernel) break;
+    for (const Kernel other : kernels_of(GOFR_MODEL::entry())) {
       const std::unique_ptr<Backend> backend = open_model(other);
       const Timing timing = time(*backend, batch.view());
       print(kernel_name(other), timing, *backend);

@@ -143,8 +143,7 @@ BackendEntry entry() {
           .offloads = fortran::model::offloads,
           .workers = 2,
           .devices = fortran::devices,
-          .create = fortran::create,
-          .best_kernel = Kernel::tiled};
+          .create = fortran::create};
 }
 
 }  // namespace gofr::backends::GOFR_FORTRAN_BACKEND

@@ -31,21 +31,18 @@ std::vector<std::string> devices() {
 // OpenACC cannot pin host memory, so NVIDIA's driver is asked. It needs a current device.
 std::atomic<int> pinning_device = 0;
 
-template <class... Arguments>
-int call_driver(const char* name, Arguments... arguments) {
-  acc_set_device_num(pinning_device, acc_device_nvidia);
-  return reinterpret_cast<int (*)(Arguments...)>(nvidia_function(name))(arguments...);
-}
-
 void* pin(std::size_t bytes) {
   constexpr unsigned for_every_device = 1;
   void* data = nullptr;
-  if (call_driver("cuMemHostAlloc", &data, bytes, for_every_device) == 0) return data;
+  acc_set_device_num(pinning_device, acc_device_nvidia);
+  if (call_driver(nvidia_function("cuMemHostAlloc"), &data, bytes, for_every_device) == 0)
+    return data;
   throw Error("the openacc backend could not pin host memory for a batch");
 }
 
 void unpin(void* data) {
-  call_driver("cuMemFreeHost", data);
+  acc_set_device_num(pinning_device, acc_device_nvidia);
+  call_driver(nvidia_function("cuMemFreeHost"), data);
 }
 
 Device open(const BackendOptions& options) {

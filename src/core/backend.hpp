@@ -35,11 +35,11 @@ constexpr Function kernel_among(Kernel kernel, Function naive, Function tiled, F
   return std::array{naive, tiled, tuned}[static_cast<std::size_t>(kernel)];
 }
 
-/// The CPU, where a device's number is due.
+/// This number stands for the CPU wherever a device's number is expected.
 inline constexpr int host_device = -1;
 
-/// The backend's first device, or the CPU for a backend that runs nowhere else. Any backend that
-/// can run there takes `host_device` too.
+/// This number stands for the backend's first device, or for the CPU if it runs nowhere else. Any
+/// backend that can run on the CPU takes `host_device` too.
 inline constexpr int default_device = -2;
 
 struct BackendOptions {
@@ -67,59 +67,60 @@ class Backend : public Interface {
   /// Throws Error if the device fails or is too small.
   virtual void count(const Batch& batch, std::span<std::uint64_t> counts) = 0;
 
-  /// The processor that `count` really runs on.
+  /// Names the processor that `count` really runs on.
   [[nodiscard]] virtual std::string device() const = 0;
 
-  /// The CPU's threads that count at once, for all the backend's objects together. It is 0 if each
-  /// object counts on its caller's thread, or on a device.
+  /// Returns how many CPU threads count at once, for all the backend's objects together. It is 0 if
+  /// each object counts on its caller's thread, or on a device.
   [[nodiscard]] virtual int threads() const { return 0; }
 
-  /// Pairs a second, within a factor of a few: those in range for `tuned`, and else all pairs.
-  /// It only sizes the calls, so that each is short enough for progress and cancellation.
+  /// Estimates the pairs counted in a second, to within a factor of a few. Those are the pairs in
+  /// range for `tuned`, and else all pairs. The estimate only sizes the calls, so that each is
+  /// short enough for progress and cancellation.
   [[nodiscard]] virtual double rough_rate() const = 0;
 
   /// Makes the allocations that `count` would make for this batch, so that they are not timed as
   /// counting. Calling it is optional.
   virtual void reserve(const Batch& /*batch*/) {}
 
-  /// The memory that `count` reads positions from fastest. It lives as long as the program.
+  /// Returns the memory that `count` reads positions from fastest. It lives as long as the program.
   [[nodiscard]] virtual std::pmr::memory_resource* host_memory() const {
     return std::pmr::get_default_resource();
   }
 
-  /// Null unless it can make its own batches, which `count` then takes. `recipe` need not last.
+  /// Returns what makes batches on the device for `count`, or null if the backend has no such
+  /// thing. `recipe` need not outlive the call.
   [[nodiscard]] virtual std::shared_ptr<BatchMaker> batch_maker(const SiteRecipe& /*recipe*/) {
     return nullptr;
   }
 
-  /// Null unless it can answer some questions about neighbours faster than the host.
+  /// Returns null unless it can answer some questions about neighbours faster than the host.
   [[nodiscard]] virtual std::shared_ptr<NeighbourSearch> neighbour_search() { return nullptr; }
 };
 
-/// How a backend presents itself. Its folder defines `gofr::backends::<name>::entry()`.
+/// An entry describes a backend to the harness. Its folder defines
+/// `gofr::backends::<name>::entry()`.
 struct BackendEntry {
   std::string_view name;
   std::string_view summary;
-  /// Whether it runs on a device other than the CPU unless told otherwise.
+  /// It is true if the backend runs on a device other than the CPU unless it is told otherwise.
   bool offloads;
-  /// How many objects, each with a batch in hand, keep one device busy.
+  /// This many backend objects, each with a batch in hand, keep one device busy.
   int workers;
-  /// The devices that it finds, by number. Throws NoDeviceError, saying why, if there are none.
+  /// Lists the devices by number. Throws NoDeviceError, saying why, if there are none.
   std::vector<std::string> (*devices)();
   /// Throws NoDeviceError if the device that `options` names is not there.
   std::unique_ptr<Backend> (*create)(const BackendOptions& options);
-  /// For a caller's positions on a device. Null unless its objects have a `batch_maker`.
+  /// Copies a caller's positions from a device. It is null for a backend without a `batch_maker`.
   Download download = nullptr;
-  /// The best kernel that it has. `KERNELS` in its CMakeLists.txt can rule out others too.
-  Kernel best_kernel = Kernel::tuned;
 
   [[nodiscard]] bool makes_batches() const { return download != nullptr; }
 };
 
-/// The model name of this machine's processor.
+/// Returns the model name of this machine's processor.
 std::string host_name();
 
-/// For a backend that runs on the CPU alone: throws NoDeviceError if `options` name a device.
+/// Throws NoDeviceError if `options` name a device. A backend that runs on the CPU alone calls it.
 void require_host(std::string_view backend, const BackendOptions& options);
 
 }  // namespace gofr

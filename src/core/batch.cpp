@@ -14,10 +14,11 @@
 namespace gofr {
 namespace {
 
-// In cell widths. There, float32 positions are already a sixteenth of the cell apart.
+// The limit is in cell widths. That far out, float32 positions are a sixteenth of the cell apart.
 constexpr double max_distance_from_origin = 1e6;
 
-// Of the cell's longest side. Keeps squared distances, in units of r_max, within float32's range.
+// r_max must be this share of the cell's longest side. Squared distances, in units of r_max, then
+// stay within float32's range.
 constexpr double min_range_share = 1e-9;
 
 // This pass is on the path of every frame that is read, so it is laid out for the vectoriser:

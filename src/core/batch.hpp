@@ -21,8 +21,8 @@ struct AtomRange {
   std::int32_t size;
 };
 
-/// One histogram to fill. A group against itself counts each unordered pair once; two different
-/// groups count each pair with one atom in either.
+/// Each pair of groups has one histogram. A group against itself counts each unordered pair of
+/// atoms once. Two different groups count each pair that has one atom in either.
 struct GroupPair {
   std::int32_t a;
   std::int32_t b;
@@ -59,7 +59,7 @@ struct Batch {
   std::int32_t groups = 1;
   std::span<const GroupPair> pairs;
   std::span<const FrameShape> frames;
-  /// By frame, then by group, in ascending order. Positions that no range covers are not read.
+  /// The ranges go by frame and then by group, and ascend. Positions outside them are not read.
   std::span<const AtomRange> ranges;
   std::span<const Vec3f> positions;
   Part part;
@@ -67,7 +67,8 @@ struct Batch {
   bool continues = false;
   /// The positions are in the device's memory, where the backend's own BatchMaker put them.
   bool on_device = false;
-  /// Then the host has a random sample of each large group, laid out as `ranges` is.
+  /// For positions on the device, the host has a random sample of each large group, laid out as
+  /// `ranges` is.
   std::span<const std::span<const Vec3f>> samples;
 
   [[nodiscard]] AtomRange range(std::size_t frame, std::int32_t group) const {
@@ -83,20 +84,20 @@ struct Batch {
     return samples.empty() ? std::span<const Vec3f>() : samples[frame * groups + group];
   }
 
-  /// The size of the `counts` that go with this batch: one row of bins for each group pair.
+  /// Returns the size of this batch's `counts`, which have one row of bins for each group pair.
   [[nodiscard]] std::size_t count_size() const { return pairs.size() * bins.count; }
 
-  /// The pairs that the histograms take from a frame, in range or not.
+  /// Returns how many pairs the histograms take from a frame, in range or not.
   [[nodiscard]] double pairs_in(std::size_t frame) const;
 
-  /// For each group, how many of the histograms it is in.
+  /// Returns how many of the histograms each group is in.
   [[nodiscard]] std::vector<std::int32_t> pairs_by_group() const;
 
-  /// The same work for `count` frames from `first` on.
+  /// Returns the same work for only `count` frames, from `first` on.
   [[nodiscard]] Batch slice(std::size_t first, std::size_t count) const;
 };
 
-/// The share of a uniform frame's pairs that are in range: an estimate of the work.
+/// Estimates the work, as the share of a uniform frame's pairs that are in range.
 double share_in_range(const Cell& cell, double rmax);
 
 /// Throws Error, naming the largest r_max, unless `cell` is sound and allows `rmax`.
@@ -116,17 +117,17 @@ class BatchBuffer {
   /// Throws Error past `max_batch_atoms`. With `on_device`, the positions are there instead.
   void reset(std::span<const std::size_t> capacities, const Vec3f* on_device = nullptr);
 
-  /// Where to write a frame's positions, ordered by group.
+  /// Returns the place for a frame's positions, which must be ordered by group.
   [[nodiscard]] std::span<Vec3f> room(std::size_t frame);
 
   /// Checks the positions written to `room(frame)` and makes them part of the batch. Different
   /// frames may be committed from different threads. Throws Error if the cell is flat or too
   /// small for the range, or if a coordinate is not finite or is absurdly far from the cell.
-  /// Of positions on a device, it must be given the bounds.
+  /// For positions on a device, the caller must give the bounds.
   void commit(std::size_t frame, const Cell& cell, std::span<const std::size_t> group_sizes,
               const Bounds* bounds = nullptr);
 
-  /// Valid once every frame is committed, and until the next `reset`.
+  /// The view is valid once every frame is committed, and until the next `reset`.
   [[nodiscard]] Batch view() const;
 
  private:

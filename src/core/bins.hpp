@@ -17,8 +17,8 @@ void check_length(const char* name, double value);
 struct Bins {
   double rmax;
   std::int32_t count;
-  /// Bins per unit of length, a few ulps high: a distance that lies on an edge on paper then
-  /// belongs to the bin above it however the division rounded.
+  /// The scale is in bins per unit of length, and is a few ulps high. A distance that lies on an
+  /// edge on paper then belongs to the bin above it, however the division rounded.
   double scale;
   /// The share of the first bin that lies below zero, so that an edge can fall on any r_min. A
   /// distance r is in bin ⌊r · scale + offset⌋.
@@ -27,8 +27,8 @@ struct Bins {
   /// Throws UsageError unless `rmax` is positive and `count` is from 1 to `max_bins`.
   static Bins with_count(double rmax, std::int64_t count);
 
-  /// `count` bins from `rmin`, which is below `rmax`, after as many of their width as reach down to
-  /// zero. Throws UsageError as `with_count` does.
+  /// Makes `count` bins from `rmin` to `rmax`. Further bins of the same width come before them,
+  /// down to zero. Throws UsageError as `with_count` does.
   static Bins with_range(double rmin, double rmax, std::int64_t count);
 
   [[nodiscard]] double width() const { return rmax / (count - offset); }

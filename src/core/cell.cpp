@@ -11,13 +11,13 @@ namespace {
 
 constexpr double degrees_per_radian = 180 / std::numbers::pi;
 
-// Four float32 roundings: a stored length, its conversion from nanometres, and two angles.
+// This allows for four float32 roundings: a stored length, its conversion from nm, and two angles.
 constexpr double rmax_tolerance = 0x1p-22;
 
-// The smallest width over the longest side, below which a cell counts as flat.
+// A cell counts as flat if its smallest width is less than this share of its longest side.
 constexpr double min_aspect = 1e-6;
 
-// Far outside any unit system, and far inside float64's range when cubed.
+// These widths are far outside any unit system, and their cubes far inside float64's range.
 constexpr double min_width = 1e-30;
 constexpr double max_length = 1e30;
 

@@ -25,13 +25,15 @@ struct Cell {
   [[nodiscard]] Vec3d lengths() const;
   [[nodiscard]] Vec3d angles() const;
 
-  /// The distances between opposite faces.
+  /// Returns the distances between opposite faces.
   [[nodiscard]] Vec3d widths() const;
 
-  /// Half the smallest width over the periodic axes, or infinity if there are none.
+  /// Returns the range of the minimum-image convention, which is half the smallest width over the
+  /// periodic axes. It is infinite if all axes are open.
   [[nodiscard]] double largest_rmax() const;
 
-  /// Whether `rmax` is at most `largest_rmax()`, but for the rounding of a cell stored in float32.
+  /// Tells whether `rmax` is at most `largest_rmax()`. It allows for a cell that was stored in
+  /// float32.
   [[nodiscard]] bool allows(double rmax) const;
 
   /// Throws Error if the cell is flat or not finite.
@@ -40,10 +42,10 @@ struct Cell {
   bool operator==(const Cell&) const = default;
 };
 
-/// A cell in the form that finds nearest images, for host and device code.
+/// A lattice is a cell in the form that finds minimum images, for host and device code.
 struct Lattice {
   Matrix3 vectors;
-  /// Times a displacement, its fractional coordinates. The row of an open axis is zero.
+  /// This matrix turns a displacement into fractional coordinates. The row of an open axis is zero.
   Matrix3 reciprocal;
 };
 

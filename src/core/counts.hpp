@@ -9,14 +9,15 @@
 
 namespace gofr {
 
-/// counts[group pair][bin]
+/// The layout is counts[group pair][bin].
 using Counts = std::vector<std::uint64_t>;
 
 inline void add_counts(std::span<std::uint64_t> total, std::span<const std::uint64_t> counts) {
   std::ranges::transform(total, counts, total.begin(), std::plus{});
 }
 
-/// 64-bit FNV-1a over the numbers as little-endian bytes. Stored results hold such hashes.
+/// Returns the 64-bit FNV-1a hash of the numbers' little-endian bytes. Stored results hold such
+/// hashes.
 inline std::uint64_t hash_of(std::span<const std::uint64_t> numbers) {
   std::uint64_t hash = 0xcbf29ce484222325;
   for (const std::uint64_t number : numbers) {

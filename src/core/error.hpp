@@ -13,7 +13,7 @@ class Error : public std::runtime_error {
   explicit Error(Message message)
       : std::runtime_error(message.spelled()), message_(std::move(message)) {}
 
-  /// For a front end that has its own names for options, and for a longer message.
+  /// Returns the message with its options still marked, so that a front end can spell them.
   [[nodiscard]] const Message& message() const { return message_; }
 
  private:

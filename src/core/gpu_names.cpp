@@ -11,9 +11,8 @@
 namespace gofr {
 namespace {
 
-// What NVIDIA's driver answers on a machine that simply has no GPU.
+// NVIDIA's driver gives this answer, or `no_gpu_status`, on a machine that simply has no GPU.
 constexpr int stub_library = 34;
-constexpr int no_device = 100;
 
 /// The library stays open: a driver that has started cannot be unloaded.
 void* find_function(const char* library, const char* name) {
@@ -25,27 +24,14 @@ void* amd_function(const char* name) {
   return find_function("libamdhip64.so", name);
 }
 
-/// Returns the driver's status, which is 0 for success.
-template <class... Arguments>
-int call(void* function, Arguments... arguments) {
-  if (function == nullptr) return no_device;
-  return reinterpret_cast<int (*)(Arguments...)>(function)(arguments...);
-}
-
-std::string describe(int status) {
-  const char* text = nullptr;
-  call(nvidia_function("cuGetErrorString"), status, &text);
-  return text != nullptr ? text : fmt::format("error {}", status);
-}
-
 /// The two vendors' calls differ only in their names.
 std::vector<std::string> ask_driver(void* start, void* get_count, void* get_name) {
   int count = 0;
-  if (call(start, 0U) != 0 || call(get_count, &count) != 0) return {};
+  if (call_driver(start, 0U) != 0 || call_driver(get_count, &count) != 0) return {};
   std::vector<std::string> names;
   for (int number = 0; number < count; ++number) {
     std::array<char, 256> name{};
-    if (call(get_name, name.data(), int{name.size() - 1}, number) != 0) break;
+    if (call_driver(get_name, name.data(), int{name.size() - 1}, number) != 0) break;
     names.emplace_back(name.data());
   }
   return names;
@@ -59,6 +45,12 @@ std::vector<std::string> ask_driver(void* start, void* get_count, void* get_name
 
 void* nvidia_function(const char* name) {
   return find_function("libcuda.so.1", name);
+}
+
+std::string describe_nvidia_status(int status) {
+  const char* text = nullptr;
+  call_driver(nvidia_function("cuGetErrorString"), status, &text);
+  return text != nullptr ? text : fmt::format("error {}", status);
 }
 
 const std::vector<std::string>& gpu_names() {
@@ -79,9 +71,10 @@ std::string gpu_name(int number) {
 
 void fail_without_gpu(std::string_view backend, std::string_view cause, const Message& if_none) {
   if (!gpu_names().empty()) fail(backend, gpu_name(0), cause);
-  const int status = call(nvidia_function("cuInit"), 0U);
-  if (status == 0 || status == no_device || status == stub_library) throw NoDeviceError(if_none);
-  fail(backend, "NVIDIA's driver", describe(status));
+  const int status = call_driver(nvidia_function("cuInit"), 0U);
+  if (status == 0 || status == no_gpu_status || status == stub_library)
+    throw NoDeviceError(if_none);
+  fail(backend, "NVIDIA's driver", describe_nvidia_status(status));
 }
 
 std::vector<std::string> name_gpus(std::string_view backend, int count, std::string_view cause) {
@@ -103,19 +96,20 @@ int choose_device(std::string_view backend, int wanted, std::size_t count) {
 }
 
 void require_usable_gpu(std::string_view backend, int number, int oldest) {
-  if (call(nvidia_function("cuInit"), 0U) != 0) return;
+  if (call_driver(nvidia_function("cuInit"), 0U) != 0) return;
   int major = 0;
   int minor = 0;
-  if (call(nvidia_function("cuDeviceComputeCapability"), &major, &minor, number) != 0) return;
+  if (call_driver(nvidia_function("cuDeviceComputeCapability"), &major, &minor, number) != 0)
+    return;
   if (const int architecture = 10 * major + minor; architecture < oldest) {
     fail(backend, gpu_name(number),
          fmt::format("it is sm_{}, and this build is for sm_{} or later", architecture, oldest));
   }
   // The runtimes go on with this context, so it is kept.
   void* context = nullptr;
-  const int status = call(nvidia_function("cuDevicePrimaryCtxRetain"), &context, number);
-  if (status != 0) fail(backend, gpu_name(number), describe(status));
-  call(nvidia_function("cuCtxSetCurrent"), context);
+  const int status = call_driver(nvidia_function("cuDevicePrimaryCtxRetain"), &context, number);
+  if (status != 0) fail(backend, gpu_name(number), describe_nvidia_status(status));
+  call_driver(nvidia_function("cuCtxSetCurrent"), context);
 }
 
 }  // namespace gofr

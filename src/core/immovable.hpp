@@ -10,7 +10,7 @@ struct Immovable {
   ~Immovable() = default;
 };
 
-/// For a class that is used through a pointer to it.
+/// A class that is used through a pointer to its base derives from this.
 struct Interface : Immovable {
   virtual ~Interface() = default;
 };

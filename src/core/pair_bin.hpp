@@ -9,8 +9,9 @@
 
 namespace gofr {
 
-/// The shortest image of a displacement, whenever that is within half the cell's smallest width:
-/// each of its fractional coordinates is then below one half.
+/// Applies the minimum-image convention to a displacement. The result is its shortest image
+/// whenever that is within half the cell's smallest width, since each of its fractional coordinates
+/// is then below one half.
 GOFR_HD Vec3d nearest_image(Vec3d d, const Lattice& lattice) {
   const Vec3d fractional = lattice.reciprocal * d;
   d = multiply_add(-std::rint(fractional.x), lattice.vectors.a, d);
@@ -18,23 +19,23 @@ GOFR_HD Vec3d nearest_image(Vec3d d, const Lattice& lattice) {
   return multiply_add(-std::rint(fractional.z), lattice.vectors.c, d);
 }
 
-/// The displacement from `a` to the nearest image of `b`.
+/// Returns the displacement from `a` to the minimum image of `b`.
 GOFR_HD Vec3d nearest_image(Vec3f a, Vec3f b, const Lattice& lattice) {
   return nearest_image(vec_cast<double>(b) - vec_cast<double>(a), lattice);
 }
 
-/// The bin of a displacement, or `bins.count` if it is out of range.
+/// Returns the bin of a displacement, or `bins.count` if it is out of range.
 GOFR_HD std::int32_t displacement_bin(Vec3d d, const Bins& bins) {
   const double place = std::fma(length(d), bins.scale, bins.offset);
   return static_cast<std::int32_t>(smaller<double>(place, bins.count));
 }
 
-/// The bin of a pair, or `bins.count` if it is out of range.
+/// Returns the bin of a pair, or `bins.count` if it is out of range.
 GOFR_HD std::int32_t pair_bin(Vec3f a, Vec3f b, const Lattice& lattice, const Bins& bins) {
   return displacement_bin(nearest_image(a, b, lattice), bins);
 }
 
-/// The same, for a kernel that has widened the positions to float64 ahead of its loop.
+/// Does the same for a kernel that has widened the positions to float64 ahead of its loop.
 GOFR_HD std::int32_t widened_pair_bin(Vec3d a, Vec3d b, const Lattice& lattice, const Bins& bins) {
   return displacement_bin(nearest_image(b - a, lattice), bins);
 }

@@ -31,7 +31,7 @@ struct Face {
 };
 
 std::optional<Face> find_face(const Cell& cell, Plane plane) {
-  // A right angle that was stored in float32.
+  // This allows for a right angle that was stored in float32.
   constexpr double tolerance = 1e-6;
   const auto normal = normal_of<double>(plane);
   const std::array vectors{cell.vectors.a, cell.vectors.b, cell.vectors.c};
@@ -60,8 +60,8 @@ Face face_of(const Cell& cell, Plane plane) {
               option("plane", plane_name(plane)), angles.x, angles.y, angles.z));
 }
 
-/// The share of a cell's axis that some points take: all but their widest gap, which may wrap
-/// round.
+/// Returns the share of a cell's axis that the points fill. That is all but their widest gap, which
+/// may wrap round.
 double filled(std::span<const Vec3f> points, Vec3d reciprocal) {
   std::vector<double> places;
   for (const Vec3f point : points) {
@@ -90,7 +90,7 @@ Cell projected(const Cell& cell, Plane plane, double rmax) {
 }
 
 void project(std::span<Vec3f> positions, Plane plane) {
-  // A product, so that a coordinate that is not finite is still noticed.
+  // Multiplying by 0 keeps a coordinate that is not finite, so that it is still noticed.
   for (Vec3f& position : positions) position.*normal_of<float>(plane) *= 0;
 }
 

@@ -10,29 +10,30 @@
 
 namespace gofr {
 
-/// Its number is that of the axis that it leaves out.
+/// A plane's number is that of the axis that it leaves out.
 enum class Plane : std::uint8_t { yz, xz, xy };
 
 constexpr std::string_view plane_name(Plane plane) {
   return std::array{"yz", "xz", "xy"}[static_cast<std::size_t>(plane)];
 }
 
-/// Of the cell's face in the plane. Throws Error unless two of its vectors lie there.
+/// Returns the area of the cell's face in the plane. Throws Error unless two of its vectors lie
+/// there.
 double area(const Cell& cell, Plane plane);
 
-/// That face, with an open third axis. It is so thick that a sphere of `rmax` takes the share of it
-/// that a disc takes of the face, so that estimates of the work hold.
+/// Returns that face as a cell with an open third axis. Its thickness is chosen so that a sphere of
+/// `rmax` takes the same share of it as a disc takes of the face. Estimates of the work then hold.
 Cell projected(const Cell& cell, Plane plane, double rmax);
 
 void project(std::span<Vec3f> positions, Plane plane);
 
-/// The plane in which a cell is much wider than it is thick, if there is one.
+/// Returns the plane in which a cell is much wider than it is thick, if there is one.
 std::optional<Plane> plane_of(const Cell& cell);
 
-/// The plane of a sample of points, if they fill a thin layer of the cell.
+/// Returns the plane of a sample of points, if they fill a thin layer of the cell.
 std::optional<Plane> plane_of(const Cell& cell, std::span<const Vec3f> points);
 
-/// Whether the cell's images out of the plane are also shifted within it.
+/// Tells whether the cell's images above and below the plane are also shifted within it.
 bool leans(const Cell& cell, Plane plane);
 
 }  // namespace gofr

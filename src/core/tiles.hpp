@@ -15,26 +15,26 @@ inline constexpr std::int32_t tile_partners = 16'384;
 /// A private histogram has the first bins, in 8 KB. Any others are counted in global memory.
 inline constexpr std::int32_t private_bins = 2048;
 
-/// The pairs (i, j) of a batch's positions with i from `first` to before `end`, j from
+/// A tile of the table of all pairs holds those (i, j) with i from `first` to before `end`, j from
 /// `first_partner` to before `end_partner`, and i < j.
 struct Tile {
   std::int32_t first, end;
   std::int32_t first_partner, end_partner;
   std::int32_t frame;
-  /// Its row of the counts.
+  /// The pairs go into this row of the counts.
   std::int32_t histogram;
 
-  /// How many of its atoms, from the first, are paired with partner j.
+  /// Returns how many of the tile's atoms, from the first, are paired with partner j.
   [[nodiscard]] GOFR_HD std::int32_t atoms_for(std::int32_t j) const {
     return smaller(end, j) - first;
   }
 };
 
-/// Tiles that hold each pair of the batch's part once.
+/// Cuts the batch's part into tiles that hold each of its pairs once.
 std::vector<Tile> tiles_of(const Batch& batch, std::int32_t atoms = tile_atoms,
                            std::int32_t partners = tile_partners);
 
-/// What a tiled kernel is given. The arrays are wherever it runs.
+/// A tiled kernel is given this. The arrays are in the memory of the device that runs it.
 struct TiledBatch {
   const Tile* tiles;
   std::int32_t size;
@@ -42,7 +42,7 @@ struct TiledBatch {
   const FrameShape* frames;
   Bins bins;
 
-  /// Where a tile's histogram starts in the counts.
+  /// Returns where a tile's histogram starts in the counts.
   [[nodiscard]] GOFR_HD std::int64_t row_of(const Tile& tile) const {
     return std::int64_t{tile.histogram} * bins.count;
   }

@@ -62,7 +62,7 @@ GOFR_HD double dot(Vec3d a, Vec3d b) {
   return std::fma(a.z, b.z, std::fma(a.y, b.y, a.x * b.x));
 }
 
-/// s · v + w
+/// Returns s · v + w.
 GOFR_HD Vec3d multiply_add(double s, Vec3d v, Vec3d w) {
   return {std::fma(s, v.x, w.x), std::fma(s, v.y, w.y), std::fma(s, v.z, w.z)};
 }

@@ -7,7 +7,7 @@ namespace gofr {
 
 struct BuildInfo {
   std::string_view version;
-  /// "unknown" outside a git checkout.
+  /// It is "unknown" outside a git checkout.
   std::string_view commit;
   std::string_view compiler;
   std::string_view flags;

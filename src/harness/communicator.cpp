@@ -12,7 +12,7 @@ constexpr char usage = 'u';
 constexpr char verification = 'v';
 constexpr char any_other = 'e';
 
-/// Empty if it succeeds.
+/// Runs `action`, and returns its failure as text. That is empty if it succeeds.
 std::string failure_of(const std::function<void()>& action) {
   try {
     action();

@@ -13,20 +13,20 @@
 
 namespace gofr {
 
-/// As it stands, one process alone. Every rank must make the same calls of `add_up` and `gather`,
-/// in the same order, from one thread at a time.
+/// This base class stands for one process alone. Every rank must make the same calls of `add_up`
+/// and `gather`, in the same order, from one thread at a time.
 class Communicator : public Interface {
  public:
   [[nodiscard]] virtual std::size_t rank() const { return 0; }
   [[nodiscard]] virtual std::size_t size() const { return 1; }
-  /// The name of this rank's machine.
+  /// Returns the name of this rank's machine.
   [[nodiscard]] virtual std::string node() const { return {}; }
 
   /// Replaces each value with its sum over the ranks.
   virtual void add_up(std::span<std::uint64_t> /*values*/) {}
   virtual void add_up(std::span<double> /*values*/) {}
 
-  /// Every rank's bytes, by rank.
+  /// Returns every rank's bytes, by rank.
   virtual std::vector<std::string> gather(const std::string& bytes) { return {bytes}; }
 
   /// Ends every rank, for a failure that the others cannot be told of.
@@ -34,13 +34,13 @@ class Communicator : public Interface {
 
   [[nodiscard]] bool leads() const { return rank() == 0; }
 
-  /// Whether it holds on any rank.
+  /// Tells whether `holds` is true on any rank.
   bool any(bool holds);
 
-  /// Whether all ranks have the same text.
+  /// Tells whether all ranks have the same text.
   bool agree(const std::string& text);
 
-  /// Every rank's values, one rank after the other.
+  /// Returns every rank's values, one rank after the other.
   template <class T>
     requires std::is_trivially_copyable_v<T>
   std::vector<T> join(const std::vector<T>& own) {
@@ -58,7 +58,7 @@ class Communicator : public Interface {
   /// of the lowest such rank.
   void together(const std::function<void()>& action);
 
-  /// Whether `together` has thrown, so that no rank is left waiting for this one.
+  /// Tells whether `together` has thrown. No rank is then left waiting for this one.
   [[nodiscard]] bool failed_together() const { return failed_together_; }
 
  private:

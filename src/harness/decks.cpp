@@ -7,7 +7,7 @@
 namespace gofr {
 namespace {
 
-/// Number `index` of the SplitMix64 sequence, as a fraction in [0, 1). The distributions of
+/// Returns number `index` of the SplitMix64 sequence, as a fraction in [0, 1). The distributions of
 /// <random> differ between standard libraries, and a counter lets frames be made in any order.
 double random_fraction(std::uint64_t index) {
   std::uint64_t z = (index + 1) * 0x9e3779b97f4a7c15;
@@ -16,7 +16,7 @@ double random_fraction(std::uint64_t index) {
   return static_cast<double>((z ^ z >> 31U) >> 11U) * 0x1p-53;
 }
 
-/// Number `index` of a sequence of points that are uniform in a cube of side 1.
+/// Returns point `index` of a sequence that is uniform in a cube of side 1.
 Vec3d random_point(std::uint64_t index) {
   return {random_fraction(3 * index), random_fraction(3 * index + 1),
           random_fraction(3 * index + 2)};
@@ -29,7 +29,7 @@ Vec3d lattice_site(std::size_t index, std::size_t per_side) {
   return {fraction(index), fraction(index / per_side), fraction(index / per_side / per_side)};
 }
 
-/// Number `index` of a sequence of points that are uniform in a ball of radius 1.
+/// Returns point `index` of a sequence that is uniform in a ball of radius 1.
 Vec3d point_in_ball(std::uint64_t index) {
   // Points are drawn until one is inside, since libraries round sines and cube roots differently.
   for (;; index += std::uint64_t{1} << 48U) {
@@ -38,7 +38,8 @@ Vec3d point_in_ball(std::uint64_t index) {
   }
 }
 
-/// The radius of a ball with 0.1 atoms per Å³, to a whole Å so that it is the same everywhere.
+/// Returns the radius of a ball with 0.1 atoms per Å³, to a whole Å so that it is the same
+/// everywhere.
 double drop_radius(std::size_t atoms) {
   return std::round(std::cbrt(static_cast<double>(atoms) / (0.4 / 3 * std::numbers::pi)));
 }

@@ -27,7 +27,7 @@ struct Deck {
   Filling filling = Filling::uniform;
   /// The atoms are split, in order, into this many equal groups.
   std::int32_t groups = 1;
-  /// Whether each group is also counted against itself.
+  /// It is true if each group is also counted against itself.
   bool like_pairs = true;
   /// If not 0, the first of two groups has only this many atoms.
   std::size_t few = 0;
@@ -36,7 +36,7 @@ struct Deck {
 
   [[nodiscard]] std::vector<GroupPair> group_pairs() const;
 
-  /// The pairs of atoms in a frame that those group pairs cover, in range or not.
+  /// Returns how many pairs of atoms those group pairs cover in a frame, in range or not.
   [[nodiscard]] double atom_pairs() const;
 
   /// Writes the `atoms` positions of any frame, within `frames` or past it.

@@ -17,7 +17,7 @@ namespace {
 // Keeps a call short enough for progress and cancellation, with several workers on one device.
 constexpr double seconds_per_call = 0.25;
 
-// 12 MB: on a GPU, enough to fill the device and to hide the launches, yet quick to pin.
+// These are 12 MB, which fill a GPU and hide its launches, yet are quick to pin.
 constexpr std::size_t device_batch_atoms = 1'000'000;
 // On the CPU, a smaller batch stays in the cache from the reader to the kernel.
 constexpr std::size_t host_batch_atoms = 200'000;
@@ -28,7 +28,7 @@ constexpr double max_parts = 1e6;
 
 DevicePool::DevicePool(const BackendEntry& entry, BackendOptions options,
                        std::span<const int> devices)
-    : entry_(entry), kernel_(kernel_for(entry, options.kernel)) {
+    : entry_(entry), kernel_(kernel_for(kernels_of(entry), options.kernel)) {
   const ProfileRange range("Startup");
   const BusyClock::Interval interval(startup_);
   options.kernel = kernel_;

@@ -28,17 +28,17 @@ class DevicePool {
   [[nodiscard]] std::string_view backend() const { return entry_.name; }
   [[nodiscard]] Kernel kernel() const { return kernel_; }
   [[nodiscard]] const std::string& device() const { return device_; }
-  /// The CPU's threads that count, or that feed the devices.
+  /// Returns how many CPU threads count, or feed the devices.
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] std::pmr::memory_resource* host_memory() const;
 
   /// See `Backend::rough_rate`.
   [[nodiscard]] double rough_rate() const { return rate_; }
 
-  /// Roughly how long it takes to count `pairs` pairs of atoms in a cell, in range or not.
+  /// Estimates how long it takes to count `pairs` pairs of atoms in a cell, in range or not.
   [[nodiscard]] double expected_seconds(double pairs, const Cell& cell, double rmax) const;
 
-  /// Whether a batch of that many atoms and expected seconds is large enough to close.
+  /// Tells whether a batch of that many atoms and expected seconds is large enough to close.
   [[nodiscard]] bool is_full(std::size_t atoms, double seconds) const;
 
   [[nodiscard]] bool makes_batches() const { return entry_.makes_batches(); }
@@ -48,7 +48,7 @@ class DevicePool {
     return workers_[worker].backend->neighbour_search();
   }
 
-  /// Makes a worker's first allocations, unless it has. `count` does so too.
+  /// Makes a worker's first allocations, unless that is done. `count` does so too.
   void reserve(std::size_t worker, const Batch& batch);
 
   /// Adds a batch to `counts`. A long one is counted in parts: after each but the last, `proceed`
@@ -60,16 +60,16 @@ class DevicePool {
   void search(const std::function<void()>& work);
 
   /// Throws VerificationError unless `counts` are the serial backend's for `batch`. Returns false
-  /// instead if `proceed` says no, as it then must for good.
+  /// instead if `proceed` says no. Once it has, it must keep saying no.
   bool verify(const Batch& batch, std::span<const std::uint64_t> counts,
               const std::function<bool()>& proceed = {}) const;
 
-  /// As in "cuda (tuned)".
+  /// Names the backend and its kernel, as in "cuda (tuned)".
   [[nodiscard]] std::string subject() const;
 
-  /// Wall time spent creating contexts, loading kernels and making first allocations.
+  /// Returns the wall time spent creating contexts, loading kernels and making first allocations.
   [[nodiscard]] double startup_seconds() const { return startup_.seconds(); }
-  /// Wall time during which any batch was being counted, sorting and transfers included.
+  /// Returns the wall time during which any batch was being counted, with sorting and transfers.
   [[nodiscard]] double count_seconds() const { return counting_.seconds(); }
 
  private:

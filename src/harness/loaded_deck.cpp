@@ -5,11 +5,11 @@
 #include <atomic>
 #include <numeric>
 
+#include "gofr/harness/frame_share.hpp"
+
 namespace gofr {
 namespace {
 
-// With this many frames for each rank, one more delays a rank by 3%.
-constexpr std::size_t many_frames = 32;
 constexpr double warm_up_seconds = 0.02;
 
 Digest digest_of(const Counts& counts) {
@@ -29,23 +29,19 @@ LoadedDeck::LoadedDeck(const Deck& deck, std::size_t frames, const DevicePool& p
     : ranks_(ranks),
       scaling_(scaling),
       frame_seconds_(pool.expected_seconds(deck.atom_pairs(), deck.cell, deck.rmax)) {
-  const std::size_t rank = ranks.rank();
-  const std::size_t size = ranks.size();
-  // Frames that do not go round are split, unless that would hardly save time.
-  const bool is_shared = scaling == Scaling::strong;
-  const std::size_t split = is_shared && frames < many_frames * size ? frames % size : 0;
-  const std::size_t whole = frames - split;
+  const RankShare share = scaling == Scaling::strong
+                              ? share_of_rank(frames, ranks.rank(), ranks.size(), true)
+                              : RankShare{0, frames};
   // A kernel cuts its work to fit its device, and the parts of different cuts do not add up.
-  if (split > 0 && !ranks.agree(pool.device())) {
+  if (share.split && !ranks.agree(pool.device())) {
     throw Error(
         "a frame can be split only among ranks with equal devices and threads; give each rank as "
         "many, or use ranks that divide the deck's frames");
   }
   ranks.together([&] {
-    if (!is_shared) return load(deck, 0, frames, {}, pool);
-    load(deck, rank * whole / size, (rank + 1) * whole / size, {}, pool);
-    load(deck, whole, frames, {static_cast<std::int32_t>(rank), static_cast<std::int32_t>(size)},
-         pool);
+    load(deck, share.first, share.first + share.count, {}, pool);
+    if (const auto& split = share.split)
+      load(deck, split->place, split->place + 1, split->part, pool);
   });
 }
 

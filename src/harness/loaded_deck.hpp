@@ -10,7 +10,7 @@
 
 namespace gofr {
 
-/// Stands for counts that take too long to recount for every benchmark.
+/// A digest stands for counts that take too long to recount for every benchmark.
 struct Digest {
   std::uint64_t pairs = 0;
   std::uint64_t hash = 0;
@@ -37,14 +37,14 @@ class LoadedDeck {
   LoadedDeck(const Deck& deck, std::size_t frames, const DevicePool& pool, Communicator& ranks,
              Scaling scaling = Scaling::strong);
 
-  /// Has each worker count a sliver, so that its kernels are loaded before any clock runs.
+  /// Has each worker count a tiny part, so that its kernels are loaded before any clock runs.
   void warm_up(DevicePool& pool) const;
 
-  /// Counts it with all workers at once, and returns the seconds that the slowest rank's counting
-  /// took. Throws WrongDigest instead if the counts do not match `expected`.
+  /// Counts the deck with all workers at once, and returns the seconds that the slowest rank's
+  /// counting took. Throws WrongDigest instead if the counts do not match `expected`.
   double measure(DevicePool& pool, const Digest& expected) const;
 
-  /// Recounts it with the serial backend.
+  /// Recounts the deck with the serial backend.
   [[nodiscard]] Digest reference_digest() const;
 
  private:

@@ -19,13 +19,10 @@ void add_backend(const BackendEntry& entry) {
 }
 
 std::vector<Kernel> kernels_of(const BackendEntry& entry) {
-  std::vector<Kernel> kernels = declaration_of(entry.name).kernels;
-  while (kernels.size() > 1 && kernels.back() > entry.best_kernel) kernels.pop_back();
-  return kernels;
+  return declaration_of(entry.name).kernels;
 }
 
-Kernel kernel_for(const BackendEntry& entry, Kernel wanted) {
-  std::vector<Kernel> kernels = kernels_of(entry);
+Kernel kernel_for(std::vector<Kernel> kernels, Kernel wanted) {
   while (kernels.size() > 1 && kernels.back() > wanted) kernels.pop_back();
   return kernels.back();
 }

@@ -12,10 +12,11 @@ namespace gofr {
 /// `serial` comes first, and the one that the build was configured for last.
 std::span<const BackendEntry> all_backends();
 
-/// What a backend's CMakeLists.txt says of it.
+/// This is what a backend's CMakeLists.txt says of it.
 struct Declaration {
   std::vector<Kernel> kernels{all_kernels.begin(), all_kernels.end()};
-  /// Whether it must count a small sample right before it is trusted with any work.
+  /// It is true if the backend must count a small sample correctly before it is trusted with any
+  /// work.
   bool self_test = false;
 };
 
@@ -25,8 +26,8 @@ Declaration declaration_of(std::string_view backend);
 /// Returns the kernels that a backend has, from the simplest to the best.
 std::vector<Kernel> kernels_of(const BackendEntry& entry);
 
-/// Returns the best kernel that is no better than `wanted`, or else the backend's simplest.
-Kernel kernel_for(const BackendEntry& entry, Kernel wanted);
+/// Returns the best of a backend's kernels that is no better than `wanted`, or else its simplest.
+Kernel kernel_for(std::vector<Kernel> kernels, Kernel wanted);
 
 /// Lists each backend with its devices and kernels, for people and for scripts/compare.
 Message describe_backends();

@@ -5,20 +5,21 @@
 
 namespace gofr {
 
-/// Where a rank runs.
+/// A seat says where a rank runs.
 struct Seat {
   std::string node;
-  /// For each core by number, '1' if it may use that one.
+  /// It has a '1' for each core, by number, that the rank may use.
   std::string cores;
 };
 
 /// Returns the seats of all ranks.
 std::vector<Seat> find_seats(Communicator& ranks);
 
-/// The rank's number among those of its node.
+/// Returns the rank's number among those of its node.
 std::size_t rank_on_node(std::span<const Seat> seats, std::size_t rank);
 
-/// How many threads the rank should start. The ranks that may use a core take turns at getting it.
+/// Returns how many threads the rank should start. The ranks that may use a core take turns at
+/// getting it.
 int own_cores(std::span<const Seat> seats, std::size_t rank);
 
 }  // namespace gofr

@@ -9,8 +9,8 @@
 
 namespace gofr {
 
-/// The serial backend's counts of a whole batch. The cores run it on short parts. Each part first
-/// asks `proceed`, from any thread; once that says no, the counts are not whole.
+/// Counts a whole batch with the serial backend, in short parts on all cores. Each part first asks
+/// `proceed`, from any thread. Once that says no, the counts are not whole.
 Counts reference_counts(const Batch& batch, const std::function<bool()>& proceed = {});
 
 /// Throws VerificationError, naming `subject` and the first bin that differs.

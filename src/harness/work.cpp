@@ -8,7 +8,7 @@ namespace gofr {
 namespace {
 
 constexpr double expected_hits = 4;
-// Their pairs take some milliseconds.
+// The pairs of this many atoms take some milliseconds.
 constexpr double most_samples = 2048;
 
 GOFR_FMA_CLONES double share_among(std::span<const Vec3f> atoms, const Lattice& lattice,
@@ -42,7 +42,7 @@ double pairs_in_range(const Batch& batch, std::size_t frame, double noticeable) 
     const std::span seen = batch.on_device ? batch.sample(frame, g) : batch.atoms(frame, g);
     const std::size_t count = std::min<std::size_t>(
         std::lround(wanted * batch.range(frame, g).size / atoms), seen.size());
-    // One from each stretch, so that none is taken twice.
+    // One atom is drawn from each stretch, so that none is taken twice.
     for (std::size_t k = 0; k < count; ++k) {
       sample.push_back(seen[k * (seen.size() / count) + random() % (seen.size() / count)]);
     }

@@ -5,8 +5,8 @@
 
 namespace gofr {
 
-/// For a frame of any evenness. It looks at enough pairs to notice `noticeable` pairs in range, and
-/// at none if the frame has not that many at all.
+/// Estimates the pairs in range from a sample, so the frame need not be uniform. The sample is
+/// large enough to notice `noticeable` such pairs. It is empty if the frame has fewer pairs in all.
 double pairs_in_range(const Batch& batch, std::size_t frame, double noticeable);
 
 }  // namespace gofr

@@ -8,9 +8,6 @@
 namespace gofr {
 namespace {
 
-// With this many frames for each rank, one more delays a rank by 3%.
-constexpr std::size_t too_many_to_split = 32;
-
 /// `count` of the places, after the first `skip`.
 std::vector<FrameRange> some_of(std::span<const FrameRange> places, std::size_t skip,
                                 std::size_t count) {
@@ -34,21 +31,9 @@ std::size_t count_of(std::span<const FrameRange> runs) {
 
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,
                         bool may_split) {
-  const std::size_t frames = count_of(places);
-  const std::size_t each = frames / ranks;
-  const std::size_t spare = frames % ranks;
-  if (!may_split || spare == 0 || each >= too_many_to_split) {
-    const std::size_t before = ceil_div(rank * frames, ranks);
-    return {before, some_of(places, before, ceil_div((rank + 1) * frames, ranks) - before)};
-  }
-  // The ranks form a group for each spare frame, which follows the group's whole frames.
-  const std::size_t group = rank * spare / ranks;
-  const std::size_t first = ceil_div(group * ranks, spare);
-  const std::size_t end = ceil_div((group + 1) * ranks, spare);
-  const std::size_t before = rank * each + group;
-  const Part part{static_cast<std::int32_t>(rank - first), static_cast<std::int32_t>(end - first)};
-  return {before, some_of(places, before, each),
-          SplitFrame{some_of(places, end * each + group, 1).front().first, part, first}};
+  auto [first, count, split] = share_of_rank(count_of(places), rank, ranks, may_split);
+  if (split) split->place = some_of(places, split->place, 1).front().first;
+  return {first, some_of(places, first, count), split};
 }
 
 Execution share_node(Execution wanted, std::span<const Seat> seats, std::size_t rank) {

@@ -2,18 +2,11 @@
 #pragma once
 
 #include "gofr/analysis/spec/execution.hpp"
+#include "gofr/harness/frame_share.hpp"
 #include "gofr/harness/seats.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
 namespace gofr {
-
-/// A frame whose tiles several ranks share.
-struct SplitFrame {
-  std::size_t place = 0;
-  Part part;
-  /// The lowest of those ranks.
-  std::size_t first_rank = 0;
-};
 
 /// Frames go by their places among the chosen ones. They ascend, as a compressed file needs.
 struct FrameShare {
@@ -26,8 +19,7 @@ struct FrameShare {
 /// How many frames the runs hold.
 std::size_t count_of(std::span<const FrameRange> runs);
 
-/// Shares out `places`, which are runs in steps of 1. Each rank gets consecutive frames. With
-/// `may_split`, those that do not go round are split, unless that would hardly save time.
+/// Shares out `places`, which are runs in steps of 1, by the rule of `share_of_rank`.
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,
                         bool may_split);
 

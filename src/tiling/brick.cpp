@@ -9,11 +9,12 @@ namespace {
 // plus a reach of this many quanta keeps every displacement within 32 signed bits.
 constexpr double most_quanta = 0x1p30;
 
-// Half a quantum for each of the two atoms, and for each period in the shift. A shift has at most
-// 3, 2 and 1 periods along a, b and c, which gives |(4, 2.5, 1.5)|.
+// Rounding costs half a quantum for each of the two atoms, and for each period in the shift. A
+// shift has at most 3, 2 and 1 periods along a, b and c, which gives |(4, 2.5, 1.5)|.
 constexpr double rounding_quanta = 5;
 
-// Some sixty float64 roundings, here and in `nearest_image`, relative to the largest intermediate.
+// This covers some sixty float64 roundings, here and in `nearest_image`. It is relative to the
+// largest intermediate value.
 constexpr double float64_error = 0x1p-47;
 
 Vec3d normalised(Vec3d v) {
@@ -32,7 +33,7 @@ Matrix3 periodic_first(const Cell& cell) {
   return {ordered[0], ordered[1], ordered[2]};
 }
 
-/// Orthonormal axes in which `vectors` are lower triangular, with a positive diagonal.
+/// Returns orthonormal axes in which `vectors` are lower triangular, with a positive diagonal.
 Matrix3 aligned_axes(const Matrix3& vectors) {
   const Vec3d x = normalised(vectors.a);
   const Vec3d y = normalised(multiply_add(-dot(vectors.b, x), x, vectors.b));
@@ -40,7 +41,8 @@ Matrix3 aligned_axes(const Matrix3& vectors) {
   return {x, y, dot(z, vectors.c) < 0 ? -1.0 * z : z};
 }
 
-/// The periodic vectors in the aligned axes, with the smallest skew that gives the same lattice.
+/// Returns the periodic vectors in the aligned axes, with the smallest skew that gives the same
+/// lattice.
 Matrix3 reduced_periods(const Matrix3& vectors, const Matrix3& axes, int periodic_axes) {
   Matrix3 p{};
   if (periodic_axes > 0) p.a = {dot(axes.a, vectors.a), 0, 0};
@@ -60,7 +62,7 @@ Vec3d absolute(Vec3d v) {
   return {std::abs(v.x), std::abs(v.y), std::abs(v.z)};
 }
 
-/// The extent of the frame's bounding box along each row of `axes`.
+/// Returns the extent of the frame's bounding box along each row of `axes`.
 Vec3d projected_size(const Matrix3& axes, const FrameShape& frame) {
   return Matrix3{absolute(axes.a), absolute(axes.b), absolute(axes.c)} *
          (vec_cast<double>(frame.high) - vec_cast<double>(frame.low));
@@ -78,7 +80,7 @@ double largest(Vec3d v) {
   return std::max({v.x, v.y, v.z});
 }
 
-/// In the file's units, a bound on the float64 rounding of a displacement.
+/// Bounds the float64 rounding of a displacement, in the file's units.
 double float64_slack(const FrameShape& frame) {
   const Vec3d widths = frame.cell.widths();
   const double longest = largest(frame.cell.lengths());

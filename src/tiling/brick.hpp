@@ -13,14 +13,14 @@
 namespace gofr::tiling {
 
 struct Brick {
-  /// From the file's axes and units to the brick's axes, in quanta.
+  /// This takes a position from the file's axes and units to the brick's axes, in quanta.
   Matrix3 rotation;
   /// The brick's lowest corner: zero on a periodic axis, below every atom on an open one.
   Vec3d origin;
   /// The cell's translations in quanta, lower triangular, and zero for an open axis.
   Matrix3 periods;
   Vec3d inverse_periods;
-  /// The same, rounded. Each is off by at most half a quantum a component.
+  /// These are the periods in whole quanta. Each component is off by at most half a quantum.
   Vec3i step_a, step_b, step_c;
   Vec3f size;
   /// The periodic axes come first: with two, z is open.
@@ -29,22 +29,24 @@ struct Brick {
   // Kernels measure float32 distances in units of the "reach", which is r_max plus half a bin.
   // Clamping a squared distance to 1 then sends all far pairs to the middle of one spare bin.
 
-  /// Reaches in a quantum. A power of two, so multiplying by it is exact.
+  /// This is the length of a quantum, in reaches. It is a power of two, so multiplying by it is
+  /// exact.
   float quantum;
-  /// In reaches, how far a displacement between integer positions can be from `nearest_image`.
+  /// A displacement between integer positions is at most this many reaches from the minimum image.
   float slack;
-  /// In reaches, how far r_max is past half the cell's width; `Cell::allows` tolerates a little.
+  /// r_max is this many reaches past half the cell's width, since `Cell::allows` tolerates a
+  /// little.
   float overshoot;
-  /// In reaches, half the least distance between two images of an atom.
+  /// Two images of an atom are at least twice this many reaches apart.
   float half_period;
 };
 
 Brick make_brick(const FrameShape& frame, const Bins& bins);
 
-/// The extent along each of the brick's axes, in quanta, that can hold atoms of the frame.
+/// Returns the extent along each of the brick's axes, in quanta, that can hold atoms of the frame.
 Vec3d occupied_size(const Brick& brick, const FrameShape& frame);
 
-/// The image of `position` that lies in the brick.
+/// Returns the image of `position` that lies in the brick.
 GOFR_HD Vec3i quantise(Vec3f position, const Brick& brick) {
   Vec3d q = brick.rotation * vec_cast<double>(position) - brick.origin;
   q = multiply_add(-std::floor(q.z * brick.inverse_periods.z), brick.periods.c, q);
@@ -53,14 +55,14 @@ GOFR_HD Vec3i quantise(Vec3f position, const Brick& brick) {
   return vec_cast<std::int32_t>(Vec3d{std::rint(q.x), std::rint(q.y), std::rint(q.z)});
 }
 
-/// a + n · b, modulo 2³²: a shift may overflow on its way to a displacement that does not.
+/// Returns a + n · b, modulo 2³². A shift may overflow on its way to a displacement that does not.
 GOFR_HD Vec3i wrapping_add(Vec3i a, std::int32_t n, Vec3i b) {
   using Unsigned = std::uint32_t;
   return vec_cast<std::int32_t>(vec_cast<Unsigned>(a) +
                                 static_cast<Unsigned>(n) * vec_cast<Unsigned>(b));
 }
 
-/// A position in the brick plus `shift`, in reaches.
+/// Adds `shift` to a position in the brick, and converts the sum from quanta to reaches.
 GOFR_HD Vec3f local_position(Vec3i position, Vec3i shift, float quantum) {
   return quantum * vec_cast<float>(wrapping_add(position, 1, shift));
 }

@@ -1,8 +1,8 @@
-// Sorts one group of one frame into columns, and cuts the columns into tiles.
+// Sorts one group of one frame into a cell list, and cuts that into tiles.
 //
-// Columns run along x and are about one tile wide. Each is cut into thin layers, and atoms are
-// counting-sorted by layer. Order inside a layer cannot change integer counts, so it is left to
-// chance.
+// The cells are thin layers of columns, which run along x and are about one tile wide. Atoms are
+// counting-sorted by layer. Their order inside a layer cannot change integer counts, so it is left
+// to chance.
 #pragma once
 
 #include "gofr/tiling/brick.hpp"
@@ -14,13 +14,14 @@ struct Grid {
   std::int32_t frame;
   /// The group's place among the batch's positions.
   AtomRange atoms;
-  /// Layers in a column, columns in a plane, and planes.
+  /// The grid has x layers in a column, y columns in a plane, and z planes.
   Vec3i shape;
-  /// Layers, columns and planes in a quantum of the squeezed brick.
+  /// These factors turn a position in the squeezed brick into its layer, column and plane.
   Vec3f per_quantum;
   /// Layers are numbered through the whole batch.
   std::int32_t first_layer;
-  /// Null but for drops in a much larger brick. It lies apart, as it is ten times a grid's size.
+  /// It is null unless the atoms form drops in a much larger brick. It is kept apart, since it is
+  /// ten times a grid's size.
   const Vec3<Squeeze>* squeeze = nullptr;
 
   [[nodiscard]] GOFR_HD std::int32_t columns() const { return shape.y * shape.z; }
@@ -34,7 +35,7 @@ struct Grid {
 /// An atom after the sort. Sixteen aligned bytes make one load on a GPU.
 struct alignas(16) SortedAtom {
   Vec3i position;
-  /// Its index among the batch's positions, which `pair_bin` needs.
+  /// This is its index among the batch's positions, which `pair_bin` needs.
   std::int32_t source;
 };
 
@@ -43,7 +44,7 @@ GOFR_HD std::int32_t slice_of(std::int32_t coordinate, float per_quantum, std::i
                  slices - 1);
 }
 
-/// The sort key of a position in the brick.
+/// Returns the sort key of a position in the brick.
 GOFR_HD std::int32_t layer_of(Vec3i position, const Grid& grid) {
   if (const Vec3<Squeeze>* squeeze = grid.squeeze) {
     position = {squeeze->x(position.x), squeeze->y(position.y), squeeze->z(position.z)};
@@ -54,7 +55,7 @@ GOFR_HD std::int32_t layer_of(Vec3i position, const Grid& grid) {
          slice_of(position.x, grid.per_quantum.x, grid.shape.x);
 }
 
-/// The last index in [0, count) at which `reached` holds. It must hold from 0 up to there.
+/// Returns the last index in [0, count) at which `reached` holds. It must hold from 0 up to there.
 template <class Predicate>
 GOFR_HD std::int32_t last_where(std::int32_t count, Predicate reached) {
   std::int32_t low = 0;
@@ -66,7 +67,7 @@ GOFR_HD std::int32_t last_where(std::int32_t count, Predicate reached) {
   return low;
 }
 
-/// Consecutive sorted atoms of one column.
+/// A tile is a few atoms that follow each other in one column, and so lie close together.
 struct Tile {
   std::int32_t column;
   std::int32_t first;
@@ -80,7 +81,8 @@ GOFR_HD std::int32_t tile_slots(const Grid& grid, std::int32_t tile_size) {
   return grid.atoms.size / tile_size + grid.columns();
 }
 
-/// The tile in a slot; a spare slot's has size 0. `starts[s]` is the first sorted atom of layer s.
+/// Returns the tile in a slot, which has size 0 if the slot is spare. `starts[s]` is the first
+/// sorted atom of layer s.
 GOFR_HD Tile tile_in_slot(std::int32_t slot, const Grid& grid, const std::int32_t* starts,
                           std::int32_t tile_size) {
   const std::int32_t base = starts[grid.first_layer];
@@ -94,7 +96,7 @@ GOFR_HD Tile tile_in_slot(std::int32_t slot, const Grid& grid, const std::int32_
   const std::int32_t tiles = ceil_div(atoms, tile_size);
   const std::int32_t k = slot - first_slot(column);
   if (k >= tiles) return {column, first, 0};
-  // Equal tiles, not full ones and a remainder: a tiny tile pays for a whole halo.
+  // The tiles are made equal, since a tiny remainder would pay for a whole halo.
   const std::int32_t size = atoms / tiles;
   const std::int32_t longer = atoms % tiles;
   return {column, first + k * size + smaller(k, longer), size + (k < longer ? 1 : 0)};

@@ -12,16 +12,17 @@
 
 namespace gofr::tiling {
 
-/// Sorted atoms `first` up to `last`. Adding `shift` puts them relative to the tile's centre.
+/// A run is the sorted atoms from `first` up to `last`. Adding `shift` to their positions makes
+/// them relative to the tile's centre.
 struct Run {
   std::int32_t first;
   std::int32_t last;
   Vec3i shift;
 };
 
-/// The part of one column that a tile can reach.
+/// A stretch is the part of one column that a tile can reach.
 struct Stretch {
-  /// The number of runs. At most four: a tile and twice the reach are barely over two periods.
+  /// There are at most four runs, since a tile and twice the reach are barely over two periods.
   std::int32_t runs;
   std::int32_t column_layer;
   /// The first and last layer, counted from the start of the first run's period.
@@ -33,7 +34,7 @@ struct Stretch {
 
 class Halo {
  public:
-  /// It has no stretches.
+  /// Makes a halo with no stretches.
   Halo() = default;
 
   /// With `half_shell`, `grid` is the tile's own, and the halo has only the atoms that come after
@@ -64,13 +65,13 @@ class Halo {
 
   [[nodiscard]] GOFR_HD std::int32_t stretches() const { return planes_ * rows_; }
 
-  /// If so, no stretch has more than two runs.
+  /// If the halo lies within one period of the brick, no stretch has more than two runs.
   [[nodiscard]] GOFR_HD bool is_within_a_period() const {
     // The quarter that is left covers all rounding.
     return grid_->squeeze == nullptr && 2 * (half_.x + radius_) < 0.75F * brick_->size.x;
   }
 
-  /// Stretch `index` of `stretches()`. Those out of reach have no runs.
+  /// Returns stretch `index` of `stretches()`. One that is out of reach has no runs.
   [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index, bool may_squeeze = true) const {
     const Brick& brick = *brick_;
     const Grid& grid = *grid_;
@@ -107,8 +108,8 @@ class Halo {
             shift};
   }
 
-  /// Run `index` of `stretch.runs`; it is empty if `last <= first`. `starts[s]` is the first sorted
-  /// atom of layer s.
+  /// Returns run `index` of `stretch.runs`, which is empty if `last <= first`. `starts[s]` is the
+  /// first sorted atom of layer s.
   [[nodiscard]] GOFR_HD Run run(const Stretch& stretch, std::int32_t index,
                                 const std::int32_t* starts) const {
     const std::int32_t layers = grid_->shape.x;
@@ -125,7 +126,8 @@ class Halo {
     std::int32_t low, high;
   };
 
-  /// a / b rounded down, for a within three periods of the brick. Cheaper than dividing.
+  /// Returns a / b rounded down, for a within three periods of the brick. It is cheaper than
+  /// dividing.
   GOFR_HD static std::int32_t floor_div(std::int32_t a, std::int32_t b) {
     const auto count = [](bool condition) { return condition ? 1 : 0; };
     const std::int32_t distance = a < 0 ? ~a : a;
@@ -134,7 +136,8 @@ class Halo {
     return a < 0 ? ~periods : periods;
   }
 
-  // The tile's box in the grid's coordinates, as the atoms of an image of the brick see it.
+  // These give the tile's box in the grid's coordinates, as the atoms of an image of the brick see
+  // it.
 
   [[nodiscard]] GOFR_HD Extent along_x(std::int32_t period_b, std::int32_t period_c,
                                        bool may_squeeze) const {
@@ -180,7 +183,7 @@ class Halo {
     return widest + padding * brick_->size.y;
   }
 
-  /// The slices of an axis that lie within `distance` of the box.
+  /// Returns the slices of an axis that lie within `distance` of the box.
   GOFR_HD static Interval slices(Extent box, float distance, float per_quantum, std::int32_t count,
                                  bool periodic) {
     const float half = box.half + distance;
@@ -194,7 +197,7 @@ class Halo {
     return clamped(static_cast<std::int32_t>(clamped(k, 0.0F, 0x1p30F)), 0, count - 1);
   }
 
-  /// The distance along one axis from a slice to the tile's box.
+  /// Returns the distance along one axis from a slice to the tile's box.
   GOFR_HD static float gap(std::int32_t slice, Extent box, float per_quantum) {
     const float apart =
         std::fabs(static_cast<float>(slice) + 0.5F - box.centre * per_quantum) - 0.5F;
@@ -206,7 +209,7 @@ class Halo {
   Vec3i centre_{};
   Vec3f half_{};
   float radius_ = 0;
-  /// One past the tile's last atom, or −1 for a whole shell.
+  /// It is one past the tile's last atom for a half shell, and −1 for a whole one.
   std::int32_t own_end_ = -1;
   std::int32_t own_row_ = 0;
   std::int32_t first_plane_ = 0;

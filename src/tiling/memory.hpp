@@ -32,7 +32,7 @@ class Buffer {
 
   [[nodiscard]] T* data() const { return data_; }
 
-  /// Loses the contents if it grows.
+  /// Makes room for `size` elements. The contents are lost if the array has to grow.
   T* reserve(std::size_t size) {
     if (size <= capacity_) return data_;
     // Freeing waits for the whole device, so memory that has grown once gets room to grow again.
@@ -49,7 +49,7 @@ class Buffer {
     return data_;
   }
 
-  /// Waits for all earlier work.
+  /// Copies the array to the host, after all earlier work has ended.
   void download(std::span<T> to) const {
     if (!to.empty()) memory_.copy_out(to.data(), data_, to.size_bytes());
   }

@@ -8,13 +8,14 @@
 namespace gofr::tiling {
 namespace {
 
-// Layers in the length of a tile. More trim a run's ends better, but cost more to scan.
+// A tile is about this many layers long. More would trim a run's ends better, but cost more to
+// scan.
 constexpr double layers_per_tile = 8;
 
 constexpr std::int32_t many_groups = 12;
 constexpr std::int32_t tiny_ratio = 32;
 
-/// The side of a cube that holds `share` of a box, where the box may be thinner than the cube.
+/// Returns the side of a cube that holds `share` of a box. The box may be thinner than the cube.
 double cube_side(Vec3d box, double share) {
   std::array sides{box.x, box.y, box.z};
   std::ranges::sort(sides, std::greater{});
@@ -98,7 +99,7 @@ void Plan::make_grids(const Batch& batch) {
     }
   }
 
-  // They moved as their vector grew.
+  // The squeezes moved as their vector grew.
   point_grids_at(squeezes_.data());
 
   positions_ = {};

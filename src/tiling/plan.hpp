@@ -9,7 +9,8 @@
 
 namespace gofr::tiling {
 
-/// One group pair in one frame: the tiles of one grid against the atoms of another, or its own.
+/// A sweep counts one group pair in one frame: the tiles of one grid against the atoms of another,
+/// or of the same one.
 struct Sweep {
   std::int32_t pair;
   std::int32_t tile_grid;
@@ -20,7 +21,7 @@ struct Sweep {
   std::int64_t first_task;
 };
 
-/// A tile and a share of its halo. With `tile.size` 0 there is nothing to do.
+/// A task is a tile and a share of its halo. With `tile.size` 0 there is nothing to do.
 struct Task {
   Tile tile;
   std::int32_t pair;
@@ -31,7 +32,7 @@ struct Task {
   const TiledFrame* frame;
   const Grid* halo_grid;
 
-  /// Whether it also counts the pairs inside its tile.
+  /// Tells whether this task also counts the pairs inside its tile.
   [[nodiscard]] GOFR_HD bool counts_own_pairs() const { return half_shell && share == 0; }
 
   [[nodiscard]] GOFR_HD Halo halo(const TileBox& box, const Bins& bins,
@@ -51,14 +52,15 @@ struct PlanView {
   Bins bins;
   Part part;
 
-  /// The grid that position `atom` is sorted into, or null if no group pair uses it.
+  /// Returns the grid that position `atom` is sorted into, or null if no group pair uses it.
   [[nodiscard]] GOFR_HD const Grid* grid_of(std::int32_t atom) const {
     const Grid& grid =
         grids[last_where(grid_count, [&](std::int32_t g) { return grids[g].atoms.first <= atom; })];
     return atom < grid.atoms.first + grid.atoms.size ? &grid : nullptr;
   }
 
-  /// Task `index`, once the atoms are sorted. `starts[s]` is the first sorted atom of layer s.
+  /// Returns task `index`, once the atoms are sorted. `starts[s]` is the first sorted atom of layer
+  /// s.
   [[nodiscard]] GOFR_HD Task task(std::int64_t index, const std::int32_t* starts) const {
     const std::int32_t s =
         last_where(sweep_count, [&](std::int32_t k) { return sweeps[k].first_task <= index; });
@@ -78,36 +80,37 @@ struct PlanView {
   }
 };
 
-/// What a backend prefers.
+/// A backend says here what sizes of work suit its device.
 struct Tuning {
-  /// The most atoms in a tile. Small tiles waste fewer pairs, but stage more candidates.
+  /// A tile has at most this many atoms. Small tiles waste fewer pairs, but load more candidates.
   std::int32_t tile_size;
   /// With fewer tiles than this, halos are shared out, so that no processor waits for the last.
   std::int64_t tasks = 1;
-  /// The fewest candidates that are worth a task of their own.
+  /// A share of a halo is worth a task of its own if it has this many candidates.
   double task_candidates = 2000;
 };
 
-/// The tables for one batch. Reusing an object reuses its memory. They point into each other.
+/// A plan holds the tables of one batch, which point into each other. Reusing it reuses its memory.
 class Plan : Immovable {
  public:
-  /// It reads a sample of the positions (survey.hpp).
+  /// Plans a batch. It reads a sample of the positions, to look for drops (drops.hpp).
   void make(const Batch& batch, const Tuning& tuning);
 
   /// Before the grids go to a device, they must point at its copy of `squeezes()`.
   void point_grids_at(const Vec3<Squeeze>* squeezes);
 
-  /// Points at the tables in host memory.
+  /// Returns a view of the tables in host memory.
   [[nodiscard]] PlanView view() const;
 
   [[nodiscard]] std::span<const TiledFrame> frames() const { return frames_; }
-  /// Those with atoms that a group pair uses, in the order of the positions.
+  /// Returns the grids whose atoms a group pair uses, in the order of the positions.
   [[nodiscard]] std::span<const Grid> grids() const { return grids_; }
-  /// Those of the grids that have one.
+  /// Returns the squeezes of the grids that have one.
   [[nodiscard]] std::span<const Vec3<Squeeze>> squeezes() const { return squeezes_; }
-  /// By group pair, then by frame.
+  /// The sweeps go by group pair, and then by frame.
   [[nodiscard]] std::span<const Sweep> sweeps() const { return sweeps_; }
-  /// The part of the batch's positions that the grids' ranges and atoms' sources refer to.
+  /// Returns the part of the batch's positions that the grids' ranges and the atoms' sources refer
+  /// to.
   [[nodiscard]] std::span<const Vec3f> positions() const { return positions_; }
   /// Group pair p has tasks `pair_tasks()[p]` up to `pair_tasks()[p + 1]`.
   [[nodiscard]] std::span<const std::int64_t> pair_tasks() const { return pair_tasks_; }
@@ -126,7 +129,7 @@ class Plan : Immovable {
   std::vector<Vec3<Squeeze>> squeezes_;
   std::vector<Sweep> sweeps_;
   std::vector<std::int64_t> pair_tasks_{0};
-  /// For each frame and group, its index in `grids_`, or −1.
+  /// It has the index in `grids_` of each frame and group, or −1.
   std::vector<std::int32_t> grid_index_;
   std::span<const Vec3f> positions_;
   std::int32_t layers_ = 0;
@@ -135,8 +138,8 @@ class Plan : Immovable {
   Part part_;
 };
 
-/// The mean number of atoms of a group within r_max of a point, over the group pairs and frames of
-/// a batch, weighted by their work. The best tile size grows with it.
+/// Returns the mean number of a group's atoms within r_max of a point. The batch's group pairs and
+/// frames are weighted by their work. The best tile size grows with this number.
 double typical_neighbours(const Batch& batch);
 
 }  // namespace gofr::tiling

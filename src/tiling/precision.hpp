@@ -20,7 +20,7 @@ struct TileBox {
   Vec3f half;
   float radius;
 
-  /// The shift that makes a position in the brick relative to the centre.
+  /// Returns the shift that makes a position in the brick relative to the centre.
   [[nodiscard]] GOFR_HD Vec3i shift() const { return wrapping_add({}, -1, centre); }
 };
 
@@ -33,13 +33,6 @@ GOFR_HD TileBox make_box(Vec3i low, Vec3i high, const Brick& brick) {
   const Vec3i centre = low + Vec3i{sides.x / 2, sides.y / 2, sides.z / 2};
   const Vec3f half = brick.quantum * vec_cast<float>(high - centre);
   return {centre, half, std::sqrt(squared(half)) * (1 + 4 * roundoff)};
-}
-
-/// The squared distance from a local position to a box of half-sides `half`.
-GOFR_HD float squared_gap(Vec3f position, Vec3f half) {
-  return squared({larger(std::fabs(position.x) - half.x, 0.0F),
-                  larger(std::fabs(position.y) - half.y, 0.0F),
-                  larger(std::fabs(position.z) - half.z, 0.0F)});
 }
 
 GOFR_HD float bins_per_reach(const Bins& bins) {
@@ -60,7 +53,8 @@ struct Bracket {
   float high_offset;
   /// A pair or a candidate whose computed squared distance or gap is above this is out of range.
   float cutoff_squared;
-  /// If not, the bracket is too wide to tell bins apart: every pair within the cutoff is unsure.
+  /// It is false if the bracket is too wide to tell bins apart. Every pair within the cutoff is
+  /// then unsure.
   bool resolves;
 
   [[nodiscard]] GOFR_HD float low(float r) const { return r * low_scale + low_offset; }
@@ -68,7 +62,8 @@ struct Bracket {
 };
 
 GOFR_HD Bracket make_bracket(const TileBox& box, const Brick& brick, const Bins& bins) {
-  // Coordinates 1, differences 1, squares and sums 1.5, root 2, scale 1, product and margin 2.
+  // The roundoffs are 1 for the coordinates, 1 for their differences, 1.5 for squares and sums, 2
+  // for the root, 1 for the scale, and 2 for the product and a margin.
   constexpr float relative = 9 * roundoff;
   // A bracket narrower than this many bins holds one edge at most, with room to spare.
   constexpr float widest = 0.125F;
@@ -82,25 +77,25 @@ GOFR_HD Bracket make_bracket(const TileBox& box, const Brick& brick, const Bins&
           offset + margin,          cutoff * cutoff,          scale * relative + margin < widest};
 }
 
-/// A bound on the relative error of a distance computed as √(|a|² − 2 a·b + |b|²), in that order
-/// and with scaling to bins, from any atom a of a tile to a candidate b that is 1 / `inverse_gap`
-/// or more from it. It grows as the gap shrinks, so this shorter form suits distant candidates
-/// only.
+/// Bounds the relative error of a distance that is computed as √(|a|² − 2 a·b + |b|²), in that
+/// order, and is scaled to bins. Here a is any atom of a tile, and b a candidate at least 1 /
+/// `inverse_gap` from it. The error grows as the gap shrinks, so this shorter form suits only
+/// distant candidates.
 GOFR_HD float expanded_form_error(float inverse_gap, float tile_radius, float slack) {
   const float ratio = tile_radius * inverse_gap;
   // The last factor covers the rounding of the gap and of this bound itself.
   return (roundoff * (7 + ratio * (8 + 7.5F * ratio)) + slack * inverse_gap) * 1.03125F;
 }
 
-/// What is known about a frame.
+/// A kernel needs this much of a frame to settle a pair.
 struct TiledFrame {
   Lattice lattice;
   Brick brick;
 };
 
-/// The bin of an unsure pair, or `bins.count` if it is not to be counted. `local` is b − a as the
-/// kernel met them. At r_max = L/2 a kernel can meet a pair under two images, and only the one that
-/// `pair_bin` uses counts.
+/// Returns the bin of an unsure pair, or `bins.count` if it is not to be counted. `local` is b − a
+/// as the kernel met them. At r_max = L/2 a kernel can meet a pair under two images, and only the
+/// minimum image that `pair_bin` uses counts.
 GOFR_HD std::int32_t settle(Vec3f a, Vec3f b, Vec3f local, const TiledFrame& frame,
                             const Bins& bins) {
   const Brick& brick = frame.brick;

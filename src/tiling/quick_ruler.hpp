@@ -1,7 +1,7 @@
-// Reads a pair's bin in the few instructions that a GPU's pair loop can afford.
+// Finds a pair's bin in the few instructions that a GPU's pair loop can afford.
 //
-// Every pair is counted where it is read. The few unsure ones are read again after the loop, and
-// moved to their true bins. docs/exactness.md derives the bound.
+// Every pair is counted at once in the bin that is found. The few unsure ones are looked at again
+// after the loop, and moved to their true bins. docs/exactness.md derives the bound.
 #pragma once
 
 #include "gofr/tiling/ruler.hpp"
@@ -22,7 +22,7 @@ GOFR_HD TileTerms terms_of(Vec3f atom) {
   return {-2.0F * atom, fused_squared(atom)};
 }
 
-/// All of |a − b|² but |b|², which is added last so that the earlier sums stay small.
+/// Returns all of |a − b|² but |b|², which is added last so that the earlier sums stay small.
 GOFR_HD float without_b_squared(const TileTerms& a, Vec3f b) {
   const Vec3f twice = a.minus_twice;
   return std::fma(twice.z, b.z, std::fma(twice.y, b.y, std::fma(twice.x, b.x, a.squared)));
@@ -70,8 +70,9 @@ class QuickRuler {
   [[nodiscard]] GOFR_HD std::uint32_t place(const TileTerms& a, Vec3f b, float b_squared) const {
     const float sum = without_b_squared(a, b);
 #ifdef GOFR_ON_NVIDIA
-    // The same as below, in three instructions that no portable model can ask for. Clamps are free,
-    // the root is good to one ulp, and a float below 2⁻¹²⁵ has the bits of a whole number.
+    // These three instructions do the same as the code below, but no portable model can ask for
+    // them. Clamps are free, the root is good to one ulp, and a float below 2⁻¹²⁵ has the bits of a
+    // whole number.
     if (GOFR_ON_NVIDIA) {
       std::uint32_t place = 0;
       asm("{ .reg .b32 r, b, s, o; mov.b32 r, %1; mov.b32 b, %2; mov.b32 s, %3; mov.b32 o, %4;"
@@ -91,31 +92,32 @@ class QuickRuler {
     return static_cast<std::uint32_t>(std::rint(larger(place, 0.0F)));
   }
 
-  /// If not, every place is unsure.
+  /// Tells whether float32 can tell the bins apart. If it cannot, every place is unsure.
   [[nodiscard]] GOFR_HD bool resolves() const { return sure_ != 0; }
 
-  /// Zero if the place is unsure.
+  /// Returns zero if the place is unsure.
   [[nodiscard]] GOFR_HD std::uint32_t sureness(std::uint32_t place) const { return place & sure_; }
 
   [[nodiscard]] GOFR_HD std::int32_t bin(std::uint32_t place) const {
     return first_bin_ + static_cast<std::int32_t>(whole_bins(place));
   }
 
-  // The two terms of `bin`. A loop saves an instruction by adding the first to its histogram once.
+  // These are the two terms of `bin`. A loop saves an instruction by adding the first to its
+  // histogram once.
   [[nodiscard]] GOFR_HD std::int32_t first_bin() const { return first_bin_; }
   [[nodiscard]] GOFR_HD std::uint32_t whole_bins(std::uint32_t place) const {
     return place >> shift_;
   }
 
  private:
-  /// The bits of the float n · 2⁻¹⁴⁹.
+  /// Returns the bits of the float n · 2⁻¹⁴⁹.
   GOFR_HD static std::uint32_t tiny(std::int32_t n) { return n < 0 ? 1U << 31U | -n : n; }
 
   // Where float32 cannot tell bins apart, the defaults put every pair in the spare bin, unsure.
   std::int32_t first_bin_ = 0;
   std::int32_t scale_ = 0;
   std::int32_t offset_ = 0;
-  /// The bits of a fraction, of which a sure place has one at least.
+  /// A place is sure if its fraction has at least one of these bits.
   std::uint32_t sure_ = 0;
   std::uint32_t shift_ = 0;
 };

@@ -49,7 +49,7 @@ class RowCounter {
   }
 
  private:
-  /// The widest vector, in floats.
+  /// The widest vector has this many floats.
   static constexpr int lanes = 16;
   static constexpr int row_size = 256;
 
@@ -67,7 +67,7 @@ class RowCounter {
     for (std::int32_t first = run.first; first < run.last;) {
       const SortedAtom* atoms = tables_.sorted + first;
       const int size = smaller(run.last - first, row_size - size_);
-      // Whole vectors, which may go past the last sorted atom into the spares.
+      // The loop takes whole vectors, so it may go past the last sorted atom into the spares.
       loop_(found_.data(), ceil_div(size, lanes) * lanes, [=, this](int j) GOFR_INLINED {
         const LocalAtom candidate = sieve.local(atoms[j], shift);
         load_x_[j] = candidate.position.x;
@@ -96,7 +96,7 @@ class RowCounter {
     std::int32_t low, high;
   };
 
-  /// The bins at the two ends of the bracket, for an atom and candidate j.
+  /// Returns the bins at the two ends of the bracket, for an atom and candidate j.
   [[nodiscard]] GOFR_INLINED Estimates estimate(const Bracket& bracket, Vec3f atom, int j) const {
     const Vec3f d = Vec3f{x_[j], y_[j], z_[j]} - atom;
     const float r =

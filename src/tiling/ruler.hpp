@@ -1,4 +1,4 @@
-// Reads a pair's bin from float32 positions, for kernels in which each lane works alone.
+// Finds a pair's bin from float32 positions, for kernels in which each lane works alone.
 #pragma once
 
 #include "gofr/tiling/precision.hpp"
@@ -25,9 +25,9 @@ GOFR_HD std::uint32_t bits_of(float value) {
 }
 
 struct Reading {
-  /// The spare one, `bins.count`, if the pair is out of range or unsure.
+  /// It is the spare bin, `bins.count`, if the pair is out of range or unsure.
   std::int32_t bin;
-  /// The top bit is set if it is unsure. One instruction shifts that into a mask.
+  /// The top bit is set if the pair is unsure. One instruction shifts that into a mask.
   std::uint32_t mark;
 };
 
@@ -44,7 +44,8 @@ class Ruler {
     while ((1 << whole_bits) <= bins.count) ++whole_bits;
     const auto power = static_cast<float>(1 << whole_bits);
     const float ulp = power * 0x1p-23F;
-    // In ulps. Each has one more for the rounding of the sum, and is itself rounded up.
+    // The margins are in ulps. Each has one more for the rounding of the sum, and is itself rounded
+    // up.
     const float above = std::floor(bracket.high_offset / ulp) + 2;
     const float below =
         std::floor((bracket.high_scale - bracket.low_scale - bracket.low_offset) / ulp) + 2;
@@ -63,8 +64,8 @@ class Ruler {
     return from_high_end(smaller(distance, 1.0F) * scale_ + offset_);
   }
 
-  /// The same, but on NVIDIA with two instructions that no portable model can ask for: a clamp that
-  /// is part of a multiply-add, and a root good to one ulp. The exact root takes eight.
+  /// Does the same, but on NVIDIA with two instructions that no portable model can ask for: a clamp
+  /// that is part of a multiply-add, and a root good to one ulp. The exact root takes eight.
   [[nodiscard]] GOFR_HD Reading read_quickly(Vec3f apart) const {
 #ifdef GOFR_COMPILES_PTX
     float root;

@@ -26,7 +26,7 @@ struct Sieve {
   float quantum;
   float cutoff_squared;
 
-  /// A sorted atom as the tile sees it under a run's shift.
+  /// Returns a sorted atom as the tile sees it under a run's shift.
   [[nodiscard]] GOFR_HD LocalAtom local(SortedAtom atom, Vec3i shift) const {
     return {local_position(atom.position, shift, quantum), atom.source};
   }
@@ -34,12 +34,12 @@ struct Sieve {
   [[nodiscard]] GOFR_HD bool reaches(const LocalAtom& candidate) const {
     const Vec3f d = magnitudes(candidate.position) - half_box;
 #ifdef GOFR_ON_NVIDIA
-    // As `squared_gap`, but clamped on both sides, which costs no instruction.
+    // The gap to the box is clamped on both sides, which costs no instruction.
     if (GOFR_ON_NVIDIA) {
       return fused_squared({saturated(d.x), saturated(d.y), saturated(d.z)}) <= cutoff_squared;
     }
 #endif
-    // As `squared_gap`, but with no comparisons: d + |d| is 2d if d is positive, and 0 if not.
+    // The gap to the box needs no comparison: d + |d| is 2d if d is positive, and 0 if not.
     return squared(d + magnitudes(d)) <= 4 * cutoff_squared;
   }
 };

@@ -23,7 +23,7 @@ struct Window {
   std::int32_t length;
 };
 
-/// For one axis. With no windows it changes nothing.
+/// Squeezes one axis. With no windows it changes nothing.
 struct Squeeze {
   /// More drops than this share windows.
   static constexpr std::int32_t max_windows = 16;
@@ -31,16 +31,16 @@ struct Squeeze {
   std::int32_t window_count = 0;
   /// All that is outside the windows is halved this many times.
   std::int32_t halvings = 0;
-  /// The brick's side, before and after.
+  /// These are the brick's side before and after the squeeze.
   float size = 0;
   float squeezed_size = 0;
-  /// They do not overlap.
+  /// The windows do not overlap.
   // NOLINTNEXTLINE(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
   Window windows[max_windows] = {};
 
   [[nodiscard]] GOFR_HD bool acts() const { return window_count > 0; }
 
-  /// A coordinate in the brick. Integers make this exact.
+  /// Squeezes a coordinate in the brick. Integers make this exact.
   [[nodiscard]] GOFR_HD std::int32_t operator()(std::int32_t coordinate) const {
     std::int32_t kept = 0;
     for (std::int32_t w = 0; w < window_count; ++w) {
@@ -49,7 +49,7 @@ struct Squeeze {
     return kept + ((coordinate - kept) >> halvings);
   }
 
-  /// An extent that may reach past the brick. The squeeze must act.
+  /// Squeezes an extent that may reach past the brick. Call it only if `acts()`.
   [[nodiscard]] GOFR_HD Extent operator()(Extent extent, bool periodic) const {
     const float low = anywhere(extent.centre - extent.half, periodic);
     const float high = anywhere(extent.centre + extent.half, periodic);

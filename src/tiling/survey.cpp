@@ -11,7 +11,7 @@ namespace {
 // With fewer atoms, trying every pair costs little more than any search.
 constexpr std::size_t fewest_atoms = 1024;
 
-// In reaches. Columns this narrow waste under half of the time, wherever the atoms are.
+// Columns that are this many reaches wide waste under half of the time, wherever the atoms are.
 constexpr double narrow_column = 1.5;
 
 // Columns are too wide when a cube of their width holds this many tiles.
@@ -19,8 +19,8 @@ constexpr double most_tiles_in_cube = 6;
 
 using Sample = std::vector<Vec3i>;
 
-/// `size` atoms at random, as a fixed stride could keep step with the molecules or with a lattice.
-/// Atoms that are a sample already are taken in turn.
+/// Draws `size` atoms at random, since a fixed stride could keep step with the molecules or with a
+/// lattice. Atoms that are a sample already are taken in turn.
 GOFR_FMA_CLONES void draw(std::span<const Vec3f> atoms, bool are_sample, const Brick& brick,
                           std::size_t size, Sample& sample) {
   // NOLINTNEXTLINE(cert-msc*): the sample has to be the same each time.
@@ -70,7 +70,7 @@ std::int32_t end_of(Window window) {
   return window.low + window.length;
 }
 
-/// The parts of an axis where the ascending `coordinates` are about as dense as they get.
+/// Returns the parts of an axis where the ascending `coordinates` are about as dense as they get.
 std::vector<Window> dense_windows(std::span<const std::int32_t> coordinates, double side,
                                   double size) {
   // Steps of this many atoms vary little enough by chance to tell a drop from its vapour.

@@ -17,9 +17,9 @@ struct Drops {
   Vec3<Squeeze> squeeze;
 };
 
-/// Nothing, if columns `side` quanta wide suit the atoms well enough. It reads a few times the root
-/// of their number, and the same ones each time, since the parts of a batch must share one grid.
-/// Of atoms on a device, it reads the batch's sample.
+/// Returns nothing if columns `side` quanta wide suit the atoms well enough. Of N atoms it reads a
+/// few times √N, and the same ones each time, since the parts of a batch must share one grid. For
+/// atoms on a device, it reads the batch's sample.
 std::optional<Drops> find_drops(const Batch& batch, std::size_t frame, std::int32_t group,
                                 const Brick& brick, double side, std::int32_t tile_size);
 

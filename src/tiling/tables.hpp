@@ -12,10 +12,10 @@
 
 namespace gofr::tiling {
 
-/// A task with all that its lanes would otherwise each work out.
+/// This adds to a task all that its lanes would otherwise each work out.
 struct ReadyTask : Task {
   Halo search;
-  /// Those of the halo that are this task's share.
+  /// This many of the halo's stretches are the task's share.
   std::int32_t stretches;
   /// A stretch has at most 2 to this power of runs.
   std::int32_t run_bits;
@@ -23,16 +23,16 @@ struct ReadyTask : Task {
   Bracket bracket;
   QuickRuler quick_ruler;
 
-  /// The indices that `Tables::run` takes.
+  /// Returns how many indices `Tables::run` takes.
   [[nodiscard]] GOFR_HD std::int32_t runs() const { return stretches << run_bits; }
 
-  /// Stretch `index` of `stretches`.
+  /// Returns the task's stretch `index`, which is below `stretches`.
   [[nodiscard]] GOFR_HD Stretch stretch(std::int32_t index, bool may_squeeze = true) const {
     return search.stretch(share + index * shares, may_squeeze);
   }
 };
 
-/// Where an atom goes in the sort. `layer` is −1 if no group pair uses it.
+/// A location says where an atom goes in the sort. `layer` is −1 if no group pair uses the atom.
 struct alignas(16) Location {
   Vec3i position;
   std::int32_t layer;
@@ -45,7 +45,8 @@ inline constexpr int spare_atoms = 16;
 /// work.
 inline constexpr std::uint64_t kernel_refused = std::uint64_t{1} << 63U;
 
-/// The bin that a pair was counted in, and the one that it belongs to. Either may be the spare.
+/// An unsure pair moves from the bin that it was counted in to its true one. Either may be the
+/// spare bin.
 struct Move {
   std::int32_t from, to;
 };
@@ -57,7 +58,7 @@ struct Tables {
   std::int32_t layers;
   const Vec3f* positions;
   Location* locations;
-  /// By layer, with one more element at the end.
+  /// It has the number of atoms in each layer, and one more element at the end.
   std::int32_t* sizes;
   std::int32_t* starts;
   SortedAtom* sorted;
@@ -67,12 +68,12 @@ struct Tables {
   ReadyTask* tasks;
   std::int64_t task_count;
   std::int64_t first_task;
-  /// For a kernel that hands tasks out by counting.
+  /// A kernel that hands out tasks one by one counts them here.
   std::uint64_t* tasks_taken;
-  /// How many tasks can share a 32-bit histogram with no risk that a bin wraps.
+  /// This many tasks can share a 32-bit histogram with no risk that a bin wraps.
   std::uint32_t tasks_per_histogram;
-  /// Whether any grid is. The search in such a grid costs registers, so a kernel may compile it
-  /// apart.
+  /// It is true if any grid is squeezed. The search in such a grid costs registers, so a kernel may
+  /// compile it apart.
   bool squeezed;
 
   /// Fills `locations[atom]`, and returns its layer.
@@ -112,8 +113,8 @@ struct Tables {
     tasks[index] = task;
   }
 
-  /// A task's runs, numbered with as many to each stretch, so that lanes can find one each. Most
-  /// are empty.
+  /// Returns one of a task's runs. Each stretch has equally many indices, so that lanes can find
+  /// one run each. Most are empty.
   [[nodiscard]] GOFR_HD Run run(const ReadyTask& task, std::int32_t index,
                                 bool may_squeeze = true) const {
     const Stretch stretch = task.stretch(index >> task.run_bits, may_squeeze);
@@ -121,14 +122,14 @@ struct Tables {
     return within < stretch.runs ? task.search.run(stretch, within, starts) : Run{};
   }
 
-  /// The pair's bin, or the spare one, `bins.count`, if it is not to be counted.
+  /// Returns the pair's bin, or the spare one, `bins.count`, if it is not to be counted.
   [[nodiscard]] GOFR_HD std::int32_t settle(const ReadyTask& task, const UnsurePair& pair) const {
     if (squared(pair.apart) > task.sieve.cutoff_squared) return plan.bins.count;
     return tiling::settle(positions[pair.atom], positions[pair.candidate], pair.apart, *task.frame,
                           plan.bins);
   }
 
-  /// Settles a pair that was counted as the quick ruler read it.
+  /// Settles a pair that was counted in the bin that the quick ruler gave.
   [[nodiscard]] GOFR_HD Move recount(const ReadyTask& task, const QueuedPair& pair) const {
     const LocalAtom atom = locals[task.tile.first + pair.atom];
     const Vec3f b = pair.candidate;

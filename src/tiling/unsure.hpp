@@ -5,13 +5,13 @@
 
 namespace gofr::tiling {
 
-/// The most atoms in a tile: a candidate has one flag for each.
+/// A tile has at most this many atoms, since a candidate has one bit for each.
 inline constexpr std::int32_t max_flagged_tile = 32;
 
-/// All that settling a pair takes.
+/// This is all that is needed to settle a pair in float64.
 struct UnsurePair {
   Vec3f apart;
-  /// Among the batch's positions.
+  /// These are indices among the batch's positions.
   std::int32_t atom, candidate;
 };
 
@@ -25,7 +25,7 @@ struct QueuedPair {
   std::int32_t source, atom;
 };
 
-/// The flag of a tile's first atom, of `atoms`. Each further atom's is the next lower bit.
+/// Returns the flag of the first of a tile's `atoms`. Each further atom has the next lower bit.
 GOFR_HD std::uint32_t first_flag(int atoms) {
   return 1U << ((atoms - 1) & (max_flagged_tile - 1));
 }
@@ -38,15 +38,16 @@ class UnsureFlags {
     int row, atom;
   };
 
-  /// For a loop that makes the flags in its own way. The tile's last atom has the lowest bit.
+  /// Sets a row's flags, for a loop that makes them in its own way. The tile's last atom has the
+  /// lowest bit.
   GOFR_HD void set(int row, std::uint32_t flags) { rows_[row] = flags; }
 
-  /// A row takes the readings of the tile's atoms in their order.
+  /// Notes the next pair of a row. The tile's atoms must come in their order.
   GOFR_HD void note(int row, Reading reading) {
     rows_[row] = rows_[row] << 1U | reading.mark >> 31U;
   }
 
-  /// The same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
+  /// Does the same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
   GOFR_HD void note(int row, std::uint32_t flag, std::uint32_t sureness) {
 #ifdef GOFR_ON_NVIDIA
     // Compilers would choose between two values, which takes an instruction more.
@@ -66,7 +67,8 @@ class UnsureFlags {
     return all != 0;
   }
 
-  /// Clears one flag, and says which. There must be one, and each row has noted `atoms` readings.
+  /// Clears one flag, and says which. There must be one, and each row must have noted `atoms`
+  /// pairs.
   GOFR_HD Place take(int atoms) {
     // Indexing the rows with a variable would move them out of registers.
     std::uint32_t lowest = 0;
@@ -77,7 +79,7 @@ class UnsureFlags {
       rows_[k] ^= lowest;
       row = k;
     }
-    // From a float's exponent, since device compilers share no intrinsic for a bit's place.
+    // A float's exponent gives the bit's place, since device compilers share no intrinsic for that.
     const int bit = static_cast<int>(bits_of(static_cast<float>(lowest)) >> 23U) - 127;
     return {row, atoms - 1 - bit};
   }

@@ -14,14 +14,15 @@
 
 namespace gofr::tiling {
 
-/// The size of the largest group in any frame, or 1: no atom counts more pairs in one task.
+/// Returns the size of the largest group in any frame, or 1. No atom counts more pairs in one task.
 inline std::uint32_t most_partners(const Batch& batch) {
   std::int32_t largest = 1;
   for (const AtomRange range : batch.ranges) largest = std::max(largest, range.size);
   return largest;
 }
 
-/// The largest tile that has a flag for each atom, and whose task cannot wrap a 32-bit counter.
+/// Returns the largest tile size that has a flag for each atom, and whose task cannot wrap a 32-bit
+/// counter.
 inline std::int32_t safe_tile_size(const Batch& batch) {
   return static_cast<std::int32_t>(
       std::min<std::uint32_t>(max_flagged_tile, UINT32_MAX / most_partners(batch)));
@@ -69,7 +70,7 @@ struct BasicDevice {
   BasicDevice(std::string gpu, const BackendOptions& options)
       : name(std::move(gpu)), scratch_limit(options.scratch_limit) {}
 
-  /// The CPU, on which the `model` has `available` threads.
+  /// Describes the CPU, on which the `model` has `available` threads.
   BasicDevice(std::string_view model, int available, const BackendOptions& options)
       : is_host(true),
         threads(clamped(available, 1, options.threads)),
@@ -87,7 +88,7 @@ struct BasicDevice {
   bool is_host = false;
   int threads = 1;
   std::size_t scratch_limit;
-  /// Whether backend objects must wait for each other.
+  /// It is true if backend objects must wait for each other.
   bool one_at_a_time = false;
   std::pmr::memory_resource* host_memory = std::pmr::get_default_resource();
 

@@ -27,11 +27,10 @@ TEST_CASE("a backend that miscounts fails its self-test", "[harness]") {
 }
 
 TEST_CASE("a kernel that a backend lacks gives way to one that it has", "[harness]") {
-  BackendEntry entry = off_by_one_backend();
-  entry.best_kernel = Kernel::tiled;
-  CHECK(kernels_of(entry) == std::vector{Kernel::naive, Kernel::tiled});
-  CHECK(kernel_for(entry, Kernel::tuned) == Kernel::tiled);
-  CHECK(kernel_for(entry, Kernel::naive) == Kernel::naive);
+  const std::vector kernels{Kernel::naive, Kernel::tiled};
+  CHECK(kernel_for({Kernel::tiled}, Kernel::naive) == Kernel::tiled);
+  CHECK(kernel_for(kernels, Kernel::tuned) == Kernel::tiled);
+  CHECK(kernel_for(kernels, Kernel::naive) == Kernel::naive);
 }
 
 TEST_CASE("a digest notices a pair that moved to the next bin", "[harness]") {

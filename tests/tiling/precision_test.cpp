@@ -1,6 +1,6 @@
 #include "gofr/tiling/precision.hpp"
 
-#include "gofr/tiling/quick_ruler.hpp"
+#include "gofr/tiling/sieve.hpp"
 #include "support/catch.hpp"
 #include "support/systems.hpp"
 
@@ -114,9 +114,9 @@ TEST_CASE("the cutoff keeps every pair and every candidate that may be in range"
   for_each_distance(GENERATE(false, true), [&](const EdgePair& pair, float /*r*/) {
     if (pair.least >= pair.bins.count) return;
     ++in_range;
-    const float largest = std::max({squared(pair.b - pair.a), fused_squared(pair.b - pair.a),
-                                    squared_gap(pair.b, pair.box.half)});
-    dropped += largest > pair.bracket.cutoff_squared ? 1 : 0;
+    const float largest = std::max(squared(pair.b - pair.a), fused_squared(pair.b - pair.a));
+    const Sieve sieve{pair.box.half, pair.brick.quantum, pair.bracket.cutoff_squared};
+    dropped += largest > pair.bracket.cutoff_squared || !sieve.reaches({pair.b, 0}) ? 1 : 0;
   });
   CHECK(in_range > 200'000);
   CHECK(dropped == 0);

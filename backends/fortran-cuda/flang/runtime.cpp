@@ -39,9 +39,8 @@ int _FortranAAllocatableAllocate(CFI_cdesc_t*, std::int64_t*, bool, const void*,
 
 namespace {
 
-// These are CUDA's own numbers.
+// This is CUDA's own number.
 constexpr int invalid_value = 1;
-constexpr int no_driver = 100;
 
 thread_local int last_error = 0;
 thread_local bool has_device = false;
@@ -49,8 +48,7 @@ thread_local bool has_device = false;
 /// Calls a function of the driver, and notes any error for cudaGetLastError.
 template <class... Arguments>
 int driver(const char* name, Arguments... arguments) {
-  auto* function = reinterpret_cast<int (*)(Arguments...)>(gofr::nvidia_function(name));
-  const int status = function != nullptr ? function(arguments...) : no_driver;
+  const int status = gofr::call_driver(gofr::nvidia_function(name), arguments...);
   if (status != 0) last_error = status;
   return status;
 }
@@ -69,14 +67,6 @@ int start() {
   return has_device ? 0 : set_device(0);
 }
 
-std::string describe(int status) {
-  const char* text = nullptr;
-  const int earlier = last_error;
-  driver("cuGetErrorString", status, &text);
-  last_error = earlier;
-  return text != nullptr ? text : "error " + std::to_string(status);
-}
-
 void* allocate(std::size_t bytes, std::int64_t* /*stream*/) {
   void* data = nullptr;
   if (start() == 0) driver("cuMemAlloc_v2", &data, std::max<std::size_t>(bytes, 1));
@@ -90,7 +80,8 @@ void release(void* data) {
 /// An assignment has no status to return, so its error goes straight to the backend.
 void fail_to_copy(int status) {
   last_error = status;
-  const std::string message = "could not copy to or from the GPU: " + describe(status);
+  const std::string message =
+      "could not copy to or from the GPU: " + gofr::describe_nvidia_status(status);
   gofr_fail(message.data(), static_cast<int>(message.size()));
 }
 
@@ -152,7 +143,7 @@ int gofr_cuf_take_error() {
 
 void gofr_cuf_describe(int status, char* text, int length) {
   std::fill_n(text, length, ' ');
-  describe(status).copy(text, length);
+  gofr::describe_nvidia_status(status).copy(text, length);
 }
 
 // device.ll has the GPU's answer.
