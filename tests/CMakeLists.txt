@@ -18,6 +18,8 @@ target_link_libraries(gofr_tests PRIVATE
   ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA zstd::zstd)
 set_source_files_properties(support/files.cpp PROPERTIES
   COMPILE_DEFINITIONS GOFR_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(api/spelling_test.cpp PROPERTIES
+  COMPILE_DEFINITIONS GOFR_CXX_COMPILER="${CMAKE_CXX_COMPILER}")
 # The work is done in the library, and Catch2's macros are slow to optimise.
 target_compile_options(gofr_tests PRIVATE -O0)
 foreach(source IN LISTS test_sources)

@@ -133,6 +133,9 @@ class RDF {
 
     /// "naive", "tiled" or "tuned". Empty for the fastest.
     std::string kernel{};
+
+    /// Takes any option of the command line as text, as in {"verify", "devices=host"}.
+    std::vector<std::string> more{};
   };
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the

@@ -1,5 +1,5 @@
 # The public interfaces of C++ and C. The tests link its objects, and everyone else the shared library.
-add_library(gofr_api OBJECT c_interface.cpp gofr.cpp quantities.cpp state.cpp)
+add_library(gofr_api OBJECT arguments.cpp c_interface.cpp gofr.cpp quantities.cpp)
 target_include_directories(gofr_api PUBLIC ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(gofr_api PRIVATE gofr_job gofr_options)
 gofr_optimise_lightly(gofr_api)

@@ -1,9 +1,10 @@
+#include "arguments.hpp"
 #include "gofr/gofr.h"
+#include "gofr/output/writers.hpp"
 #include "quantities.hpp"
-#include "state.hpp"
 
-struct gofr_rdf : gofr::api::State {
-  using State::State;
+struct gofr_rdf : gofr::RdfState {
+  using RdfState::RdfState;
 
   /// What the caller was last given a pointer to.
   gofr::Curve values;
@@ -15,13 +16,9 @@ namespace {
 
 thread_local std::string last_message;
 
-std::string spell_option(const std::string& name, const std::string& value) {
-  return '"' + name + (value.empty() ? "" : "=") + value + '"';
-}
-
 gofr_status status_of(const std::function<void()>& action) {
   const auto fail = [](gofr_status status, const Error& error) {
-    last_message = error.message().spelled(spell_option);
+    last_message = error.message().spelled(spell_text);
     return status;
   };
   try {
@@ -47,7 +44,7 @@ T* required(T* pointer, const char* name) {
   return pointer;
 }
 
-State& state_of(gofr_rdf* rdf) {
+RdfState& state_of(gofr_rdf* rdf) {
   if (rdf == nullptr) throw UsageError("the RDF has not been made, or has been destroyed");
   return *rdf;
 }
@@ -56,24 +53,6 @@ Texts texts_of(const char* const* list) {
   Texts texts;
   for (; list != nullptr && *list != nullptr; ++list) texts.emplace_back(*list);
   return texts;
-}
-
-void set_options(Job& job, const char* const* options) {
-  Options known = job.spec.options();
-  for (const Options& more : {job.execution.options(), job.options()}) {
-    known.insert(known.end(), more.begin(), more.end());
-  }
-  for (const std::string& text : texts_of(options)) {
-    const std::size_t sign = text.find('=');
-    std::string name = text.substr(0, sign);
-    std::ranges::replace(name, '-', '_');
-    const Option& each = find_option(known, name);
-    const bool is_switch = each.form.empty();
-    if (is_switch != (sign == std::string::npos)) {
-      throw UsageError(compose("'{}' should be written as {}", text, option(name, each.form)));
-    }
-    each.set(is_switch ? Value(true) : Value(text.substr(sign + 1)));
-  }
 }
 
 Topology topology_of(const gofr_topology& given) {
@@ -96,7 +75,7 @@ Topology topology_of(const gofr_topology& given) {
   return topology;
 }
 
-Set set_of(const gofr_positions& given) {
+FrameSet set_of(const gofr_positions& given) {
   const bool is_double = given.doubles != nullptr;
   if (is_double && given.floats != nullptr) {
     throw UsageError("positions are either doubles or floats, so leave one of the two NULL");
@@ -142,9 +121,9 @@ gofr_status gofr_create(double rmax, int64_t bins, const char* const* options,
                         const gofr_topology* topology, gofr_rdf** rdf) {
   return create(rdf, [&] {
     Job job{.spec = {.rmax = rmax}};
-    set_options(job, options);
-    if (bins != 0 || !(job.spec.bins || job.spec.bin_width)) job.spec.bins = bins;
     if (topology != nullptr) job.columns = topology_of(*topology);
+    set_options(job, texts_of(options));
+    if (bins != 0 || !(job.spec.bins || job.spec.bin_width)) job.spec.bins = bins;
     return job;
   });
 }
@@ -154,7 +133,7 @@ gofr_status gofr_from_files(const char* const* files, const char* const* options
     const Texts paths = texts_of(files);
     if (paths.empty()) throw UsageError("there is no trajectory: the list of files is empty");
     Job job{.files = {paths.begin(), paths.end()}};
-    set_options(job, options);
+    set_options(job, texts_of(options));
     return job;
   });
 }
@@ -173,6 +152,7 @@ gofr_status gofr_accumulate(gofr_rdf* rdf, const gofr_positions* atoms,
   return status_of([&] {
     std::vector sets{set_of(*required(atoms, "atoms"))};
     if (others != nullptr) sets.push_back(set_of(*others));
+    check_apart(sets);
     std::vector<Cell> each(cell_count);
     std::ranges::transform(std::span(required(cells, "cells"), cell_count), each.begin(), cell_of);
     state_of(rdf).add(std::move(sets), std::move(each));
@@ -220,12 +200,13 @@ gofr_status gofr_label(gofr_rdf* rdf, const char* name, size_t index, const char
 const char* gofr_warning(const gofr_rdf* rdf, size_t index) {
   const char* text = nullptr;
   status_of([&] {
-    const std::vector<Message> all = required(rdf, "rdf")->warnings();
-    if (index < all.size()) text = (rdf->text = all[index].spelled(spell_option)).c_str();
+    const std::vector<Message> all = warnings_and_notes(required(rdf, "rdf")->result());
+    if (index < all.size()) text = (rdf->text = all[index].spelled(spell_text)).c_str();
   });
   return text;
 }
 
 gofr_status gofr_save(gofr_rdf* rdf, const char* path) {
-  return status_of([&] { state_of(rdf).save(required(path, "path")); });
+  return status_of(
+      [&] { save(state_of(rdf).result(), std::array{output_for(required(path, "path"))}); });
 }

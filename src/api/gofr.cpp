@@ -1,9 +1,13 @@
 #include "gofr/gofr.hpp"
 
+#include <map>
+
+#include "arguments.hpp"
 #include "gofr/analysis/report/curves.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
+#include "gofr/job/option_table.hpp"
+#include "gofr/output/writers.hpp"
 #include "quantities.hpp"
-#include "state.hpp"
 
 namespace gofr {
 namespace {
@@ -14,56 +18,79 @@ auto translated(const Action& action) {
   try {
     return action();
   } catch (const UsageError& error) {
-    throw RDF::UsageError(error.what());
+    throw RDF::UsageError(error.message().spelled(api::spell_member));
   } catch (const NoDeviceError& error) {
-    throw RDF::NoDeviceError(error.what());
+    throw RDF::NoDeviceError(error.message().spelled(api::spell_member));
   } catch (const Error& error) {
-    throw RDF::Error(error.what());
+    throw RDF::Error(error.message().spelled(api::spell_member));
   }
 }
 
-void set_given(const Options& options,
-               std::initializer_list<std::pair<const char*, std::string>> texts) {
-  for (const auto& [name, text] : texts) {
-    if (!text.empty()) find_option(options, name).set(text);
+template <class T>
+void set_from(const Option& option, const T& member) {
+  if constexpr (std::is_same_v<T, RDF::Norm>) {
+    option.set("product");
+  } else if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, double> ||
+                       std::is_same_v<T, std::string>) {
+    option.set(member);
+  } else if constexpr (std::is_integral_v<T>) {
+    option.set(static_cast<std::int64_t>(member));
+  } else if constexpr (std::ranges::range<T>) {
+    for (const auto& item : member) set_from(option, item);
+  } else if (member) {
+    set_from(option, *member);
   }
 }
 
-Spec spec_of(const RDF::Options& o) {
-  Spec spec{.sel = o.sel,
-            .rmin = o.rmin,
-            .all_images = o.all_images,
-            .norm = o.norm == RDF::Norm::product ? Normalisation::product : Normalisation::pairs,
-            .structure_factor = o.structure_factor,
-            .surface = o.surface,
-            .lorch = o.lorch};
-  if (o.bin_width != 0) spec.bin_width = o.bin_width;
-  if (o.blocks > 0) spec.blocks = o.blocks;
-  if (o.windows > 0) spec.windows = o.windows;
-  if (o.cutoff != 0) spec.cutoff = o.cutoff;
-  if (o.temperature != 0) spec.temperature = o.temperature;
-  if (o.qmax != 0) spec.qmax = o.qmax;
-  set_given(spec.options(), {{"ref", o.ref},
-                             {"partials", o.partials},
-                             {"exclude", o.exclude},
-                             {"com", o.com},
-                             {"com_weights", o.com_weights},
-                             {"types", o.types},
-                             {"plane", o.plane},
-                             {"each", o.each},
-                             {"weights", o.weights},
-                             {"isotopes", o.isotopes}});
-  return spec;
+/// Sets an option from a member of RDF::Options, unless that has its default.
+template <auto member>
+void copy_member(const Option& option, const RDF::Options& given) {
+  if (given.*member != RDF::Options().*member) set_from(option, given.*member);
 }
 
-Execution execution_of(const RDF::Options& o) {
-  if (o.threads < 0) throw UsageError("the number of threads cannot be negative");
-  if (std::ranges::any_of(o.devices, [](int device) { return device < 0; })) {
-    throw UsageError("devices are numbered from 0");
-  }
-  Execution execution{.backend = o.backend, .threads = o.threads, .devices = o.devices};
-  set_given(execution.options(), {{"kernel", o.kernel}});
-  return execution;
+/// Lists the members of RDF::Options that take what the option of the same name does.
+const auto& members() {
+#define GOFR_MEMBER(name) {#name, copy_member<&RDF::Options::name>}
+  static const std::map<std::string, void (*)(const Option&, const RDF::Options&)> all{
+      GOFR_MEMBER(ref),
+      GOFR_MEMBER(sel),
+      GOFR_MEMBER(partials),
+      GOFR_MEMBER(exclude),
+      GOFR_MEMBER(com),
+      GOFR_MEMBER(com_weights),
+      GOFR_MEMBER(types),
+      GOFR_MEMBER(plane),
+      GOFR_MEMBER(surface),
+      GOFR_MEMBER(each),
+      GOFR_MEMBER(windows),
+      GOFR_MEMBER(cutoff),
+      GOFR_MEMBER(rmin),
+      GOFR_MEMBER(bin_width),
+      GOFR_MEMBER(all_images),
+      GOFR_MEMBER(blocks),
+      GOFR_MEMBER(structure_factor),
+      GOFR_MEMBER(weights),
+      GOFR_MEMBER(isotopes),
+      GOFR_MEMBER(qmax),
+      GOFR_MEMBER(lorch),
+      GOFR_MEMBER(temperature),
+      GOFR_MEMBER(backend),
+      GOFR_MEMBER(kernel),
+      GOFR_MEMBER(threads),
+      GOFR_MEMBER(devices),
+      GOFR_MEMBER(index),
+      GOFR_MEMBER(format),
+      GOFR_MEMBER(start),
+      GOFR_MEMBER(stop),
+      GOFR_MEMBER(step),
+      GOFR_MEMBER(begin),
+      GOFR_MEMBER(end),
+      GOFR_MEMBER(frame_time),
+      GOFR_MEMBER(drop_repeats),
+      GOFR_MEMBER(unit),
+      GOFR_MEMBER(norm)};
+#undef GOFR_MEMBER
+  return all;
 }
 
 Cell cell_of(const RDF::Cell& cell) {
@@ -74,16 +101,9 @@ Cell cell_of(const RDF::Cell& cell) {
 }
 
 Job job_of(const RDF::Options& o) {
-  Job job{.frames = {o.start, o.stop, o.step},
-          .drop_repeats = o.drop_repeats,
-          .spec = spec_of(o),
-          .execution = execution_of(o)};
-  set_given(job.options(), {{"index", o.index},
-                            {"format", o.format},
-                            {"begin", o.begin},
-                            {"end", o.end},
-                            {"frame_time", o.frame_time},
-                            {"unit", o.unit}});
+  Job job;
+  const Options options = all_options(job);
+  for (const auto& [name, copy] : members()) copy(find_option(options, name), o);
   if (o.cell && !o.cell_file.empty()) throw UsageError("give a cell or a cell_file, but not both");
   if (o.cell) job.cell = cell_of(*o.cell);
   if (!o.cell_file.empty()) job.cell_file = o.cell_file;
@@ -100,17 +120,19 @@ Job job_of(const RDF::Options& o) {
                                 .bonds = t->bonds,
                                 .has_bonds = !t->bonds.empty()});
   }
+  api::set_options(job, o.more);
   return job;
 }
 
-void add(api::State& state, std::initializer_list<RDF::Positions> given,
+void add(RdfState& state, std::initializer_list<RDF::Positions> given,
          const std::vector<RDF::Cell>& cells) {
   translated([&] {
-    std::vector<api::Set> sets;
+    std::vector<FrameSet> sets;
     for (const RDF::Positions& p : given) {
       sets.push_back(api::make_set(
           {p.data, p.is_double, p.atoms, 0, p.by_atom, p.by_axis, p.device}, p.frames, p.by_frame));
     }
+    api::check_apart(sets);
     std::vector<Cell> each(cells.size());
     std::ranges::transform(cells, each.begin(), cell_of);
     state.add(std::move(sets), std::move(each));
@@ -124,7 +146,7 @@ RDF::Positions on(int device, RDF::Positions positions) {
 
 /// What `quantity` makes of the sums of the first RDF, from r_min on.
 template <class Quantity>
-auto reported(const api::State& state, const Quantity& quantity) {
+auto reported(const RdfState& state, const Quantity& quantity) {
   return translated([&] {
     const Geometry geometry = state.result().geometry();
     return geometry.reported(quantity(state.result().total(), geometry));
@@ -133,9 +155,23 @@ auto reported(const api::State& state, const Quantity& quantity) {
 
 }  // namespace
 
-class RDF::State : public api::State {
+std::string api::spell_member(const std::string& name, const std::string& value) {
+  if (name == "rmax" || name == "bins") return value.empty() ? name : name + " = " + value;
+  if (name == "cell" && !value.empty()) return "options.cell = RDF::Cell::from_lengths(A, B, C)";
+  const Option* row = described(name);
+  if (row == nullptr) return spell_text(name, value);
+  const bool is_member = members().contains(name) || name == "topology" || name == "cell";
+  if (is_member && value.empty() && !row->form.empty()) return "options." + name;
+  // The members `norm` and `devices` are not text, and cannot take every value.
+  if (!is_member || name == "norm" || name == "devices")
+    return "options.more = {" + spell_text(name, value) + "}";
+  const std::string code = literal(*row, value, '"');
+  return fmt::format("options.{} = {}", name, row->repeats ? "{" + code + "}" : code);
+}
+
+class RDF::State : public RdfState {
  public:
-  using api::State::State;
+  using RdfState::RdfState;
 };
 
 RDF::Cell RDF::Cell::from_lengths(double a, double b, double c, double alpha, double beta,
@@ -279,8 +315,9 @@ double RDF::value(const std::string& name, std::size_t rdf) const {
 
 std::vector<std::string> RDF::warnings() const {
   std::vector<std::string> texts;
-  for (const Message& warning : translated([&] { return state_->warnings(); }))
-    texts.push_back(warning.spelled());
+  for (const Message& warning :
+       translated([&] { return api::warnings_and_notes(state_->result()); }))
+    texts.push_back(warning.spelled(api::spell_member));
   return texts;
 }
 
@@ -293,7 +330,7 @@ std::string RDF::device() const {
 }
 
 void RDF::save(const std::string& path) const {
-  translated([&] { state_->save(path); });
+  translated([&] { gofr::save(state_->result(), std::array{output_for(path)}); });
 }
 
 }  // namespace gofr

@@ -2,10 +2,12 @@
 
 #include <CLI/CLI.hpp>
 #include <map>
+#include <set>
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/harness/build_info.hpp"
+#include "gofr/job/option_table.hpp"
 
 namespace gofr::cli {
 namespace {
@@ -45,10 +47,8 @@ Exit codes: 0 done, 1 bad input or a failure, 2 bad usage, 3 --verify found a di
 const std::map<std::string, std::string> short_flags{
     {"topology", "-s"}, {"index", "-n"}, {"output", "-o"}};
 
-std::string long_flag(std::string name) {
-  std::ranges::replace(name, '_', '-');
-  return "--" + name;
-}
+/// The help lists these options last, since they are for those who study the program itself.
+const std::set<std::string> for_teaching{"bootcamp", "kernel", "verify", "verify_frames"};
 
 CLI::Option* add(CLI::App& app, const Option& option) {
   const auto found = short_flags.find(option.name);
@@ -62,9 +62,12 @@ CLI::Option* add(CLI::App& app, const Option& option) {
       ->type_name(option.form);
 }
 
-void add_group(CLI::App& app, const std::string& title, const Options& options) {
+void add_group(CLI::App& app, const std::string& title, const Options& options,
+               bool teaching = false) {
   app.option_defaults()->group(title);
-  for (const Option& option : options) add(app, option);
+  for (const Option& option : options) {
+    if (for_teaching.contains(option.name) == teaching) add(app, option);
+  }
 }
 
 /// Joins the numbers after --cell into one argument, so that a file's name may follow them, and a
@@ -91,17 +94,21 @@ Arguments join_values(const Arguments& arguments) {
 /// CLI11 would take gmx's -sel for -s with the value "el".
 void refuse_single_dashes(const CLI::App& app, const Arguments& arguments) {
   static const std::map<std::string, std::string> of_gmx{
-      {"-b", "--begin"},       {"-e", "--end"},        {"-dt", "--step"},
-      {"-bin", "--bin-width"}, {"-excl", "--exclude"}, {"-selrpos", "--com"},
-      {"-seltype", "--com"},   {"-cn", "--output"},    {"-xy", "--plane"},
-      {"-surf", "--surface"},  {"-cut", "--rmin"}};
+      {"-b", "--begin"},       {"-e", "--end"},       {"-dt", "--step"},
+      {"-bin", "--bin-width"}, {"-selrpos", "--com"}, {"-seltype", "--com"},
+      {"-cn", "--output"},     {"-xy", "--plane"},    {"-cut", "--rmin"}};
   for (const std::string& argument : arguments) {
     if (argument == "--") return;
     const std::string flag = argument.substr(0, argument.find('='));
     if (flag == "-f") throw UsageError("there is no option -f; name the trajectory with no flag");
-    const std::string meant = of_gmx.contains(flag) ? of_gmx.at(flag) : "-" + flag;
-    if (meant.size() < 4 || !meant.starts_with("--") || app.get_option_no_throw(meant) == nullptr) {
-      continue;
+    std::string meant = of_gmx.contains(flag) ? of_gmx.at(flag) : "-" + flag;
+    if (meant.size() < 4 || !meant.starts_with("--")) continue;
+    if (app.get_option_no_throw(meant) == nullptr) {
+      // gmx shortens names, as in -surf and -excl.
+      const auto longer = app.get_options(
+          [&](const CLI::Option* each) { return each->get_name().starts_with(meant); });
+      if (meant.size() < 6 || longer.empty()) continue;
+      meant = longer.front()->get_name();
     }
     throw UsageError(fmt::format("there is no option {}; use {}, and see '{} --help'", flag, meant,
                                  app.get_name()));
@@ -135,9 +142,8 @@ void declare(CLI::App& app, RdfCommand& command) {
   Job& job = command.job;
   add_files(app, job);
   add_report(app, command);
-  add_group(app, "Input", job.options());
   add_group(app, "Analysis", job.spec.options());
-  app.get_option("--bootcamp")->excludes("--norm");
+  add_group(app, "Input", job.options());
   add_group(app, "Execution", job.execution.options());
   add_group(app, "Long runs",
             {plain_option<std::string>(
@@ -146,6 +152,8 @@ void declare(CLI::App& app, RdfCommand& command) {
   add(app, number_option<double>("save_every", command.save_every,
                                  "The time between checkpoints to the .json output [10]", 0))
       ->type_name("SECONDS");
+  add_group(app, "Teaching and checking", all_options(job), true);
+  app.get_option("--bootcamp")->excludes("--norm");
 }
 
 void declare(CLI::App& app, MergeCommand& command) {
@@ -218,7 +226,7 @@ Command parse_as(const std::string& name, const Arguments& arguments) {
 
 std::string spell_flag(const std::string& name, const std::string& value) {
   const auto found = short_flags.find(name);
-  if (found == short_flags.end()) return long_flag(name) + (value.empty() ? "" : " " + value);
+  if (found == short_flags.end()) return long_flag(name, value);
   return found->second + (value.empty() ? "/" + long_flag(name) : " " + value);
 }
 

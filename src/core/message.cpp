@@ -16,10 +16,15 @@ std::string Message::spelled(Speller speller) const {
   for (std::string text, name, value; std::getline(pieces, text, '\0');) {
     all += text;
     if (!std::getline(pieces, name, '\0') || !std::getline(pieces, value, '\0')) break;
-    all += speller != nullptr ? speller(name, value) : "Options::" + name;
-    if (speller == nullptr && !value.empty()) all.append(" = ").append(value);
+    all += speller != nullptr ? speller(name, value) : long_flag(name, value);
   }
   return all;
+}
+
+std::string long_flag(const std::string& name, const std::string& value) {
+  std::string flag = "--" + name;
+  std::ranges::replace(flag, '_', '-');
+  return value.empty() ? flag : flag + " " + value;
 }
 
 Message option(std::string_view name, std::string_view value) {

@@ -18,17 +18,17 @@ class Message {
 
   Message() = default;
 
-  /// Plain text, such as a user's own. No speller ever sees it.
+  /// Takes plain text, such as a user's own. No speller ever sees it.
   template <std::convertible_to<std::string_view> Text>
   Message(const Text& text) : code_(text) {
     std::ranges::replace(code_, '\0', '?');
   }
 
-  /// The text, in which each option stands as NUL, name, NUL, value, NUL.
+  /// Returns the text, in which each option stands as NUL, name, NUL, value, NUL.
   [[nodiscard]] const std::string& code() const { return code_; }
   static Message from_code(std::string code);
 
-  /// Without a speller, options have the names that they have in C++.
+  /// Without a speller, options are flags of the command line, such as --bin-width.
   [[nodiscard]] std::string spelled(Speller speller = nullptr) const;
 
   friend Message operator+(const Message& a, const Message& b) {
@@ -40,10 +40,13 @@ class Message {
   std::string code_;
 };
 
-/// The mention of an option.
+/// Writes an option as a flag, with its value if it has one.
+std::string long_flag(const std::string& name, const std::string& value = {});
+
+/// Mentions an option, with a value as the command line takes it.
 Message option(std::string_view name, std::string_view value = {});
 
-/// As fmt::format, but the arguments may be messages.
+/// Formats as fmt::format does, but the arguments may be messages.
 template <class... Arguments>
 Message compose(std::string_view format, const Arguments&... arguments) {
   const auto coded = []<class T>(const T& argument) {

@@ -3,7 +3,7 @@
 
 #include <nanobind/nanobind.h>
 
-#include "gofr/core/error.hpp"
+#include "gofr/job/option_table.hpp"
 
 namespace gofr::python {
 
@@ -13,11 +13,11 @@ inline nanobind::bytes to_bytes(std::string_view text) {
 }
 
 inline std::string spell_keyword(const std::string& name, const std::string& value) {
-  if (name == "output") return "Result.save";
-  if (!value.empty() && (name == "backend" || name == "devices" || name == "com_weights"))
-    return name + "='" + value + "'";
-  if (name == "all_images" || name == "drop_repeats") return name + "=True";
-  return name + "=" + (name == "cell" && !value.empty() ? "(A, B, C)" : value);
+  if (name == "output") return saving_a_result;
+  const Option* row = described(name);
+  if (row != nullptr && row->form.empty()) return name + "=True";
+  if (row == nullptr || value.empty()) return name + "=";
+  return name + "=" + (name == "cell" ? "(A, B, C)" : literal(*row, value, '\''));
 }
 
 inline nanobind::object to_text(const Message& message) {

@@ -14,7 +14,7 @@
 #include "gofr/harness/build_info.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
-#include "gofr/input/trajectory/array_trajectory.hpp"
+#include "gofr/job/rdf_state.hpp"
 #include "held.hpp"
 #include "messages.hpp"
 #include "results.hpp"
@@ -40,50 +40,51 @@ Value value_of(nb::handle item) {
   return std::string(bytes.c_str(), bytes.size());
 }
 
-Job job_of(const Keywords& keywords) {
+Job job_of(const Keywords& keywords, const std::optional<nb::dict>& columns) {
   Job job;
-  for (const Options& options : {job.spec.options(), job.execution.options(), job.options()}) {
-    for (const Option& each : options) {
-      if (!keywords.contains(each.name)) continue;
-      for (const nb::handle item : keywords.at(each.name)) each.set(value_of(item));
-    }
+  for (const Option& each : all_options(job)) {
+    if (!keywords.contains(each.name)) continue;
+    for (const nb::handle item : keywords.at(each.name)) each.set(value_of(item));
   }
+  if (columns) job.columns = topology_of(*columns);
   return job;
 }
 
-Atoms atoms_of(const std::optional<nb::dict>& columns) {
-  return columns ? Atoms{topology_of(*columns), {}, true} : Atoms();
+/// Gives each option's form, its help, and whether it repeats.
+nb::dict option_table() {
+  Job job;
+  nb::dict table;
+  for (const Option& each : all_options(job)) {
+    table[each.name.c_str()] = nb::make_tuple(each.form, each.help, each.repeats);
+  }
+  return table;
 }
 
-/// A lone frame stands for any number.
-PositionArray view_of(const Positions& positions) {
+FrameSet view_of(const Positions& positions) {
   const bool is_double = positions.dtype() == nb::dtype<double>();
   if (!is_double && positions.dtype() != nb::dtype<float>()) {
     throw nb::type_error("positions on a GPU must be float32 or float64");
   }
   const std::size_t atom = positions.ndim() - 2;
   const bool on_host = positions.device_type() == nb::device::cpu::value;
-  return {positions.data(),
-          is_double,
-          positions.shape(atom),
-          atom > 0 && positions.shape(0) > 1 ? positions.stride(0) : 0,
-          positions.stride(atom),
-          positions.stride(atom + 1),
-          on_host ? host_device : positions.device_id()};
+  const std::size_t frames = atom > 0 ? positions.shape(0) : 1;
+  return {{positions.data(), is_double, positions.shape(atom), frames > 1 ? positions.stride(0) : 0,
+           positions.stride(atom), positions.stride(atom + 1),
+           on_host ? host_device : positions.device_id()},
+          frames};
 }
 
 /// `trajectory` is a list of files, or a gofr._held.Frames.
 Result compute_job(nb::handle trajectory, const Keywords& keywords,
                    const std::optional<Cells>& cell, const std::optional<nb::dict>& columns,
                    const Groups& groups, nb::handle progress, nb::handle warn) {
-  Job job = job_of(keywords);
+  Job job = job_of(keywords, columns);
   if (nb::isinstance<nb::list>(trajectory)) {
     job.files = nb::cast<std::vector<std::filesystem::path>>(trajectory);
   } else {
     job.held = held_trajectory(trajectory);
   }
   if (cell) job.cell = cell_at(*cell, 0);
-  if (columns) job.columns = topology_of(*columns);
   for (const auto& [name, atoms] : groups) job.groups.push_back({name, atoms});
   Result result;
   run_in_background([&](const JobCallbacks& callbacks) { result = compute(job, callbacks); },
@@ -91,36 +92,22 @@ Result compute_job(nb::handle trajectory, const Keywords& keywords,
   return result;
 }
 
-void construct(Accumulator* place, const Keywords& keywords, const std::optional<nb::dict>& columns,
+void construct(RdfState* place, const Keywords& keywords, const std::optional<nb::dict>& columns,
                nb::handle warn) {
-  const Job job = job_of(keywords);
-  Input input{atoms_of(columns)};
-  // The columns have been read already, and a pickle may outlast their file.
-  if (job.topology && exists(*job.topology)) input.source.topology = identify_whole(*job.topology);
-  new (place) Accumulator(job.spec, job.execution, std::move(input),
-                          [&](const Message& message) { warn(to_text(message)); });
+  new (place)
+      RdfState(job_of(keywords, columns), [&](const Message& message) { warn(to_text(message)); });
 }
 
-/// Adds all of the frames or none.
-void accumulate(Accumulator& accumulator, const std::vector<Positions>& sets, std::size_t frames,
-                const Cells& cells, Periodicity periodic, nb::handle progress, nb::handle warn) {
+void accumulate(RdfState& state, const std::vector<Positions>& sets, const Cells& cells,
+                Periodicity periodic, nb::handle progress, nb::handle warn) {
   std::vector<Cell> each;
   for (std::size_t i = 0; i < cells.shape(0); ++i) {
     each.emplace_back(cell_at(cells, i)).periodic = periodic;
   }
-  if (each.size() == 1) each.resize(frames, Cell(each.front()));
-  std::vector<PositionArray> views(sets.size());
+  std::vector<FrameSet> views(sets.size());
   std::ranges::transform(sets, views.begin(), view_of);
-  ArrayTrajectory arrays(std::move(views), std::move(each), all_backends().back().download);
-  Result before = accumulator.state();
-  try {
-    run_in_background(
-        [&](const JobCallbacks& callbacks) { accumulator.accumulate(arrays.frames(), callbacks); },
-        progress, warn);
-  } catch (const std::exception&) {
-    accumulator.restore(std::move(before));
-    throw;
-  }
+  state.add(std::move(views), std::move(each),
+            [&](const auto& count) { run_in_background(count, progress, warn); });
 }
 
 std::vector<std::string> devices_of(const BackendEntry& entry) {
@@ -159,14 +146,13 @@ NB_MODULE(_core, module) {
   module.attr("version") = std::string(build_info().version);
   bind_results(module);
   bind_sites(module);
-  nb::class_<Accumulator>(module, "Accumulator")
+  nb::class_<RdfState>(module, "RdfState")
       .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
       .def("accumulate", accumulate)
-      .def("restore", &Accumulator::restore)
-      .def("result", &Accumulator::result)
-      .def("state", &Accumulator::state, nb::rv_policy::copy)
-      .def("counts_from_0",
-           [](const Accumulator& a) { return to_array(a.state().total().counts); });
+      .def("restore", &RdfState::restore)
+      .def("result", &RdfState::sum)
+      .def("state", &RdfState::state, nb::rv_policy::copy)
+      .def("counts_from_0", [](const RdfState& a) { return to_array(a.state().total().counts); });
   module.def("compute", compute_job, "trajectory"_a, "keywords"_a, "cell"_a.none(),
              "columns"_a.none(), "groups"_a, "progress"_a, "warn"_a);
   module.def("read_columns",
@@ -179,6 +165,8 @@ NB_MODULE(_core, module) {
   });
   module.def("allows",
              [](const Cells& cell, double rmax) { return cell_at(cell, 0).allows(rmax); });
+  module.def("option_table", option_table);
+  module.def("spell", spell_keyword);
   module.def("backends", backends);
   module.def("stop_threads", stop_threads);
 }

@@ -148,7 +148,7 @@ TEST_CASE("the library has species, exclusions, blocks and S(q)", "[api]") {
   CHECK(rdf.column("s", 2).size() == rdf.column("q").size());
   CHECK_THROWS_WITH(rdf.column("g", 3), says("no RDF 3"));
   CHECK_THROWS_WITH(rdf.column("h"), says("no column 'h'"));
-  CHECK_THROWS_WITH(RDF(4, 4, {.exclude = "ring"}), says("Options::exclude takes"));
+  CHECK_THROWS_WITH(RDF(4, 4, {.exclude = "ring"}), says("options.exclude takes"));
   const RDF from_file(4, 4,
                       {.ref = "element O", .topology = source_path("data/salt-water/md.gro")});
   CHECK_THAT(from_file.warnings().at(0), says("guessed"));

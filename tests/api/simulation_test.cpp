@@ -118,7 +118,7 @@ TEST_CASE("merging adds frames, and more can follow", "[api]") {
 
   CHECK_THROWS_WITH(sum.merge(sum), says("into itself"));
   CHECK_THROWS_WITH(sum.merge(fed({0.5, 1.5})), says("the same frames"));
-  CHECK_THROWS_WITH(sum.merge(RDF(4, 8)), says("Options::bins is 4 here and 8"));
+  CHECK_THROWS_WITH(sum.merge(RDF(4, 8)), says("bins is 4 here and 8"));
   CHECK(sum.frames() == 5);
 
   sum.reset();
@@ -191,7 +191,7 @@ TEST_CASE("files give what the command line gives", "[api]") {
   CHECK(whole.value("pair_entropy") == theirs["pair_entropy"].get<double>());
   CHECK(std::isnan(fed({1.5}).value("first_shell.peak_r")));
   CHECK(water({.begin = "4", .end = "0.007ns", .frame_time = "1"}).frames() == 4);
-  CHECK_THROWS_WITH(four_bins({.step = 2}), says("Options::step says how to read files"));
+  CHECK_THROWS_WITH(four_bins({.step = 2}), says("options.step says how to read files"));
 }
 
 TEST_CASE("a cutoff gives the coordination number and its distribution", "[api]") {

@@ -29,11 +29,7 @@ Warn Remarks::recorder(Warn next) {
 }
 
 std::string stored_text(const Message& remark) {
-  return remark.spelled([](const std::string& name, const std::string& value) {
-    std::string flag = "--" + name;
-    std::ranges::replace(flag, '_', '-');
-    return value.empty() ? flag : flag + " " + value;
-  });
+  return remark.spelled();
 }
 
 std::vector<std::string> stored_texts(const std::vector<Message>& remarks) {

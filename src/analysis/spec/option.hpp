@@ -33,6 +33,8 @@ struct Option {
   std::uint64_t version = 0;
   /// It changes only what is derived from the sums, so results that differ in it can be merged.
   bool derived = false;
+  /// Its value is a number, so source code gives it without quotes.
+  bool numeric = false;
 };
 
 using Options = std::vector<Option>;
@@ -91,7 +93,9 @@ Option number_option(const std::string& name, Member& member, std::string help,
   const auto write = [](T number) {
     return static_cast<std::conditional_t<whole, std::int64_t, double>>(number);
   };
-  return make_option<T>(name, member, whole ? "N" : "Å", std::move(help), read, write);
+  Option made = make_option<T>(name, member, whole ? "N" : "Å", std::move(help), read, write);
+  made.numeric = true;
+  return made;
 }
 
 template <class T, class Member>

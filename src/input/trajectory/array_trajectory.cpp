@@ -22,6 +22,12 @@ void copy_frame(PositionArray array, std::size_t frame, Download download, std::
     frame = 0;
   }
   for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(frame, i);
+  // Two atoms may be put at one place on purpose.
+  if (to.size() < 3 || std::ranges::any_of(to, [](Vec3f p) { return p != Vec3f{0, 0, 0}; })) return;
+  throw Error(
+      fmt::format("all {} atoms are at 0 0 0, as in an array that was never filled; give only the "
+                  "frames that were",
+                  to.size()));
 }
 
 }  // namespace

@@ -14,21 +14,13 @@ from ._errors import UsageError
 Path = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 Floats = NDArray[np.float64]
 Positions = NDArray[np.floating[Any]]
-TypeNames = str | Mapping[int, str] | Mapping[str, str]
 Keywords = dict[str, list[int | float | bytes]]
+
+OPTIONS = _core.option_table()
 
 # By DLPack's numbers for CUDA, ROCm and CUDA's managed memory: its number for the default stream.
 _DEFAULT_STREAMS = {2: 1, 10: 0, 13: 1}
 _COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
-_SWITCHES = {
-    "all_images",
-    "structure_factor",
-    "bootcamp",
-    "verify",
-    "drop_repeats",
-    "surface",
-    "lorch",
-}
 
 
 def _path(name: str, value: object) -> bytes:
@@ -57,12 +49,13 @@ def options(given: Mapping[str, object]) -> Keywords:
     """The values of each of the library's options. None leaves one out."""
     keywords: Keywords = {}
     for name, value in given.items():
-        if name in _SWITCHES:
+        form, _, repeats = OPTIONS[name]
+        if not form:
             keywords[name] = [True] if value else []
-        elif name in ("types", "isotopes") and isinstance(value, Mapping):
+        elif "=" in form and isinstance(value, Mapping):
             keywords[name] = [_value(name, ",".join(f"{k}={v}" for k, v in value.items()))]
         elif value is not None:
-            values = several(value) if name in ("sel", "devices") else [value]
+            values = several(value) if repeats else [value]
             if not values:
                 raise UsageError(f"{name}= is empty")
             keywords[name] = [_value(name, item) for item in values]

@@ -6,7 +6,7 @@ import warnings
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +18,6 @@ from ._arguments import (
     Keywords,
     Path,
     Positions,
-    TypeNames,
     cells_of,
     columns_of,
     frames_of,
@@ -26,10 +25,13 @@ from ._arguments import (
 )
 from ._errors import Error, InputWarning, UsageError
 from ._flat import has_two_axes, lifted, lifted_cells
+from ._keywords import SharedKeywords, checked, takes_options
 from ._reporting import Progress, reporter, warn
 from ._result import Result
 
-_NO_OPTIONS = ("self", "topology")
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
 _Frames = Positions | DeviceFrames
 _Columns = dict[str, Any] | None
 # The options that shape a result, whatever its atoms.
@@ -67,6 +69,7 @@ def _count_frames(first: _Frames, second: _Frames | None) -> int:
     return len(second) if second is not None and len(first) == 1 else len(first)
 
 
+@takes_options(SharedKeywords)
 class RDF:
     """g(r) of one set of atoms against itself, or of one against another, summed over frames.
 
@@ -78,33 +81,9 @@ class RDF:
         blocks: Blocks of frames for error bars. By default there are 5 to 10.
         topology: A file, or columns by name: "names", "types", "elements", "masses",
             "residue_names", "residue_numbers", "residues", "molecules" and "bonds".
-        bin_width: Their width, instead. By default 0.05.
-        norm: Divides by the "pairs" that exist (the default), or by the "product" N_ref N_sel.
-        all_images: Allows any `rmax`, by counting every periodic image on the host.
+        ref: Selects the centres, as in "resname NA".
+        sel: Selects the neighbours; a list gives one RDF each. By default `ref`.
         backend: One of `gofr.backends()`. By default a GPU if one is found, else "simd".
-        kernel: The textbook kernel, the step between, or the fast one (the default).
-        threads: At most this many. By default all cores.
-        devices: GPUs by number, or "all", or "host" for the CPU.
-        verify: Recounts with the serial backend, and requires equal counts.
-        rmin: Where the bins start. `n` still counts from 0.
-        structure_factor: Also gives S(q).
-        ref: Selects the centres. This and the next four work as in `gofr.compute`.
-        sel: Selects the neighbours.
-        partials: Gives one RDF for each pair of species.
-        exclude: Leaves out pairs within a residue or a molecule, or a few bonds apart.
-        com: Counts centres of mass.
-        com_weights: What their atoms weigh: their "mass" (the default), or all "equal".
-        types: Names and elements for the topology's types, as {1: "Si", 2: "O"}.
-        plane: Takes distances within it, for a membrane or two dimensions.
-        surface: Takes the distance of each neighbour to the nearest of the centres.
-        each: Gives one RDF for each "atom", "residue" or "molecule" among the centres.
-        windows: Gives one RDF for each of so many equal stretches of time.
-        cutoff: Also gives the coordination number at this distance, and its distribution.
-        temperature: In K. Also gives the potential of mean force.
-        weights: Gives the total structure factor for "xray" or "neutron", from partials by element.
-        isotopes: For neutrons: isotopes, or lengths in fm, as {"H": "D"} or "H=D,Li=-2.22".
-        qmax: Where the wave numbers end.
-        lorch: Damps the ripples of S(q) with Lorch's window.
     """
 
     _result: Result | None
@@ -117,39 +96,15 @@ class RDF:
         rmax: float,
         bins: int | None = None,
         *,
-        bin_width: float | None = None,
-        norm: Literal["pairs", "product"] | None = None,
-        all_images: bool = False,
-        backend: str | None = None,
-        kernel: Literal["naive", "tiled", "tuned"] | None = None,
-        threads: int | None = None,
-        devices: int | Sequence[int] | Literal["all", "host"] | None = None,
-        verify: bool = False,
-        rmin: float | None = None,
-        blocks: int | None = None,
-        structure_factor: bool = False,
         topology: Path | Mapping[str, ArrayLike] | None = None,
         ref: str = "all",
         sel: str | Sequence[str] | None = None,
-        partials: Literal["name", "type", "element", "resname"] | None = None,
-        exclude: str | None = None,
-        com: Literal["residue", "molecule"] | None = None,
-        com_weights: Literal["mass", "equal"] | None = None,
-        types: TypeNames | None = None,
-        plane: Literal["xy", "xz", "yz"] | None = None,
-        surface: bool = False,
-        each: Literal["atom", "residue", "molecule"] | None = None,
-        windows: int | None = None,
-        cutoff: float | None = None,
-        temperature: float | None = None,
-        weights: Literal["xray", "neutron"] | None = None,
-        isotopes: str | Mapping[str, str | float] | None = None,
-        qmax: float | None = None,
-        lorch: bool = False,
+        **keywords: "Unpack[SharedKeywords]",
     ) -> None:
         if rmax is None:
             raise TypeError("an RDF needs rmax, since it cannot know the cells to come")
-        given = {name: value for name, value in locals().items() if name not in _NO_OPTIONS}
+        given = checked("RDF", keywords, SharedKeywords)
+        given.update(rmax=rmax, bins=bins, ref=ref, sel=sel)
         if topology is not None and not isinstance(topology, Mapping):
             # The result names the file, so that `save` does not overwrite it.
             given["topology"] = topology
@@ -212,16 +167,15 @@ class RDF:
     ) -> None:
         if self._refusal is not None:
             raise self._refusal
-        frames = _count_frames(first, second)
         given = [first] if second is None else [first, second]
         sets = [one.capsule() if isinstance(one, DeviceFrames) else one for one in given]
-        cells = cells_of(cell, frames)
+        cells = cells_of(cell, _count_frames(first, second))
         if np.shape(periodic) not in ((), (3,)) or np.asarray(periodic).dtype.kind not in "biu":
             raise UsageError(f"periodic takes one truth value or three, not {periodic!r}")
         axes = [bool(axis) for axis in np.broadcast_to(periodic, 3)]
         with self._turn(), reporter(progress) as report:
             self._result = None
-            self._core.accumulate(sets, frames, cells, axes, report, warn)
+            self._core.accumulate(sets, cells, axes, report, warn)
 
     @property
     def result(self) -> Result:
@@ -286,7 +240,7 @@ class RDF:
 
     def _start(self, keywords: Keywords, columns: _Columns, warn: Callable[[str], None]) -> None:
         self._keywords, self._columns = keywords, columns
-        self._core = _core.Accumulator(keywords, columns, warn)
+        self._core = _core.RdfState(keywords, columns, warn)
         self._result = None
         self._lock = threading.RLock()
         self._busy = False

@@ -42,7 +42,7 @@ TEST_CASE("a range that cannot be is refused", "[spec]") {
   CHECK_THROWS_AS(with_width(4, 5), UsageError);
   CHECK_THROWS_WITH(Spec{.bin_width = 1e-30}.check(), says("the bin width") && says("1e-30"));
   for (const double rmin : {-1.0, 4.0, 5.0, std::nan("")}) {
-    CHECK_THROWS_WITH((Spec{.rmin = rmin, .rmax = 4}.check()), says("Options::rmin must be"));
+    CHECK_THROWS_WITH((Spec{.rmin = rmin, .rmax = 4}.check()), says("--rmin must be"));
   }
   CHECK_THROWS_WITH((Spec{.rmin = 3.9999, .rmax = 4, .bins = 1000}.check()), says("the limit"));
 }

@@ -108,7 +108,7 @@ TEST_CASE("the extension is a hint, and --format the last word", "[formats]") {
   CHECK(open_file(fixture("dimers.lammpstrj"), "LAMMPSTRJ")->format() == "lammps-dump");
   CHECK_THROWS_WITH(open_file(fixture("brine.gro"), "xtc"), says("no XTC header"));
   CHECK_THROWS_AS(open_file(fixture("brine.gro"), "mp3"), UsageError);
-  CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with Options::topology"));
+  CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with --topology"));
 }
 
 TEST_CASE("a known format that is not read is named, with the way round", "[formats]") {

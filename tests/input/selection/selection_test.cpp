@@ -121,7 +121,7 @@ TEST_CASE("groups come from an index file", "[selection]") {
   CHECK_THROWS_WITH(selected("group Lipid", index), says("it has Protein \"Water & ions\""));
   CHECK_THROWS_WITH(selected("group far", index), says("atom 9, but there are 8"));
   CHECK_THROWS_WITH(selected("group twice", index), says("different groups named twice"));
-  CHECK_THROWS_WITH(selected("group Protein"), says("Options::index"));
+  CHECK_THROWS_WITH(selected("group Protein"), says("--index"));
   for (const char* line : {"0", "1 x", "1.5", "99999999999", "[ open"}) {
     write_file("b.ndx", std::string("[ a ]\n") + line);
     CHECK_THROWS_WITH(read_index_file("b.ndx"), says("b.ndx: line 2"));
@@ -130,7 +130,7 @@ TEST_CASE("groups come from an index file", "[selection]") {
 
 TEST_CASE("what a topology lacks is named, and so is what it has", "[selection]") {
   CHECK_THROWS_WITH(Selection(parse_selection("name OW"), {.atoms = 3}, {}),
-                    says("with Options::topology"));
+                    says("with --topology"));
   CHECK(describe_choices(parse_selection("type 7 and resid 99"), mixture()) ==
         "; there is name CA HW1 HW2 NA O5' OW \"a *b\" \"and\"; there is type 1 2 3 4 5 10; "
         "there is resid -2 to 10");

@@ -1,14 +1,12 @@
-#include "state.hpp"
+#include "gofr/job/rdf_state.hpp"
 
-#include "gofr/analysis/report/doubts.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 #include "gofr/output/reader.hpp"
-#include "gofr/output/writers.hpp"
 
-namespace gofr::api {
+namespace gofr {
 namespace {
 
 void refuse_reading_options(Job& job) {
@@ -24,15 +22,15 @@ void refuse_reading_options(Job& job) {
   }
 }
 
-Atoms atoms_of(Job& job) {
-  if (job.topology) job.columns = read_topology(*job.topology);
+Atoms take_atoms(Job& job) {
+  if (job.topology && !job.columns) job.columns = read_topology(*job.topology);
   const bool given = job.columns.has_value();
   return {std::move(job.columns).value_or(Topology()),
           job.index ? read_index_file(*job.index) : IndexGroups(), given};
 }
 
 /// A lone frame of either set goes with every frame of the other.
-std::size_t count_frames(const std::vector<Set>& sets) {
+std::size_t count_frames(const std::vector<FrameSet>& sets) {
   const std::size_t first = sets.front().frames;
   const std::size_t second = sets.back().frames;
   if (first == second || second == 1) return first;
@@ -40,54 +38,36 @@ std::size_t count_frames(const std::vector<Set>& sets) {
   throw UsageError(compose("the first set has {} frames, but the second has {}", first, second));
 }
 
-void check_apart(const PositionArray& a, const PositionArray& b) {
-  if (a.data != b.data || std::min(a.atoms, b.atoms) == 0) return;
-  throw UsageError("both sets are the same atoms; for a set against itself, give it once");
-}
-
 }  // namespace
 
-Set make_set(PositionArray positions, std::size_t frames, std::optional<std::int64_t> by_frame) {
-  if (positions.data == nullptr && positions.atoms > 0 && frames > 0) {
-    throw UsageError(compose("the positions of {} atoms are a null pointer", positions.atoms));
-  }
-  if (positions.device < host_device) throw UsageError("devices are numbered from 0");
-  const auto atoms = static_cast<std::int64_t>(std::min(positions.atoms, max_atoms));
-  const std::int64_t extent = std::ranges::max(atoms * positions.by_atom, 3 * positions.by_axis, {},
-                                               [](std::int64_t step) { return std::abs(step); });
-  positions.by_frame = frames > 1 ? by_frame.value_or(extent) : 0;
-  return {positions, frames};
-}
-
-State::State(Job job) {
-  if (job.topology && job.columns) {
-    throw UsageError(option("topology") + " is given twice, as a file and as columns");
-  }
+RdfState::RdfState(Job job, const Warn& warn) {
   if (!job.files.empty()) {
     hold(compute(job));
     return;
   }
   refuse_reading_options(job);
-  Input input{atoms_of(job)};
-  if (job.topology) input.source.topology = identify_whole(*job.topology);
+  Input input{take_atoms(job)};
+  // The columns of a pickle may outlast their file.
+  if (job.topology && exists(*job.topology)) input.source.topology = identify_whole(*job.topology);
   if (job.index) input.source.index = identify_whole(*job.index);
-  restart_ = [spec = job.spec, execution = job.execution, input = std::move(input)] {
-    return std::make_unique<Accumulator>(spec, execution, input);
+  restart_ = [spec = job.spec, execution = job.execution,
+              input = std::move(input)](const Warn& to) {
+    return std::make_unique<Accumulator>(spec, execution, input, to);
   };
-  accumulator_ = restart_();
+  accumulator_ = restart_(warn);
   blank_ = accumulator_->state();
 }
 
-State::State(const std::filesystem::path& path) {
+RdfState::RdfState(const std::filesystem::path& path) {
   hold(read_result(path));
 }
 
-void State::hold(Result result) {
+void RdfState::hold(Result result) {
   blank_ = {result.spec, result.length_unit, {Source()}, result.rdfs};
   merged_.push_back({"this RDF", std::move(result)});
 }
 
-void State::add(std::vector<Set> sets, std::vector<Cell> cells) {
+void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Runner& run) {
   if (!accumulator_) {
     throw UsageError(
         "an RDF that came from files takes no more frames; make a new one with the same options, "
@@ -100,18 +80,19 @@ void State::add(std::vector<Set> sets, std::vector<Cell> cells) {
         compose("{} frames need one cell, or one for each, and not {}", frames, cells.size()));
   }
   std::vector<PositionArray> arrays(sets.size());
-  std::ranges::transform(sets, arrays.begin(), &Set::positions);
-  if (arrays.size() > 1) check_apart(arrays[0], arrays[1]);
+  std::ranges::transform(sets, arrays.begin(), &FrameSet::positions);
   ArrayTrajectory given(std::move(arrays), std::move(cells), all_backends().back().download);
 
   // The first frames show whether there is one set or two, and so whether they fit what was merged.
   const bool must_fit = !merged_.empty() && accumulator_->state().frames() == 0;
-  // A lone frame that is refused changes nothing, so it needs no copy to go back to.
+  // A lone frame that is refused changes nothing, so it needs no copy to go back to. A runner
+  // may throw even after the frame is in.
   std::optional<Result> before;
-  if (frames > 1 || must_fit) before = accumulator_->state();
+  if (frames > 1 || must_fit || run) before = accumulator_->state();
   result_.reset();
   try {
-    accumulator_->accumulate(given.frames());
+    const auto count = [&](const Callbacks& to) { accumulator_->accumulate(given.frames(), to); };
+    run ? run(count) : count({});
     if (must_fit) result_ = sum();
   } catch (const std::exception&) {
     if (before) accumulator_->restore(std::move(*before));
@@ -119,7 +100,7 @@ void State::add(std::vector<Set> sets, std::vector<Cell> cells) {
   }
 }
 
-void State::merge(const State& other) {
+void RdfState::merge(const RdfState& other) {
   if (&other == this) throw UsageError("an RDF cannot be merged into itself");
   if (const std::optional<Difference> found = options_difference(blank_, other.blank_)) {
     throw Error(compose("the two RDFs are of different analyses: {} is {} here and {} in the other",
@@ -140,13 +121,18 @@ void State::merge(const State& other) {
   }
 }
 
-void State::reset() {
-  if (accumulator_) accumulator_ = restart_();
+void RdfState::restore(Result state) {
+  accumulator_->restore(std::move(state));
+  result_.reset();
+}
+
+void RdfState::reset() {
+  if (accumulator_) accumulator_ = restart_({});
   merged_.clear();
   result_.reset();
 }
 
-Result State::sum() const {
+Result RdfState::sum() const {
   if (merged_.empty()) return accumulator_ ? accumulator_->result() : blank_;
   std::vector<NamedResult> parts = merged_;
   if (accumulator_ && accumulator_->state().frames() > 0) {
@@ -155,27 +141,15 @@ Result State::sum() const {
   return gofr::merge(std::move(parts), blank_.spec.blocks);
 }
 
-const Result& State::result() const {
+const Result& RdfState::result() const {
   if (!result_) result_ = sum();
   return *result_;
 }
 
-std::size_t State::frames() const {
+std::size_t RdfState::frames() const {
   std::size_t count = accumulator_ ? accumulator_->state().frames() : 0;
   for (const NamedResult& part : merged_) count += part.result.frames();
   return count;
 }
 
-// A library prints no summary, so the notes come after the warnings.
-std::vector<Message> State::warnings() const {
-  std::vector<Message> all = all_warnings(result());
-  const std::vector<Message>& notes = result().remarks.notes;
-  all.insert(all.end(), notes.begin(), notes.end());
-  return all;
-}
-
-void State::save(const std::string& path) const {
-  gofr::save(result(), std::array{output_for(path)});
-}
-
-}  // namespace gofr::api
+}  // namespace gofr
