@@ -21,7 +21,8 @@ struct Sizes {
 };
 
 extern "C" {
-using FortranKernel = void(const Sizes&, const Tile*, const Vec3f*, const Lattice*, std::uint64_t*);
+using FortranKernel = void(const Sizes&, const PairTile*, const Vec3f*, const Lattice*,
+                           std::uint64_t*);
 FortranKernel gofr_count_naive, gofr_count_tiled;
 int gofr_count_gpus();
 int gofr_runs_on_gpu(int device);
@@ -51,10 +52,10 @@ class Fortran final : public tiling::DeviceBackend<Device> {
       : DeviceBackend(device), is_naive_(kernel == Kernel::naive) {}
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    std::vector<Tile> tiles = is_naive_ ? tiles_of(batch, 1, max_batch_atoms) : tiles_of(batch);
+    std::vector<PairTile> tiles = is_naive_ ? tiles_of(batch, 1, max_batch_atoms) : tiles_of(batch);
     if (tiles.empty()) return;
     // From 1, what was the end of a range is its last.
-    for (Tile& tile : tiles) {
+    for (PairTile& tile : tiles) {
       for (int* index : {&tile.first, &tile.first_partner, &tile.frame, &tile.histogram}) ++*index;
     }
     std::vector<Lattice> lattices(batch.frames.size());

@@ -32,8 +32,8 @@ class TiledKernel {
   void enqueue(const Batch& batch, Count* counts, const Stream& stream);
 
  private:
-  std::vector<Tile> host_tiles_;
-  DeviceArray<Tile> tiles_{"the tiles"};
+  std::vector<PairTile> host_tiles_;
+  DeviceArray<PairTile> tiles_{"the tiles"};
   DeviceArray<Vec3f> positions_{"the positions"};
   DeviceArray<FrameShape> frames_{"the cells"};
 };

@@ -62,9 +62,9 @@ struct PairLoops {
     return flags;
   }
 
-  /// Eleven instructions a pair, for any candidates of a tile whose ruler resolves.
-  __device__ PairFlags on_ruler(const HeldCandidate (&b)[rows], tiling::QuickRuler ruler) const {
-    const SharedHistogram bins = histogram.from(ruler.first_bin()).in_a_register();
+  /// Eleven instructions a pair, for any candidates of a tile whose binner resolves.
+  __device__ PairFlags by_binner(const HeldCandidate (&b)[rows], tiling::QuickBinner binner) const {
+    const SharedHistogram bins = histogram.from(binner.first_bin()).in_a_register();
     PairFlags flags;
     unsigned flag = tiling::first_flag(size);
     tiling::TileTerms ahead = atoms[0];
@@ -75,11 +75,11 @@ struct PairLoops {
       const int a_offset = offset_of(i);
       unsigned places[rows];
 #pragma unroll
-      for (int k = 0; k < rows; ++k) places[k] = ruler.place(a, b[k].position, b[k].squared);
+      for (int k = 0; k < rows; ++k) places[k] = binner.place(a, b[k].position, b[k].squared);
 #pragma unroll
       for (int k = 0; k < rows; ++k) {
-        bins.from(a_offset + b[k].offset).add(ruler.whole_bins(places[k]), 1);
-        flags.note(k, flag, ruler.sureness(places[k]));
+        bins.from(a_offset + b[k].offset).add(binner.whole_bins(places[k]), 1);
+        flags.note(k, flag, binner.sureness(places[k]));
       }
     }
     return flags;

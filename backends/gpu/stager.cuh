@@ -25,7 +25,7 @@ class Stager {
   __device__ int fill(int staged) {
     while (staged < block_size && !is_drained()) {
       if (runs_ == 0) list_runs();
-      const tiling::Sieve sieve = memory_.task.sieve;
+      const tiling::HaloFilter filter = memory_.task.filter;
       while (runs_ > 0 && staged < block_size) {
         const tiling::Run run = memory_.runs[runs_ - 1];
         int next = run.first + offset_;
@@ -35,8 +35,8 @@ class Stager {
           tiling::SortedAtom atoms[loads];
           for (int k = 0; k < loads; ++k) atoms[k] = from[k * warp::size];
           for (int k = 0; k < loads; ++k) {
-            const Candidate b = sieve.local(atoms[k], run.shift);
-            const bool keep = sieve.reaches(b) & (k * warp::size < left);
+            const Candidate b = filter.local(atoms[k], run.shift);
+            const bool keep = filter.reaches(b) & (k * warp::size < left);
             const warp::Mask kept = warp::ballot(keep);
             if (keep) memory_.stage[staged + rank_in(kept)] = b;
             staged += warp::count(kept);

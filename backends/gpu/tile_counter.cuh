@@ -36,8 +36,8 @@ class TileCounter {
   }
 
  private:
-  /// Added to the tile atom of an unsure pair that the quick ruler read.
-  static constexpr int ruler_mark = max_tile_size;
+  /// Added to the tile atom of an unsure pair that the quick binner read.
+  static constexpr int binner_mark = max_tile_size;
 
   __device__ static Vec3i warp_minimum(Vec3i v) {
     return {warp::minimum(v.x), warp::minimum(v.y), warp::minimum(v.z)};
@@ -87,7 +87,7 @@ class TileCounter {
       memory_.task = {task.halo(box, input_.plan.bins, MaySqueeze),
                       {box.half, brick.quantum, bracket.cutoff_squared},
                       bracket,
-                      tiling::QuickRuler(box, brick, input_.plan.bins),
+                      tiling::QuickBinner(box, brick, input_.plan.bins),
                       task.frame,
                       tile,
                       box.radius,
@@ -101,7 +101,7 @@ class TileCounter {
   /// for each lane. Those that are the tile's `own` atoms meet only the atoms before them.
   __device__ void count_top(bool own) {
     const TaskState& task = memory_.task;
-    const bool singly = own || staged_ <= block_size / 2 || !task.ruler.resolves();
+    const bool singly = own || staged_ <= block_size / 2 || !task.binner.resolves();
     if (!singly && staged_ < block_size) {
       for (int k = rows / 2; k < rows; ++k) {
         const int slot = k * warp::size + lane();
@@ -139,7 +139,7 @@ class TileCounter {
       const PairLoops<Bundled> loops{memory_.tile + first, memory_.tile_rows + first, end - first,
                                      histogram_};
       PairFlags unsure;
-      bool on_ruler = false;
+      bool by_binner = false;
       if (singly) {
         unsure = loops.by_differences(hold(partners > 0 ? taken(0) : Candidate{}), partners - first,
                                       task.bracket);
@@ -149,11 +149,11 @@ class TileCounter {
         if (first == 0) error = scale * error_if_distant(b);
         // Past this many bins, the unsure pairs cost more than the shorter loop saves. That loop
         // has no room for an offset.
-        on_ruler = !(error < 0.005F && input_.plan.bins.offset == 0);
-        unsure = on_ruler ? loops.on_ruler(b, task.ruler)
-                          : loops.distant(b, scale - error, scale + error);
+        by_binner = !(error < 0.005F && input_.plan.bins.offset == 0);
+        unsure = by_binner ? loops.by_binner(b, task.binner)
+                           : loops.distant(b, scale - error, scale + error);
       }
-      queue_unsure(unsure, end, on_ruler);
+      queue_unsure(unsure, end, by_binner);
     }
 
     evaluated_ += size * block_size;
@@ -176,7 +176,7 @@ class TileCounter {
 
   /// Queues the flagged pairs of the tile atoms before `end`. The task's last call empties the
   /// queue.
-  __device__ void queue_unsure(PairFlags unsure, int end, bool on_ruler) {
+  __device__ void queue_unsure(PairFlags unsure, int end, bool by_binner) {
     for (;;) {
       const bool has_one = unsure.any();
       const warp::Mask adding = warp::ballot(has_one);
@@ -186,7 +186,7 @@ class TileCounter {
       if (const int place = queued_ + rank_in(adding); has_one && place < warp::size) {
         const auto [row, atom] = unsure.take(end);
         memory_.unsure[place] = taken(row);
-        memory_.unsure_atom[place] = atom + (on_ruler ? ruler_mark : 0);
+        memory_.unsure_atom[place] = atom + (by_binner ? binner_mark : 0);
       }
       queued_ += warp::count(adding);
       if (adding == 0 || queued_ >= warp::size) settle_queued();
@@ -199,8 +199,8 @@ class TileCounter {
     warp::sync();
     if (lane() < queued_) {
       const Candidate b = memory_.unsure[lane()];
-      const int atom = memory_.unsure_atom[lane()] & ~ruler_mark;
-      const int counted = counted_bin(atom, b, (memory_.unsure_atom[lane()] & ruler_mark) != 0);
+      const int atom = memory_.unsure_atom[lane()] & ~binner_mark;
+      const int counted = counted_bin(atom, b, (memory_.unsure_atom[lane()] & binner_mark) != 0);
       if (const int bin = settle(atom, b); bin != counted) {
         histogram_.add(row_of(atom) + row_of(b) + counted, -1);
         histogram_.add(row_of(atom) + row_of(b) + bin, 1);
@@ -210,10 +210,10 @@ class TileCounter {
     warp::sync();
   }
 
-  __device__ int counted_bin(int atom, const Candidate& b, bool on_ruler) const {
+  __device__ int counted_bin(int atom, const Candidate& b, bool by_binner) const {
     const TaskState& task = memory_.task;
     const tiling::TileTerms a = memory_.tile[atom];
-    if (on_ruler) return task.ruler.bin(task.ruler.place(a, b.position, hold(b).squared));
+    if (by_binner) return task.binner.bin(task.binner.place(a, b.position, hold(b).squared));
     // The two estimates lay on either side of the nearest edge, and the lower one was counted.
     const float r = quick_sqrt(tiling::squared(displacement(a, b.position)));
     return __float2int_rn(task.bracket.low(r)) - 1;

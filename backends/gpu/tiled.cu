@@ -10,7 +10,7 @@ constexpr int tiled_threads = 256;
 __global__ void count_tiles(TiledBatch batch, Count* counts) {
   __shared__ Vec3d atoms[tile_atoms];
   __shared__ unsigned histogram[private_bins];
-  const Tile tile = batch.tiles[blockIdx.x];
+  const PairTile tile = batch.tiles[blockIdx.x];
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const int own_bins = smaller(+private_bins, batch.bins.count);
   const int thread = static_cast<int>(threadIdx.x);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bundles.hpp"
+#include "gofr/tiling/halo_filter.hpp"
 #include "gofr/tiling/plan.hpp"
-#include "gofr/tiling/sieve.hpp"
 #include "kernels.hpp"
 #include "pair_loops.cuh"
 
@@ -34,9 +34,9 @@ using Candidate = tiling::LocalAtom;
 /// What all lanes know about the task. Keeping it here leaves the registers to the inner loop.
 struct TaskState {
   tiling::Halo halo;
-  tiling::Sieve sieve;
+  tiling::HaloFilter filter;
   tiling::Bracket bracket;
-  tiling::QuickRuler ruler;
+  tiling::QuickBinner binner;
   const tiling::TiledFrame* frame;
   tiling::Tile tile;
   float radius;

@@ -69,7 +69,7 @@ class TileCounter {
         tables_(tables),
         task_(tables.tasks[task]),
         tile_size_(task_.tile.size),
-        sieve_(task_.sieve),
+        filter_(task_.filter),
         scratch_(scratch),
         histogram_(histogram) {}
 
@@ -159,8 +159,8 @@ class TileCounter {
         for (int k = 0; k < loads; ++k)
           atoms[k] = tables_.sorted[smaller(j + k * lanes, run.last - 1)];
         for (int k = 0; k < loads; ++k) {
-          const tiling::LocalAtom candidate = sieve_.local(atoms[k], run.shift);
-          const bool keep = j + k * lanes < run.last && sieve_.reaches(candidate);
+          const tiling::LocalAtom candidate = filter_.local(atoms[k], run.shift);
+          const bool keep = j + k * lanes < run.last && filter_.reaches(candidate);
           const std::uint32_t place = take_place(sizes().staged, keep);
           if (keep) scratch_.stage[place] = candidate;
         }
@@ -188,8 +188,8 @@ class TileCounter {
   template <int Rows>
   KOKKOS_FORCEINLINE_FUNCTION void meet(int partners, const tiling::LocalAtom* candidates) {
     const int atoms = tile_size_;
-    const tiling::QuickRuler ruler = task_.quick_ruler;
-    [[maybe_unused]] Counter* counters = histogram_ + ruler.first_bin();
+    const tiling::QuickBinner binner = task_.quick_binner;
+    [[maybe_unused]] Counter* counters = histogram_ + binner.first_bin();
 #ifdef GOFR_COMPILES_PTX
     // Or nvcc would add the first bin again for each pair.
     if constexpr (in_scratch) {
@@ -215,14 +215,14 @@ class TileCounter {
       ahead = scratch_.tile[i + 1];
       if (Rows == 1 && i >= partners) continue;
       std::uint32_t places[Rows];
-      for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
+      for (int k = 0; k < Rows; ++k) places[k] = binner.place(atom, b[k], b_squared[k]);
       for (int k = 0; k < Rows; ++k) {
-        unsure.note(k, flag, ruler.sureness(places[k]));
+        unsure.note(k, flag, binner.sureness(places[k]));
         // In scratch memory, counting the spare bin is cheaper than a branch.
         if constexpr (in_scratch) {
-          fetch_add(counters + ruler.whole_bins(places[k]), 1);
+          fetch_add(counters + binner.whole_bins(places[k]), 1);
         } else {
-          add(ruler.bin(places[k]), 1);
+          add(binner.bin(places[k]), 1);
         }
       }
     }
@@ -269,7 +269,7 @@ class TileCounter {
   const tiling::Tables& tables_;
   const tiling::ReadyTask& task_;
   int tile_size_;
-  tiling::Sieve sieve_;
+  tiling::HaloFilter filter_;
   ThreadScratch& scratch_;
   Counter* histogram_;
   [[maybe_unused]] Sizes voted_{};

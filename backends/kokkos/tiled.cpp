@@ -19,7 +19,7 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
       "gofr::count_tiles", teams, KOKKOS_LAMBDA(const Team& team) {
         const Scratch<Vec3d> atoms(team.team_scratch(0), +tile_atoms);
         const Scratch<std::uint32_t> histogram(team.team_scratch(0), own_bins);
-        const Tile tile = batch.tiles[team.league_rank()];
+        const PairTile tile = batch.tiles[team.league_rank()];
         const Lattice lattice = batch.frames[tile.frame].lattice;
         std::uint64_t* row = counts + batch.row_of(tile);
         const auto threads = [&](int first, int end) {

@@ -4,7 +4,7 @@
 
 #include <type_traits>
 
-#include "gofr/tiling/quick_ruler.hpp"
+#include "gofr/tiling/quick_binner.hpp"
 
 namespace gofr::backends::openacc {
 

@@ -95,9 +95,9 @@ GOFR_HD std::uint32_t take_place(std::uint32_t& size, std::uint32_t& known, bool
 template <int Rows, bool OnChip>
 GOFR_HD void meet(Worker& own, int partners, const LocalAtom* candidates) {
   const int atoms = own.task->tile.size;
-  const tiling::QuickRuler ruler = own.task->quick_ruler;
+  const tiling::QuickBinner binner = own.task->quick_binner;
   std::uint32_t* const counters =
-      OnChip ? chip_address(own.histogram + ruler.first_bin()) : nullptr;
+      OnChip ? chip_address(own.histogram + binner.first_bin()) : nullptr;
   const tiling::TileTerms* tile = chip_address(own.tile);
   Vec3f b[Rows];
   float b_squared[Rows];
@@ -113,14 +113,14 @@ GOFR_HD void meet(Worker& own, int partners, const LocalAtom* candidates) {
     if (Rows == 1 && partners-- <= 0) continue;
     std::uint32_t places[Rows];
 #pragma GCC unroll 4
-    for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
+    for (int k = 0; k < Rows; ++k) places[k] = binner.place(atom, b[k], b_squared[k]);
 #pragma GCC unroll 4
     for (int k = 0; k < Rows; ++k) {
-      unsure.note(k, flag, ruler.sureness(places[k]));
+      unsure.note(k, flag, binner.sureness(places[k]));
       if constexpr (OnChip) {
-        increment(counters + ruler.whole_bins(places[k]));
+        increment(counters + binner.whole_bins(places[k]));
       } else {
-        add(own, ruler.bin(places[k]), 1);
+        add(own, binner.bin(places[k]), 1);
       }
     }
   }
@@ -223,7 +223,7 @@ GOFR_HD void push(Worker& own, std::uint32_t& staged, const LocalAtom& candidate
                              std::uint32_t first_place) {
 #pragma acc loop vector
   for (int lane = 0; lane < lanes; ++lane) {
-    const tiling::Sieve sieve = own.task->sieve;
+    const tiling::HaloFilter filter = own.task->filter;
     const tiling::SortedAtom* sorted = own.tables->sorted;
     const std::uint32_t listed = own.listed;
     std::uint32_t r = first_run;
@@ -233,10 +233,10 @@ GOFR_HD void push(Worker& own, std::uint32_t& staged, const LocalAtom& candidate
       const int first = own.runs[r].first + offset;
       const int last = own.runs[r].last;
       const int j = first + lane;
-      const LocalAtom one = sieve.local(load(sorted[smaller(j, last - 1)]), {x, y, z});
-      const LocalAtom other = sieve.local(load(sorted[smaller(j + lanes, last - 1)]), {x, y, z});
-      push(own, staged, one, j < last && sieve.reaches(one));
-      push(own, staged, other, j + lanes < last && sieve.reaches(other));
+      const LocalAtom one = filter.local(load(sorted[smaller(j, last - 1)]), {x, y, z});
+      const LocalAtom other = filter.local(load(sorted[smaller(j + lanes, last - 1)]), {x, y, z});
+      push(own, staged, one, j < last && filter.reaches(one));
+      push(own, staged, other, j + lanes < last && filter.reaches(other));
       offset = first + load_size < last ? offset + load_size : 0;
       r += offset == 0 ? 1 : 0;
     }

@@ -20,7 +20,7 @@ struct GangMemory {
 
 /// A gang's workers wait for each other at the end of each `worker` loop.
 #pragma acc routine worker
-[[gnu::always_inline]] inline void count_tile(const TiledBatch& batch, const Tile& tile,
+[[gnu::always_inline]] inline void count_tile(const TiledBatch& batch, const PairTile& tile,
                                               GangMemory& memory, std::uint64_t* row) {
   const int own_bins = smaller(+private_bins, batch.bins.count);
 #pragma acc loop worker vector
@@ -64,7 +64,7 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
   acc_wait(device.queue);
 #pragma acc parallel loop gang num_workers(4) vector_length(32) copyin(batch) deviceptr(counts)
   for (int t = 0; t < batch.size; ++t) {
-    const Tile& tile = batch.tiles[t];
+    const PairTile& tile = batch.tiles[t];
 #ifdef GOFR_ON_NVIDIA
     // For the variable below, GCC would also take as much on-chip memory from every other kernel of
     // the program. The tuned one has none to spare.

@@ -155,11 +155,11 @@ class WarpCounter {
     if (task.counts_own_pairs()) {
       each_lane([&](int j) { meet<1>(task, j < tile.size ? j : 0, &memory_.stage[j]); });
     }
-    const tiling::Sieve sieve = task.sieve;
+    const tiling::HaloFilter filter = task.filter;
     const int runs = task.runs();
     for (int first = 0; first < runs; first += lanes) {
       const int listed = list_runs(task, first, runs);
-      for (int r = 0; r < listed; ++r) stage(task, sieve, memory_.runs[r]);
+      for (int r = 0; r < listed; ++r) stage(task, filter, memory_.runs[r]);
     }
     count_rest(task);
     while (agreed(sizes().queued) > 0) recount_queued(task, 1);
@@ -176,7 +176,8 @@ class WarpCounter {
     return static_cast<int>(agreed(sizes().listed));
   }
 
-  GOFR_HD void stage(const tiling::ReadyTask& task, const tiling::Sieve& sieve, tiling::Run run) {
+  GOFR_HD void stage(const tiling::ReadyTask& task, const tiling::HaloFilter& filter,
+                     tiling::Run run) {
     for (int first = run.first; first < run.last; first += loads * lanes) {
       each_lane([&](int lane) {
         const int j = first + lane;
@@ -184,8 +185,8 @@ class WarpCounter {
         for (int k = 0; k < loads; ++k)
           atoms[k] = tables_.sorted[smaller(j + k * lanes, run.last - 1)];
         for (int k = 0; k < loads; ++k) {
-          const tiling::LocalAtom candidate = sieve.local(atoms[k], run.shift);
-          const bool keep = j + k * lanes < run.last && sieve.reaches(candidate);
+          const tiling::LocalAtom candidate = filter.local(atoms[k], run.shift);
+          const bool keep = j + k * lanes < run.last && filter.reaches(candidate);
           const std::uint32_t place = take_place(sizes().staged, keep);
           if (keep) memory_.stage[place] = candidate;
         }
@@ -227,8 +228,8 @@ class WarpCounter {
   GOFR_HD void meet(const tiling::ReadyTask& task, int partners,
                     const tiling::LocalAtom* candidates) {
     const int atoms = task.tile.size;
-    const tiling::QuickRuler ruler = task.quick_ruler;
-    std::uint32_t* const counters = histogram_ + (OnChip ? ruler.first_bin() : 0);
+    const tiling::QuickBinner binner = task.quick_binner;
+    std::uint32_t* const counters = histogram_ + (OnChip ? binner.first_bin() : 0);
     Vec3f b[Rows];
     float b_squared[Rows];
     for (int k = 0; k < Rows; ++k) {
@@ -242,13 +243,13 @@ class WarpCounter {
       const tiling::TileTerms atom = ahead;
       ahead = memory_.tile[i + 1];
       std::uint32_t places[Rows];
-      for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
+      for (int k = 0; k < Rows; ++k) places[k] = binner.place(atom, b[k], b_squared[k]);
       for (int k = 0; k < Rows && (Rows > 1 || i < partners); ++k) {
-        unsure.note(k, flag, ruler.sureness(places[k]));
+        unsure.note(k, flag, binner.sureness(places[k]));
         if constexpr (OnChip) {
-          take_ticket(counters[ruler.whole_bins(places[k])]);
+          take_ticket(counters[binner.whole_bins(places[k])]);
         } else {
-          add(ruler.bin(places[k]), 1);
+          add(binner.bin(places[k]), 1);
         }
       }
       flag >>= 1U;

@@ -11,7 +11,7 @@ struct TeamMemory {
 };
 
 /// All the threads of a team call it. They wait for each other at the end of each `omp for`.
-GOFR_HD void count_tile(const TiledBatch& batch, Tile tile, TeamMemory& memory,
+GOFR_HD void count_tile(const TiledBatch& batch, PairTile tile, TeamMemory& memory,
                         std::uint64_t* row) {
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const Bins bins = batch.bins;

@@ -5,7 +5,7 @@
 namespace gofr::backends::serial {
 namespace {
 
-GOFR_FMA_CLONES void count_tile(const Batch& batch, Tile tile, std::uint64_t* histogram) {
+GOFR_FMA_CLONES void count_tile(const Batch& batch, PairTile tile, std::uint64_t* histogram) {
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const Bins bins = batch.bins;
   std::array<Vec3d, tile_atoms> atoms{};
@@ -24,7 +24,7 @@ GOFR_FMA_CLONES void count_tile(const Batch& batch, Tile tile, std::uint64_t* hi
 }  // namespace
 
 void count_tiled(const Batch& batch, std::span<std::uint64_t> counts) {
-  for (const Tile& tile : tiles_of(batch)) {
+  for (const PairTile& tile : tiles_of(batch)) {
     count_tile(batch, tile, &counts[std::int64_t{tile.histogram} * batch.bins.count]);
   }
 }

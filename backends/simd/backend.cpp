@@ -58,7 +58,7 @@ class Naive final : public OnAllCores {
 class Tiled final : public OnAllCores {
  public:
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    const std::vector<Tile> tiles = tiles_of(batch);
+    const std::vector<PairTile> tiles = tiles_of(batch);
     Tallies tallies;
     tbb::parallel_for(std::size_t{0}, tiles.size(), [&](std::size_t t) {
       Tally& tally = tallies.local();

@@ -14,7 +14,7 @@ inline constexpr std::int32_t max_tile_size = 64;
 /// Counts atom `i` of the pair's first group against every atom of the second.
 void count_row(const Batch& batch, std::size_t frame, GroupPair pair, std::size_t i, Tally& tally);
 
-void count_tile(const Batch& batch, Tile tile, Tally& tally);
+void count_tile(const Batch& batch, PairTile tile, Tally& tally);
 
 /// Counts one task with the best vector instructions that this processor has.
 void count_task(const tiling::Task& task, const SortedAtoms& atoms, const Vec3f* positions,

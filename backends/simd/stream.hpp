@@ -1,10 +1,10 @@
 // Counts a few centres against many neighbours with no sort, by streaming the neighbours past them.
 //
-// A cheap test (sift.hpp) drops most of them. The few that remain go through `pair_bin`.
+// A cheap test (prefilter.hpp) drops most of them. The few that remain go through `pair_bin`.
 #pragma once
 
 #include "gofr/core/batch.hpp"
-#include "sift.hpp"
+#include "prefilter.hpp"
 #include "tally.hpp"
 
 namespace gofr::backends::simd {

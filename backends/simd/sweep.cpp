@@ -101,14 +101,14 @@ class TileCounter {
       // As many as would fit, if all were kept.
       const auto room = static_cast<std::int32_t>(stage_size - stage_.size);
       const std::int32_t last = std::min(run.last, run.first + room);
-      sieve({run.first, last, run.shift});
+      filter({run.first, last, run.shift});
       run.first = last;
       if (stage_.size > stage_size - least_room) count_staged();
     }
   }
 
   /// The same, for a run that has room.
-  HWY_INLINE void sieve(tiling::Run run) {
+  HWY_INLINE void filter(tiling::Run run) {
     const Floats floats;
     const Ints ints;
     const auto lanes = static_cast<std::int32_t>(hn::Lanes(floats));

@@ -5,7 +5,7 @@
 namespace gofr::backends::simd {
 namespace {
 
-GOFR_FMA_CLONES void count_into(const Batch& batch, Tile tile, std::uint32_t* histogram) {
+GOFR_FMA_CLONES void count_into(const Batch& batch, PairTile tile, std::uint32_t* histogram) {
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const Bins bins = batch.bins;
   Vec3<std::array<double, tile_atoms>> atoms{};
@@ -27,7 +27,7 @@ GOFR_FMA_CLONES void count_into(const Batch& batch, Tile tile, std::uint32_t* hi
 
 }  // namespace
 
-void count_tile(const Batch& batch, Tile tile, Tally& tally) {
+void count_tile(const Batch& batch, PairTile tile, Tally& tally) {
   count_into(batch, tile, tally.bins_for(tile_atoms * (tile.end_partner - tile.first_partner)));
 }
 

@@ -11,7 +11,7 @@ constexpr int lanes = offloads ? 256 : 1;
 /// The tiles that are counted at once. Their histograms fit a large cache.
 constexpr int tiles_at_once = offloads ? 2048 : 256;
 
-GOFR_HD void count_lane(const TiledBatch& batch, Tile tile, int lane, std::uint32_t* histogram,
+GOFR_HD void count_lane(const TiledBatch& batch, PairTile tile, int lane, std::uint32_t* histogram,
                         std::uint64_t* row) {
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const int own_bins = smaller(+private_bins, batch.bins.count);
@@ -44,7 +44,7 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
     const std::int64_t size = smaller(most, batch.size - first);
     std::fill_n(policy, histograms, size * own_bins, 0);
     std::for_each_n(policy, indices, size * lanes, [=](std::int64_t k) {
-      const Tile tile = batch.tiles[first + k / lanes];
+      const PairTile tile = batch.tiles[first + k / lanes];
       count_lane(batch, tile, static_cast<int>(k % lanes), histograms + k / lanes * own_bins,
                  counts + batch.row_of(tile));
     });

@@ -27,22 +27,23 @@ void for_each_index(const Device& device, std::int64_t size, Step step) {
 // some have left a loop with an atomic, so all go through every such loop alike.
 
 /// The pair loop: a candidate against the first `atoms` of the task's tile.
-GOFR_HD void meet(const Tables& tables, const ReadyTask& task, const tiling::Ruler& ruler,
-                  int atoms, LocalAtom candidate, Tally& tally) {
+GOFR_HD void meet(const Tables& tables, const ReadyTask& task,
+                  const tiling::FixedPointBinner& binner, int atoms, LocalAtom candidate,
+                  Tally& tally) {
   // The last few may lie past the tile, and among the spare atoms.
   constexpr int together = 8;
   const LocalAtom* tile = tables.locals + task.tile.first;
   const int size = task.tile.size;
-  const tiling::Reading no_pair{tables.plan.bins.count};
+  const tiling::BinEstimate no_pair{tables.plan.bins.count};
   for (int first = 0; first < size; first += together) {
     std::array<std::int32_t, together> bins{};
     tiling::UnsureFlags unsure;
     for (int k = 0; k < together; ++k) {
       const LocalAtom atom = tile[first + k];
-      const tiling::Reading read = ruler.read_quickly(candidate.position - atom.position);
-      const tiling::Reading reading = first + k < atoms ? read : no_pair;
-      unsure.note(0, reading);
-      bins[k] = reading.bin;
+      const tiling::BinEstimate read = binner.read_quickly(candidate.position - atom.position);
+      const tiling::BinEstimate estimate = first + k < atoms ? read : no_pair;
+      unsure.note(0, estimate);
+      bins[k] = estimate.bin;
     }
     while (unsure.any()) {
       const int which = unsure.take(together).atom;
@@ -62,10 +63,10 @@ GOFR_HD void meet(const Tables& tables, const ReadyTask& task, const tiling::Rul
 GOFR_HD void walk(const Tables& tables, const ReadyTask& task, int lane, int lanes, Tally& tally) {
   const int size = task.tile.size;
   if (size == 0) return;
-  const tiling::Ruler ruler(task.bracket, tables.plan.bins);
+  const tiling::FixedPointBinner binner(task.bracket, tables.plan.bins);
   for (int first = 0; task.counts_own_pairs() && first < size; first += lanes) {
     const int j = first + lane < size ? first + lane : 0;
-    meet(tables, task, ruler, j, tables.locals[task.tile.first + j], tally);
+    meet(tables, task, binner, j, tables.locals[task.tile.first + j], tally);
   }
   for (std::int32_t s = 0; s < task.stretches; ++s) {
     const tiling::Stretch stretch = task.stretch(s);
@@ -73,9 +74,9 @@ GOFR_HD void walk(const Tables& tables, const ReadyTask& task, int lane, int lan
       const tiling::Run run = task.search.run(stretch, r, tables.starts);
       for (std::int32_t first = run.first; first < run.last; first += lanes) {
         const std::int32_t j = smaller(first + lane, run.last - 1);
-        const LocalAtom candidate = task.sieve.local(tables.sorted[j], run.shift);
-        if (lanes == 1 && !task.sieve.reaches(candidate)) continue;
-        meet(tables, task, ruler, j == first + lane ? size : 0, candidate, tally);
+        const LocalAtom candidate = task.filter.local(tables.sorted[j], run.shift);
+        if (lanes == 1 && !task.filter.reaches(candidate)) continue;
+        meet(tables, task, binner, j == first + lane ? size : 0, candidate, tally);
       }
     }
   }

@@ -67,11 +67,11 @@ class TileCounter {
       const int j = first + lane_;
       meet<1>(j < atoms_ ? j : 0, &own[smaller(j, atoms_ - 1)]);
     }
-    const tiling::Sieve sieve = task_.sieve;
+    const tiling::HaloFilter filter = task_.filter;
     const int runs = task_.runs();
     for (int first = 0; first < runs; first += lanes_) {
       const int listed = list_runs(first, runs);
-      for (int r = 0; r < listed; ++r) stage(sieve, runs_[r]);
+      for (int r = 0; r < listed; ++r) stage(filter, runs_[r]);
     }
     for (int first = 0; first < static_cast<int>(staged_); first += lanes_) {
       const int j = first + lane_;
@@ -109,15 +109,15 @@ class TileCounter {
   }
 
   /// Counts a block whenever there is one, from the top, so that what is left need not move.
-  GOFR_HD void stage(const tiling::Sieve& sieve, tiling::Run run) {
+  GOFR_HD void stage(const tiling::HaloFilter& filter, tiling::Run run) {
     const std::uint32_t block_size = rows * lanes_;
     for (int j = run.first + lane_; j - lane_ < run.last; j += loads * lanes_) {
       tiling::SortedAtom atoms[loads];
       for (int k = 0; k < loads; ++k)
         atoms[k] = tables_.sorted[smaller(j + k * lanes_, run.last - 1)];
       for (int k = 0; k < loads; ++k) {
-        const tiling::LocalAtom candidate = sieve.local(atoms[k], run.shift);
-        const bool keep = j + k * lanes_ < run.last && sieve.reaches(candidate);
+        const tiling::LocalAtom candidate = filter.local(atoms[k], run.shift);
+        const bool keep = j + k * lanes_ < run.last && filter.reaches(candidate);
         const std::uint32_t place = take_place(staged_, keep);
         if (keep) stage_[place] = candidate;
       }
@@ -134,8 +134,8 @@ class TileCounter {
   /// candidate counts only the first `partners`, but goes through the whole loop to stay in step.
   template <int Rows>
   GOFR_HD void meet(int partners, const tiling::LocalAtom* candidates) {
-    const tiling::QuickRuler ruler = task_.quick_ruler;
-    std::uint32_t* const counters = histogram_ + (InLocal ? ruler.first_bin() : 0);
+    const tiling::QuickBinner binner = task_.quick_binner;
+    std::uint32_t* const counters = histogram_ + (InLocal ? binner.first_bin() : 0);
     Vec3f b[Rows];
     float b_squared[Rows];
     for (int k = 0; k < Rows; ++k) {
@@ -149,14 +149,14 @@ class TileCounter {
       const tiling::TileTerms atom = ahead;
       ahead = tile_[i + 1];
       std::uint32_t places[Rows];
-      for (int k = 0; k < Rows; ++k) places[k] = ruler.place(atom, b[k], b_squared[k]);
+      for (int k = 0; k < Rows; ++k) places[k] = binner.place(atom, b[k], b_squared[k]);
       for (int k = 0; k < Rows && (Rows > 1 || i < partners); ++k) {
-        unsure.note(k, flag, ruler.sureness(places[k]));
+        unsure.note(k, flag, binner.sureness(places[k]));
         // In local memory, counting the spare bin is cheaper than a branch.
         if constexpr (InLocal) {
-          add_locally(counters[ruler.whole_bins(places[k])], 1);
+          add_locally(counters[binner.whole_bins(places[k])], 1);
         } else {
-          add(ruler.bin(places[k]), 1);
+          add(binner.bin(places[k]), 1);
         }
       }
       flag >>= 1U;

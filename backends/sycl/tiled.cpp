@@ -6,7 +6,7 @@ namespace gofr::backends::sycl {
 namespace {
 
 /// All the work-items of a group call it, and share the tile's partners.
-GOFR_HD void count_tile(sycl::group<1> group, const TiledBatch& batch, Tile tile, Vec3d* atoms,
+GOFR_HD void count_tile(sycl::group<1> group, const TiledBatch& batch, PairTile tile, Vec3d* atoms,
                         std::uint32_t* histogram, std::uint64_t* row) {
   const Lattice lattice = batch.frames[tile.frame].lattice;
   const int own_bins = smaller(+private_bins, batch.bins.count);
@@ -45,7 +45,7 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
     const sycl::local_accessor<std::uint32_t> histogram(private_bins, commands);
     commands.parallel_for(shape, [=](sycl::nd_item<1> item) {
       for (std::int64_t t = item.get_group(0); t < batch.size; t += item.get_group_range(0)) {
-        const Tile tile = batch.tiles[t];
+        const PairTile tile = batch.tiles[t];
         count_tile(item.get_group(), batch, tile, &atoms[0], &histogram[0],
                    counts + batch.row_of(tile));
       }

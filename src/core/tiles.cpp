@@ -4,8 +4,8 @@
 
 namespace gofr {
 
-std::vector<Tile> tiles_of(const Batch& batch, std::int32_t atoms, std::int32_t partners) {
-  std::vector<Tile> tiles;
+std::vector<PairTile> tiles_of(const Batch& batch, std::int32_t atoms, std::int32_t partners) {
+  std::vector<PairTile> tiles;
   for (std::int32_t frame = 0; frame < std::ssize(batch.frames); ++frame) {
     for (std::int32_t row = 0; row < std::ssize(batch.pairs); ++row) {
       // The lower group's atoms come first, so i < j holds for all the pairs of two groups.

@@ -17,7 +17,7 @@ inline constexpr std::int32_t private_bins = 2048;
 
 /// A tile of the table of all pairs holds those (i, j) with i from `first` to before `end`, j from
 /// `first_partner` to before `end_partner`, and i < j.
-struct Tile {
+struct PairTile {
   std::int32_t first, end;
   std::int32_t first_partner, end_partner;
   std::int32_t frame;
@@ -31,19 +31,19 @@ struct Tile {
 };
 
 /// Cuts the batch's part into tiles that hold each of its pairs once.
-std::vector<Tile> tiles_of(const Batch& batch, std::int32_t atoms = tile_atoms,
-                           std::int32_t partners = tile_partners);
+std::vector<PairTile> tiles_of(const Batch& batch, std::int32_t atoms = tile_atoms,
+                               std::int32_t partners = tile_partners);
 
 /// A tiled kernel is given this. The arrays are in the memory of the device that runs it.
 struct TiledBatch {
-  const Tile* tiles;
+  const PairTile* tiles;
   std::int32_t size;
   const Vec3f* positions;
   const FrameShape* frames;
   Bins bins;
 
   /// Returns where a tile's histogram starts in the counts.
-  [[nodiscard]] GOFR_HD std::int64_t row_of(const Tile& tile) const {
+  [[nodiscard]] GOFR_HD std::int64_t row_of(const PairTile& tile) const {
     return std::int64_t{tile.histogram} * bins.count;
   }
 };

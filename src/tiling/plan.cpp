@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "gofr/tiling/survey.hpp"
+#include "gofr/tiling/drops.hpp"
 
 namespace gofr::tiling {
 namespace {

@@ -62,20 +62,20 @@ class RowCounter {
 
   /// Every atom is listed, and kept only if it reaches the tile: a branch would be a coin toss.
   GOFR_INLINED void stage(const Run& run) {
-    const Sieve sieve = task_.sieve;
+    const HaloFilter filter = task_.filter;
     const Vec3i shift = run.shift;
     for (std::int32_t first = run.first; first < run.last;) {
       const SortedAtom* atoms = tables_.sorted + first;
       const int size = smaller(run.last - first, row_size - size_);
       // The loop takes whole vectors, so it may go past the last sorted atom into the spares.
       loop_(found_.data(), ceil_div(size, lanes) * lanes, [=, this](int j) GOFR_INLINED {
-        const LocalAtom candidate = sieve.local(atoms[j], shift);
+        const LocalAtom candidate = filter.local(atoms[j], shift);
         load_x_[j] = candidate.position.x;
         load_y_[j] = candidate.position.y;
         load_z_[j] = candidate.position.z;
         // Using all four words lets compilers load whole atoms.
         load_sources_[j] = candidate.source;
-        return sieve.reaches(candidate) ? 1 : 0;
+        return filter.reaches(candidate) ? 1 : 0;
       });
       int kept = size_;
       for (int j = 0; j < size; ++j) {

@@ -18,33 +18,33 @@ struct Extent {
 };
 
 /// A part of an axis that keeps its length, in quanta.
-struct Window {
+struct DenseSpan {
   std::int32_t low;
   std::int32_t length;
 };
 
-/// Squeezes one axis. With no windows it changes nothing.
+/// Squeezes one axis. With no spans it changes nothing.
 struct Squeeze {
-  /// More drops than this share windows.
-  static constexpr std::int32_t max_windows = 16;
+  /// More drops than this share spans.
+  static constexpr std::int32_t max_spans = 16;
 
-  std::int32_t window_count = 0;
-  /// All that is outside the windows is halved this many times.
+  std::int32_t span_count = 0;
+  /// All that is outside the spans is halved this many times.
   std::int32_t halvings = 0;
   /// These are the brick's side before and after the squeeze.
   float size = 0;
   float squeezed_size = 0;
-  /// The windows do not overlap.
+  /// The spans do not overlap.
   // NOLINTNEXTLINE(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
-  Window windows[max_windows] = {};
+  DenseSpan spans[max_spans] = {};
 
-  [[nodiscard]] GOFR_HD bool acts() const { return window_count > 0; }
+  [[nodiscard]] GOFR_HD bool acts() const { return span_count > 0; }
 
   /// Squeezes a coordinate in the brick. Integers make this exact.
   [[nodiscard]] GOFR_HD std::int32_t operator()(std::int32_t coordinate) const {
     std::int32_t kept = 0;
-    for (std::int32_t w = 0; w < window_count; ++w) {
-      kept += clamped(coordinate - windows[w].low, 0, windows[w].length);
+    for (std::int32_t w = 0; w < span_count; ++w) {
+      kept += clamped(coordinate - spans[w].low, 0, spans[w].length);
     }
     return kept + ((coordinate - kept) >> halvings);
   }

@@ -5,9 +5,9 @@
 // tile; and `settle` the unsure pairs. A backend writes the loops, the atomics and the histograms.
 #pragma once
 
+#include "gofr/tiling/halo_filter.hpp"
 #include "gofr/tiling/plan.hpp"
-#include "gofr/tiling/quick_ruler.hpp"
-#include "gofr/tiling/sieve.hpp"
+#include "gofr/tiling/quick_binner.hpp"
 #include "gofr/tiling/unsure.hpp"
 
 namespace gofr::tiling {
@@ -19,9 +19,9 @@ struct ReadyTask : Task {
   std::int32_t stretches;
   /// A stretch has at most 2 to this power of runs.
   std::int32_t run_bits;
-  Sieve sieve;
+  HaloFilter filter;
   Bracket bracket;
-  QuickRuler quick_ruler;
+  QuickBinner quick_binner;
 
   /// Returns how many indices `Tables::run` takes.
   [[nodiscard]] GOFR_HD std::int32_t runs() const { return stretches << run_bits; }
@@ -103,11 +103,11 @@ struct Tables {
       task.search = task.halo(box, plan.bins);
       task.stretches = ceil_div(task.search.stretches() - task.share, task.shares);
       task.run_bits = task.search.is_within_a_period() ? 1 : 2;
-      task.sieve = {box.half, task.frame->brick.quantum, bracket.cutoff_squared};
+      task.filter = {box.half, task.frame->brick.quantum, bracket.cutoff_squared};
       task.bracket = bracket;
-      task.quick_ruler = QuickRuler(box, task.frame->brick, plan.bins);
+      task.quick_binner = QuickBinner(box, task.frame->brick, plan.bins);
       for (std::int32_t i = tile.first; task.share == 0 && i < tile.first + tile.size; ++i) {
-        locals[i] = task.sieve.local(sorted[i], box.shift());
+        locals[i] = task.filter.local(sorted[i], box.shift());
       }
     }
     tasks[index] = task;
@@ -124,17 +124,17 @@ struct Tables {
 
   /// Returns the pair's bin, or the spare one, `bins.count`, if it is not to be counted.
   [[nodiscard]] GOFR_HD std::int32_t settle(const ReadyTask& task, const UnsurePair& pair) const {
-    if (squared(pair.apart) > task.sieve.cutoff_squared) return plan.bins.count;
+    if (squared(pair.apart) > task.filter.cutoff_squared) return plan.bins.count;
     return tiling::settle(positions[pair.atom], positions[pair.candidate], pair.apart, *task.frame,
                           plan.bins);
   }
 
-  /// Settles a pair that was counted in the bin that the quick ruler gave.
+  /// Settles a pair that was counted in the bin that the quick binner gave.
   [[nodiscard]] GOFR_HD Move recount(const ReadyTask& task, const QueuedPair& pair) const {
     const LocalAtom atom = locals[task.tile.first + pair.atom];
     const Vec3f b = pair.candidate;
-    const QuickRuler& ruler = task.quick_ruler;
-    return {ruler.bin(ruler.place(terms_of(atom.position), b, fused_squared(b))),
+    const QuickBinner& binner = task.quick_binner;
+    return {binner.bin(binner.place(terms_of(atom.position), b, fused_squared(b))),
             settle(task, unsure_pair(atom, {b, pair.source}))};
   }
 };

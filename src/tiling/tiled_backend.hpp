@@ -15,7 +15,7 @@ class TiledBackend final : public DeviceBackend<Device> {
   [[nodiscard]] double rough_rate() const override { return device_.is_host ? 1e8 : 2e11; }
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
-    const std::vector<gofr::Tile> tiles = tiles_of(batch);
+    const std::vector<PairTile> tiles = tiles_of(batch);
     if (tiles.empty()) return;
     const auto turn = device_.enter();
     const TiledBatch copy{tiles_.upload(tiles), static_cast<std::int32_t>(tiles.size()),
@@ -28,7 +28,7 @@ class TiledBackend final : public DeviceBackend<Device> {
  private:
   using DeviceBackend<Device>::device_;
 
-  Buffer<gofr::Tile, Device> tiles_{"the tiles", device_};
+  Buffer<PairTile, Device> tiles_{"the tiles", device_};
   Buffer<Vec3f, Device> positions_{"the positions", device_};
   Buffer<FrameShape, Device> frames_{"the cells", device_};
   Buffer<std::uint64_t, Device> counts_{"the counts", device_};

@@ -1,7 +1,7 @@
 // Notes unsure pairs during a pair loop, so that lanes go through float64 together after it.
 #pragma once
 
-#include "gofr/tiling/quick_ruler.hpp"
+#include "gofr/tiling/quick_binner.hpp"
 
 namespace gofr::tiling {
 
@@ -43,11 +43,11 @@ class UnsureFlags {
   GOFR_HD void set(int row, std::uint32_t flags) { rows_[row] = flags; }
 
   /// Notes the next pair of a row. The tile's atoms must come in their order.
-  GOFR_HD void note(int row, Reading reading) {
-    rows_[row] = rows_[row] << 1U | reading.mark >> 31U;
+  GOFR_HD void note(int row, BinEstimate estimate) {
+    rows_[row] = rows_[row] << 1U | estimate.mark >> 31U;
   }
 
-  /// Does the same for a quick ruler's `sureness`, in a loop that counts down from `first_flag`.
+  /// Does the same for a quick binner's `sureness`, in a loop that counts down from `first_flag`.
   GOFR_HD void note(int row, std::uint32_t flag, std::uint32_t sureness) {
 #ifdef GOFR_ON_NVIDIA
     // Compilers would choose between two values, which takes an instruction more.

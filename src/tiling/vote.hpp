@@ -5,7 +5,7 @@
 // loop with such an atomic at different times stay out of step, even after a barrier.
 #pragma once
 
-#include "gofr/tiling/quick_ruler.hpp"
+#include "gofr/tiling/quick_binner.hpp"
 
 namespace gofr::tiling {
 

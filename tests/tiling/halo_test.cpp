@@ -41,13 +41,13 @@ class Search {
   void for_each_counted(const Visit& visit) const {
     for (const ReadyTask& task : tasks_) {
       const std::int32_t end = task.tile.first + task.tile.size;
-      const Ruler ruler(task.bracket, tables_.plan.bins);
+      const FixedPointBinner binner(task.bracket, tables_.plan.bins);
       const auto meet = [&](const LocalAtom& candidate, std::int32_t last) {
         for (std::int32_t i = task.tile.first; i < last; ++i) {
           const UnsurePair pair = unsure_pair(locals_[i], candidate);
-          const Reading reading = ruler.read_quickly(pair.apart);
+          const BinEstimate estimate = binner.read_quickly(pair.apart);
           const std::int32_t bin =
-              reading.mark >> 31U != 0 ? tables_.settle(task, pair) : reading.bin;
+              estimate.mark >> 31U != 0 ? tables_.settle(task, pair) : estimate.bin;
           if (bin < tables_.plan.bins.count) visit(pair.atom, pair.candidate, bin);
         }
       };
@@ -57,8 +57,8 @@ class Search {
       for (std::int32_t r = 0; r < task.runs(); ++r) {
         const Run run = tables_.run(task, r);
         for (std::int32_t j = run.first; j < run.last; ++j) {
-          const LocalAtom candidate = task.sieve.local(sorted_[j], run.shift);
-          if (task.sieve.reaches(candidate)) meet(candidate, end);
+          const LocalAtom candidate = task.filter.local(sorted_[j], run.shift);
+          if (task.filter.reaches(candidate)) meet(candidate, end);
         }
       }
     }

@@ -1,6 +1,6 @@
 #include "gofr/tiling/precision.hpp"
 
-#include "gofr/tiling/sieve.hpp"
+#include "gofr/tiling/halo_filter.hpp"
 #include "support/catch.hpp"
 #include "support/systems.hpp"
 
@@ -88,8 +88,8 @@ Exact share_used(const EdgePair& pair, Exact low, Exact high) {
   return high == low ? 0 : std::max(pair.most - middle, middle - pair.least) / (high - middle);
 }
 
-bool is_unsure(Reading reading) {
-  return reading.mark >> 31U != 0;
+bool is_unsure(BinEstimate estimate) {
+  return estimate.mark >> 31U != 0;
 }
 
 }  // namespace
@@ -115,8 +115,8 @@ TEST_CASE("the cutoff keeps every pair and every candidate that may be in range"
     if (pair.least >= pair.bins.count) return;
     ++in_range;
     const float largest = std::max(squared(pair.b - pair.a), fused_squared(pair.b - pair.a));
-    const Sieve sieve{pair.box.half, pair.brick.quantum, pair.bracket.cutoff_squared};
-    dropped += largest > pair.bracket.cutoff_squared || !sieve.reaches({pair.b, 0}) ? 1 : 0;
+    const HaloFilter filter{pair.box.half, pair.brick.quantum, pair.bracket.cutoff_squared};
+    dropped += largest > pair.bracket.cutoff_squared || !filter.reaches({pair.b, 0}) ? 1 : 0;
   });
   CHECK(in_range > 200'000);
   CHECK(dropped == 0);
@@ -158,21 +158,21 @@ TEST_CASE("the expanded form stays within its own bound", "[tiling]") {
   CHECK(worst > 0.5);
 }
 
-TEST_CASE("a reading that is sure names the true bin", "[tiling]") {
+TEST_CASE("a estimate that is sure names the true bin", "[tiling]") {
   int sure = 0;
   int wrong = 0;
   for_each_distance(GENERATE(false, true), [&](const EdgePair& pair, float r) {
-    const Reading reading = Ruler(pair.bracket, pair.bins).read(r);
-    const bool right = is_unsure(reading) ? reading.bin == pair.bins.count
-                                          : pair.bracket.resolves && pair.surely_in(reading.bin);
-    sure += is_unsure(reading) ? 0 : 1;
+    const BinEstimate estimate = FixedPointBinner(pair.bracket, pair.bins).read(r);
+    const bool right = is_unsure(estimate) ? estimate.bin == pair.bins.count
+                                           : pair.bracket.resolves && pair.surely_in(estimate.bin);
+    sure += is_unsure(estimate) ? 0 : 1;
     wrong += right ? 0 : 1;
   });
   CHECK(sure > 10'000);
   CHECK(wrong == 0);
 }
 
-TEST_CASE("the ruler is unsure wherever the bracket is, and hardly anywhere else", "[tiling]") {
+TEST_CASE("the binner is unsure wherever the bracket is, and hardly anywhere else", "[tiling]") {
   const bool with_offset = GENERATE(false, true);
   int sure = 0;
   int too_bold = 0;
@@ -180,17 +180,17 @@ TEST_CASE("the ruler is unsure wherever the bracket is, and hardly anywhere else
   for_each_distance(with_offset, [&](const EdgePair& pair, float r) {
     const Bracket& bracket = pair.bracket;
     if (!bracket.resolves || r > 1) return;
-    const Reading reading = Ruler(bracket, pair.bins).read(r);
-    // The ruler takes the high end from a rounded product, and the width that it has at one reach.
+    const BinEstimate estimate = FixedPointBinner(bracket, pair.bins).read(r);
+    // The binner takes the high end from a rounded product, and the width that it has at one reach.
     const Exact product = r * bracket.high_scale;
     const Exact high = product + bracket.high_offset;
     const Exact low = product - (bracket.high_scale - bracket.low_scale) + bracket.low_offset;
-    if (is_unsure(reading)) {
+    if (is_unsure(estimate)) {
       const Exact ulp = std::exp2(std::ilogb(pair.bins.count) + 1 - 23);
       too_shy += std::floor(low - 3 * ulp) == std::floor(high + 3 * ulp) ? 1 : 0;
     } else {
       ++sure;
-      too_bold += std::floor(low) == reading.bin && std::floor(high) == reading.bin ? 0 : 1;
+      too_bold += std::floor(low) == estimate.bin && std::floor(high) == estimate.bin ? 0 : 1;
     }
   });
   CAPTURE(with_offset);
@@ -199,18 +199,18 @@ TEST_CASE("the ruler is unsure wherever the bracket is, and hardly anywhere else
   CHECK(too_shy == 0);
 }
 
-TEST_CASE("a place that is sure on the quick ruler names the true bin", "[tiling]") {
+TEST_CASE("a place that is sure for the quick binner names the true bin", "[tiling]") {
   const bool with_offset = GENERATE(false, true);
   Random random(3);
   int sure = 0;
   int wrong = 0;
   for (int i = 0; i < 300'000; ++i) {
     const EdgePair pair = edge_pair(random, with_offset);
-    const QuickRuler ruler(pair.box, pair.brick, pair.bins);
-    const std::uint32_t place = ruler.place(terms_of(pair.a), pair.b, fused_squared(pair.b));
-    const bool is_sure = ruler.sureness(place) != 0;
+    const QuickBinner binner(pair.box, pair.brick, pair.bins);
+    const std::uint32_t place = binner.place(terms_of(pair.a), pair.b, fused_squared(pair.b));
+    const bool is_sure = binner.sureness(place) != 0;
     sure += is_sure ? 1 : 0;
-    wrong += ruler.bin(place) > pair.bins.count || (is_sure && !pair.surely_in(ruler.bin(place)));
+    wrong += binner.bin(place) > pair.bins.count || (is_sure && !pair.surely_in(binner.bin(place)));
   }
   CAPTURE(with_offset);
   CHECK(sure > 5'000);
@@ -224,9 +224,9 @@ TEST_CASE("a far pair is surely in the spare bin, unless no bin can be told", "[
   CAPTURE(count, bins.offset);
   CHECK(bracket.resolves == (count <= 200'000));
   for (const float distance : {1.0F, 1.5F, 1e18F}) {
-    const Reading reading = Ruler(bracket, bins).read(distance);
-    CHECK(reading.bin == count);
-    CHECK(is_unsure(reading) != bracket.resolves);
+    const BinEstimate estimate = FixedPointBinner(bracket, bins).read(distance);
+    CHECK(estimate.bin == count);
+    CHECK(is_unsure(estimate) != bracket.resolves);
   }
 }
 

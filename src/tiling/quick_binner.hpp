@@ -4,7 +4,7 @@
 // after the loop, and moved to their true bins. docs/exactness.md derives the bound.
 #pragma once
 
-#include "gofr/tiling/ruler.hpp"
+#include "gofr/tiling/fixed_point_binner.hpp"
 
 namespace gofr::tiling {
 
@@ -31,11 +31,11 @@ GOFR_HD float without_b_squared(const TileTerms& a, Vec3f b) {
 /// A place is a distance in bins, in fixed point, counted from `first_bin`. It is moved up by the
 /// most that it can be wrong, so its bin is right unless its fraction is less than twice that.
 /// Shorter distances, whose squares lose too much to rounding, all read as 0, which is unsure.
-class QuickRuler {
+class QuickBinner {
  public:
-  QuickRuler() = default;
+  QuickBinner() = default;
 
-  GOFR_HD QuickRuler(const TileBox& box, const Brick& brick, const Bins& bins)
+  GOFR_HD QuickBinner(const TileBox& box, const Brick& brick, const Bins& bins)
       : first_bin_(bins.count) {
     const float scale = bins_per_reach(bins);
     const auto offset = static_cast<float>(bins.offset);

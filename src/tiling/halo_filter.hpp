@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gofr/tiling/grid.hpp"
-#include "gofr/tiling/quick_ruler.hpp"
+#include "gofr/tiling/quick_binner.hpp"
 
 namespace gofr::tiling {
 
@@ -21,7 +21,7 @@ GOFR_HD float saturated(float value) {
 #endif
 
 /// Turns the sorted atoms of a halo into a tile's candidates.
-struct Sieve {
+struct HaloFilter {
   Vec3f half_box;
   float quantum;
   float cutoff_squared;

@@ -24,7 +24,7 @@ GOFR_HD std::uint32_t bits_of(float value) {
   return bits;
 }
 
-struct Reading {
+struct BinEstimate {
   /// It is the spare bin, `bins.count`, if the pair is out of range or unsure.
   std::int32_t bin;
   /// The top bit is set if the pair is unsure. One instruction shifts that into a mask.
@@ -34,11 +34,12 @@ struct Reading {
 /// A bracket in fixed point. Adding a power of two to the bracket's high end leaves the bin and its
 /// fraction in the mantissa, which spares a GPU two slow conversions to integer. The low end is in
 /// the same bin unless the fraction is less than the bracket's width.
-class Ruler {
+class FixedPointBinner {
  public:
-  Ruler() = default;
+  FixedPointBinner() = default;
 
-  GOFR_HD Ruler(const Bracket& bracket, const Bins& bins) : marked_spare_(mark + 4 * bins.count) {
+  GOFR_HD FixedPointBinner(const Bracket& bracket, const Bins& bins)
+      : marked_spare_(mark + 4 * bins.count) {
     if (!bracket.resolves) return;
     std::uint32_t whole_bits = 1;
     while ((1 << whole_bits) <= bins.count) ++whole_bits;
@@ -60,13 +61,13 @@ class Ruler {
 
   /// `distance` comes from a root good to one ulp. A pair beyond one reach is read as if it were
   /// there, in the middle of the spare bin.
-  [[nodiscard]] GOFR_HD Reading read(float distance) const {
+  [[nodiscard]] GOFR_HD BinEstimate read(float distance) const {
     return from_high_end(smaller(distance, 1.0F) * scale_ + offset_);
   }
 
   /// Does the same, but on NVIDIA with two instructions that no portable model can ask for: a clamp
   /// that is part of a multiply-add, and a root good to one ulp. The exact root takes eight.
-  [[nodiscard]] GOFR_HD Reading read_quickly(Vec3f apart) const {
+  [[nodiscard]] GOFR_HD BinEstimate read_quickly(Vec3f apart) const {
 #ifdef GOFR_COMPILES_PTX
     float root;
     asm("fma.rn.sat.f32 %0, %1, %1, %2; sqrt.approx.ftz.f32 %0, %0;"
@@ -81,7 +82,7 @@ class Ruler {
  private:
   static constexpr std::uint32_t mark = 1U << 31U;
 
-  [[nodiscard]] GOFR_HD Reading from_high_end(float high) const {
+  [[nodiscard]] GOFR_HD BinEstimate from_high_end(float high) const {
     const std::uint32_t bits = bits_of(high);
     const std::uint32_t marked = bits * spread_ <= unsure_ ? marked_spare_ : bits;
     return {static_cast<std::int32_t>((marked >> shift_ & whole_) / 4), marked};

@@ -1,11 +1,11 @@
 // Highway compiles this file once for each instruction set.
-#include "sift.hpp"
+#include "prefilter.hpp"
 
 #include <algorithm>
 #include <bit>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "sift.cpp"
+#define HWY_TARGET_INCLUDE "prefilter.cpp"
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 

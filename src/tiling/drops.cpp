@@ -1,4 +1,4 @@
-#include "gofr/tiling/survey.hpp"
+#include "gofr/tiling/drops.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -66,13 +66,13 @@ double side_in_drops(const Sample& sample, std::size_t atoms, std::int32_t tile_
   return std::max(side, least);
 }
 
-std::int32_t end_of(Window window) {
-  return window.low + window.length;
+std::int32_t end_of(DenseSpan span) {
+  return span.low + span.length;
 }
 
 /// Returns the parts of an axis where the ascending `coordinates` are about as dense as they get.
-std::vector<Window> dense_windows(std::span<const std::int32_t> coordinates, double side,
-                                  double size) {
+std::vector<DenseSpan> dense_spans(std::span<const std::int32_t> coordinates, double side,
+                                   double size) {
   // Steps of this many atoms vary little enough by chance to tell a drop from its vapour.
   constexpr std::size_t step = 8;
   std::vector<std::int32_t> lengths(coordinates.size() - step);
@@ -85,41 +85,41 @@ std::vector<Window> dense_windows(std::span<const std::int32_t> coordinates, dou
   // The outermost atoms of a drop are seldom in the sample.
   const double margin = longest / 2;
 
-  std::vector<Window> windows;
+  std::vector<DenseSpan> spans;
   for (std::size_t i = 0; i < lengths.size(); ++i) {
     if (coordinates[i + step] - coordinates[i] > longest) continue;
     const auto low = static_cast<std::int32_t>(std::clamp(coordinates[i] - margin, 0.0, size));
     const auto high =
         static_cast<std::int32_t>(std::clamp(coordinates[i + step] + margin, 0.0, size));
-    if (windows.empty() || low > end_of(windows.back())) windows.push_back({low, 0});
-    windows.back().length = high - windows.back().low;
+    if (spans.empty() || low > end_of(spans.back())) spans.push_back({low, 0});
+    spans.back().length = high - spans.back().low;
   }
-  return windows;
+  return spans;
 }
 
-void join_nearest(std::vector<Window>& windows) {
-  const auto gap_after = [&](std::size_t w) { return windows[w + 1].low - end_of(windows[w]); };
+void join_nearest(std::vector<DenseSpan>& spans) {
+  const auto gap_after = [&](std::size_t w) { return spans[w + 1].low - end_of(spans[w]); };
   std::size_t nearest = 0;
-  for (std::size_t w = 1; w + 1 < windows.size(); ++w) {
+  for (std::size_t w = 1; w + 1 < spans.size(); ++w) {
     if (gap_after(w) < gap_after(nearest)) nearest = w;
   }
-  windows[nearest].length = end_of(windows[nearest + 1]) - windows[nearest].low;
-  windows.erase(windows.begin() + static_cast<std::ptrdiff_t>(nearest) + 1);
+  spans[nearest].length = end_of(spans[nearest + 1]) - spans[nearest].low;
+  spans.erase(spans.begin() + static_cast<std::ptrdiff_t>(nearest) + 1);
 }
 
 /// `tiles` is the number that the whole group fills, and `side` their width in a drop.
 Squeeze squeeze_axis(std::vector<std::int32_t> coordinates, float size, const Brick& brick,
                      double side, double tiles) {
   std::ranges::sort(coordinates);
-  std::vector<Window> windows = dense_windows(coordinates, side, size);
-  while (windows.size() > Squeeze::max_windows) join_nearest(windows);
+  std::vector<DenseSpan> spans = dense_spans(coordinates, side, size);
+  while (spans.size() > Squeeze::max_spans) join_nearest(spans);
 
   double gaps = size;
   auto strays = std::ssize(coordinates);
-  for (const Window window : windows) {
-    gaps -= window.length;
-    strays -= std::ranges::lower_bound(coordinates, end_of(window)) -
-              std::ranges::lower_bound(coordinates, window.low);
+  for (const DenseSpan span : spans) {
+    gaps -= span.length;
+    strays -= std::ranges::lower_bound(coordinates, end_of(span)) -
+              std::ranges::lower_bound(coordinates, span.low);
   }
   // The gaps keep enough room that a vapour in them gets no denser than the drops.
   const double vapour_tiles = tiles * static_cast<double>(strays + 1) / std::ssize(coordinates);
@@ -128,8 +128,8 @@ Squeeze squeeze_axis(std::vector<std::int32_t> coordinates, float size, const Br
   const double room = std::max(side * std::cbrt(vapour_tiles), shortest_period);
   if (gaps < 2 * room) return {};
 
-  Squeeze squeeze{static_cast<std::int32_t>(windows.size()), std::ilogb(gaps / room), size};
-  std::ranges::copy(windows, std::begin(squeeze.windows));
+  Squeeze squeeze{static_cast<std::int32_t>(spans.size()), std::ilogb(gaps / room), size};
+  std::ranges::copy(spans, std::begin(squeeze.spans));
   squeeze.squeezed_size = static_cast<float>(squeeze(static_cast<std::int32_t>(size)));
   return squeeze;
 }
