@@ -11,8 +11,8 @@ namespace gofr::backends::exercise {
 
 BackendEntry entry();
 
-/// On the model's GPU if there is one, and else on the CPU. Throws NoDeviceError if it has neither,
-/// or if the GPU cannot be used.
+/// Starts the model's backend on its GPU if there is one, and else on the CPU. Throws NoDeviceError
+/// if it has neither, or if the GPU cannot be used.
 std::unique_ptr<Backend> open_model(Kernel kernel);
 
 inline constexpr int probed_atoms = 100;

@@ -16,7 +16,7 @@ module gofr_device
 
 contains
 
-  ! For the device clause. The host has a number too.
+  ! Returns the number for the device clause. The host has a number too.
   integer function device_of(batch)
     type(batch_t), intent(in) :: batch
     device_of = merge(omp_get_initial_device(), batch%device, batch%device == host)

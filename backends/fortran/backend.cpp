@@ -54,7 +54,7 @@ class Fortran final : public tiling::DeviceBackend<Device> {
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     std::vector<PairTile> tiles = is_naive_ ? tiles_of(batch, 1, max_batch_atoms) : tiles_of(batch);
     if (tiles.empty()) return;
-    // From 1, what was the end of a range is its last.
+    // Fortran counts from 1, so the number that ended a range here is its last element there.
     for (PairTile& tile : tiles) {
       for (int* index : {&tile.first, &tile.first_partner, &tile.frame, &tile.histogram}) ++*index;
     }

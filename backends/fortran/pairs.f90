@@ -16,9 +16,9 @@ module gofr_pairs
 #endif
   implicit none
 
-  ! As in core/tiles.hpp.
+  ! These must equal the constants of core/tiles.hpp.
   integer, parameter :: tile_atoms = 64, private_bins = 2048
-  ! The number of the device that is the CPU.
+  ! This device number stands for the CPU.
   integer, parameter :: host = -1
 
   type, bind(c) :: lattice_t
@@ -56,8 +56,8 @@ module gofr_pairs
 
 contains
 
-  ! The bin from 0, or bins%count for a pair that is out of range. Atom a has been widened ahead of
-  ! the loop over its partners b.
+  ! Returns the bin from 0, or bins%count for a pair that is out of range. Atom a has been widened
+  ! ahead of the loop over its partners b.
   EVERYWHERE pure integer function pair_bin(a, b, lattice, bins)
     !$acc routine seq
     !$omp declare target
@@ -68,7 +68,7 @@ contains
     pair_bin = displacement_bin(b(1) - a(1), b(2) - a(2), b(3) - a(3), lattice, bins)
   end function
 
-  ! The bin of a displacement's nearest image, step for step as in core/pair_bin.hpp.
+  ! Returns the bin of a displacement's minimum image, step for step as in core/pair_bin.hpp.
   EVERYWHERE pure integer function displacement_bin(x0, y0, z0, lattice, bins)
     !$acc routine seq
     !$omp declare target

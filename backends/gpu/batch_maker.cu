@@ -8,10 +8,10 @@ namespace {
 
 // A skim takes as long for few frames as for many, so batches are large.
 constexpr std::size_t most_batch_atoms = 10'000'000;
-// Its bits, pieces, positions and sort take under 100 bytes, in each of four workers' batches, and
-// half of the free memory is left to others.
+// An atom's bits, pieces, position and sort take under 100 bytes in each of four workers' batches.
+// That is doubled, to leave half of the free memory to others.
 constexpr std::size_t bytes_per_atom = 800;
-// Sites for each block that bounds them.
+// Each block finds the bounding box of this many sites.
 constexpr int bound_share = 8192;
 
 class GpuBatchMaker final : public BatchMaker {
@@ -154,7 +154,7 @@ class GpuBatchMaker final : public BatchMaker {
   Stream stream_;
   std::size_t room_ = 0;
 
-  // The recipe. What it lacks stays null.
+  // These members hold the recipe. What it lacks stays null.
   int site_count_;
   int molecules_;
   int listed_count_;
@@ -167,7 +167,7 @@ class GpuBatchMaker final : public BatchMaker {
   DeviceArray<double> masses_{"the masses"};
   DeviceArray<SitePair> listed_{"the excluded pairs"};
 
-  // The batch.
+  // These members hold the batch.
   int frames_ = 0;
   FrameSize size_{};
   DeviceArray<std::byte> bytes_{"the packed frames"};

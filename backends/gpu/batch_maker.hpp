@@ -8,7 +8,7 @@ namespace gofr::backends::gpu {
 
 std::unique_ptr<BatchMaker> make_batch_maker(const Device& device, const SiteRecipe& recipe);
 
-/// A `Download`.
+/// Copies a caller's positions to the host, as the backend's `Download`.
 void download_from(int device, const void* from, void* to, std::size_t bytes);
 
 }  // namespace gofr::backends::gpu

@@ -13,7 +13,7 @@ constexpr int most_labels = 1 << (31 - source_bits);
 // With more neighbours of each species, tiles are small beside their halos anyway.
 constexpr double most_neighbours = 1000;
 
-/// Whether the batch asks for every pair of its groups, and those lie side by side.
+/// Tells whether the batch asks for every pair of its groups, and whether those lie side by side.
 bool is_partials(const Batch& batch) {
   std::vector<bool> wanted(static_cast<std::size_t>(batch.groups) * batch.groups);
   for (const auto [a, b] : batch.pairs) wanted[smaller(a, b) * batch.groups + larger(a, b)] = true;
@@ -24,7 +24,7 @@ bool is_partials(const Batch& batch) {
   return std::count(wanted.begin(), wanted.end(), true) == batch.groups * (batch.groups + 1) / 2;
 }
 
-/// How many species a bundle should have: 1 for none.
+/// Returns how many species a bundle should have. It is 1 if bundling does not pay.
 int labels_for(const Batch& batch, std::size_t shared_bytes) {
   // A tile keeps the starts of its rows in 16 bits.
   const auto room = std::min<std::size_t>(shared_bytes / sizeof(int), UINT16_MAX);

@@ -29,11 +29,11 @@ struct WideShape {
 
 class Bundles {
  public:
-  /// The batch to sweep, whose groups are bundles if that pays and a wide histogram fits in
-  /// `shared_bytes`. It lasts until the next call.
+  /// Returns the batch to sweep. Its groups are bundles if that pays, and if a wide histogram fits
+  /// in `shared_bytes`. It lasts until the next call.
   Batch make(const Batch& batch, std::size_t shared_bytes);
 
-  /// The rest is of the last batch, and only for one that was bundled.
+  /// The methods below refer to the last batch, and are only for one that was bundled.
   [[nodiscard]] bool active() const { return shape_.labels > 1; }
   [[nodiscard]] WideShape shape() const { return shape_; }
 

@@ -21,7 +21,8 @@ const char* consume(rt::Status status) {
   return rt::describe(status);
 }
 
-/// For destructors, which cannot report. Such a call fails only after an error that was thrown.
+/// Ignores a status, since a destructor cannot report it. Such a call fails only after an error
+/// that was thrown.
 void forgive(rt::Status status) {
   if (status != rt::success) consume(status);
 }
@@ -55,7 +56,8 @@ void* pin(std::size_t bytes) {
   return memory;
 }
 
-/// For destructors. With no device current, the runtime would start the default one.
+/// Lets a destructor free a handle. With no device current, the runtime would start the default
+/// one.
 template <class Handle>
 void give_back(rt::Status (*release)(Handle), Handle handle) {
   const DeviceScope scope;

@@ -12,17 +12,17 @@
 
 namespace gofr::backends::gpu {
 
-/// The type of the 64-bit atomicAdd.
+/// The 64-bit atomicAdd takes this type.
 using Count = unsigned long long;
 
 /// Throws Error, saying what was being done, unless `status` is success.
 void check(rt::Status status, const char* doing);
 
-/// Throws NoDeviceError, saying why, if there are none.
+/// Lists the GPUs. Throws NoDeviceError, saying why, if there are none.
 std::vector<std::string> device_names();
 
-/// Each thread has a current device, and the thread may be that of a program with GPU work of its
-/// own. It gets its own back when this ends.
+/// Puts back the thread's current device when it ends, since the thread may belong to a program
+/// with GPU work of its own.
 class DeviceScope : Immovable {
  public:
   DeviceScope();
@@ -30,7 +30,8 @@ class DeviceScope : Immovable {
   ~DeviceScope();
 
  private:
-  /// On NVIDIA's GPUs it is a context, as choosing the default device would start that one too.
+  /// On NVIDIA's GPUs the context is kept, since choosing the default device would start that one
+  /// too.
   [[maybe_unused]] void* context_ = nullptr;
   [[maybe_unused]] int number_ = 0;
 };
@@ -51,7 +52,7 @@ struct Device {
   int shared_bytes;
 };
 
-/// Page-locked host memory, which the device copies from while it computes.
+/// Returns page-locked host memory, which the device copies from while it computes.
 std::pmr::memory_resource* pinned_memory();
 
 class Stream {

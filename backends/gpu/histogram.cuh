@@ -24,12 +24,12 @@ class SharedHistogram {
         copies_(copies),
         offset_(sizeof(int) * (copies + (threadIdx.x & (copies - 1)))) {}
 
-  /// Called by the whole block.
+  /// All the threads of the block must call it.
   __device__ void clear() const {
     for (int k = threadIdx.x; k < (bins_ + 2) * copies_; k += blockDim.x) counters_[k] = 0;
   }
 
-  /// For adding to: its bin 0 is this one's bin `first`.
+  /// Returns a view to add to, whose bin 0 is this one's bin `first`.
   __device__ SharedHistogram from(int first) const {
     SharedHistogram rest = *this;
     rest.offset_ += sizeof(int) * copies_ * first;

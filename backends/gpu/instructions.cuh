@@ -5,7 +5,7 @@
 
 namespace gofr::backends::gpu {
 
-/// The square root to one ulp.
+/// Returns the square root to one ulp.
 __device__ inline float quick_sqrt(float x) {
 #ifdef __HIP__
   return __builtin_amdgcn_sqrtf(x);
@@ -16,7 +16,7 @@ __device__ inline float quick_sqrt(float x) {
 #endif
 }
 
-/// ⌊a · b⌋ + whole, where floats as large as `whole` and as the result are one apart.
+/// Returns ⌊a · b⌋ + whole. Floats as large as `whole` and as the result must be one apart.
 __device__ inline float floor_product_plus(float a, float b, float whole) {
 #if defined(__HIP__) || defined(GOFR_HIP_WAVE64)
   return floorf(a * b) + whole;  // On AMD, rounding down is a mode and not part of an instruction.

@@ -38,10 +38,10 @@ class TiledKernel {
   DeviceArray<FrameShape> frames_{"the cells"};
 };
 
-/// The counting sort into layers.
+/// Builds the cell list, by a counting sort into layers.
 class Sorter {
  public:
-  /// So many can be read past the last sorted atom.
+  /// A kernel may read this many atoms past the last sorted one.
   static constexpr int spare_atoms = 128;
 
   explicit Sorter(const Device& device);

@@ -7,12 +7,12 @@ inline constexpr int size = 32;
 using Mask = unsigned;
 inline constexpr Mask everyone = 0xffffffff;
 
-/// The width that the kernels use on a device that reports `native`.
+/// Returns the warp size that the kernels use on a device that reports `native`.
 inline int size_on_device(int native) {
   return native;
 }
 
-/// Also orders the warp's accesses to shared memory.
+/// Waits for the warp's lanes, and orders their accesses to shared memory.
 __device__ inline void sync() {
   __syncwarp();
 }

@@ -12,7 +12,8 @@
 
 namespace gofr::backends::gpu {
 
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+/// A lane holds this many candidates in registers, so each load of a tile atom serves as many
+/// pairs.
 inline constexpr int rows = 4;
 
 struct HeldCandidate {
@@ -36,8 +37,8 @@ struct PairLoops {
   int size;
   SharedHistogram histogram;
 
-  /// Ten instructions a pair, for candidates so far from the tile that the distance's error is a
-  /// small share of it. The clamp to one reach is free.
+  /// Takes ten instructions a pair. It is for candidates so far from the tile that the distance's
+  /// error is a small share of it. The clamp to one reach is free.
   __device__ PairFlags distant(const HeldCandidate (&b)[rows], float low_scale,
                                float high_scale) const {
     const SharedHistogram bins = histogram.from(-bias_bits).in_a_register();
@@ -62,7 +63,7 @@ struct PairLoops {
     return flags;
   }
 
-  /// Eleven instructions a pair, for any candidates of a tile whose binner resolves.
+  /// Takes eleven instructions a pair. It is for any candidates of a tile whose binner resolves.
   __device__ PairFlags by_binner(const HeldCandidate (&b)[rows], tiling::QuickBinner binner) const {
     const SharedHistogram bins = histogram.from(binner.first_bin()).in_a_register();
     PairFlags flags;
@@ -120,7 +121,7 @@ struct PairLoops {
     flags = 2 * flags + __float_as_uint(spread);
   }
 
-  /// Leaves one bit a pair.
+  /// Takes the bias out of the flags, which leaves one bit a pair.
   __device__ unsigned without_bias(unsigned flags) const {
     return (bias_bits | 1U << 31U) * (~0U >> (32 - size)) - flags;
   }

@@ -1,4 +1,5 @@
-// The kernels that turn a batch's atoms into its sites, and find what the host must know of those.
+// The kernels that turn a batch's atoms into the points that are counted, called sites: the
+// selected atoms, or their centres of mass. They also find what the host must know of those.
 #pragma once
 
 #include "unpack.cuh"
@@ -59,7 +60,7 @@ __global__ void bound_sites(const Vec3f* all, int sites, Bounds* shares) {
   if (threadIdx.x == 0) shares[own_frame() * gridDim.x + blockIdx.x] = bounds;
 }
 
-/// Frames that one thread follows a listed pair through.
+/// One thread follows a listed pair through this many frames.
 inline constexpr int listed_frames = 64;
 
 /// Bonds put millions of pairs into a few bins, where atomics would queue. But each pair keeps to a

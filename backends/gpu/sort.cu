@@ -1,4 +1,5 @@
-// The counting sort on the device: count the atoms of each layer, sum the counts, place the atoms.
+// Builds the cell list on the device by a counting sort: count the atoms of each layer, sum the
+// counts, and place the atoms.
 #include "kernels.hpp"
 
 namespace gofr::backends::gpu {
@@ -29,7 +30,7 @@ __global__ void count_layers(tiling::PlanView plan, const Vec3f* positions, int 
   keyed[i] = atom;
 }
 
-/// The sum of `value` over this thread and all before it in the block.
+/// Returns the sum of `value` over this thread and all before it in the block.
 __device__ int running_sum(int value) {
   __shared__ int sums[threads];
   const int t = static_cast<int>(threadIdx.x);

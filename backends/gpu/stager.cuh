@@ -1,5 +1,5 @@
 // A warp's walk through a task's halo. It packs the candidates that are within range of the tile's
-// box into the stage, so that no lane idles in the pair loops.
+// box into a buffer, the stage, so that no lane idles in the pair loops.
 #pragma once
 
 #include "warp_memory.cuh"
@@ -21,7 +21,8 @@ class Stager {
     return runs_ == 0 && stretch_ >= memory_.task.halo.stretches();
   }
 
-  /// Goes on until the stage has a block, or the halo is used up. Takes and returns its size.
+  /// Adds candidates until the stage holds a block of them, or the halo is used up. It takes and
+  /// returns the number on the stage.
   __device__ int fill(int staged) {
     while (staged < block_size && !is_drained()) {
       if (runs_ == 0) list_runs();

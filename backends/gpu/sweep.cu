@@ -9,7 +9,7 @@
 namespace gofr::backends::gpu {
 namespace {
 
-// Leaves each thread 80 registers. With more threads the kernel spills, and is no faster.
+// This many threads have 80 registers each. With more, the kernel spills and is no faster.
 constexpr int max_threads = 768;
 
 // One copy of a bin for each bank of shared memory ends all conflicts.

@@ -36,7 +36,7 @@ class TileCounter {
   }
 
  private:
-  /// Added to the tile atom of an unsure pair that the quick binner read.
+  /// This is added to the tile atom of an unsure pair whose bin came from the quick binner.
   static constexpr int binner_mark = max_tile_size;
 
   __device__ static Vec3i warp_minimum(Vec3i v) {
@@ -120,7 +120,7 @@ class TileCounter {
     warp::sync();
   }
 
-  /// One of this lane's, of those that have just been taken off the stage.
+  /// Returns one of this lane's candidates, of those that have just been taken off the stage.
   __device__ Candidate taken(int row) const {
     return memory_.stage[staged_ + row * warp::size + lane()];
   }
@@ -163,7 +163,7 @@ class TileCounter {
     }
   }
 
-  /// The relative error of the shortest loop, for the nearest of all lanes' candidates.
+  /// Returns the relative error of the shortest loop, for the nearest of all lanes' candidates.
   __device__ float error_if_distant(const HeldCandidate (&b)[rows]) const {
     float least = b[0].squared;
     for (const HeldCandidate& candidate : b) least = fminf(least, candidate.squared);
@@ -219,7 +219,7 @@ class TileCounter {
     return __float2int_rn(task.bracket.low(r)) - 1;
   }
 
-  /// For bins too fine for float32, or too many for shared memory.
+  /// Counts where the bins are too fine for float32, or too many for shared memory.
   __device__ void count_in_float64(int end, bool own) const {
     const TaskState& task = memory_.task;
     for (int slot = staged_ + lane(); slot < end; slot += warp::size) {
@@ -249,7 +249,7 @@ class TileCounter {
   Stager<MaySqueeze> stager_;
   int staged_ = 0;
   int queued_ = 0;
-  /// Pairs since this warp last flushed the histogram.
+  /// This warp has tried so many pairs since it last flushed the histogram.
   int evaluated_ = 0;
 };
 

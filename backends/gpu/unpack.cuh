@@ -15,8 +15,8 @@ __device__ inline int own_item() {
   return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
 }
 
-/// Where a group starts depends on all before it, so this is one lane's work. It takes as long for
-/// a thousand frames as for one.
+/// Finds where the groups of bits of an XTC frame start. Each depends on all before it, so a frame
+/// is one lane's work, and a thousand frames take as long as one.
 __global__ void skim_frames(const std::byte* bytes, const xtc::Frame* frames, xtc::Cursor* starts,
                             int* pieces, int* faulty) {
   const xtc::Frame frame = frames[own_frame()];

@@ -11,10 +11,10 @@ namespace gofr::backends::gpu {
 
 inline constexpr int max_tile_size = 64;
 
-/// The candidates that a warp counts at once.
+/// A warp counts this many candidates at once.
 inline constexpr int block_size = rows * warp::size;
 
-/// The atoms of a run that a lane stages at once, so that their waits for the L2 cache overlap.
+/// A lane stages this many atoms of a run at once, so that their waits for the L2 cache overlap.
 inline constexpr int loads = 2;
 static_assert(loads * warp::size <= Sorter::spare_atoms);
 
@@ -23,15 +23,16 @@ struct SweepInput {
   const Vec3f* positions;
   const tiling::SortedAtom* atoms;
   const std::int32_t* starts;
-  /// Of each bin in shared memory; 0 if the bins do not fit there.
+  /// Each bin has this many copies in shared memory. It is 0 if the bins do not fit there.
   int copies;
-  /// For bundles of species.
+  /// It is used only for bundles of species.
   WideShape wide;
 };
 
 using Candidate = tiling::LocalAtom;
 
-/// What all lanes know about the task. Keeping it here leaves the registers to the inner loop.
+/// All lanes share these facts of the task. Keeping them here leaves the registers to the inner
+/// loop.
 struct TaskState {
   tiling::Halo halo;
   tiling::HaloFilter filter;
@@ -47,7 +48,7 @@ struct TaskState {
 
 template <int WarpSize>
 struct WarpMemory {
-  /// One more than a tile, since the loop reads an atom ahead.
+  /// It has room for one atom more than a tile, since the loop reads an atom ahead.
   tiling::TileTerms tile[max_tile_size + 1];
   /// In a wide histogram, where the rows of each tile atom start.
   std::uint16_t tile_rows[max_tile_size];
@@ -62,7 +63,7 @@ __device__ inline int lane() {
   return static_cast<int>(threadIdx.x % warp::size);
 }
 
-/// How many of the lanes in `mask` come before this one.
+/// Returns how many of the lanes in `mask` come before this one.
 __device__ inline int rank_in(warp::Mask mask) {
   return warp::count(mask & ((warp::Mask{1} << lane()) - 1));
 }

@@ -17,7 +17,7 @@ using Team = Teams::member_type;
 inline constexpr bool on_host = std::is_same_v<Space, Kokkos::DefaultHostExecutionSpace>;
 
 struct Device : tiling::BasicDevice {
-  /// On a GPU, a stream of this backend object's own.
+  /// On a GPU, this is a stream of the backend object's own.
   std::shared_ptr<Space> space;
 
   static void* allocate(std::size_t bytes, const char* label) try {

@@ -12,26 +12,28 @@
 namespace gofr::backends::kokkos {
 
 inline constexpr int lanes = 32;
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+/// A lane holds this many candidates in registers, so each load of a tile atom serves as many
+/// pairs.
 inline constexpr int rows = 4;
 inline constexpr int block_size = rows * lanes;
-/// The atoms of a run that a lane stages at once. Two loads halve the waits for the L2 cache.
+/// A lane stages this many atoms of a run at once. Two loads halve the waits for the L2 cache.
 inline constexpr int loads = 2;
-/// Unsure pairs wait for a warp's worth. The rest is room for those of one more block.
+/// Unsure pairs wait until each lane has one. The rest is room for those of one more block.
 inline constexpr int queue_size = lanes + 24;
 
 // NOLINTBEGIN(*-avoid-c-arrays): nvcc cannot call std::array's members on the device.
 
-/// Of a thread's lists.
+/// These are the lengths of a thread's lists.
 struct Sizes {
   std::uint32_t listed, staged, queued;
 };
 
 /// One thread's share of the scratch memory.
 struct ThreadScratch {
-  /// One more than a tile, since the pair loop reads an atom ahead.
+  /// It has room for one atom more than a tile, since the pair loop reads an atom ahead.
   tiling::TileTerms tile[tiling::max_flagged_tile + 1];
-  /// Candidates that reach the tile, packed so that no lane idles. Loads may overfill a block.
+  /// The stage packs the candidates that reach the tile, so that no lane idles. Loads may overfill
+  /// a block.
   tiling::LocalAtom stage[block_size + loads * lanes];
   tiling::Run runs[lanes];
   tiling::QueuedPair queue[queue_size];
@@ -191,7 +193,7 @@ class TileCounter {
     const tiling::QuickBinner binner = task_.quick_binner;
     [[maybe_unused]] Counter* counters = histogram_ + binner.first_bin();
 #ifdef GOFR_COMPILES_PTX
-    // Or nvcc would add the first bin again for each pair.
+    // Without this, nvcc would add the first bin again for each pair.
     if constexpr (in_scratch) {
       auto address = static_cast<std::uint32_t>(__cvta_generic_to_shared(counters));
       asm volatile("" : "+r"(address));
@@ -284,8 +286,8 @@ struct Sweep {
   tiling::Tables tables;
   std::uint64_t* counts;
 
-  /// The threads' shares; the team's count of tasks, its histogram and the spare bin; and room to
-  /// align them.
+  /// The scratch memory holds the threads' shares, the team's count of tasks, its histogram with
+  /// the spare bin, and room to align them.
   KOKKOS_FUNCTION static std::size_t scratch_bytes(int team_size, int bins) {
     return team_size * sizeof(ThreadScratch) +
            (2 + (InScratch ? bins : 0)) * sizeof(std::uint32_t) + alignof(ThreadScratch);

@@ -41,7 +41,7 @@ void prepare_tasks(const Space& space, Tables tables) {
       KOKKOS_LAMBDA(std::int64_t t) { tables.prepare(t); });
 }
 
-/// Enough teams to fill the device, or more if each may take only so many tasks.
+/// Launches enough teams to fill the device, or more if each may take only so many tasks.
 template <bool InScratch>
 void launch(const Space& space, int team_size, const Sweep<InScratch>& sweep) {
   const int vector_length = on_host ? 1 : std::min(lanes, SweepTeams::vector_length_max());

@@ -1,5 +1,4 @@
-// The steps of the tuned kernel that have a form in PTX, NVIDIA's assembly, beside the portable
-// one.
+// The tuned kernel's steps that have a form in NVIDIA's assembly, PTX, beside the portable one.
 #pragma once
 
 #include <type_traits>

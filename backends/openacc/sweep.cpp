@@ -15,12 +15,13 @@ using tiling::ReadyTask;
 using tiling::Tables;
 
 constexpr int lanes = 32;
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+/// A lane holds this many candidates in registers, so each load of a tile atom serves as many
+/// pairs.
 constexpr int rows = 4;
 constexpr int block_size = rows * lanes;
-/// The atoms of a run that are staged at once. Two loads halve the waits for the L2 cache.
+/// This many atoms of a run are staged at once. Two loads halve the waits for the L2 cache.
 constexpr int load_size = 2 * lanes;
-/// Unsure pairs wait for a warp's worth. The rest is room for those of one more block.
+/// Unsure pairs wait until each lane has one. The rest is room for those of one more block.
 constexpr int queue_size = lanes + 20;
 
 // NOLINTBEGIN(*-avoid-c-arrays): they must stay uninitialised, in on-chip memory or in registers.
@@ -28,7 +29,8 @@ constexpr int queue_size = lanes + 20;
 /// One worker's share of the gang's memory.
 struct Worker {
   tiling::TileTerms tile[tiling::max_flagged_tile];
-  /// Candidates that reach the tile, packed so that no lane idles. A load may overfill a block.
+  /// The stage packs the candidates that reach the tile, so that no lane idles. A load may overfill
+  /// a block.
   LocalAtom stage[block_size + load_size];
   tiling::Run runs[lanes];
   tiling::QueuedPair queue[queue_size];
@@ -39,13 +41,14 @@ struct Worker {
   std::int32_t joined;
   const Tables* tables;
   const ReadyTask* task;
-  /// The gang's, or null if the bins do not fit on chip. Pairs then go straight to `totals`.
+  /// This is the gang's histogram, or null if the bins do not fit on chip. Pairs then go straight
+  /// to `totals`.
   std::uint32_t* histogram;
   std::uint64_t* totals;
 };
 
 #if defined(GOFR_PURE) && !defined(__NVCOMPILER)
-/// OpenACC's only way to ask for that barrier is a reduction after the loop, whose result is used.
+/// OpenACC's only way to make lanes wait for each other is a reduction whose result is used.
 #pragma acc routine vector
 [[gnu::noinline]] void join_lanes(Worker& own) {
   int joined = 0;
@@ -150,8 +153,9 @@ GOFR_HD void meet(Worker& own, int partners, const LocalAtom* candidates) {
   join_lanes(own);
 }
 
-/// Staged candidates `from` up to `to`, one to a lane. If they are the tile `itself`, each meets
-/// only the atoms before it. A copy for each caller would overfill the instruction cache.
+/// Counts the staged candidates `from` up to `to`, one to a lane. If they are the tile `itself`,
+/// each meets only the atoms before it. A copy for each caller would overfill the instruction
+/// cache.
 #pragma acc routine vector
 [[gnu::noinline, gnu::noclone]] void meet_singly(Worker& own, int from, int to, bool itself) {
 #pragma acc loop vector
@@ -191,7 +195,7 @@ template <bool MaySqueeze>
 [[gnu::noinline, gnu::cold]] void list_run(Worker& own, int index) {
   const tiling::Run run = own.tables->run(*own.task, index, MaySqueeze);
   if (run.first >= run.last) return;
-  // Field by field, or GCC would call `memcpy`, which moves a byte at a time.
+  // It is copied field by field, or GCC would call `memcpy`, which moves a byte at a time.
   tiling::Run& listed = own.runs[fetch_add(own.listed, 1)];
   listed.first = run.first;
   listed.last = run.last;
@@ -333,7 +337,7 @@ struct Gang {
   std::uint32_t histogram[Bins + 2];
 };
 
-/// Enough to fill the largest GPU. Those that start late find no task.
+/// Returns enough gangs to fill the largest GPU. Those that start late find no task.
 GOFR_HD int gangs_for(const Tables& tables) {
   return static_cast<int>(
       larger(smaller<std::int64_t>(tables.task_count, 1024),

@@ -1,8 +1,8 @@
 // The tiled OpenACC kernel: a gang keeps a tile of atoms and a histogram in its on-chip memory.
 #include <cmath>
 
-// The two agree. On a GPU, GCC makes one instruction of the second, but calls a library for the
-// first, three times in each pair's bin.
+// rint and nearbyint agree. On a GPU, GCC makes one instruction of nearbyint, but calls a library
+// for rint, three times in each pair's bin.
 #define rint nearbyint  // NOLINT(*-identifier-naming)
 
 #include "device.hpp"

@@ -8,7 +8,7 @@ using tiling::Tables;
 
 constexpr int workers = 4;
 
-/// One lane for each element. GCC's own choice leaves most lanes with none.
+/// Gives each element a lane. GCC's own choice leaves most lanes with none.
 int gangs_for(std::int64_t elements) {
   return static_cast<int>(
       clamped<std::int64_t>(ceil_div<std::int64_t>(elements, workers * 32), 1, 1 << 20));

@@ -9,7 +9,7 @@
 namespace gofr::backends::openmp {
 
 struct Device : tiling::BasicDevice {
-  /// For the `device` clause. The host has a number too.
+  /// The `device` clause takes this number. The host has one too.
   int number;
 
   /// A GPU takes a team for each piece of work, and the host one for each core.
@@ -17,7 +17,7 @@ struct Device : tiling::BasicDevice {
     return static_cast<int>(clamped<std::int64_t>(pieces, 1, is_host ? threads : 1 << 24));
   }
 
-  /// For the loops of the sort.
+  /// Returns the threads of a team in the loops of the sort.
   [[nodiscard]] int team_size() const { return is_host ? threads : 128; }
 
   [[nodiscard]] void* allocate(std::size_t bytes, const char* label) const {

@@ -12,26 +12,28 @@
 namespace gofr::backends::openmp {
 
 inline constexpr int lanes = 32;
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+/// A lane holds this many candidates in registers, so each load of a tile atom serves as many
+/// pairs.
 inline constexpr int rows = 4;
 inline constexpr int block_size = rows * lanes;
-/// The atoms of a run that a lane stages at once. Two loads halve the waits for the L2 cache.
+/// A lane stages this many atoms of a run at once. Two loads halve the waits for the L2 cache.
 inline constexpr int loads = 2;
-/// Unsure pairs wait for a warp's worth. The rest is room for those of one more block.
+/// Unsure pairs wait until each lane has one. The rest is room for those of one more block.
 inline constexpr int queue_size = lanes + 24;
 
 // NOLINTBEGIN(*-avoid-c-arrays): they must stay uninitialised, in on-chip memory or in registers.
 
-/// Of a warp's lists.
+/// These are the lengths of a warp's lists.
 struct Sizes {
   std::uint32_t listed, staged, queued;
 };
 
 /// One warp's share of the team's memory.
 struct WarpMemory {
-  /// One more than a tile, since the pair loop reads an atom ahead.
+  /// It has room for one atom more than a tile, since the pair loop reads an atom ahead.
   tiling::TileTerms tile[tiling::max_flagged_tile + 1];
-  /// Candidates that reach the tile, packed so that no lane idles. Loads may overfill a block.
+  /// The stage packs the candidates that reach the tile, so that no lane idles. Loads may overfill
+  /// a block.
   tiling::LocalAtom stage[block_size + loads * lanes];
   tiling::Run runs[lanes];
   tiling::QueuedPair queue[queue_size];
@@ -43,7 +45,7 @@ struct WarpMemory {
 template <int Bins, int Warps>
 struct TeamMemory {
   WarpMemory warps[Warps];
-  /// The tasks that its warps have asked for since the histogram was cleared.
+  /// The team's warps have asked for this many tasks since the histogram was cleared.
   std::uint32_t tasks;
   /// Counting the spare bin is cheaper than a branch.
   std::uint32_t histogram[Bins + 1];
@@ -128,7 +130,7 @@ class WarpCounter {
 #endif
   }
 
-  /// What all lanes see once they have written, and before any writes again.
+  /// Reads a value once all lanes have written, and before any writes again.
   template <class T>
   GOFR_HD static T agreed(const T& shared) {
     wait_for_lanes();

@@ -59,7 +59,7 @@ bool launch(const Device& device, Tables tables, std::uint64_t* counts) {
   if (Bins > 0 && (tables.plan.bins.count > Bins || sizeof(Memory) > device.scratch_limit)) {
     return false;
   }
-  // Enough to fill a large GPU. Those that start late find no task.
+  // These teams fill a large GPU. Those that start late find no task.
   const int teams = device.teams(smaller<std::int64_t>(tables.task_count, 4096 / Warps));
   const int threads = device.is_host ? 1 : lanes * (warps_can_wait ? Warps : 1);
 #pragma omp target teams device(device.number) num_teams(teams) thread_limit(threads) \

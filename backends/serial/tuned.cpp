@@ -15,7 +15,7 @@ namespace {
 // Boxes are at least r_max / `reach` wide, so a pair in range is at most `reach` boxes apart.
 constexpr int reach = 2;
 
-/// r_max, and far more than the rounding of a fractional coordinate or of a nearest image.
+/// Returns r_max plus far more than the rounding of a fractional coordinate or of a minimum image.
 double safe_range(const FrameShape& frame, double rmax) {
   const Vec3d widths = frame.cell.widths();
   const double side = length(frame.cell.lengths());
@@ -46,7 +46,7 @@ class Axis {
     return static_cast<int>(slice - slices_ * std::floor(slice / slices_));
   }
 
-  /// The slices within reach of `slice`, each once.
+  /// Returns the slices within reach of `slice`, each once.
   [[nodiscard]] std::vector<int> near(int slice) const {
     std::vector<int> found;
     for (int other = slice - reach; other <= slice + reach; ++other) {
@@ -75,7 +75,7 @@ class BoxGrid {
     return box(axes_[0].slice_of(p), axes_[1].slice_of(p), axes_[2].slice_of(p));
   }
 
-  /// The boxes that may hold an atom in range of `position`, each once.
+  /// Returns the boxes that may hold an atom in range of `position`, each once.
   [[nodiscard]] std::vector<int> near(Vec3f position) const {
     const auto slices = [&](const Axis& axis) { return axis.near(axis.slice_of(position)); };
     const std::vector<int> xs = slices(axes_[0]);
@@ -179,7 +179,8 @@ void count_tuned_frame(const Batch& batch, std::size_t frame, GroupPair pair,
   for (int box = 0; box < grid.size(); ++box) {
     const std::span<const Vec3f> atoms = a.atoms(box);
     if (atoms.empty()) continue;
-    // A group against itself: the later atoms of its own box, and the boxes with higher numbers.
+    // In a group against itself, an atom meets the later atoms of its own box, and the boxes with
+    // higher numbers.
     neighbours.clear();
     neighbours.append(b.atoms(box));
     for (const int other : grid.near(atoms.front())) {

@@ -148,7 +148,7 @@ class Tuned final : public OnAllCores {
     });
   }
 
-  /// Indices among the batch's group pairs. The plan holds the swept ones, in this order.
+  /// These are indices among the batch's group pairs. The plan holds the swept ones, in this order.
   std::vector<std::size_t> streamed_, swept_;
   tiling::Plan plan_;
   SortedAtoms atoms_;

@@ -8,9 +8,10 @@
 
 namespace gofr::backends::simd {
 
-/// Tile atoms that share one pass over the candidates.
+/// This many tile atoms share one pass over the candidates.
 inline constexpr std::size_t atoms_per_pass = 4;
-/// Candidates (8 KB) then leave room for a row of pairs and 2,000 bins in a 32 KB L1 cache.
+/// This many candidates take 8 KB, which leaves room for a row of pairs and 2,000 bins in a 32 KB
+/// L1 cache.
 inline constexpr std::size_t stage_size = 512;
 
 /// A row of pairs this long hides the start and the end of the loop that counts it.

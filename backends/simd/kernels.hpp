@@ -20,7 +20,7 @@ void count_tile(const Batch& batch, PairTile tile, Tally& tally);
 void count_task(const tiling::Task& task, const SortedAtoms& atoms, const Vec3f* positions,
                 const Bins& bins, Tally& tally);
 
-/// The instruction set that `count_task` uses.
+/// Names the instruction set that `count_task` uses.
 std::string_view instruction_set();
 
 }  // namespace gofr::backends::simd

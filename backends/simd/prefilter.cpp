@@ -52,7 +52,7 @@ std::size_t list_near(std::span<const Steps> atoms, Steps centre, Vec3i reach, s
   const Ints ints;
   const std::size_t lanes = hn::Lanes(ints);
   const auto corner = hn::Set(ints, (centre - pack(reach)) & coordinates);
-  // Added to the way from the corner, this carries if that is longer than the box.
+  // Adding this to an atom's steps from the box's corner carries if the atom is outside the box.
   const auto outside = hn::Set(
       ints, coordinates - pack(lower_corner(2 * reach, (steps_per_period - 1) * Vec3i{1, 1, 1})));
   auto indices = hn::Iota(ints, first);

@@ -16,7 +16,7 @@ using Steps = std::int32_t;
 inline constexpr std::int32_t steps_per_period = 512;
 inline constexpr int bits_per_axis = 10;
 
-/// Of three numbers below `2 * steps_per_period`.
+/// Packs three numbers below `2 * steps_per_period` into one.
 constexpr Steps pack(Vec3i steps) {
   return steps.x | steps.y << bits_per_axis | steps.z << 2 * bits_per_axis;
 }

@@ -38,7 +38,7 @@ class Row {
     std::size_t steps = steps_;
     std::size_t j = own_first ? first & ~(lanes - 1) : 0;
 
-    // What the last step found for each atom. Scalable vectors cannot go in an array.
+    // These hold what the last step found for each atom. Scalable vectors cannot go in an array.
     static_assert(atoms_per_pass == 4);
     hn::Vec<Floats> squares0 = cutoff, squares1 = cutoff, squares2 = cutoff, squares3 = cutoff;
     std::array<std::uint64_t, atoms_per_pass> kept{};
@@ -124,7 +124,7 @@ class Row {
     visit(code >> 16U, code & 0xFFFFU);
   }
 
-  /// The step that packed a pair.
+  /// Returns the step that packed a pair.
   [[nodiscard]] HWY_INLINE std::size_t step_of(std::int32_t place) {
     const Ints ints;
     std::size_t begun = 0;
@@ -153,7 +153,7 @@ class Row {
     for (std::size_t step = 0; step < steps_; ++step) unpack(step);
   }
 
-  /// The bits of the squared distances, then the bins, and last some codes.
+  /// It holds the bits of the squared distances at first, then the bins, and last some codes.
   alignas(64) std::array<std::int32_t, row_room> values_;
   std::size_t size_ = 0;
 

@@ -11,7 +11,7 @@ namespace {
 using tiling::Grid;
 using tiling::SortedAtom;
 
-// The atoms that one thread sorts at a time: some 50 µs of work, which fits the L2 cache.
+// One thread sorts this many atoms at a time. They take some 50 µs, and fit the L2 cache.
 constexpr std::int32_t chunk_size = 8192;
 
 GOFR_FMA_CLONES void quantise(std::span<const Vec3f> positions, AtomRange atoms,
@@ -73,7 +73,8 @@ void SortedAtoms::sort_large(const tiling::Plan& plan, const Grid& grid, std::in
         .subspan(first + c * size, std::min(size, grid.atoms.size - c * size));
   };
 
-  // By plane, then by chunk, so that a running sum gives each chunk its place in each plane.
+  // The counts go by plane and then by chunk, so that a running sum gives each chunk its place in
+  // each plane.
   std::vector<std::int32_t> places(static_cast<std::size_t>(planes) * chunks + 1);
   const auto place = [&](std::int32_t plane, std::int32_t c) -> std::int32_t& {
     return places[static_cast<std::size_t>(plane) * chunks + c];

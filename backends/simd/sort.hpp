@@ -1,4 +1,4 @@
-// The counting sort into layers, on all cores.
+// Builds the cell list by a counting sort into layers, on all cores.
 #pragma once
 
 #include <cstdint>
@@ -8,7 +8,8 @@
 
 namespace gofr::backends::simd {
 
-/// Floats in the widest vector that the sweep uses. Arrays have room for three past their end.
+/// The sweep's widest vector has this many floats. Arrays have room for three vectors past their
+/// end.
 inline constexpr std::size_t max_lanes = 16;
 
 /// A batch's atoms in layer order, with one array a field so that runs load as vectors.

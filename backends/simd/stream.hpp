@@ -22,7 +22,7 @@ class Stream {
   [[nodiscard]] std::int32_t pieces() const;
   void count(std::int32_t piece, Tally& tally) const;
 
-  /// The share of a sample of its pairs that pass the test.
+  /// Returns the share of a sample of its pairs that pass the prefilter.
   [[nodiscard]] double share_passing() const;
 
  private:
@@ -34,9 +34,9 @@ class Stream {
   Bins bins_;
   /// The rows that turn a position into its fractional coordinates, in steps.
   Vec3<Vec3f> to_steps_;
-  /// Along each axis, the steps in a unit of length.
+  /// A unit of length has this many steps along each axis.
   Vec3d density_;
-  /// r_max and its slack.
+  /// This is r_max plus its slack.
   double range_;
   std::vector<Steps> centre_steps_;
   float largest_centre_;

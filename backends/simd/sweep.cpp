@@ -23,7 +23,7 @@ namespace {
 // With less room than this on the stage, its candidates are counted.
 constexpr std::size_t least_room = 64;
 constexpr std::size_t settle_size = 64;
-// Each pair once, again if it is unsure, and room for padding.
+// A stage increments once for each pair, again if that is unsure, and for the padding.
 constexpr std::uint32_t increments_per_stage = 4 * max_tile_size * stage_size;
 
 // Padding lies this many reaches away: candidates on one side, tile atoms on the other.
@@ -98,7 +98,7 @@ class TileCounter {
   HWY_INLINE void stage(tiling::Run run) {
     prefetch_after(run);
     while (run.first < run.last) {
-      // As many as would fit, if all were kept.
+      // It takes as many atoms as would fit if all were kept.
       const auto room = static_cast<std::int32_t>(stage_size - stage_.size);
       const std::int32_t last = std::min(run.last, run.first + room);
       filter({run.first, last, run.shift});
@@ -107,7 +107,7 @@ class TileCounter {
     }
   }
 
-  /// The same, for a run that has room.
+  /// Does the same for a run that is sure to fit.
   HWY_INLINE void filter(tiling::Run run) {
     const Floats floats;
     const Ints ints;

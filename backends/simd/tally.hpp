@@ -22,7 +22,8 @@ class Tally {
     bins_.resize(shared.size() + 1);
   }
 
-  /// The bins, for at most `increments` more counts. A last, spare one takes pairs out of range.
+  /// Returns the bins, which can take `increments` more counts. A last, spare one takes pairs out
+  /// of range.
   [[nodiscard]] std::uint32_t* bins_for(std::uint32_t increments) {
     if (increments > std::numeric_limits<std::uint32_t>::max() - used_) flush();
     used_ += increments;

@@ -27,7 +27,7 @@ HWY_INLINE Vector sum_of_squares(Vector x, Vector y, Vector z) {
   return hn::MulAdd(z, z, hn::MulAdd(y, y, hn::Mul(x, x)));
 }
 
-/// A mask as one bit a lane.
+/// Returns a mask as one bit a lane.
 template <class Tag, class Mask>
 HWY_INLINE std::uint32_t bits_of(Tag tag, Mask mask) {
   std::array<std::uint8_t, 8> bytes{};
@@ -37,7 +37,7 @@ HWY_INLINE std::uint32_t bits_of(Tag tag, Mask mask) {
   return bits;
 }
 
-/// For each mask of eight bits, the lanes that it keeps.
+/// This table has the lanes that each mask of eight bits keeps.
 inline constexpr auto kept_lanes = [] {
   std::array<std::array<std::uint8_t, 8>, 256> table{};
   for (std::size_t bits = 0; bits < table.size(); ++bits) {
@@ -61,7 +61,7 @@ HWY_INLINE auto mask_of(Tag tag, std::uint32_t bits) {
   return hn::LoadMaskBits(tag, bytes.data());
 }
 
-/// The numbers of the lanes whose bit in `keep` is set, and then others.
+/// Returns the numbers of the lanes whose bit in `keep` is set, and then others.
 template <class Tag = Ints>
 HWY_INLINE auto lanes_in(std::uint32_t keep) {
   if constexpr (packs_by_table) {
@@ -79,7 +79,7 @@ HWY_INLINE void store_lanes(Vector values, Lanes lanes, T* to) {
   hn::StoreU(hn::TableLookupLanes(values, hn::IndicesFromVec(tag, lanes)), tag, to);
 }
 
-/// The same as `store_lanes(values, lanes_in(keep), to)`.
+/// Does the same as `store_lanes(values, lanes_in(keep), to)`.
 template <class Vector, class T>
 HWY_INLINE void store_packed(Vector values, std::uint32_t keep, T* to) {
   const hn::Rebind<T, Floats> tag;

@@ -10,8 +10,8 @@
 namespace gofr::backends::stdpar {
 
 struct JointHistogram {
-  /// As many digits as fit `room` counters, and at least one. What is left holds copies, so that
-  /// fewer atomics meet.
+  /// Takes as many digits as fit `room` counters, and at least one. What is left holds copies, so
+  /// that fewer atomics meet.
   JointHistogram(std::int32_t bins, std::int64_t room) : base(bins + 1), numbers(base) {
     for (; std::int64_t{numbers} * base <= room; ++digits) numbers *= base;
     copies = larger<std::int64_t>(room / numbers, 1);
@@ -19,8 +19,8 @@ struct JointHistogram {
 
   [[nodiscard]] std::int64_t size() const { return std::int64_t{copies} * numbers; }
 
-  /// The sum of those counters from the `first` to before the `last` whose digit of this `weight`
-  /// is `bin`. There are `size() / base` of them.
+  /// Adds up the counters whose digit of this `weight` is `bin`. There are `size() / base` of them,
+  /// and it takes those from the `first` to before the `last`.
   [[nodiscard]] std::uint64_t sum(std::uint32_t weight, std::uint32_t bin, std::uint32_t first,
                                   std::uint32_t last) const {
     std::uint64_t total = 0;
@@ -33,7 +33,7 @@ struct JointHistogram {
   /// The last digit is the spare bin.
   std::uint32_t base;
   std::uint32_t digits = 1;
-  /// In each copy.
+  /// Each copy has this many counters.
   std::uint32_t numbers;
   std::uint32_t copies;
   std::uint64_t* counters = nullptr;

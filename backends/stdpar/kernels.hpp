@@ -13,11 +13,11 @@
 
 namespace gofr::backends::stdpar {
 
-/// Whether the compiler sends the algorithms to a GPU.
+/// It is true if the compiler sends the algorithms to a GPU.
 inline constexpr bool offloads = GOFR_STDPAR_OFFLOADS != 0;
 
-/// Not a std::vector: the linker could pick the host compiler's copy of its members, and with it
-/// ordinary memory.
+/// A std::vector will not do, since the linker could pick the host compiler's copy of its members,
+/// and with it ordinary memory.
 struct Heap {
   static void* allocate(std::size_t bytes, const char* /*label*/) { return operator new(bytes); }
   static void release(void* data) { operator delete(data); }
@@ -25,10 +25,11 @@ struct Heap {
   static constexpr auto copy_out = copy_in;
 };
 
-/// The numbers from 0 on, in memory: over std::views::iota, libstdc++ uses a single thread.
+/// Keeps the numbers from 0 on in memory, since libstdc++ uses a single thread over
+/// std::views::iota.
 class Indices {
  public:
-  /// At least `size` of them.
+  /// Returns at least `size` of them.
   const std::int64_t* reserve(std::int64_t size) {
     std::int64_t* numbers = numbers_.reserve(size);
     if (size > size_) std::iota(numbers, numbers + size, 0);

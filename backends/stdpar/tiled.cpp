@@ -6,9 +6,9 @@
 namespace gofr::backends::stdpar {
 namespace {
 
-/// The elements that share a tile. A GPU needs many, but a CPU's thread takes it whole.
+/// This many elements share a tile. A GPU needs many, but a CPU's thread takes it whole.
 constexpr int lanes = offloads ? 256 : 1;
-/// The tiles that are counted at once. Their histograms fit a large cache.
+/// This many tiles are counted at once. Their histograms fit a large cache.
 constexpr int tiles_at_once = offloads ? 2048 : 256;
 
 GOFR_HD void count_lane(const TiledBatch& batch, PairTile tile, int lane, std::uint32_t* histogram,

@@ -11,9 +11,10 @@
 
 namespace gofr::backends::sycl {
 
-/// Candidates in a lane's registers. Each load of a tile atom serves this many pairs.
+/// A lane holds this many candidates in registers, so each load of a tile atom serves as many
+/// pairs.
 inline constexpr int rows = 4;
-/// The atoms of a run that a lane stages at once. Two loads halve the waits for the L2 cache.
+/// A lane stages this many atoms of a run at once. Two loads halve the waits for the L2 cache.
 inline constexpr int loads = 2;
 
 /// Local memory is counted in these, so that each list is aligned.
@@ -29,7 +30,7 @@ struct Layout {
   }
 
   int lanes;
-  /// Unsure pairs wait for a sub-group's worth. The rest is room for those of one more block.
+  /// Unsure pairs wait until each lane has one. The rest is room for those of one more block.
   int queue_size = lanes + 24;
   /// The tile comes first, with one atom to spare, since the pair loop reads ahead.
   int stage = tiling::max_flagged_tile + 1;
@@ -241,7 +242,8 @@ template <bool InLocal>
 struct Sweep {
   tiling::Tables tables;
   std::uint64_t* totals;
-  /// The group's count of tasks, its histogram with the spare bin, and then each sub-group's share.
+  /// It holds the group's count of tasks, its histogram with the spare bin, and then each
+  /// sub-group's share.
   sycl::local_accessor<Slot> memory;
 
   GOFR_HD static int histogram_slots(int bins) {

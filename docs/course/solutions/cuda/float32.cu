@@ -51,7 +51,7 @@ struct Estimator {
 
   // Returns the bin, or -1 if it is not sure.
   __device__ int bin(uint3 from, uint3 to) const {
-    // Integers wrap around as the cell does, so their difference is the nearest image.
+    // Integers wrap around as the cell does, so their difference is the minimum image.
     const float x = static_cast<int>(to.x - from.x);
     const float y = static_cast<int>(to.y - from.y);
     const float z = static_cast<int>(to.z - from.z);
