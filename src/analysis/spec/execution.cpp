@@ -13,7 +13,7 @@ void add_devices(std::vector<int>& devices, const Value& value) {
     devices.push_back(item == "all" ? all_devices : item == "host" ? host_device : number);
     const bool mixed = devices.size() > 1 && std::ranges::min(devices) < 0;
     if (mixed || (number < 0 && item != "all" && item != "host")) {
-      refuse_value("devices", "numbers such as 0,1, or all, or host", value);
+      refuse_value("devices", "numbers from 0, such as 0,1, or all, or host", value);
     }
   }
 }

@@ -51,10 +51,9 @@ def compute(
         OSError: A file does not exist.
         gofr.Error: The options or the data are bad, or the backend fails.
     """
-    given = checked("compute", keywords, FileKeywords) | {"topology": topology}
+    given = checked("compute", keywords, FileKeywords)
     columns = columns_of(topology) if isinstance(topology, Mapping) else None
-    if columns is not None:
-        given["topology"] = None
+    given["topology"] = topology if columns is None else None
     for path in (given["topology"], given.get("index")):
         if path is not None:
             existing(path)

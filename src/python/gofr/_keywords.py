@@ -70,7 +70,7 @@ def takes_options(known: type) -> Callable[[_Function], _Function]:
     """Lists a function's `**keywords` one by one, for `help` and for a notebook's completion."""
 
     def describe(target: Any) -> Any:
-        function = target.__init__ if isinstance(target, type) else target
+        function = vars(target)["__init__"] if isinstance(target, type) else target
         signature = inspect.signature(function)
         *parameters, rest = signature.parameters.values()
         text, raises, after = inspect.cleandoc(target.__doc__ or "").partition("\n\nRaises:")
