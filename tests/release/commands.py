@@ -99,7 +99,6 @@ REFUSALS = [
     (2, "--com", f"{WATER} --com atom"),
     (2, "--norm", "md.xtc --bootcamp --norm pairs"),
     (2, "--bootcamp", f"{WATER} --bootcamp --exclude residue"),
-    (2, "--verify", "md.xtc --all-images --verify"),
     (2, "--verify-frames", "md.xtc --verify-frames 0"),
     (2, "other", "md.xtc --backend other"),
     (2, "--kernel", "md.xtc --kernel other"),

@@ -18,6 +18,8 @@ STORED = HERE / "stored"
 # like "weights/g.json/rdfs/0/kb". CHANGELOG.md lists each change, and other tests have the values.
 FREE = [
     r"/(build|version|device|seconds)$",
+    # All images are now found by the neighbour search, and no longer by trying every pair.
+    r"^all-images.*/kernel$",
     # The errors of S(q) at a short range were too small.
     r"/(total[._])?(s|s_fz|f)_error(_\d+)?$",
     # The limit must now be steady and well known, and its error allows for drift.
