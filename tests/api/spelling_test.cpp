@@ -57,6 +57,7 @@ TEST_CASE("what a message suggests to C++ compiles", "[api]") {
   INFO(program);
   const std::string command = fmt::format("'{}' -std=c++17 -I'{}' -c use.cpp", GOFR_CXX_COMPILER,
                                           source_path("include").string());
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread is at work.
   CHECK(std::system(command.c_str()) == 0);
 }
 
