@@ -53,7 +53,7 @@ if(TARGET gofr_shared)
   install(EXPORT gofr NAMESPACE gofr:: FILE gofrTargets.cmake DESTINATION ${config_folder})
   configure_package_config_file(cmake/gofrConfig.cmake.in gofrConfig.cmake
     INSTALL_DESTINATION ${config_folder} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
-  write_basic_package_version_file(gofrConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+  write_basic_package_version_file(gofrConfigVersion.cmake COMPATIBILITY SameMajorVersion)
   install(FILES ${PROJECT_BINARY_DIR}/gofrConfig.cmake ${PROJECT_BINARY_DIR}/gofrConfigVersion.cmake
     DESTINATION ${config_folder})
 endif()

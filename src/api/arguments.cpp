@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "gofr/analysis/report/doubts.hpp"
+#include "gofr/analysis/report/derive.hpp"
 #include "gofr/job/option_table.hpp"
 
 namespace gofr::api {

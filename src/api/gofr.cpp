@@ -3,7 +3,6 @@
 #include <map>
 
 #include "arguments.hpp"
-#include "gofr/analysis/report/curves.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 #include "gofr/job/option_table.hpp"
 #include "gofr/output/writers.hpp"
@@ -278,7 +277,7 @@ std::vector<double> RDF::edges() const {
 }
 
 std::vector<double> RDF::g() const {
-  return reported(*state_, pair_correlation);
+  return column("g");
 }
 
 std::vector<double> RDF::g_error() const {
@@ -286,7 +285,7 @@ std::vector<double> RDF::g_error() const {
 }
 
 std::vector<double> RDF::n() const {
-  return reported(*state_, [](const RdfSums& sums, const Geometry&) { return coordination(sums); });
+  return column("n");
 }
 
 std::vector<std::uint64_t> RDF::counts() const {

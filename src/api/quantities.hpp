@@ -9,7 +9,7 @@ namespace gofr::api {
 std::string label_named(const Result& result, std::size_t rdf, const std::string& name);
 Curve column_named(const Result& result, std::size_t rdf, const std::string& name);
 
-/// NaN for one that the options allow, but that these frames do not give.
+/// Returns NaN for a value that the options allow, but that these frames do not give.
 double value_named(const Result& result, std::size_t rdf, const std::string& name);
 
 }  // namespace gofr::api

@@ -121,7 +121,7 @@ void add_files(CLI::App& app, Job& job) {
       ->type_name("");
 }
 
-void add_report(CLI::App& app, Report& report) {
+void add_output_choices(CLI::App& app, OutputChoices& report) {
   app.add_option("-o,--output", report.outputs,
                  "A .dat, .csv, .xvg, .json or .svg file, .sq for S(q), or .gr for G(r); repeats "
                  "[the .dat table on standard output]")
@@ -141,7 +141,7 @@ void declare(CLI::App& app, RdfCommand& command) {
   app.set_version_flag("--version", fmt::format("gofr {}", build_info().version));
   Job& job = command.job;
   add_files(app, job);
-  add_report(app, command);
+  add_output_choices(app, command);
   add_group(app, "Analysis", job.spec.options());
   add_group(app, "Input", job.options());
   add_group(app, "Execution", job.execution.options());
@@ -164,7 +164,7 @@ void declare(CLI::App& app, MergeCommand& command) {
   app.add_option("RESULT", command.files, "Files that -o FILE.json wrote")
       ->required()
       ->type_name("");
-  add_report(app, command);
+  add_output_choices(app, command);
   add(app, number_option<std::size_t>(
                "blocks", command.blocks,
                "Join neighbouring error-bar blocks into this many [keep them all]", 1));

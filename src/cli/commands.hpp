@@ -9,14 +9,14 @@
 namespace gofr::cli {
 
 /// What a command does with its result.
-struct Report {
+struct OutputChoices {
   std::vector<std::filesystem::path> outputs;
   Texts plot;
   bool quiet = false;
   bool sketch = false;
 };
 
-struct RdfCommand : Report {
+struct RdfCommand : OutputChoices {
   Job job;
   /// Unlike the job's, it need not exist yet.
   std::optional<std::filesystem::path> resume;
@@ -24,7 +24,7 @@ struct RdfCommand : Report {
   std::optional<double> save_every;
 };
 
-struct MergeCommand : Report {
+struct MergeCommand : OutputChoices {
   std::vector<std::filesystem::path> files;
   std::optional<std::size_t> blocks;
   /// New values for options that decide only what is derived.

@@ -7,7 +7,7 @@
 
 namespace gofr::cli {
 
-/// A few lines for each of a few RDFs, one line for each of more, and an overview of many.
+/// Returns a few lines for each of a few RDFs, one line for each of more, or an overview of many.
 std::string findings(const Result& result);
 
 }  // namespace gofr::cli

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/report/doubts.hpp"
+#include "gofr/analysis/report/derive.hpp"
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/reader.hpp"
@@ -33,7 +33,7 @@ void execute(const MergeCommand& command, const Console& console) {
     warn(console, "the sum is incomplete, as frames are missing from " + incomplete);
 
   save(sum, outputs);
-  if (outputs.empty()) console.out << format_dat(sum) << std::flush;
+  if (outputs.empty()) print_table(sum, console.out);
   warn_of_curves(sum, warner(console));
   if (!command.quiet) console.err << summary(sum);
   if (command.sketch) console.err << sketch(sum);

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/report/doubts.hpp"
+#include "gofr/analysis/report/derive.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/bytes/output_file.hpp"
 #include "gofr/job/checkpoints.hpp"
@@ -16,7 +16,7 @@ namespace gofr::cli {
 namespace {
 
 bool has_json(std::span<const Output> outputs) {
-  return std::ranges::count(outputs, &format_json, &Output::format) > 0;
+  return std::ranges::count(outputs, &write_json, &Output::writer) > 0;
 }
 
 /// With no JSON output, the file that is resumed is brought up to date.
@@ -24,10 +24,10 @@ std::vector<Output> checked_outputs(const RdfCommand& command, const Console& co
   const Job& job = command.job;
   std::vector<Output> outputs = outputs_for(command.outputs, command.plot);
   if (job.bootcamp) {
-    outputs.push_back({"RDF.dat", format_bootcamp_rdf});
-    outputs.push_back({"Pair_entropy.dat", format_bootcamp_entropy});
+    outputs.push_back({"RDF.dat", write_bootcamp_rdf});
+    outputs.push_back({"Pair_entropy.dat", write_bootcamp_entropy});
   }
-  if (command.resume && !has_json(outputs)) outputs.push_back({*command.resume, format_json});
+  if (command.resume && !has_json(outputs)) outputs.push_back({*command.resume, write_json});
   if (command.save_every && !has_json(outputs)) {
     throw UsageError("--save-every needs a file to save to: add -o FILE.json");
   }
@@ -91,10 +91,7 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
       if (!result.complete) return checkpoints->end_interrupted(result);
       try {
         save(result, outputs);
-        if (command.outputs.empty() && !job.bootcamp &&
-            !(console.out << format_dat(result)).flush()) {
-          throw Error("standard output cannot be written");
-        }
+        if (command.outputs.empty() && !job.bootcamp) print_table(result, console.out);
       } catch (const Stopped&) {
         checkpoints->end_interrupted(result);
         result.complete = false;

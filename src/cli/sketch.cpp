@@ -1,7 +1,7 @@
 #include "sketch.hpp"
 
-#include "gofr/analysis/report/curves.hpp"
-#include "gofr/output/caption.hpp"
+#include "gofr/analysis/report/derive.hpp"
+#include "gofr/output/names.hpp"
 
 namespace gofr::cli {
 namespace {
@@ -23,7 +23,8 @@ Curve column_heights(const Curve& g) {
   return heights;
 }
 
-/// The least of 0.125, 0.25, 0.5 … at which the rows reach `peak`, so that their marks are round.
+/// Returns the least of 0.125, 0.25, 0.5 … at which the rows reach `peak`, so that their marks are
+/// round.
 double row_height(double peak) {
   return std::exp2(std::ceil(std::log2(std::max(peak, 1.0) / height)));
 }
@@ -31,8 +32,7 @@ double row_height(double peak) {
 }  // namespace
 
 std::string sketch(const Result& result) {
-  const Curve heights =
-      column_heights(result.geometry().reported(derive_curves_by_r(result, 0).g.value));
+  const Curve heights = column_heights(report_of(result, 0, {.by_q = false})["g"]);
   const double peak = std::ranges::max(heights);
   const double step = row_height(peak);
 

@@ -3,16 +3,14 @@
 #include <numeric>
 
 #include "findings.hpp"
+#include "gofr/analysis/report/derive.hpp"
 #include "gofr/output/caption.hpp"
+#include "gofr/output/text.hpp"
 
 namespace gofr::cli {
 namespace {
 
-std::string frames(std::size_t count) {
-  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
-}
-
-/// The unordered pairs within range, which the rate of counting is measured in.
+/// Returns the unordered pairs within range, which the rate of counting is measured in.
 double counted_pairs(const Result& result) {
   double pairs = 0;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
@@ -33,7 +31,7 @@ std::string summary(const Result& result) {
   const Timings& seconds = effort.seconds;
   std::string text = fmt::format(
       "g(r) of {} atoms over {}: {} bins of {:g} {} {}up to {:g} {}", result.sources.front().atoms,
-      frames(result.frames()), *result.spec.bins, result.geometry().width(), unit,
+      count_frames(result.frames()), *result.spec.bins, result.geometry().width(), unit,
       result.spec.rmin > 0 ? fmt::format("from {:g} ", result.spec.rmin) : "", *result.spec.rmax,
       unit);
   for (const std::string& option : describe_options(result)) text += "; " + option;
@@ -43,23 +41,21 @@ std::string summary(const Result& result) {
     text += "note: " + printable(stored_text(decision)) + "\n";
   text += findings(result);
   if (effort.ranks > 1) text += fmt::format("{} ranks: ", effort.ranks);
-  if (result.spec.all_images || result.spec.surface) {
-    text += fmt::format("{}, on the host: {}\n",
-                        result.spec.surface ? "nearest distances" : "all images in float64",
-                        effort.device);
+  const Counting counting = counting_of(result.spec);
+  if (!counting.on_host.empty()) {
+    text += fmt::format("{}, on the host: {}\n", counting.on_host, effort.device);
   } else {
     text +=
         fmt::format("{} ({}) on {}\n", effort.backend, kernel_name(effort.kernel), effort.device);
   }
   text += fmt::format("{:.3g} s in all: start-up {:.3f}, reading {:.3f}, counting {:.3f}",
                       seconds.total, seconds.startup, seconds.read, seconds.count);
-  // Around a surface, only each atom's nearest pair is counted.
-  if (!result.spec.surface)
+  if (counting.counts_pairs)
     text += fmt::format(" ({:.3g} G pairs/s)", counted_pairs(result) / seconds.count / 1e9);
   text += '\n';
   if (effort.verified_frames > 0) {
-    text +=
-        fmt::format("verified: the counts of {} equal serial's\n", frames(effort.verified_frames));
+    text += fmt::format("verified: the counts of {} equal serial's\n",
+                        count_frames(effort.verified_frames));
   }
   return text;
 }

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
-#include "gofr/output/json.hpp"
+#include "gofr/input/bytes/output_file.hpp"
 
 namespace gofr {
 namespace {
@@ -42,12 +42,14 @@ fs::path name_without_output() {
 /// the sums.
 std::unique_ptr<OutputFile> written(const Result& result, const fs::path& path, const Warn& tell) {
   std::string lack;
-  for (const Contents contents : {Contents::all, Contents::sums}) {
+  for (const Writer writer : {write_json, write_json_of_sums}) {
     try {
       auto file = std::make_unique<OutputFile>(path);
-      write_json(result, *file, contents);
+      Sink sink([&](std::string_view piece) { file->write(piece); });
+      writer(result, sink);
+      sink.flush();
       file->finish();
-      if (contents == Contents::sums) {
+      if (writer == write_json_of_sums) {
         tell("warning: " + lack + " ran out, so " + path.string() +
              " has the counts but no curves");
       }
@@ -70,7 +72,7 @@ Checkpoints::Checkpoints(std::span<const Output> outputs, const std::optional<fs
       interval_(wanted_interval_.value_or(default_interval)) {
   for (const Output& output : outputs) {
     const bool resumed = resume && same_place(output.path, *resume);
-    if (output.format != format_json || (periodic_ && !resumed)) continue;
+    if (output.writer != write_json || (periodic_ && !resumed)) continue;
     path_ = output.path;
     periodic_ = true;
     ours_ = resumed;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/pairs.hpp"
 #include "gofr/core/profile_range.hpp"
 
 namespace gofr {
@@ -18,19 +18,17 @@ RdfSums over_all_windows(const Result& result) {
 
 }  // namespace
 
-std::string format_bootcamp_rdf(const Result& result) {
+void write_bootcamp_rdf(const Result& result, Sink& sink) {
   const Geometry geometry = result.geometry();
   const Curve g = pair_correlation(over_all_windows(result), geometry);
-  std::string text;
   for (std::int32_t k = geometry.first(); k < geometry.size(); ++k) {
-    text += fmt::format("{:g} {:g}\n", geometry.centre(k), g[k]);
+    sink << fmt::format("{:g} {:g}\n", geometry.centre(k), g[k]);
   }
-  return text;
 }
 
-// −2πρ Σ (g ln g − g + 1) r² Δ, with r at each bin's lower edge. s2 takes g as 0 where that is
-// below 2 Å, and s2bond takes g as it is.
-std::string format_bootcamp_entropy(const Result& result) {
+// The entropy is −2πρ Σ (g ln g − g + 1) r² Δ, with r at each bin's lower edge. s2 takes g as 0
+// where that is below 2 Å, and s2bond takes g as it is.
+void write_bootcamp_entropy(const Result& result, Sink& sink) {
   const ProfileRange range("Entropy_Calculation");
   const Geometry geometry = result.geometry();
   const RdfSums sums = over_all_windows(result);
@@ -48,7 +46,7 @@ std::string format_bootcamp_entropy(const Result& result) {
     s2 += weight * excess(r < 2 ? 0 : g[k]);
     s2_bond += weight * excess(g[k]);
   }
-  return fmt::format("s2 value is {:g}\ns2bond value is {:g}\n", s2, s2_bond);
+  sink << fmt::format("s2 value is {:g}\ns2bond value is {:g}\n", s2, s2_bond);
 }
 
 }  // namespace gofr

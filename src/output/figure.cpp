@@ -11,21 +11,21 @@
 #include <optional>
 #include <span>
 
-#include "gofr/output/caption.hpp"
+#include "gofr/output/text.hpp"
 
 namespace gofr {
 namespace {
 
-// In pixels.
-constexpr double left = 84;
+// These lengths are in pixels.
+constexpr double least_left = 84;
 constexpr double plot_width = 680;
 constexpr double margin = 22;
-constexpr double axis_room = 66;
-constexpr double legend_left = left + plot_width + 28;
-constexpr double legend_step = 26;
+constexpr double axis_room = 72;
+constexpr double label_room = 46;
+constexpr double legend_step = 22;
 constexpr double caption_step = 19;
 constexpr double title_room = 16;
-// Generous for a sans-serif font of 16 pixels, as the viewer chooses the font.
+// This is generous for a sans-serif font of 16 pixels, since the viewer chooses the font.
 constexpr double character_width = 9.2;
 
 // Okabe and Ito's colours for colour-blind viewers, less their yellow, and three more.
@@ -39,7 +39,7 @@ const char* colour(std::size_t series) {
 
 constexpr int shades = 40;
 
-/// From light to dark, through Brewer's yellow, green and blue. The one past them is for NaN.
+/// Shades go from light to dark, through Brewer's yellow, green and blue. One more is for NaN.
 std::string shade_colour(int shade) {
   constexpr auto stops = std::to_array<std::array<double, 3>>(
       {{255, 255, 217}, {199, 233, 180}, {65, 182, 196}, {34, 94, 168}, {8, 29, 88}});
@@ -95,7 +95,7 @@ struct Axis {
 
   [[nodiscard]] bool holds(double value) const { return value >= low && value <= high; }
 
-  /// Multiples of 1, 2 or 5 times a power of ten, at least `spacing` pixels and `finest` apart.
+  /// Returns round values that are at least `spacing` pixels and `finest` apart.
   [[nodiscard]] std::vector<double> ticks(double spacing, double finest = 0) const {
     const double least = std::max(finest, (high - low) * spacing / std::abs(to - from));
     const double power = std::pow(10, std::floor(std::log10(least)));
@@ -103,15 +103,15 @@ struct Axis {
     for (const double factor : {5, 2, 1}) step = factor * power >= least ? factor * power : step;
     std::vector<double> values;
     const long last = std::lround(std::floor(high / step + 1e-9));
-    for (long k = std::lround(std::ceil(low / step)); k <= last; ++k) {
+    for (long k = std::lround(std::ceil(low / step - 1e-9)); k <= last; ++k) {
       values.push_back(static_cast<double>(k) * step);
     }
     return values;
   }
 };
 
-/// The stretches without NaN. Each has the lowest and the highest point in each pixel, so that a
-/// million bins keep their spikes.
+/// Returns the stretches without NaN. Each has the lowest and the highest point in each pixel, so
+/// that a million bins keep their spikes.
 std::vector<std::vector<std::size_t>> visible_points(const Line& line) {
   const std::size_t size = line.y.size();
   const std::size_t stride = size / static_cast<std::size_t>(plot_width) + 1;
@@ -134,8 +134,7 @@ std::vector<std::vector<std::size_t>> visible_points(const Line& line) {
 
 using Points = std::vector<std::pair<double, double>>;
 
-/// With a point wherever it crosses an end of the axis, and without what lies outside before the
-/// first of those and after the last.
+/// Returns the points within the axis, and one more wherever the line crosses an end of it.
 Points with_crossings(const Points& points, const Axis& axis) {
   Points all;
   for (std::size_t k = 0; k < points.size(); ++k) {
@@ -151,7 +150,7 @@ Points with_crossings(const Points& points, const Axis& axis) {
   return all;
 }
 
-/// The shade of each of at most `most` columns, which is that of the mean of its values.
+/// Pools the values into at most `most` columns, and returns the shade of each column's mean.
 std::vector<int> shades_of(const std::vector<double>& values, Range range, std::size_t most) {
   std::vector<int> found(std::min(values.size(), most));
   for (std::size_t c = 0; c < found.size(); ++c) {
@@ -169,8 +168,37 @@ std::vector<int> shades_of(const std::vector<double>& values, Range range, std::
   return found;
 }
 
+Axis y_axis_of(const Panel& panel, double top) {
+  const double room = panel.rows.empty() ? 0.05 * (panel.y.high - panel.y.low) : 0;
+  return {panel.y.low == 0 ? 0 : panel.y.low - room, panel.y.high + room, top + panel.height, top};
+}
+
+/// Returns the width of the longest number on a panel's y axis or colour bar.
+double tick_room(const Panel& panel) {
+  Texts ticks;
+  for (const double tick : y_axis_of(panel, 0).ticks(32))
+    ticks.push_back(fmt::format("{:g}", tick));
+  return widest(ticks);
+}
+
+/// The noisiest curves go underneath, where they hide no others.
+std::vector<const Line*> in_drawing_order(const Panel& panel) {
+  std::vector<const Line*> lines;
+  lines.reserve(panel.lines.size());
+  for (const Line& line : panel.lines) lines.push_back(&line);
+  std::ranges::sort(lines, {}, [](const Line* line) {
+    double noise = 0;
+    for (const double error : line->error) noise += std::fmax(error, 0);
+    return std::tuple(line->style != Line::Style::faint, -noise, line->series);
+  });
+  return lines;
+}
+
 class Canvas {
  public:
+  /// All panels start at `left`.
+  explicit Canvas(double left) : left_(left) {}
+
   template <class... Arguments>
   void add(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
     fmt::format_to(std::back_inserter(svg_), format, std::forward<Arguments>(arguments)...);
@@ -182,11 +210,10 @@ class Canvas {
   }
 
   void panel(const Panel& panel, double top, bool shares_x) {
-    const double room = 0.05 * (panel.y.high - panel.y.low);
-    x_ = {panel.x.low, panel.x.high, left, left + plot_width};
-    y_ = {panel.y.low == 0 ? 0 : panel.y.low - room, panel.y.high + room, top + panel.height, top};
+    x_ = {panel.x.low, panel.x.high, left_, left_ + plot_width};
+    y_ = y_axis_of(panel, top);
     add("<g class=\"{}\" stroke-linejoin=\"round\">\n", panel.name);
-    if (!panel.title.empty()) text(left, top - 7, "", escaped(panel.title));
+    if (!panel.title.empty()) text(left_, top - 7, "", escaped(panel.title));
     x_axis(panel, shares_x);
     if (panel.rows.empty()) {
       plot(panel);
@@ -196,17 +223,30 @@ class Canvas {
     }
     add("<rect x=\"{}\" y=\"{}\" width=\"{}\" height=\"{}\" fill=\"none\" stroke=\"#222\" "
         "stroke-width=\"1.2\"/>\n</g>\n",
-        left, top, plot_width, panel.height);
+        left_, top, plot_width, panel.height);
   }
 
-  void legend(const std::vector<std::string>& labels, double top) {
-    for (std::size_t i = 0; i < labels.size(); ++i) {
-      const double y = top + 12 + legend_step * static_cast<double>(i);
-      add("<path d=\"M{} {}h34\" {}/>", legend_left, y, stroke(i));
-      text(legend_left + 42, y + 5, "", escaped(labels[i]));
+  /// Sets the lines' names in rows as wide as the panel, and returns the height that they take.
+  double legend(const Panel& panel, double top) {
+    double x = 0;
+    double y = 0;
+    for (const Line& line : panel.lines) {
+      if (line.style == Line::Style::faint) continue;
+      const double width = 50 + 0.92 * widest({&line.name, 1});
+      if (x > 0 && x + width > plot_width + margin) {
+        x = 0;
+        y += legend_step;
+      }
+      add("<path d=\"M{} {}h28\" {}/>", left_ + x, top + y + 4, stroke(line.series));
+      text(left_ + x + 34, top + y + 9, R"( font-size="14")", escaped(line.name));
+      right_ = std::max(right_, left_ + x + width - margin);
+      x += width;
     }
+    return y + legend_step;
   }
 
+  /// Returns how far the drawing reaches.
+  [[nodiscard]] double right() const { return right_; }
   [[nodiscard]] const std::string& svg() const { return svg_; }
 
  private:
@@ -224,7 +264,7 @@ class Canvas {
                                  : escaped(panel.x_names.at(std::lround(tick))));
     }
     if (shared) return;
-    text(left + plot_width / 2, y_.from + 50, R"( text-anchor="middle" font-size="20")",
+    text(left_ + plot_width / 2, y_.from + 50, R"( text-anchor="middle" font-size="20")",
          label_text(panel.x_label));
   }
 
@@ -235,18 +275,18 @@ class Canvas {
 
   void plot(const Panel& panel) {
     for (const double tick : y_.ticks(32)) {
-      add("<path d=\"M{} {:.2f}h{}\" stroke=\"#ececec\"/>", left, y_(tick), plot_width);
-      text(left - 8, y_(tick) + 5, R"( text-anchor="end")", fmt::format("{:g}", tick));
+      add("<path d=\"M{} {:.2f}h{}\" stroke=\"#ececec\"/>", left_, y_(tick), plot_width);
+      text(left_ - 8, y_(tick) + 5, R"( text-anchor="end")", fmt::format("{:g}", tick));
     }
     upright_label(panel.y_label, 24);
     for (const double guide : panel.guides) {
       if (y_.holds(guide))
-        add("<path d=\"M{} {:.2f}h{}\" stroke=\"#999\"/>\n", left, y_(guide), plot_width);
+        add("<path d=\"M{} {:.2f}h{}\" stroke=\"#999\"/>\n", left_, y_(guide), plot_width);
     }
-    for (const Line& line : panel.lines) band(line);
-    for (const Line& line : panel.lines) {
-      line.style == Line::Style::bars ? bars(line, panel.lines.size()) : curve(line);
-    }
+    const std::vector<const Line*> lines = in_drawing_order(panel);
+    for (const Line* line : lines) band(*line);
+    for (const Line* line : lines)
+      line->style == Line::Style::bars ? bars(*line, panel) : curve(*line);
   }
 
   void band(const Line& line) {
@@ -273,7 +313,7 @@ class Canvas {
       for (const auto& [x, y] : points) point(x, y);
       add("\"/>\n");
     }
-    for (const auto& mark : line.marks) dot(mark, 5, line.series);
+    if (line.mark) dot(*line.mark, 5, line.series);
   }
 
   void dot(std::pair<double, double> at, double radius, std::size_t series) {
@@ -281,12 +321,12 @@ class Canvas {
         x_(at.first), y_(at.second), radius, colour(series));
   }
 
-  /// Side by side with those of the other series.
-  void bars(const Line& line, std::size_t series) {
-    const double width = 0.8 / static_cast<double>(series);
+  /// The bars of a panel's lines stand side by side.
+  void bars(const Line& line, const Panel& panel) {
+    const double width = 0.8 / static_cast<double>(panel.lines.size());
     add(R"(<path fill="{}" d=")", colour(line.series));
     for (std::size_t k = 0; k < line.x.size(); ++k) {
-      const double from = line.x[k] - 0.4 + width * static_cast<double>(line.series);
+      const double from = line.x[k] - 0.4 + width * static_cast<double>(&line - panel.lines.data());
       if (line.y[k] > 0) box(x_(from), y_(0), x_(from + width), y_(line.y[k]));
     }
     add("\"/>\n");
@@ -312,7 +352,7 @@ class Canvas {
                         place(x_.from, x_.to, end, row.size()), bottom);
       }
       if (i % named != 0) continue;
-      text(left - 6, static_cast<double>(top + bottom) / 2 + 4,
+      text(left_ - 6, static_cast<double>(top + bottom) / 2 + 4,
            R"( text-anchor="end" font-size="13")", escaped(panel.rows[i].name));
     }
     for (int shade = 0; shade <= shades; ++shade) {
@@ -323,16 +363,18 @@ class Canvas {
   }
 
   void colour_bar(const Panel& panel) {
-    const Axis scale{panel.y.low, panel.y.high, y_.from, y_.to};
+    const double bar = left_ + plot_width + 28;
     // Each shade covers the end of the one before.
     for (int shade = 0; shade < shades; ++shade) {
       add(R"(<path fill="{}" d=")", shade_colour(shade));
-      box(legend_left, y_.from - panel.height * shade / shades, legend_left + 18, y_.to);
+      box(bar, y_.from - panel.height * shade / shades, bar + 18, y_.to);
       add("\"/>\n");
     }
-    for (const double tick : scale.ticks(32))
-      text(legend_left + 24, scale(tick) + 5, "", fmt::format("{:g}", tick));
-    upright_label(panel.y_label, legend_left + 92);
+    for (const double tick : y_.ticks(32))
+      text(bar + 24, y_(tick) + 5, "", fmt::format("{:g}", tick));
+    const double label = bar + label_room + tick_room(panel) + 4;
+    upright_label(panel.y_label, label);
+    right_ = std::max(right_, label);
   }
 
   void box(double x, double y, double other_x, double other_y) {
@@ -341,6 +383,8 @@ class Canvas {
 
   void point(double x, double y) { add("{:.1f},{:.1f} ", x_(x), y_(y)); }
 
+  double left_;
+  double right_ = left_ + plot_width;
   std::string svg_;
   Axis x_{};
   Axis y_{};
@@ -349,27 +393,24 @@ class Canvas {
 }  // namespace
 
 std::string draw_svg(const Figure& figure) {
-  Canvas canvas;
+  double left = least_left;
+  for (const Panel& panel : figure.panels) {
+    if (panel.rows.empty()) left = std::max(left, std::ceil(label_room + tick_room(panel)));
+  }
+  Canvas canvas(left);
   double y = margin;
-  double legend_end = 0;
-  double right = left + std::max(plot_width, 0.75 * widest(figure.caption));
+  double widest_text = 0.75 * widest(figure.caption);
   for (std::size_t p = 0; p < figure.panels.size(); ++p) {
     const Panel& panel = figure.panels[p];
-    const bool shares_x =
-        p + 1 < figure.panels.size() && figure.panels[p + 1].x_label == panel.x_label;
+    const Panel& next = figure.panels[std::min(p + 1, figure.panels.size() - 1)];
+    const bool shares_x = &next != &panel && next.x_label == panel.x_label && next.x == panel.x;
+    if (panel.has_legend && !panel.lines.empty()) y += canvas.legend(panel, y);
     if (!panel.title.empty()) y += title_room;
     canvas.panel(panel, y, shares_x);
-    right = std::max(
-        {right, left + widest({&panel.title, 1}), panel.rows.empty() ? 0 : legend_left + 92});
-    if (!panel.legend.empty()) {
-      legend_end = std::max(legend_end, y);
-      canvas.legend(panel.legend, legend_end);
-      legend_end += legend_step * static_cast<double>(panel.legend.size());
-      right = std::max(right, legend_left + 42 + widest(panel.legend));
-    }
+    widest_text = std::max(widest_text, widest({&panel.title, 1}));
     y += panel.height + (shares_x ? margin : axis_room);
   }
-  y = std::max(y, legend_end);
+  const double right = std::max(canvas.right(), left + widest_text);
   for (const std::string& line : figure.caption) {
     y += caption_step;
     canvas.text(left, y, R"( font-size="13" fill="#555")", escaped(line));

@@ -1,9 +1,7 @@
 // A figure of plots, one above the other, and how it is drawn as SVG.
 #pragma once
 
-#include <cstdint>
-#include <string>
-#include <vector>
+#include "gofr/analysis/report/report.hpp"
 
 namespace gofr {
 
@@ -13,36 +11,32 @@ inline constexpr std::size_t black_series = 6;
 struct Line {
   enum class Style : std::uint8_t {
     curve,
-    /// Thin and dotted, for what only accompanies the series.
+    /// A thin, dotted line, which only accompanies its series.
     faint,
-    /// One for each x, which are whole numbers.
+    /// A bar at each x, which is a whole number.
     bars,
   };
 
   std::vector<double> x;
   /// NaN leaves a gap.
   std::vector<double> y;
-  /// Half the height of the band around it. Empty or NaN for none.
+  /// Half the height of the band around the line. Where it is empty or NaN, there is no band.
   std::vector<double> error;
   /// Its place in the legend, which gives its colour.
   std::size_t series = 0;
   Style style = Style::curve;
-  /// Where a dot marks a point of interest.
-  std::vector<std::pair<double, double>> marks;
-};
-
-/// An axis's symbol, which is set in italics, or its name in words; and perhaps a unit.
-struct Label {
-  std::string symbol;
-  std::string unit;
-  std::string words;
-
-  bool operator==(const Label&) const = default;
+  std::string name;
+  /// A point of interest, which gets a dot.
+  std::optional<std::pair<double, double>> mark;
+  /// How far chance alone may have moved each point, or NaN. It decides the panel's range.
+  std::vector<double> noise;
 };
 
 struct Range {
   double low = 0;
   double high = 0;
+
+  bool operator==(const Range&) const = default;
 };
 
 /// A heat map's row, whose values are evenly spread over the x range.
@@ -51,14 +45,14 @@ struct Row {
   std::vector<double> values;
 };
 
-/// It has lines or rows. It shares the x axis of the next panel if that has the same label.
+/// A panel has lines or rows. It shares the x axis of the next if their labels and ranges agree.
 struct Panel {
-  /// For tools that read the file.
+  /// The SVG group gets this as its class, for tools that read the file.
   std::string name;
   std::string title;
   Label x_label;
   Label y_label;
-  /// In pixels.
+  /// The height is in pixels.
   double height = 0;
   Range x;
   /// Lines are clipped to about this range, and a heat map's colours span it.
@@ -69,20 +63,21 @@ struct Panel {
   std::vector<Row> rows;
   /// What x = 0, 1, 2 … stand for, if not for themselves.
   std::vector<std::string> x_names;
-  /// The names of the series, which stand beside it.
-  std::vector<std::string> legend;
+  /// Whether the names of its lines stand above it.
+  bool has_legend = true;
 };
 
 /// All its text must be printable.
 struct Figure {
   std::string title;
-  /// For tools that read the file; it is not drawn.
+  /// The description is for tools that read the file, and is not drawn.
   std::vector<std::string> description;
   std::vector<Panel> panels;
   std::vector<std::string> caption;
 };
 
-/// It keeps to SVG Tiny, which is all that Qt draws. That has no clipping, so lines are cut here.
+/// The SVG keeps to SVG Tiny, which is all that Qt draws. That has no clipping, so lines are cut
+/// here.
 std::string draw_svg(const Figure& figure);
 
 }  // namespace gofr

@@ -1,20 +1,16 @@
 // The result file. docs/output.md describes it.
 
-#include "gofr/output/json.hpp"
-
 #include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "gofr/analysis/report/doubts.hpp"
-#include "gofr/analysis/report/shell.hpp"
+#include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/analysis/report/total.hpp"
-#include "gofr/analysis/results/windows.hpp"
 #include "gofr/harness/build_info.hpp"
-#include "gofr/output/caption.hpp"
-#include "gofr/output/inferred.hpp"
 #include "gofr/output/reader.hpp"
+#include "gofr/output/text.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
@@ -104,7 +100,7 @@ OrderedJson inputs_json(const Result& result) {
   return inputs;
 }
 
-/// Options that version 1 lacks are written only where they are in use.
+/// The first few options are always written, and the others only where they are in use.
 OrderedJson options_json(const Result& result) {
   Spec spec = result.spec;
   Spec usual;
@@ -119,67 +115,6 @@ OrderedJson options_json(const Result& result) {
   return json;
 }
 
-OrderedJson shell_json(const Shell& shell) {
-  return {{"peak_r", shell.peak_r},
-          {"peak_g", shell.peak_g},
-          {"minimum_r", shell.minimum_r},
-          {"minimum_g", shell.minimum_g},
-          {"coordination", shell.coordination},
-          {"coordination_error", shell.coordination_error}};
-}
-
-OrderedJson cutoff_json(const Cutoff& cutoff) {
-  return {{"r", cutoff.r},
-          {"coordination", cutoff.forward.mean},
-          {"coordination_error", cutoff.forward.error},
-          {"distribution", cutoff.forward.distribution},
-          {"coordination_reverse", cutoff.reverse.mean},
-          {"coordination_reverse_error", cutoff.reverse.error},
-          {"distribution_reverse", cutoff.reverse.distribution}};
-}
-
-OrderedJson window_json(const Window& window) {
-  return {{"frames", {{"first", window.first_frame}, {"last", window.last_frame}}},
-          {"times", or_null(window.times, times_json)}};
-}
-
-/// What is derived, but is no list by r or q. NaN, which stands for an error that cannot be
-/// estimated, is written as null.
-OrderedJson figures_json(const Curves& curves, const Geometry& geometry) {
-  const auto only = [](const Curve& curve) {
-    return curve.empty() ? OrderedJson() : OrderedJson(curve[0]);
-  };
-  OrderedJson json{{"first_shell", or_null(first_shell(curves, geometry), shell_json)},
-                   {"pair_entropy", only(curves.pair_entropy.value)},
-                   {"pair_entropy_error", only(curves.pair_entropy.error)},
-                   {"kb_limit", only(curves.kirkwood_buff_limit.value)},
-                   {"kb_limit_error", only(curves.kirkwood_buff_limit.error)},
-                   {"cell_corrected", curves.cell_corrected},
-                   {"missing", curves.missing}};
-  if (curves.cutoff) json["cutoff"] = cutoff_json(*curves.cutoff);
-  if (curves.bulk) json["bulk"] = {{"density", curves.bulk->density}, {"from", curves.bulk->from}};
-  return json;
-}
-
-OrderedJson total_json(const Result& result, Total total) {
-  OrderedJson species = OrderedJson::array();
-  for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
-    const auto& [name, taken_as, f] = total.scatterers[a];
-    species.push_back({{"name", printable(name)},
-                       {"scatters_as", taken_as},
-                       {"concentration", total.concentrations[a]},
-                       {"f", f(0)}});
-  }
-  OrderedJson json{{"weights", radiation_name(*result.spec.weights)},
-                   {"divisor", total.divisor()},
-                   {"density", total.density},
-                   {"species", species},
-                   {"missing", total.missing}};
-  for (const Column& column : columns_of(std::move(total), result.geometry(), ""))
-    json[column.name] = std::get<Curve>(column.values);
-  return json;
-}
-
 OrderedJson species_json(const Result& result) {
   OrderedJson all = OrderedJson::array();
   for (const auto& [name, mass, nuclides] : result.species) {
@@ -190,11 +125,10 @@ OrderedJson species_json(const Result& result) {
   return all;
 }
 
-OrderedJson head_json(const Result& result, Contents contents) {
+OrderedJson head_json(const Result& result, bool has_curves) {
   const BuildInfo build = build_info();
   const Effort& effort = result.effort;
-  const std::vector<Message> warnings =
-      contents == Contents::all ? all_warnings(result) : result.remarks.warnings;
+  const std::vector<Message> warnings = has_curves ? all_warnings(result) : result.remarks.warnings;
   return {
       {"format", "gofr-result"},
       {"version", result_version},
@@ -224,217 +158,184 @@ OrderedJson head_json(const Result& result, Contents contents) {
         {"total", effort.seconds.total}}}};
 }
 
-/// A file's name or a selection need not be UTF-8, but JSON must be. So such text gets U+FFFD where
-/// it stands, and its true bytes are listed by its JSON pointer.
-class Dumper {
+void mark_stray_bytes(OrderedJson& json) {
+  if (json.is_string()) json = with_stray_bytes_marked(json.get_ref<const std::string&>());
+  if (json.is_structured()) std::ranges::for_each(json, mark_stray_bytes);
+}
+
+/// A file's name or a selection need not be UTF-8, but JSON must be.
+std::string dump(OrderedJson json) {
+  std::string text = json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
+  if (text.find(stray_mark) == std::string::npos) return text;
+  mark_stray_bytes(json);
+  return json.dump();
+}
+
+/// Each key, RDF and block gets a line, so that a person can read the head of the file. The long
+/// lists are never made into a tree, which takes four times their memory.
+class JsonWriter {
  public:
-  std::string dump(const OrderedJson& json, const std::string& pointer) {
-    try {
-      return json.dump();
-    } catch (const OrderedJson::type_error&) {
-      note_stray_bytes(json, pointer);
-      return json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace);
-    }
-  }
+  JsonWriter(const Result& result, Sink& sink) : result_(result), sink_(sink) {}
 
-  [[nodiscard]] const nlohmann::json& not_utf8() const { return not_utf8_; }
-
- private:
-  void note_stray_bytes(const OrderedJson& json, const std::string& pointer) {
-    if (json.is_structured()) {
-      for (const auto& item : json.items()) {
-        if (!item.value().is_number()) note_stray_bytes(item.value(), pointer + "/" + item.key());
+  void write(bool has_curves) {
+    sink_ << "{\n";
+    for (const OrderedJson head = head_json(result_, has_curves); const auto& item : head.items())
+      sink_ << "\"" << item.key() << "\": " << dump(item.value()) << ",\n";
+    put_list("\"edges\": ", geometry_.edges());
+    put_list(",\n\"r\": ", geometry_.centres());
+    if (result_.spec.structure_factor) put_list(",\n\"q\": ", wave_numbers(result_.spec));
+    if (result_.spec.weights && has_curves) {
+      sink_ << ",\n\"total\": ";
+      open_with_report(OrderedJson::object(), derive_total(result_));
+      if (result_.spec.windows) {
+        put_objects("windows", result_.windows(), [&](std::size_t w) {
+          open_with_report(OrderedJson::object(), derive_total(result_, w, 1));
+        });
       }
-    } else if (json.dump(-1, ' ', false, OrderedJson::error_handler_t::replace) !=
-               json.dump(-1, ' ', false, OrderedJson::error_handler_t::ignore)) {
-      for (const unsigned char byte : json.get<std::string>()) not_utf8_[pointer].push_back(byte);
+      sink_ << "}";
     }
-  }
-
-  nlohmann::json not_utf8_;
-};
-
-/// Each key, RDF and block has a line, which shows the head of the file to a reader. The long lists
-/// are never a tree: one takes four times their memory, and more to be destroyed.
-class Writer {
- public:
-  using Sink = std::function<void(std::string_view)>;
-
-  Writer(const Result& result, Contents contents, Sink sink)
-      : result_(result),
-        geometry_(result.geometry()),
-        contents_(contents),
-        sink_(std::move(sink)) {}
-
-  void write() {
-    put("{\n");
-    for (const OrderedJson head = head_json(result_, contents_); const auto& item : head.items()) {
-      put(fmt::format("\"{}\": {},\n", item.key(), dumper_.dump(item.value(), "/" + item.key())));
-    }
-    put_line("edges", geometry_.edges());
-    put_line("r", geometry_.centres());
-    if (result_.spec.structure_factor) put_line("q", wave_numbers(result_.spec));
-    if (result_.spec.weights && contents_ == Contents::all) put_total();
-    if (contents_ == Contents::all) derive_ = curves_of(result_);
-    put("\"rdfs\": [");
-    for (std::size_t i = 0; i < result_.rdfs.size(); ++i) {
-      put(i == 0 ? "\n" : ",\n");
-      put_rdf(i);
-    }
-    put("\n],\n\"blocks\": [");
-    for (std::size_t b = 0; b < result_.blocks.size(); ++b) {
-      put(b == 0 ? "\n" : ",\n");
-      put_block(result_.blocks[b]);
-    }
-    put("\n]");
-    put_marks();
-    if (!dumper_.not_utf8().empty()) put(",\n\"not_utf8\": " + dumper_.not_utf8().dump());
-    put("\n}\n");
-    sink_(pending_);
+    const auto derive = reports_of(result_, {.curves = has_curves});
+    put_objects("rdfs", result_.rdfs.size(), [&](std::size_t i) {
+      const RdfLabels& labels = result_.rdfs[i];
+      OrderedJson object{{"ref", labels.ref}, {"sel", labels.sel}};
+      if (!labels.axes.empty()) object["axes"] = labels.axes;
+      const RdfSums sums = result_.total(i);
+      open_with_report(std::move(object), derive(i), &sums);
+    });
+    put_objects("blocks", result_.blocks.size(),
+                [&](std::size_t b) { open_with_block(result_.blocks[b]); });
+    // The marks come last, since they are long and of no use to a person.
+    put_objects("marks", result_.sources.size(), [&](std::size_t s) {
+      const Source& source = result_.sources[s];
+      open(marks_json(source.marks));
+      if (!source.opening || source.opening->done.empty()) return;
+      sink_ << ",\"opening\":";
+      open_with_block(*source.opening);
+      sink_ << "}";
+    });
+    sink_ << "\n}\n";
   }
 
  private:
-  void put(std::string_view text) {
-    constexpr std::size_t piece = 1U << 16U;
-    pending_ += text;
-    if (pending_.size() < piece) return;
-    sink_(pending_);
-    pending_.clear();
+  /// Writes a member that is a list of objects. `open_item` leaves each of them open.
+  void put_objects(std::string_view key, std::size_t count,
+                   const std::function<void(std::size_t)>& open_item) {
+    sink_ << ",\n\"" << key << "\": [";
+    for (std::size_t i = 0; i < count; ++i) {
+      sink_ << (i == 0 ? "\n" : ",\n");
+      open_item(i);
+      sink_ << "}";
+    }
+    sink_ << "\n]";
   }
 
-  void put_number(std::uint64_t value) { put(fmt::format_int(value).c_str()); }
+  void put_number(std::uint64_t value) { sink_.number(value); }
 
   void put_number(double value) {
-    if (!std::isfinite(value)) return put("null");
-    const std::string text = fmt::to_string(value);
-    put(text);
-    // Otherwise many parsers would make it an integer.
-    if (text.find_first_of(".e") == std::string::npos) put(".0");
+    if (!std::isfinite(value)) {
+      sink_ << "null";
+    } else if (std::ranges::none_of(sink_.number(value),
+                                    [](char c) { return c == '.' || c == 'e'; })) {
+      // Many parsers would otherwise make it an integer.
+      sink_ << ".0";
+    }
   }
 
-  void put_list(const auto& values) {
-    put("[");
+  void put_list(std::string_view before, const auto& values) {
+    sink_ << before << "[";
     for (std::size_t k = 0; k < values.size(); ++k) {
-      if (k > 0) put(",");
+      if (k > 0) sink_ << ",";
       put_number(values[k]);
     }
-    put("]");
+    sink_ << "]";
   }
 
-  void put_line(std::string_view key, const Curve& values) {
-    put(fmt::format("\"{}\": ", key));
-    put_list(values);
-    put(",\n");
+  void put_member(const std::string& key, const auto& values) {
+    put_list(",\"" + key + "\":", values);
   }
 
-  void put_member(std::string_view key, const auto& values) {
-    put(fmt::format(",\"{}\":", key));
-    put_list(values);
+  /// Writes an object that is not empty, but for its closing brace.
+  void open(OrderedJson object) {
+    const std::string text = dump(std::move(object));
+    sink_ << std::string_view(text).substr(0, text.size() - 1);
   }
 
-  /// Leaves the object open for more.
-  void open_with_sums(OrderedJson object, const RdfSums& sums, const std::string& pointer) {
+  /// Returns the names of the lists that it wrote.
+  Texts open_with_sums(OrderedJson object, const RdfSums& sums) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       if constexpr (std::is_arithmetic_v<T>) object[name] = sums.*member;
     });
-    if (sums.excluded_pairs == infer_excluded_pairs(sums, result_.spec)) object.erase(inferred_key);
-    const std::string text = dumper_.dump(object, pointer);
-    put(std::string_view(text).substr(0, text.size() - 1));
+    open(std::move(object));
+    Texts names;
     for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
       if constexpr (std::is_same_v<T, Counts>) {
         const std::span counts(sums.*member);
         if (counts.empty()) return;
-        put_member(name, counts.subspan(geometry_.first()));
+        put_member(names.emplace_back(name), counts.subspan(geometry_.first()));
         if (geometry_.first() > 0) put_member(name + "_below", counts.first(geometry_.first()));
       }
     });
     for (const auto& [name, counts] : sums.tallies) {
-      if (!counts.empty()) put_member(name, counts);
+      if (!counts.empty()) put_member(names.emplace_back(name), counts);
     }
+    return names;
   }
 
-  void put_total() {
-    std::string text = total_json(result_, derive_total(result_)).dump();
-    text.pop_back();
-    put("\"total\": " + text);
-    for (std::size_t w = 0; w < result_.spec.windows.value_or(0); ++w) {
-      put(w == 0 ? ",\"windows\":[\n" : ",\n");
-      put(total_json(result_, derive_total(result_, w, 1)).dump());
-    }
-    put(result_.spec.windows ? "\n]},\n" : "},\n");
-  }
-
-  void put_rdf(std::size_t rdf) {
-    const RdfLabels& labels = result_.rdfs[rdf];
-    const std::string pointer = fmt::format("/rdfs/{}", rdf);
-    OrderedJson object{{"ref", labels.ref}, {"sel", labels.sel}};
-    if (!labels.axes.empty()) object["axes"] = labels.axes;
-    if (result_.spec.windows)
-      object["window"] = or_null(window_of(result_, rdf % result_.windows()), window_json);
-    if (contents_ == Contents::sums) {
-      open_with_sums(std::move(object), result_.total(rdf), pointer);
+  /// Single values and nested quantities go through the tree, and the other curves follow it.
+  void open_with_report(OrderedJson object, const Report& report, const RdfSums* sums = nullptr) {
+    std::vector<std::pair<std::string, const Values*>> lists;
+    report.walk([&](const Quantity& quantity, std::string name, const Values& values) {
+      if (quantity.is_implied) return;
+      const bool is_nested = name.find('.') != std::string::npos;
+      if (!quantity.along.empty() && !is_nested) return lists.push_back({name, &values});
+      std::ranges::replace(name, '.', '/');
+      OrderedJson& place = is_nested ? object[OrderedJson::json_pointer("/" + name)] : object[name];
+      std::visit(
+          [&]<class T>(const T& value) {
+            if constexpr (!std::is_same_v<T, std::monostate>) place = value;
+          },
+          values);
+    });
+    object["missing"] = report.missing;
+    Texts written;
+    if (sums != nullptr) {
+      written = open_with_sums(std::move(object), *sums);
     } else {
-      Curves curves = derive_(rdf);
-      object.update(figures_json(curves, geometry_));
-      open_with_sums(std::move(object), curves.sums, pointer);
-      for (const Column& column : columns_of(std::move(curves), geometry_)) {
-        // The columns of counts are among the sums.
-        if (const auto* curve = std::get_if<Curve>(&column.values)) put_member(column.name, *curve);
-      }
+      open(std::move(object));
     }
-    put("}");
+    for (const auto& [name, values] : lists) {
+      if (std::ranges::count(written, name) > 0) continue;
+      if (const auto* curve = std::get_if<Curve>(values)) put_member(name, *curve);
+      if (const auto* counts = std::get_if<Counts>(values)) put_member(name, *counts);
+    }
   }
 
-  /// They come last, since they are long and of no use to a reader.
-  void put_marks() {
-    put(",\n\"marks\": [");
-    for (const Source& source : result_.sources) {
-      put(&source == &result_.sources.front() ? "\n" : ",\n");
-      std::string text = marks_json(source.marks).dump();
-      text.pop_back();
-      put(text);
-      if (source.opening && !source.opening->done.empty()) {
-        put(",\"opening\":");
-        put_block(*source.opening);
-      }
-      put("}");
-    }
-    put("\n]");
-  }
-
-  void put_block(const Block& block) {
+  void open_with_block(const Block& block) {
     OrderedJson frames = OrderedJson::array();
-    for (const FrameRun& run : block.done) {
+    for (const FrameRun& run : block.done)
       frames.emplace_back(range_json(run.frames))["input"] = run.source;
-    }
-    put(R"({"frames":)" + frames.dump() + R"(,"rdfs":[)");
+    sink_ << R"({"frames":)" << frames.dump() << R"(,"rdfs":[)";
     for (std::size_t i = 0; i < block.sums.size(); ++i) {
-      if (i > 0) put(",");
-      open_with_sums(OrderedJson::object(), block.sums[i], "");
-      put("}");
+      if (i > 0) sink_ << ",";
+      open_with_sums(OrderedJson::object(), block.sums[i]);
+      sink_ << "}";
     }
-    put("]}");
+    sink_ << "]";
   }
 
   const Result& result_;
-  Geometry geometry_;
-  Contents contents_;
-  Sink sink_;
-  std::function<Curves(std::size_t)> derive_;
-  Dumper dumper_;
-  std::string pending_;
+  Sink& sink_;
+  Geometry geometry_ = result_.geometry();
 };
 
 }  // namespace
 
-void write_json(const Result& result, OutputFile& file, Contents contents) {
-  Writer(result, contents, [&](std::string_view piece) { file.write(piece); }).write();
+void write_json(const Result& result, Sink& sink) {
+  JsonWriter(result, sink).write(true);
 }
 
-std::string format_json(const Result& result) {
-  std::string text;
-  Writer(result, Contents::all, [&](std::string_view piece) { text += piece; }).write();
-  return text;
+void write_json_of_sums(const Result& result, Sink& sink) {
+  JsonWriter(result, sink).write(false);
 }
 
 }  // namespace gofr

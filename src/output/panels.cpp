@@ -1,338 +1,357 @@
 #include "gofr/output/panels.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <numeric>
+#include <set>
 
-#include "gofr/analysis/report/shell.hpp"
 #include "gofr/analysis/report/total.hpp"
-#include "gofr/analysis/results/windows.hpp"
-#include "gofr/output/caption.hpp"
+#include "gofr/output/names.hpp"
 #include "gofr/output/ranges.hpp"
 
 namespace gofr {
 namespace {
 
-// As many as there are line styles.
+// More lines than there are colours are hard to tell apart, and fewer rows make no heat map.
+constexpr std::size_t most_lines = 10;
+constexpr std::size_t fewest_rows = 4;
+// There are this many line styles.
 constexpr std::size_t max_curves = 40;
-constexpr std::size_t longest_name = 32;
 constexpr std::size_t max_series = 6;
 constexpr std::size_t max_rows = 220;
 constexpr std::size_t longest_row_name = 10;
 
-// n grows as r³, so its panel ends at this multiple of the fullest first shell.
-constexpr double shells_of_room = 2.5;
+using Reports = std::vector<NamedReport>;
 
-using Columns = std::vector<Column>;
-
-/// Empty if there is none of that name.
-Curve column_named(const Columns& columns, const std::string& name) {
-  const auto found = std::ranges::find(columns, name, &Column::name);
-  if (found == columns.end()) return {};
-  return std::visit([](const auto& all) { return Curve(all.begin(), all.end()); }, found->values);
+bool is_drawn(const Quantity& quantity) {
+  return quantity.plot.shown != Shown::no;
 }
 
-Curve places_of(const Result& result, Abscissa abscissa) {
-  if (abscissa == Abscissa::q) return wave_numbers(result.spec);
-  if (abscissa == Abscissa::centre) return result.geometry().centres();
-  const Curve edges = result.geometry().edges();
-  return {edges.begin() + 1, edges.end()};
-}
-
-Panel empty_panel(const Result& result, const Plottable& quantity) {
-  const Spec& spec = result.spec;
-  const std::string unit = printable(result.length_unit);
-  Panel panel{quantity.name,           "", {"r", unit},    quantity.label, quantity.height,
-              {spec.rmin, *spec.rmax}, {}, quantity.guides};
-  if (quantity.abscissa == Abscissa::q) {
-    panel.x_label = {"q", "1/" + unit};
-    panel.x = {0, wave_numbers(spec).back()};
-  } else if (quantity.abscissa == Abscissa::neighbours) {
-    panel.x_label = {.words = fmt::format("neighbours within {:g} {}", *spec.cutoff, unit)};
-    panel.y_label.words = spec.surface ? "share of frames" : "share of centres";
-  }
-  if (quantity.is_total()) panel.title = describe_total(spec);
-  if (quantity.name == "s_fz") panel.title = "Faber–Ziman partials";
-  if (quantity.name == "kb") panel.title = "Running Kirkwood–Buff integral";
-  return panel;
-}
-
-/// The error, or where g has few counts, what chance alone would give.
-Curve noise_of(const Line& line, const Columns& columns, const std::string& name) {
-  Curve noise = line.error.empty() ? Curve(line.y.size()) : line.error;
-  if (name != "g" && name != "density") return noise;
-  const Curve counts = column_named(columns, "counts");
-  for (std::size_t k = 0; k < noise.size(); ++k)
-    noise[k] = std::fmax(noise[k], line.y[k] / std::sqrt(std::max(1.0, counts[k])));
-  return noise;
-}
-
-/// With a line of each set of columns.
-Panel curve_panel(const Result& result, const Plottable& quantity, std::span<const Columns> all) {
-  Panel panel = empty_panel(result, quantity);
-  const Curve x = places_of(result, quantity.abscissa);
-  std::vector<Curve> noise;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    panel.lines.push_back({x, column_named(all[i], quantity.name),
-                           column_named(all[i], quantity.name + "_error"),
-                           quantity.is_total() && all.size() == 1 ? black_series : i});
-    noise.push_back(noise_of(panel.lines.back(), all[i], quantity.name));
-  }
-  panel.y = range_of_lines(panel, noise);
-  // Bonds make spikes that would flatten all else, so they do not set the scale.
-  for (std::size_t i = 0; i < all.size() && quantity.name == "g"; ++i) {
-    if (Curve y = column_named(all[i], "g_excluded"); !y.empty())
-      panel.lines.push_back({x, std::move(y), {}, i, Line::Style::faint});
-  }
-  return panel;
-}
-
-/// Returns whether there are any.
-bool mark_shells(Panel& panel, std::span<const Curves> all, const Geometry& geometry) {
-  double fullest = 0;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    if (const std::optional<Shell> shell = first_shell(all[i], geometry)) {
-      panel.lines[i].marks.emplace_back(shell->minimum_r, shell->coordination);
-      fullest = std::max(fullest, shell->coordination);
-    }
-  }
-  if (fullest > 0) panel.y.high = std::clamp(panel.y.high, fullest, shells_of_room * fullest);
-  return fullest > 0;
-}
-
-/// The noisiest curves go underneath, where they hide no others.
-void sort_by_noise(Panel& panel) {
-  std::ranges::sort(panel.lines, {}, [](const Line& line) {
-    double noise = 0;
-    for (const double error : line.error) noise += std::fmax(error, 0);
-    return std::tuple(line.style != Line::Style::faint, -noise, line.series);
+const Quantity* find_plot(const Report& report, const std::string& name) {
+  const auto found = std::ranges::find_if(report.quantities, [&](const Quantity& quantity) {
+    return is_drawn(quantity) && (quantity.plot_name() == name || quantity.name == name);
   });
+  return found == report.quantities.end() ? nullptr : &*found;
 }
 
-Panel distribution_panel(const Result& result, const Plottable& quantity,
-                         std::span<const Curves> all) {
-  Panel panel = empty_panel(result, quantity);
-  std::size_t first = SIZE_MAX;
-  std::size_t end = 1;
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    const Curve& shares = all[i].cutoff->forward.distribution;
-    Curve numbers(shares.size());
-    std::iota(numbers.begin(), numbers.end(), 0);
-    panel.lines.push_back({numbers, shares, {}, i, Line::Style::bars});
-    for (std::size_t k = 0; k < shares.size(); ++k) {
-      if (shares[k] > 0) first = std::min(first, k);
-      panel.y.high = std::max(panel.y.high, shares[k]);
+const Quantity& plot_of(const Report& report, const std::string& name) {
+  if (const Quantity* found = find_plot(report, name)) return *found;
+  if (report.needs.contains(name))
+    throw UsageError(compose("a plot of {} needs {}", name, option(report.needs.at(name))));
+  throw UsageError(compose("a plot takes one of {}, not {}",
+                           fmt::to_string(fmt::join(plot_names(report), ", ")), quote(name)));
+}
+
+/// Returns the names of the usual panels. Those along one coordinate stand together, to share it.
+Texts usual_plots(const Report& report, bool as_maps) {
+  Texts names;
+  for (const Quantity& coordinate : report.quantities) {
+    for (const Quantity& quantity : report.quantities) {
+      const bool is_usual = quantity.plot.shown == Shown::always ||
+                            (quantity.plot.shown == Shown::unless_heat_maps && !as_maps);
+      if (is_usual && quantity.along == coordinate.name) names.push_back(quantity.plot_name());
     }
-    end = std::max(end, shares.size());
   }
-  if (first > end) panel.y.high = 1;
-  panel.x = {first > end ? -0.6 : std::max(static_cast<double>(first) - 1.6, -0.6),
-             static_cast<double>(end) + 0.6};
+  for (const Quantity& single : report.quantities) {
+    if (as_maps && single.along.empty() && single.plot.shown == Shown::always)
+      names.push_back(single.plot_name());
+  }
+  return names;
+}
+
+Label printable_label(const Label& label) {
+  return {label.symbol, printable(label.unit), printable(label.words)};
+}
+
+/// A coordinate's values are evenly spaced, and the panel reaches half a step beyond them.
+Panel empty_panel(const Report& report, const Quantity& quantity) {
+  const Plot& plot = quantity.plot;
+  Panel panel{quantity.plot_name(),
+              printable(plot.title),
+              {},
+              printable_label(quantity.label),
+              plot.height};
+  panel.guides = plot.guides;
+  if (const Curve x = report[quantity.along]; !x.empty()) {
+    const double half_step = x.size() > 1 ? (x[1] - x[0]) / 2 : std::max(x[0], 0.5);
+    panel.x = {x.front() - half_step, x.back() + half_step};
+  }
+  if (const Quantity* coordinate = report.find(quantity.along))
+    panel.x_label = printable_label(coordinate->label);
   return panel;
 }
 
-/// The part of `count` things that row `row` of `rows` has.
+Line line_of(const NamedReport& named, const Quantity& quantity, std::size_t series) {
+  const Report& report = named.report;
+  Line line{quantity.plot.at_edges ? report.upper_edges() : report[quantity.along],
+            reals(quantity.value), quantity.error ? reals(*quantity.error) : Curve(), series};
+  line.x.resize(line.y.size());
+  line.name = named.name;
+  line.mark = quantity.plot.mark;
+  if (std::holds_alternative<Counts>(report.find(quantity.along)->value))
+    line.style = Line::Style::bars;
+  // Where there are few counts, chance alone may give more than the blocks have shown.
+  line.noise = line.error.empty() ? Curve(line.y.size()) : line.error;
+  const Curve counts = quantity.plot.is_counted ? report["counts"] : Curve();
+  for (std::size_t k = 0; k < counts.size(); ++k)
+    line.noise[k] = std::fmax(line.noise[k], line.y[k] / std::sqrt(std::max(1.0, counts[k])));
+  return line;
+}
+
+/// Returns the first of `count` things that row `row` of `rows` has, and how many it has.
 std::pair<std::size_t, std::size_t> share_of(std::size_t row, std::size_t rows, std::size_t count) {
   const std::size_t first = row * count / rows;
   return {first, (row + 1) * count / rows - first};
 }
 
-/// Along a series: its sites or windows, or as many as there is room for, each of several.
-struct Stations {
-  Texts names;
-  std::vector<Columns> columns;
-  /// At the cutoff.
-  Estimate coordination;
-};
-
-/// A window goes by when it starts.
-std::string station_name(const Result& result, const Series& series, std::size_t rdf) {
-  if (series.axis == site_axis)
-    return shortened(result.rdfs[rdf].axes.at(site_axis), longest_row_name);
-  const std::optional<Window> window = window_of(result, rdf % result.windows());
-  if (!window) return "";
-  if (!window->times) return std::to_string(window->first_frame);
-  const double time = window->times->first;
-  return time < 1e4 ? fmt::format("{:.5g} ps", time) : fmt::format("{:.5g} ns", time / 1e3);
-}
-
-Stations stations_of(const Result& result, const Series& series,
-                     std::span<const std::size_t> rdfs) {
-  Stations stations;
-  const std::size_t rows = std::min(rdfs.size(), max_rows);
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto [first, count] = share_of(row, rows, rdfs.size());
-    const Curves curves = derive_curves(pooled(result, rdfs.subspan(first, count)), 0);
-    stations.names.push_back(station_name(result, series, rdfs[first]));
-    stations.columns.push_back(columns_of(curves, result.geometry()));
-    if (!curves.cutoff) continue;
-    stations.coordination.value.push_back(curves.cutoff->forward.mean);
-    stations.coordination.error.push_back(curves.cutoff->forward.error);
-  }
-  return stations;
-}
-
-/// The totals, of as many stretches of the windows.
-std::vector<Columns> totals_of(const Result& result, std::size_t rows, std::size_t windows) {
-  std::vector<Columns> totals;
-  for (std::size_t row = 0; row < rows; ++row) {
-    const auto [first, count] = share_of(row, rows, windows);
-    totals.push_back(columns_of(derive_total(result, first, count), result.geometry()));
+/// Returns the totals of the first `windows` windows, in as many stretches as there are names.
+Reports totals_of(const Result& result, const Texts& names, std::size_t windows) {
+  Reports totals;
+  for (std::size_t row = 0; result.spec.weights && row < names.size(); ++row) {
+    const auto [first, count] = share_of(row, names.size(), windows);
+    totals.push_back({names[row], Report(result)});
+    totals.back().report.adopt(derive_total(result, first, count), "total_");
   }
   return totals;
 }
 
-Panel map_panel(const Result& result, const Plottable& quantity, const Texts& names,
-                std::span<const Columns> all) {
-  Panel panel = empty_panel(result, quantity);
-  panel.height = std::clamp(22 * static_cast<double>(all.size()), 130.0, 2.0 * max_rows);
-  for (std::size_t i = 0; i < all.size(); ++i)
-    panel.rows.push_back({names[i], column_named(all[i], quantity.name)});
+/// Returns a report for each RDF of a series, or for neighbours together if there are too many.
+Reports rows_of(const Result& result, const std::string& axis, std::span<const std::size_t> rdfs) {
+  const std::size_t count = std::min(rdfs.size(), max_rows);
+  Reports rows;
+  rows.reserve(count);
+  for (std::size_t row = 0; row < count; ++row) {
+    const auto [first, size] = share_of(row, count, rdfs.size());
+    rows.push_back({place_name(result, rdfs[first], axis, longest_row_name, true),
+                    report_of(pooled(result, rdfs.subspan(first, size)), 0, {.shell = false})});
+  }
+  return rows;
+}
+
+Panel map_panel(const Reports& rows, const std::string& name) {
+  Panel panel;
+  std::vector<Row> all;
+  std::size_t longest = 0;
+  for (const auto& [row, report] : rows) {
+    const Quantity& quantity = plot_of(report, name);
+    all.push_back({row, reals(quantity.value)});
+    if (all.back().values.size() < longest) continue;
+    longest = all.back().values.size();
+    panel = empty_panel(report, quantity);
+    if (const Curve x = report[quantity.along]; x.size() > longest && longest > 0)
+      panel.x.high -= x.back() - x[longest - 1];
+  }
+  // A distribution ends with its last share that is not 0.
+  for (Row& row : all) row.values.resize(longest);
+  panel.rows = std::move(all);
+  panel.height = std::clamp(22 * static_cast<double>(rows.size()), 130.0, 2.0 * max_rows);
   panel.y = range_of_rows(panel);
-  if (const Curve q = places_of(result, quantity.abscissa); quantity.abscissa == Abscissa::q) {
-    const double half_step = (q.size() > 1 ? q[1] - q[0] : q[0]) / 2;
-    panel.x = {q.front() - half_step, q.back() + half_step};
-  }
   return panel;
 }
 
-/// For so many, the mean at the cutoff stands in for its distribution.
-Panel coordination_panel(const Result& result, const Series& series,
-                         std::span<const Stations> all) {
-  Panel panel{"coordination",
-              fmt::format("Coordination number within {:g} {}", *result.spec.cutoff,
-                          printable(result.length_unit)),
-              {.words = series.axis},
-              {"n"},
-              200};
-  panel.x_names = all.front().names;
+/// Draws a single number along an axis, with a line for each series.
+Panel axis_panel(std::span<const Reports> all, const Texts& titles, const std::string& axis,
+                 const std::string& name) {
+  const Report& first = all.front().front().report;
+  Panel panel = empty_panel(first, plot_of(first, name));
+  panel.x_label = {.words = axis};
+  for (const NamedReport& row : all.front()) panel.x_names.push_back(row.name);
   panel.x = {-0.5, static_cast<double>(panel.x_names.size()) - 0.5};
+  panel.has_legend = all.size() > 1;
   for (std::size_t i = 0; i < all.size(); ++i) {
-    const auto& [mean, error] = all[i].coordination;
-    Curve places(mean.size());
-    std::iota(places.begin(), places.end(), 0);
-    panel.lines.push_back({places, mean, error, i});
-    if (all.size() > 1) panel.legend.push_back(series_name(result, series, i, longest_name));
+    Line line{.series = i, .name = titles[i], .noise = Curve(all[i].size())};
+    for (const NamedReport& row : all[i]) {
+      const Quantity& single = plot_of(row.report, name);
+      line.x.push_back(static_cast<double>(line.x.size()));
+      line.y.push_back(reals(single.value).front());
+      line.error.push_back(reals(single.error.value_or(Values())).front());
+    }
+    panel.lines.push_back(std::move(line));
   }
-  const std::vector<Curve> silence(all.size(), Curve(max_rows));
-  panel.y = range_of_lines(panel, silence);
+  fit_lines(panel);
   return panel;
 }
 
-/// Those that there is room for. Each pair gets one before any gets a second, and else those with
-/// the most counts come first.
-Series fullest(const Result& result, const Series& series) {
+/// Returns the series that there is room for. Each pair of selections gets one before any gets a
+/// second, and otherwise those with the most counts are taken.
+std::set<std::size_t> fullest(const Result& result, const Series& series) {
   std::map<std::pair<std::string, std::string>, int> seen;
-  std::vector<std::tuple<int, double, std::size_t>> ranks;
+  std::set<std::tuple<int, double, std::size_t>> ranks;
   for (std::size_t i = 0; i < series.rdfs.size(); ++i) {
     const RdfLabels& labels = result.rdfs[series.rdfs[i].front()];
     const Counts counts = result.total(series.rdfs[i].front()).counts;
-    const int before = seen[{labels.ref, labels.sel}]++;
-    ranks.emplace_back(before, -std::reduce(counts.begin(), counts.end(), 0.0), i);
+    ranks.emplace(seen[{labels.ref, labels.sel}]++, -std::reduce(counts.begin(), counts.end(), 0.0),
+                  i);
   }
-  std::ranges::sort(ranks);
-  ranks.resize(std::min(ranks.size(), max_series));
-  std::ranges::sort(ranks, {}, [](const auto& rank) { return std::get<2>(rank); });
-  Series some{series.axis};
-  for (const auto& rank : ranks) some.rdfs.push_back(series.rdfs[std::get<2>(rank)]);
-  return some;
+  std::set<std::size_t> chosen;
+  for (const auto& [turn, counts, i] : ranks) {
+    if (chosen.size() < max_series) chosen.insert(i);
+  }
+  return chosen;
 }
 
-/// The maps of one pair get one scale of colours.
-void share_ranges(std::span<Panel> maps, const Result& result, const Series& series) {
-  for (std::size_t a = 0; a < maps.size(); ++a) {
-    for (std::size_t b = 0; b < maps.size(); ++b) {
-      const RdfLabels& one = result.rdfs[series.rdfs[a].front()];
-      const RdfLabels& other = result.rdfs[series.rdfs[b].front()];
-      if (one.ref != other.ref || one.sel != other.sel) continue;
-      maps[a].y = {std::min(maps[a].y.low, maps[b].y.low),
-                   std::max(maps[a].y.high, maps[b].y.high)};
+/// Returns the first RDF's report with the total's curves, which is all that can be drawn.
+Report outline_of(Report first, const Reports& totals) {
+  if (!totals.empty()) first.adopt(totals.front().report, "");
+  return first;
+}
+
+Panels heat_maps(const Result& result, const Series& series, Texts names) {
+  std::vector<Reports> all;
+  Texts titles;
+  Texts pairs;
+  for (const std::size_t i : fullest(result, series)) {
+    const std::size_t first = series.rdfs[i].front();
+    all.push_back(rows_of(result, series.axis, series.rdfs[i]));
+    titles.push_back(series_name(result, first, series.axis, longest_legend_label));
+    pairs.push_back(rdf_label({result.rdfs[first].ref, result.rdfs[first].sel}));
+  }
+  Texts rows;
+  for (const NamedReport& row : all.front()) rows.push_back(row.name);
+  const Reports totals = totals_of(result, rows, result.windows());
+  const Report outline = outline_of(report_of(result, 0, {.shell = false}), totals);
+  if (names.empty()) names = usual_plots(outline, true);
+
+  Panels made{{}, {fmt::format("Rows: {}s", series.axis)}};
+  for (const std::string& name : names) {
+    if (plot_of(outline, name).along.empty()) {
+      made.panels.push_back(axis_panel(all, titles, series.axis, name));
+    } else if (find_plot(all.front().front().report, name) == nullptr) {
+      made.panels.push_back(map_panel(totals, name));
+    } else {
+      // The maps of one pair of selections get one scale of colours.
+      std::map<std::string, Range> scales;
+      for (std::size_t i = 0; i < all.size(); ++i) {
+        Panel& map = made.panels.emplace_back(map_panel(all[i], name));
+        map.title = titles[i];
+        Range& scale = scales[pairs[i]];
+        scale = {std::min(scale.low, map.y.low), std::max(scale.high, map.y.high)};
+      }
+      for (std::size_t i = 0; i < all.size(); ++i)
+        made.panels[made.panels.size() - all.size() + i].y = scales[pairs[i]];
     }
   }
+  if (const std::size_t length = series.rdfs.front().size(); length > rows.size())
+    made.notes.push_back(fmt::format("The {} are pooled into {} rows", length, rows.size()));
+  if (all.size() < series.rdfs.size())
+    made.notes.push_back(fmt::format("The fullest {} of {} maps", all.size(), series.rdfs.size()));
+  return made;
 }
 
-std::string describe_bands(const Result& result) {
+void add_note(Texts& notes, const std::string& note) {
+  if (!note.empty() && std::ranges::count(notes, note) == 0) notes.push_back(note);
+}
+
+Panels lines_of_all(const Result& result, Texts names) {
+  const std::size_t count = std::min(result.rdfs.size(), max_curves);
+  const auto derive = reports_of(result);
+  Reports rdfs;
+  rdfs.reserve(count);
+  for (std::string& name : legends(result, count, longest_legend_label))
+    rdfs.push_back({std::move(name), derive(rdfs.size())});
+  Texts windows(std::min(result.windows(), max_curves));
+  for (std::size_t w = 0; w < windows.size(); ++w)
+    windows[w] = result.windows() > 1 ? window_name(result, w) : total_name(result.spec);
+  const Reports totals = totals_of(result, windows, windows.size());
+  const Report outline = outline_of(rdfs.front().report, totals);
+  if (names.empty()) names = usual_plots(outline, false);
+
   const auto blocks = std::ranges::count_if(result.blocks_in(0),
                                             [](const Block& block) { return !block.done.empty(); });
-  return blocks > 1 ? fmt::format("Bands: ± one standard error, from {} blocks", blocks)
-                    : "No error bands from one block";
-}
-
-}  // namespace
-
-Panels line_panels(const Result& result, std::span<const Plottable> quantities) {
-  const std::size_t count = std::min(result.rdfs.size(), max_curves);
-  std::vector<Curves> curves;
-  std::vector<Columns> columns;
-  columns.reserve(count);
-  const auto derive = curves_of(result);
-  for (std::size_t i = 0; i < count; ++i)
-    columns.push_back(columns_of(curves.emplace_back(derive(i)), result.geometry()));
-  const bool has_total = std::ranges::any_of(quantities, &Plottable::is_total);
-  const std::size_t windows = has_total ? std::min(result.windows(), max_curves) : 0;
-  const std::vector<Columns> totals = totals_of(result, windows, windows);
-
-  Panels made{{}, {describe_bands(result)}};
-  const auto is_blank = [&](const Curves& own) {
-    return std::ranges::any_of(quantities,
-                               [&](const Plottable& q) { return own.missing.contains(q.name); });
-  };
-  if (std::ranges::any_of(curves, is_blank))
-    made.notes.emplace_back("Curves without pairs or without a bulk are left out");
-  Texts names = legends(result, count, longest_name);
-  Texts window_names;
-  for (std::size_t w = 0; w < windows && windows > 1; ++w)
-    window_names.push_back(window_name(result, w));
-  for (const Plottable& quantity : quantities) {
-    Panel& panel = made.panels.emplace_back(
-        quantity.abscissa == Abscissa::neighbours
-            ? distribution_panel(result, quantity, curves)
-            : curve_panel(result, quantity, quantity.is_total() ? totals : columns));
-    if (quantity.name == "n" && mark_shells(panel, curves, result.geometry()))
-      made.notes.emplace_back("Dots: first minimum");
-    if (quantity.name == "g" && result.spec.counts_excluded())
-      made.notes.emplace_back("Dotted: excluded pairs");
-    sort_by_noise(panel);
-    // Each legend is given once.
-    panel.legend = std::exchange(quantity.is_total() ? window_names : names, {});
+  Panels made{{},
+              {blocks > 1 ? fmt::format("Bands: ± one standard error, from {} blocks", blocks)
+                          : "No error bands from one block"}};
+  // Each legend is given once, and a lone total needs none beside its title.
+  std::array needs_legend{true, totals.size() > 1};
+  for (const std::string& name : names) {
+    plot_of(outline, name);
+    const bool is_total = find_plot(rdfs.front().report, name) == nullptr;
+    auto [panels, notes] = line_panels(is_total ? totals : rdfs, name);
+    if (panels.size() == 1)
+      panels[0].has_legend = std::exchange(needs_legend[is_total ? 1 : 0], false);
+    if (is_total && totals.size() == 1) panels[0].lines[0].series = black_series;
+    std::ranges::move(panels, std::back_inserter(made.panels));
+    for (const std::string& note : notes) add_note(made.notes, note);
   }
   if (result.rdfs_in_window() == 1 && result.windows() > 1 && made.panels.front().title.empty())
-    made.panels.front().title = pair_name(result, 0, longest_name);
+    made.panels.front().title = pair_name(result, 0, longest_legend_label);
   if (count < result.rdfs.size())
     made.notes.push_back(fmt::format("The first {} of {} RDFs", count, result.rdfs.size()));
   return made;
 }
 
-Panels heat_maps(const Result& result, const Series& series,
-                 std::span<const Plottable> quantities) {
-  const Series shown = fullest(result, series);
-  std::vector<Stations> all;
-  all.reserve(shown.rdfs.size());
-  for (const auto& rdfs : shown.rdfs) all.push_back(stations_of(result, shown, rdfs));
-  const Texts& names = all.front().names;
-  const bool has_total = std::ranges::any_of(quantities, &Plottable::is_total);
-  const std::vector<Columns> totals =
-      totals_of(result, has_total ? names.size() : 0, result.windows());
+}  // namespace
 
-  Panels made{
-      {}, {series.axis == site_axis ? "Rows: sites" : "Rows: windows, each named for its start"}};
-  for (const Plottable& quantity : quantities) {
-    if (quantity.abscissa == Abscissa::neighbours) {
-      made.panels.push_back(coordination_panel(result, shown, all));
-    } else if (quantity.is_total()) {
-      made.panels.push_back(map_panel(result, quantity, names, totals));
-    } else {
-      for (std::size_t i = 0; i < all.size(); ++i) {
-        made.panels.push_back(map_panel(result, quantity, all[i].names, all[i].columns));
-        made.panels.back().title = series_name(result, shown, i, longest_name);
-      }
-      share_ranges(std::span(made.panels).last(all.size()), result, shown);
+Panels line_panels(std::span<const NamedReport> all, const std::string& name) {
+  const Quantity& first = plot_of(all.front().report, name);
+  if (first.along.empty())
+    throw UsageError(compose("{} is a single number, so only many sites or windows plot it", name));
+  Panel panel = empty_panel(all.front().report, first);
+  Panels made;
+  std::vector<Line> companions;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const Report& report = all[i].report;
+    const Quantity& quantity = plot_of(report, name);
+    panel.lines.push_back(line_of(all[i], quantity, i));
+    add_note(made.notes, quantity.plot.note);
+    if (report.missing.contains(quantity.name))
+      add_note(made.notes, "Curves without pairs or without a bulk are left out");
+    if (const Quantity* companion = report.find(quantity.plot.companion))
+      companions.emplace_back(line_of(all[i], *companion, i)).style = Line::Style::faint;
+  }
+  if (panel.lines.front().style == Line::Style::bars) return {split_bars(panel), made.notes};
+  made.panels = first.plot.has_giants ? split_lines(panel) : std::vector{panel};
+  for (Panel& part : made.panels) {
+    if (!fit_lines(part)) add_note(made.notes, "Noise may leave a panel");
+  }
+  std::ranges::move(companions, std::back_inserter(made.panels.front().lines));
+  return made;
+}
+
+Panels panels_of(const Result& result, Texts names) {
+  const Series series = series_of(result);
+  // Pooled sums have no partials, so they cannot give what needs the concentrations.
+  const bool as_maps = result.rdfs.size() > most_lines && !series.rdfs.empty() &&
+                       series.rdfs.front().size() >= fewest_rows &&
+                       std::ranges::count(names, "s_fz") == 0;
+  return as_maps ? heat_maps(result, series, std::move(names))
+                 : lines_of_all(result, std::move(names));
+}
+
+Texts plot_names(const Report& report) {
+  Texts names;
+  for (const Quantity& quantity : report.quantities) {
+    if (is_drawn(quantity) && !quantity.along.empty()) names.push_back(quantity.plot_name());
+  }
+  return names;
+}
+
+void check_plots(const Spec& spec, const Texts& names) {
+  if (names.empty()) return;
+  // A result with one bin and no frames has the same quantities as the real one will.
+  Result blank{.spec = spec.with_implied(), .rdfs = {RdfLabels()}};
+  blank.spec.rmin = 0;
+  blank.spec.rmax = blank.spec.bins = 1;
+  blank.spec.windows.reset();
+  const Report report = report_of(blank, 0, {.by_q = false});
+  Spec usual;
+  std::set<std::string> optional;
+  for (const auto& [name, needed] : report.needs) {
+    if (find_plot(report, name) == nullptr) optional.insert(name);
+  }
+  for (const std::string& name : names) {
+    if (optional.contains(name)) {
+      const std::string& needed = report.needs.at(name);
+      const Value given = find_option(blank.spec.options(), needed).get();
+      if (given == find_option(usual.options(), needed).get()) plot_of(report, name);
+    } else if (find_plot(report, name) == nullptr || plot_of(report, name).along.empty()) {
+      refuse_value(
+          "plot",
+          fmt::format("{}, {}", fmt::join(plot_names(report), ", "), fmt::join(optional, ", ")),
+          name);
     }
   }
-  if (const std::size_t length = series.rdfs.front().size(); length > names.size())
-    made.notes.push_back(fmt::format("The {} are pooled into {} rows", length, names.size()));
-  if (all.size() < series.rdfs.size())
-    made.notes.push_back(fmt::format("The fullest {} of {} maps", all.size(), series.rdfs.size()));
-  return made;
 }
 
 }  // namespace gofr

@@ -1,17 +1,22 @@
-// The range of a panel's values, which noise must not decide.
+// Chooses the range that a panel shows. All that is real must fit into it, but noise need not.
 #pragma once
-
-#include <span>
 
 #include "gofr/output/figure.hpp"
 
 namespace gofr {
 
-/// `noise` has a measure of it for each point of each line, or NaN. The range holds the guides, all
-/// of the quietest line, and those points of the others that stand well out from their noise.
-Range range_of_lines(const Panel& panel, std::span<const std::vector<double>> noise);
+/// Sets `y` to hold the guides, all of the quietest line, and whatever stands out from its noise in
+/// the others. Returns false if some noise is left outside.
+bool fit_lines(Panel& panel);
 
-/// It holds the guides, and all but the most extreme values.
+/// Returns a range that holds the guides, and all but the most extreme values.
 Range range_of_rows(const Panel& panel);
+
+/// Moves the lines that would flatten the quietest into a second panel, if there are any.
+std::vector<Panel> split_lines(const Panel& panel);
+
+/// Returns one panel for the distributions that can share their axes, and further panels for those
+/// that would vanish there, as one around 90 waters does beside one around 0 ions.
+std::vector<Panel> split_bars(const Panel& panel);
 
 }  // namespace gofr

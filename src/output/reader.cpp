@@ -2,13 +2,14 @@
 
 #include <cmath>
 #include <fstream>
+#include <numeric>
 #include <set>
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/spec/execution.hpp"
 #include "gofr/input/bytes/input_file.hpp"
-#include "gofr/output/inferred.hpp"
 #include "gofr/output/json_tree.hpp"
+#include "gofr/output/text.hpp"
 
 namespace gofr {
 namespace {
@@ -153,6 +154,21 @@ Spec read_spec(const JsonField& options) {
   return spec;
 }
 
+constexpr const char* inferred_key = "excluded_pairs";
+
+/// Older files leave this sum out where it follows from the others. If P leaves the excluded pairs
+/// out, it gives their number. Otherwise only those in range are known.
+std::uint64_t infer_excluded_pairs(const RdfSums& sums, const Spec& spec) {
+  const std::uint64_t in_range = std::reduce(sums.excluded.begin(), sums.excluded.end());
+  if (!spec.exclude.any() || spec.divides_by_product() || sums.frames == 0) return in_range;
+  const double missing = static_cast<double>(sums.sel_atoms) / static_cast<double>(sums.frames) -
+                         sums.pair_density / sums.ref_density;
+  const double pairs = std::round(missing * static_cast<double>(sums.ref_atoms) -
+                                  static_cast<double>(sums.shared_atoms));
+  return pairs > 0 && pairs < 0x1p63 ? std::max(in_range, static_cast<std::uint64_t>(pairs))
+                                     : in_range;
+}
+
 bool is_left_out(const JsonField& sums, std::string_view name) {
   return name == inferred_key && !sums.json().contains(name);
 }
@@ -277,7 +293,14 @@ void read_all_marks(const JsonField& field, Result& result) {
   }));
 }
 
+void restore_marked_bytes(Json& json) {
+  if (json.is_string()) json = with_stray_bytes_restored(std::move(json.get_ref<std::string&>()));
+  if (json.is_structured()) std::ranges::for_each(json, restore_marked_bytes);
+}
+
+/// Files before version 3 list the true bytes of such text in a table of their own.
 void restore_stray_bytes(Json& root) {
+  if (root["version"] >= 3) restore_marked_bytes(root);
   const Json texts = root.value("not_utf8", Json::object());
   for (const auto& item : texts.items()) {
     const JsonField field(item.value(), "/not_utf8");

@@ -3,14 +3,11 @@
 
 #include "gofr/output/caption.hpp"
 #include "gofr/output/panels.hpp"
+#include "gofr/output/text.hpp"
 #include "gofr/output/writers.hpp"
 
 namespace gofr {
 namespace {
-
-// More lines than there are colours cannot be told apart, and fewer rows make no map.
-constexpr std::size_t most_lines = 10;
-constexpr std::size_t fewest_rows = 4;
 
 constexpr std::size_t longest_caption = 110;
 constexpr std::size_t longest_description = 1000;
@@ -28,18 +25,8 @@ void add_lines(Texts& lines, const Texts& items, const std::string& separator) {
 
 }  // namespace
 
-std::string format_plot(const Result& result, const Texts& names) {
-  const Series series = series_of(result);
-  // Sums that are pooled have no partials to tell the concentrations.
-  const bool as_maps = result.rdfs.size() > most_lines && !series.rdfs.empty() &&
-                       series.rdfs.front().size() >= fewest_rows &&
-                       std::ranges::count(names, "s_fz") == 0;
-  std::vector<Plottable> quantities;
-  for (const std::string& name : names.empty() ? asked_quantities(result.spec, as_maps) : names)
-    quantities.push_back(plottable(name, result.spec, printable(result.length_unit)));
-  auto [panels, notes] =
-      as_maps ? heat_maps(result, series, quantities) : line_panels(result, quantities);
-
+std::string format_svg(const Result& result, const Texts& names) {
+  auto [panels, notes] = panels_of(result, names);
   Figure figure{"Radial distribution function", describe_result(result), std::move(panels)};
   figure.description.resize(std::min(figure.description.size(), longest_description));
   Texts options = describe_options(result);
@@ -50,8 +37,8 @@ std::string format_plot(const Result& result, const Texts& names) {
   return draw_svg(figure);
 }
 
-std::string format_svg(const Result& result) {
-  return format_plot(result, {});
+void write_svg(const Result& result, Sink& sink) {
+  sink << format_svg(result);
 }
 
 }  // namespace gofr

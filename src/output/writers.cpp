@@ -4,36 +4,52 @@
 #include <array>
 #include <cctype>
 #include <deque>
+#include <ostream>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/input/bytes/output_file.hpp"
 #include "gofr/output/guard.hpp"
-#include "gofr/output/json.hpp"
-#include "gofr/output/quantities.hpp"
+#include "gofr/output/panels.hpp"
 
 namespace gofr {
 namespace {
 
 struct Ending {
   std::string_view extension;
-  decltype(Output::format) format;
+  Writer writer;
 };
 
-constexpr std::array writers{Ending{".dat", format_dat}, Ending{".csv", format_csv},
-                             Ending{".xvg", format_xvg}, Ending{".json", format_json},
-                             Ending{".svg", format_svg}, Ending{".sq", format_sq},
-                             Ending{".gr", format_gr}};
+constexpr std::array writers{Ending{".dat", write_dat}, Ending{".csv", write_csv},
+                             Ending{".xvg", write_xvg}, Ending{".json", write_json},
+                             Ending{".svg", write_svg}, Ending{".sq", write_sq},
+                             Ending{".gr", write_gr}};
 
 }  // namespace
+
+std::string text_of(Writer writer, const Result& result) {
+  std::string text;
+  Sink sink([&](std::string_view piece) { text += piece; });
+  writer(result, sink);
+  sink.flush();
+  return text;
+}
+
+void print_table(const Result& result, std::ostream& stream) {
+  Sink sink([&](std::string_view piece) { stream << piece; });
+  write_dat(result, sink);
+  sink.flush();
+  if (!stream.flush()) throw Error("standard output cannot be written");
+}
 
 Output output_for(const std::filesystem::path& path) {
   std::string extension = path.extension().string();
   std::ranges::transform(extension, extension.begin(),
                          [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
   std::string known;
-  for (const Ending& writer : writers) {
-    if (writer.extension == extension) return {path, writer.format};
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", writer.extension);
+  for (const Ending& ending : writers) {
+    if (ending.extension == extension) return {path, ending.writer};
+    known += fmt::format("{}{}", known.empty() ? "" : ", ", ending.extension);
   }
   throw UsageError(fmt::format("{}: an output's name must end in one of {}", path.string(), known));
 }
@@ -42,9 +58,9 @@ std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, co
   std::vector<Output> outputs(paths.size());
   std::ranges::transform(paths, outputs.begin(), output_for);
   for (Output& output : outputs) {
-    if (output.format == format_svg) output.plot = plot;
+    if (output.writer == write_svg) output.plot = plot;
   }
-  if (!plot.empty() && std::ranges::count(outputs, &format_svg, &Output::format) == 0) {
+  if (!plot.empty() && std::ranges::count(outputs, &write_svg, &Output::writer) == 0) {
     throw UsageError(
         compose("{} chooses what a figure shows, so it needs an .svg file", option("plot")));
   }
@@ -52,39 +68,39 @@ std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, co
 }
 
 std::string missing_from_xvg(const Spec& spec, std::span<const Output> others) {
-  const auto has = [&](auto* format) {
-    return std::ranges::count(others, format, &Output::format) > 0;
+  const auto has = [&](Writer writer) {
+    return std::ranges::count(others, writer, &Output::writer) > 0;
   };
   std::string missing;
-  if (has(format_dat) || has(format_csv) || has(format_json)) return missing;
+  if (has(write_dat) || has(write_csv) || has(write_json)) return missing;
   const auto add = [&](const char* what) {
     missing.append(missing.empty() ? "" : "; ").append(what);
   };
-  if (spec.with_implied().structure_factor && !has(format_sq)) add("S(q) goes to an .sq file");
-  if (spec.weights && !has(format_gr)) add("G(r) goes to a .gr file");
+  if (spec.with_implied().structure_factor && !has(write_sq)) add("S(q) goes to an .sq file");
+  if (spec.weights && !has(write_gr)) add("G(r) goes to a .gr file");
   if (spec.temperature) add("pmf goes to a .dat or .csv file");
   return missing;
 }
 
 void check_contents(std::span<const Output> outputs, const Spec& spec, const Warn& warn) {
-  for (const auto& [path, format, plot] : outputs) {
-    for (const std::string& name : plot) plottable(name, spec);
-    const bool lacks_q = format == format_sq && !spec.with_implied().structure_factor;
-    if (lacks_q || (format == format_gr && !spec.weights)) {
+  for (const auto& [path, writer, plot] : outputs) {
+    check_plots(spec, plot);
+    const bool lacks_q = writer == write_sq && !spec.with_implied().structure_factor;
+    if (lacks_q || (writer == write_gr && !spec.weights)) {
       throw UsageError(compose("{}: this table needs {}", path.string(),
                                option(lacks_q ? "structure_factor" : "weights")));
     }
-    const std::string missing = format == format_xvg ? missing_from_xvg(spec, outputs) : "";
+    const std::string missing = writer == write_xvg ? missing_from_xvg(spec, outputs) : "";
     if (warn && !missing.empty()) warn(path.string() + " has no curve but g(r): " + missing);
   }
 }
 
 void check_outputs(std::span<const Output> outputs, std::span<const std::filesystem::path> inputs) {
   for (std::size_t i = 0; i < outputs.size(); ++i) {
-    const auto& [path, format, plot] = outputs[i];
+    const auto& [path, writer, plot] = outputs[i];
     check_output(path, inputs);
     for (const Output& other : outputs.first(i)) {
-      if (other.format != format && same_place(other.path, path)) {
+      if (other.writer != writer && same_place(other.path, path)) {
         throw UsageError(path.string() + ": two different outputs have this name");
       }
     }
@@ -98,11 +114,13 @@ void save(const Result& result, std::span<const Output> outputs) {
   std::deque<OutputFile> files;
   for (const Output& output : outputs) {
     OutputFile& file = files.emplace_back(output.path);
-    if (output.format == format_json) {
-      write_json(result, file);
+    Sink sink([&](std::string_view piece) { file.write(piece); });
+    if (output.plot.empty()) {
+      output.writer(result, sink);
     } else {
-      file.write(output.plot.empty() ? output.format(result) : format_plot(result, output.plot));
+      sink << format_svg(result, output.plot);
     }
+    sink.flush();
     file.finish();
   }
   for (OutputFile& file : files) file.commit();

@@ -10,12 +10,16 @@
 
 #include <sstream>
 
-#include "gofr/analysis/report/doubts.hpp"
-#include "gofr/analysis/report/shell.hpp"
+#include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/analysis/report/total.hpp"
 #include "gofr/analysis/results/merge.hpp"
+#include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/analysis/results/windows.hpp"
 #include "gofr/output/caption.hpp"
+#include "gofr/output/columns.hpp"
+#include "gofr/output/names.hpp"
+#include "gofr/output/panels.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
 #include "messages.hpp"
@@ -25,20 +29,6 @@ namespace {
 
 namespace nb = nanobind;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
-
-/// Calls a class of the package with these keywords.
-nb::object make(const char* name, const nb::dict& fields) {
-  return nb::module_::import_("gofr._curves").attr(name)(**fields);
-}
-
-/// The package's class `name`, or None. `fill` gives its fields.
-template <class T, class Fill>
-nb::object made_of(const char* name, const std::optional<T>& value, const Fill& fill) {
-  if (!value) return nb::none();
-  nb::dict fields;
-  fill(fields, *value);
-  return make(name, fields);
-}
 
 nb::object times_tuple(const std::optional<TimeSpan>& span) {
   return span ? nb::object(nb::make_tuple(span->first, span->last)) : nb::none();
@@ -54,113 +44,154 @@ nb::list stored_list(const std::vector<Message>& remarks) {
   return texts;
 }
 
-void add_columns(nb::dict& fields, std::vector<Column> columns) {
-  const auto convert = [](auto& values) { return to_array(std::move(values)); };
-  for (Column& column : columns) fields[column.name.c_str()] = std::visit(convert, column.values);
-}
-
-void fill_shell(nb::dict& fields, const Shell& shell) {
-  fields["peak_r"] = shell.peak_r;
-  fields["peak_g"] = shell.peak_g;
-  fields["minimum_r"] = shell.minimum_r;
-  fields["minimum_g"] = shell.minimum_g;
-  fields["coordination"] = shell.coordination;
-  fields["coordination_error"] = shell.coordination_error;
-}
-
-void fill_cutoff(nb::dict& fields, const Cutoff& cutoff) {
-  fields["r"] = cutoff.r;
-  fields["coordination"] = cutoff.forward.mean;
-  fields["coordination_error"] = cutoff.forward.error;
-  fields["distribution"] = to_array(cutoff.forward.distribution);
-  fields["coordination_reverse"] = cutoff.reverse.mean;
-  fields["coordination_reverse_error"] = cutoff.reverse.error;
-  fields["distribution_reverse"] = to_array(cutoff.reverse.distribution);
-}
-
-void fill_bulk(nb::dict& fields, const Bulk& bulk) {
-  fields["density"] = bulk.density;
-  fields["start"] = bulk.from;
-}
-
-nb::object window_object(const Result& result, std::size_t place) {
-  if (!result.spec.windows) return nb::none();
-  const std::optional<Window> window = window_of(result, place);
-  nb::dict fields;
-  fields["number"] = place + 1;
-  fields["frames"] =
-      window ? nb::object(nb::make_tuple(window->first_frame, window->last_frame)) : nb::none();
-  fields["times"] = times_tuple(window ? window->times : std::nullopt);
-  return make("Window", fields);
-}
-
-/// The fields of gofr.Curves that are its own.
-nb::dict curves_dict(const Result& result, std::size_t rdf, Curves curves) {
-  const auto only = [](const Curve& curve) {
-    return curve.empty() ? nb::none() : nb::cast(curve[0]);
+nb::object to_object(Values values) {
+  const auto convert = []<class T>(T& value) -> nb::object {
+    if constexpr (std::is_same_v<T, Curve> || std::is_same_v<T, Counts>) {
+      return to_array(std::move(value));
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      return decoded(value);
+    } else {
+      return nb::cast(value);
+    }
   };
-  const RdfLabels& labels = result.rdfs[rdf];
-  nb::dict fields;
-  fields["ref"] = decoded(labels.ref);
-  fields["sel"] = decoded(labels.sel);
-  if (labels.axes.contains(site_axis)) fields["site"] = decoded(labels.axes.at(site_axis));
-  fields["window"] = window_object(result, rdf % result.windows());
-  fields["pair_entropy"] = only(curves.pair_entropy.value);
-  fields["pair_entropy_error"] = only(curves.pair_entropy.error);
-  fields["kb_limit"] = only(curves.kirkwood_buff_limit.value);
-  fields["kb_limit_error"] = only(curves.kirkwood_buff_limit.error);
-  fields["cell_corrected"] = curves.cell_corrected;
-  fields["missing"] = curves.missing;
-  fields["energy_unit"] = energy_unit(result.length_unit).name;
-  fields["first_shell"] = made_of("Shell", first_shell(curves, result.geometry()), fill_shell);
-  fields["cutoff"] = made_of("Cutoff", curves.cutoff, fill_cutoff);
-  fields["bulk"] = made_of("Bulk", curves.bulk, fill_bulk);
-  add_columns(fields, columns_of(std::move(curves), result.geometry()));
-  return fields;
+  return std::visit(convert, values);
 }
 
-nb::list all_curves(const Result& result) {
+/// Adds a report's quantities under their dotted names, and the `window` that it is of, if any.
+void add_report(nb::dict& fields, const Result& result, const Report& report,
+                std::optional<std::size_t> window) {
+  report.walk([&](const Quantity& quantity, const std::string& name, const Values& values) {
+    if (!quantity.is_implied && !name.starts_with("window."))
+      fields[name.c_str()] = to_object(values);
+  });
+  fields["missing"] = report.missing;
+  if (!window || !result.spec.windows) return;
+  const std::optional<Window> span = window_of(result, *window);
+  fields["window"] =
+      nb::module_::import_("gofr._curves")
+          .attr("Window")(nb::arg("number") = *window + 1,
+                          nb::arg("frames") =
+                              span ? nb::object(nb::make_tuple(span->first_frame, span->last_frame))
+                                   : nb::none(),
+                          nb::arg("times") = times_tuple(span ? span->times : std::nullopt));
+}
+
+/// Returns the fields of gofr.Curves for all RDFs, or for `only` one.
+nb::list all_reports(const Result& result, std::optional<std::size_t> only) {
   nb::list all;
-  const auto derive = curves_of(result);
-  for (std::size_t rdf = 0; rdf < result.rdfs.size(); ++rdf) {
+  const auto derive = reports_of(result);
+  const Texts labels = legends(result, result.rdfs.size(), longest_legend_label);
+  for (std::size_t rdf = only.value_or(0); rdf <= only.value_or(labels.size() - 1); ++rdf) {
     if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    all.append(curves_dict(result, rdf, derive(rdf)));
+    nb::dict fields;
+    for (const auto& [name, label] : result.rdfs[rdf].all()) fields[name.c_str()] = decoded(label);
+    fields["place"] = rdf;
+    fields["label"] = labels[rdf];
+    fields["dimensions"] = result.geometry().is_planar() ? 2 : 3;
+    fields["energy_unit"] = energy_unit(result.length_unit).name;
+    add_report(fields, result, derive(rdf), rdf % result.windows());
+    all.append(fields);
   }
   return all;
 }
 
-/// The fields of gofr.Total that are its own.
-nb::dict total_dict(const Result& result, std::optional<std::size_t> window) {
-  Total total = window ? derive_total(result, *window, 1) : derive_total(result);
-  nb::list species;
-  for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
-    const auto& [name, taken_as, f] = total.scatterers[a];
-    nb::dict own;
-    own["name"] = decoded(name);
-    own["scatters_as"] = taken_as;
-    own["concentration"] = total.concentrations[a];
-    own["f"] = f(0);
-    species.append(make("Species", own));
-  }
-  nb::dict fields;
-  fields["weights"] = std::string(radiation_name(*result.spec.weights));
-  fields["divisor"] = total.divisor();
-  fields["density"] = total.density;
-  fields["missing"] = total.missing;
-  fields["species"] = nb::tuple(species);
-  fields["window"] = window ? window_object(result, *window) : nb::none();
-  fields["label"] = window ? window_name(result, *window) : describe_total(result.spec);
-  add_columns(fields, columns_of(std::move(total), result.geometry(), ""));
-  return fields;
+Report total_of(const Result& result, std::optional<std::size_t> window) {
+  return window ? derive_total(result, *window, 1) : derive_total(result);
 }
 
-/// The totals of the whole and of each window, if it has weights.
+/// Returns the fields of gofr.Total for the whole and for each window, if the result has weights.
 nb::list all_totals(const Result& result) {
   nb::list all;
-  if (!result.spec.weights) return all;
-  all.append(total_dict(result, std::nullopt));
-  for (std::size_t w = 0; w < result.spec.windows.value_or(0); ++w)
-    all.append(total_dict(result, w));
+  for (std::size_t k = 0; result.spec.weights && k <= result.spec.windows.value_or(0); ++k) {
+    const std::optional<std::size_t> window = k > 0 ? std::optional(k - 1) : std::nullopt;
+    nb::dict fields;
+    fields["place"] = window;
+    fields["label"] = window ? window_name(result, *window) : total_name(result.spec);
+    add_report(fields, result, total_of(result, window), window);
+    all.append(fields);
+  }
+  return all;
+}
+
+nb::list long_table(const Result& result, const std::string& along) {
+  nb::list parts;
+  walk_long_table(result, along, [&](Columns columns) {
+    nb::dict part;
+    for (Column& column : columns) part[column.name.c_str()] = to_object(std::move(column.values));
+    parts.append(part);
+  });
+  return parts;
+}
+
+nb::list panel_dicts(const Panels& made) {
+  const auto label = [](const Label& own) {
+    return nb::make_tuple(own.symbol, own.unit, own.words);
+  };
+  nb::list all;
+  for (const Panel& panel : made.panels) {
+    nb::list lines;
+    nb::list rows;
+    for (const Line& line : panel.lines) {
+      if (line.style != Line::Style::faint)
+        lines.append(
+            nb::make_tuple(line.name, to_array(line.x), to_array(line.y), to_array(line.error)));
+    }
+    for (const Row& row : panel.rows) rows.append(nb::make_tuple(row.name, to_array(row.values)));
+    nb::dict fields;
+    fields["title"] = panel.title;
+    fields["x_label"] = label(panel.x_label);
+    fields["y_label"] = label(panel.y_label);
+    fields["x"] = std::pair(panel.x.low, panel.x.high);
+    fields["y"] = std::pair(panel.y.low, panel.y.high);
+    // Whoever asks for a curve that grows without bound gets all of it.
+    fields["is_fitted"] =
+        panel.lines.size() > 1 &&
+        std::ranges::none_of(panel.lines, [](const Line& line) { return line.mark.has_value(); });
+    fields["guides"] = panel.guides;
+    fields["has_bars"] = !panel.lines.empty() && panel.lines.front().style == Line::Style::bars;
+    fields["lines"] = lines;
+    fields["rows"] = rows;
+    all.append(fields);
+  }
+  return all;
+}
+
+/// Returns the panels of one quantity or of all, each under its name.
+nb::dict panels_by_name(const NamedReport& one, const std::optional<std::string>& only) {
+  nb::dict all;
+  for (const std::string& name : only ? Texts{*only} : plot_names(one.report))
+    all[name.c_str()] = panel_dicts(line_panels({&one, 1}, name));
+  return all;
+}
+
+/// Returns the RDFs whose selections or species are these, and that have each of `places` on an
+/// axis.
+std::vector<std::size_t> find_rdfs(const Result& result, const nb::bytes& ref, const nb::bytes& sel,
+                                   const std::vector<nb::bytes>& places) {
+  std::map<std::string, std::string> species;
+  const auto is_called = [&](const std::string& selection, const nb::bytes& name) {
+    // A longer selection that was typed is not called after its last word.
+    const bool has_species = result.spec.partials || std::ranges::count(selection, ' ') == 1;
+    if (has_species && !species.contains(selection)) species[selection] = species_in(selection);
+    return selection == name.c_str() || (has_species && species[selection] == name.c_str());
+  };
+  std::vector<std::size_t> found;
+  for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
+    const RdfLabels& labels = result.rdfs[i];
+    const auto is_at = [&](const nb::bytes& place) {
+      return std::ranges::any_of(labels.axes,
+                                 [&](auto& axis) { return axis.second == place.c_str(); });
+    };
+    if ((is_called(labels.ref, ref) || is_at(ref)) && is_called(labels.sel, sel) &&
+        std::ranges::all_of(places, is_at))
+      found.push_back(i);
+  }
+  return found;
+}
+
+nb::dict densities_dict(const Result& result) {
+  nb::dict all;
+  for (const auto& [name, density] : number_densities(result)) all[decoded(name)] = density;
   return all;
 }
 
@@ -224,7 +255,6 @@ void bind_results(nb::module_& module) {
       .def_ro("unit", &Result::length_unit)
       .def("frames", &Result::frames)
       .def("times", [](const Result& r) { return times_tuple(time_span(r)); })
-      .def("dimensions", [](const Result& r) { return r.spec.plane ? 2 : 3; })
       .def("size", [](const Result& r) { return r.rdfs.size(); })
       .def("r", [](const Result& r) { return to_array(r.geometry().centres()); })
       .def("edges", [](const Result& r) { return to_array(r.geometry().edges()); })
@@ -237,21 +267,40 @@ void bind_results(nb::module_& module) {
              const auto [startup, read, count, total] = r.effort.seconds;
              return nb::make_tuple(startup, read, count, total);
            })
-      .def("curves", all_curves)
+      .def("volume", mean_volume)
+      .def("densities", densities_dict)
+      .def("reports", all_reports, nb::arg("only").none() = nb::none())
       .def("totals", all_totals)
-      .def("doubts",
+      .def("find", find_rdfs)
+      .def("reversed", reversed_partial)
+      .def("blocks", split_into_blocks)
+      .def("table", long_table)
+      .def("panels", [](const Result& r,
+                        const std::string& name) { return panel_dicts(panels_of(r, {name})); })
+      .def(
+          "rdf_panels",
+          [](const Result& r, std::size_t rdf, const std::string& label,
+             const std::optional<std::string>& name) {
+            return panels_by_name({label, report_of(r, rdf)}, name);
+          },
+          nb::arg(), nb::arg(), nb::arg().none())
+      .def(
+          "total_panels",
+          [](const Result& r, std::optional<std::size_t> window, const std::string& label,
+             const std::optional<std::string>& name) {
+            return panels_by_name({label, total_of(r, window)}, name);
+          },
+          nb::arg().none(), nb::arg(), nb::arg().none())
+      .def("warnings_of_curves",
            [](const Result& r) {
              return warnings_of([&](const Warn& warn) { warn_of_curves(r, warn); });
            })
       .def("warnings", [](const Result& r) { return stored_list(all_warnings(r)); })
       .def("notes", [](const Result& r) { return stored_list(r.remarks.notes); })
-      .def("series", [](const Result& r) { return series_of(r).rdfs; })
       .def("change", change)
-      .def("csv", format_csv, WithoutGil())
-      .def("legends",
-           [](const Result& r, std::size_t most) { return legends(r, r.rdfs.size(), most); })
       .def("json", format_json, WithoutGil())
-      .def("svg", format_svg, WithoutGil())
+      .def(
+          "svg", [](const Result& r) { return format_svg(r); }, WithoutGil())
       .def("save", [](const Result& r, const std::filesystem::path& path, const Texts& plot) {
         return warnings_of([&](const Warn& warn) { save_one(r, path, plot, warn); });
       });

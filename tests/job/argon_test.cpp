@@ -1,5 +1,6 @@
 // The sample trajectory, against the g(r) that LAMMPS computed while writing it.
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/report/pairs.hpp"
 #include "gofr/job/job.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
@@ -10,7 +11,7 @@ TEST_CASE("argon's g(r) is the one that LAMMPS computed", "[job]") {
   const Result result = compute({.files = {source_path("data/argon.dcd")}, .spec = {.rmax = 10}});
   const RdfSums sums = result.total();
   const std::vector<double> g = pair_correlation(sums, result.geometry());
-  const std::vector<double> n = coordination(sums);
+  const std::vector<double> n = report_of(result)["n"];
   // After a line with the step, the rows are: number, r, g, n.
   const auto rows = parse_table(read_file(source_path("data/argon.lammps.rdf")));
   REQUIRE(result.frames() == 10);

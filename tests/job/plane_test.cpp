@@ -69,11 +69,11 @@ TEST_CASE("an ideal gas in a plane has g = 1 and S = 1", "[job]") {
   const Result result =
       run_into("g.json", {"gas.dcd", "--plane", "xy", "--bins", "10", "--structure-factor"});
   CHECK(result.spec.rmax == 15);
-  const Curves curves = derive_curves(result, 0);
-  CHECK(agree(curves.g.value, Curve(10, 1), 0.015));
-  CHECK(agree(curves.density, Curve(10, 599.0 / 1200), 0.015));
-  CHECK(agree(curves.structure_factor.value, Curve(10, 1), 0.25));
-  CHECK(curves.pair_entropy.value.empty());
+  const Report curves = report_of(result, 0);
+  CHECK(agree(curves["g"], Curve(10, 1), 0.015));
+  CHECK(agree(curves["density"], Curve(10, 599.0 / 1200), 0.015));
+  CHECK(agree(curves["s"], Curve(10, 1), 0.25));
+  CHECK(std::isnan(curves["pair_entropy"][0]));
 }
 
 TEST_CASE("a leaflet's g is that of gmx rdf -xy", "[job]") {
@@ -155,7 +155,7 @@ TEST_CASE("a cell in a plane needs no third vector", "[job]") {
   write_file("flat.xyz", "2\nLattice=\"10 0 0 0 10 0 0 0 0\" pbc=\"T T F\"\nC 1 1 0\nC 8.5 1 0\n");
   const Arguments job = Arguments{"flat.xyz", "--plane", "xy", "--rmax", "4", "--bins", "4"} +
                         GENERATE(Arguments{}, Arguments{"--cell", "10", "10", "0"});
-  CHECK(agree(derive_curves(run_into("g.json", job), 0).g.value, {0, 0, 100 / (5 * pi), 0}, 1e-12));
+  CHECK(agree(report_of(run_into("g.json", job), 0)["g"], {0, 0, 100 / (5 * pi), 0}, 1e-12));
 }
 
 TEST_CASE("a plane goes with exclusions and centres, and merges with its like alone", "[job]") {

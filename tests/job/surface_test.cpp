@@ -47,11 +47,11 @@ TEST_CASE("an ideal gas has g = 1 around any shape", "[job]") {
   const ScratchFolder folder;
   const Result result =
       around(Random(2).gas(cube(12), 40), 0, GENERATE(Arguments{}, Arguments{"--plane", "xy"}));
-  const Curves curves = derive_curves(result, 0);
-  CHECK(agree(curves.g.value, Curve(8, 1), 0.06));
-  CHECK(curves.bulk->density == near(4000.0 / (result.spec.plane ? 900 : 27'000), 0.01));
+  const Report curves = report_of(result, 0);
+  CHECK(agree(curves["g"], Curve(8, 1), 0.06));
+  CHECK(curves["bulk.density"][0] == near(4000.0 / (result.spec.plane ? 900 : 27'000), 0.01));
   for (std::size_t k = 0; k < 8; ++k)
-    CHECK(std::abs(curves.g.value[k] - 1) < 6 * curves.g.error[k]);
+    CHECK(std::abs(curves["g"][k] - 1) < 6 * curves["g_error"][k]);
 }
 
 TEST_CASE("thin shells with few probes give a g without bias", "[job]") {
@@ -71,14 +71,14 @@ TEST_CASE("thin shells with few probes give a g without bias", "[job]") {
 
 TEST_CASE("the shells around two hard spheres have the volumes of their union", "[job]") {
   const ScratchFolder folder;
-  const Curves curves = derive_curves(around({{13, 15, 15}, {17, 15, 15}}, 3), 0);
+  const Report curves = report_of(around({{13, 15, 15}, {17, 15, 15}}, 3), 0);
   const auto volume = [](double r) { return 4 * pi / 3 * r * r * r + pi * (4 * r * r - 16.0 / 3); };
   const double density = 4000 / (27'000 - volume(3));
-  CHECK(curves.bulk->density == near(density, 0.002));
-  CHECK(curves.bulk->from == 8);
-  CHECK(agree(curves.g.value, {0, 0, 0, 1, 1, 1, 1, 1}, 0.05));
-  CHECK(curves.n.value[7] == near(density * (volume(8) - volume(3)), 0.015));
-  CHECK(curves.kirkwood_buff.value[2] == near(-volume(3), 0.02));
+  CHECK(curves["bulk.density"][0] == near(density, 0.002));
+  CHECK(curves["bulk.from"][0] == 8);
+  CHECK(agree(curves["g"], {0, 0, 0, 1, 1, 1, 1, 1}, 0.05));
+  CHECK(curves["n"][7] == near(density * (volume(8) - volume(3)), 0.015));
+  CHECK(curves["kb"][2] == near(-volume(3), 0.02));
 }
 
 TEST_CASE("a peptide's waters are those of gmx rdf -surf", "[job]") {

@@ -1,5 +1,7 @@
 // What figures, tables and the summary make of the analyses beyond a plain g(r).
+#include "gofr/output/columns.hpp"
 #include "gofr/output/panels.hpp"
+#include "gofr/output/ranges.hpp"
 #include "gofr/output/writers.hpp"
 #include "support/results.hpp"
 
@@ -26,7 +28,7 @@ std::string last_comment(const std::string& table) {
 }
 
 Panels lines_of(const Result& result, const std::string& name) {
-  return line_panels(result, std::array{plottable(name, result.spec)});
+  return gofr::panels_of(result, {name});
 }
 
 }  // namespace
@@ -49,7 +51,7 @@ TEST_CASE("a figure shows what was asked for", "[output]") {
 }
 
 TEST_CASE("a line is cut where it leaves its panel, and broken where it has no value", "[output]") {
-  Panel panel{.height = 105, .x = {0, 680}, .y = {0, 100}};
+  Panel panel{.height = 105, .x = {0, 680}, .y = {0, 100}, .has_legend = false};
   panel.lines = {{{0, 10, 20, 30, 40, 50}, {0, 100, NAN, 5, 205, 400}}};
   CHECK_THAT(draw_svg({.panels = {panel}}), says(R"(points="84.0,127.0 94.0,27.0 ")") &&
                                                 says(R"(points="114.0,122.0 119.0,22.0 ")"));
@@ -61,13 +63,63 @@ TEST_CASE("a noisy rare pair does not set the axis, unless it is alone", "[outpu
   const Result all =
       run_into("g.json", salt(fine + Arguments{"--partials", "element", "--ref", "not name HW*"}));
   REQUIRE(all.rdfs[1].sel == "(not name HW*) and element Na");
-  const double noisy = std::ranges::max(derive_curves(all, 1).g.value);
+  const double noisy = std::ranges::max(report_of(all, 1)["g"]);
   const double top = lines_of(all, "g").panels[0].y.high;
   CHECK(noisy > 2 * top);
-  CHECK(top > std::ranges::max(derive_curves(all, 5).g.value));
+  CHECK(top > std::ranges::max(report_of(all, 5)["g"]));
   const Result alone =
       run_into("g.json", salt(fine + Arguments{"--ref", "name CL", "--sel", "name NA"}));
   CHECK(lines_of(alone, "g").panels[0].y.high >= noisy);
+}
+
+TEST_CASE("a peak that stands out from its noise stays in the panel", "[output]") {
+  const Line quiet{.y = {0, 2, 1, 1}, .noise = {0, 0, 0, 0}};
+  // No point of either is firm by itself.
+  const Line peak{.y = {0, 9, 12, 1}, .noise = {0, 3, 4, 1}};
+  const Line spike{.y = {0, 0, 0, 30}, .noise = {0, 0, 0, 30}};
+  Panel panel{.lines = {quiet, peak, spike}};
+  CHECK_FALSE(fit_lines(panel));
+  CHECK(panel.y.high == 12);
+}
+
+TEST_CASE("distributions that lie far apart get a panel each", "[output]") {
+  const ScratchFolder folder;
+  const Result result = run_into("g.json", salt({"--ref", "name NA", "--sel", "name OW", "--sel",
+                                                 "name CL", "--sel", "name NA", "--cutoff", "6"}));
+  const std::vector<Panel> panels = lines_of(result, "distribution").panels;
+  REQUIRE(panels.size() == 2);
+  CHECK(panels[0].x.low > 15);
+  CHECK(panels[0].y.high < 0.3);
+  CHECK(panels[1].lines.size() == 2);
+}
+
+TEST_CASE("long ticks move the panel, and long names do not widen the figure", "[output]") {
+  Panel panel{.height = 100, .x = {0, 1}, .y = {-30'000, 0}};
+  for (std::size_t i = 0; i < 6; ++i)
+    panel.lines.push_back({.x = {0, 1}, .y = {0, 0}, .series = i, .name = std::string(60, 'a')});
+  CHECK_THAT(draw_svg({.panels = {panel}}), says("<rect x=\"102\"") && says("width=\"804\""));
+}
+
+TEST_CASE("a new quantity on a new coordinate gets its columns and its panel", "[output]") {
+  NamedReport one{"first", Report(Result{{.rmax = 4, .bins = 2}})};
+  one.report.add({"angles.theta", "angles.theta", {"θ", "°"}}, Curve{30, 90, 150});
+  one.report.add({"angles.p", "angles.theta", {"p(θ)"}}, Estimate{{1, 2, 1}, {0, 0, 0}})
+      .plot.shown = Shown::always;
+  Texts names;
+  for (const Column& column : columns_of(one.report)) names.push_back(column.name);
+  CHECK(names == Texts{"angles.theta", "angles.p", "angles.p_error"});
+  const Panel panel = line_panels({&one, 1}, "angles.p").panels.at(0);
+  CHECK(panel.x_label.symbol == "θ");
+  CHECK(panel.x == Range{0, 180});
+  CHECK(panel.lines.at(0).y == Curve{1, 2, 1});
+}
+
+TEST_CASE("the summary gives the integrals only with --structure-factor", "[output]") {
+  const ScratchFolder folder;
+  const Arguments run{source_path("data/argon.dcd"), "-o", "g.json"};
+  CHECK_THAT(run_gofr(run).err, says("first peak") && !says("entropy") && !says("Kirkwood"));
+  CHECK_THAT(run_gofr(run + Arguments{"--structure-factor"}).err,
+             says("pair entropy -3.05") && says("Kirkwood–Buff integral -4"));
 }
 
 TEST_CASE("a heat map has a row for each window, or for several if there are very many",
@@ -83,10 +135,7 @@ TEST_CASE("a heat map has a row for each window, or for several if there are ver
   const std::size_t windows = GENERATE(20, 440);
   const Result result = run_into(
       "g.json", {"t.dcd", "--rmax", "3", "--bins", "30", "--windows", std::to_string(windows)});
-  const std::vector<Row> rows =
-      heat_maps(result, series_of(result), std::array{plottable("g", result.spec)})
-          .panels.at(0)
-          .rows;
+  const std::vector<Row> rows = lines_of(result, "g").panels.at(0).rows;
   REQUIRE(rows.size() == std::min<std::size_t>(windows, 220));
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const std::size_t bin = 10 + 10 * i / rows.size();

@@ -63,9 +63,10 @@ TEST_CASE("a result of version 1 stays readable, and can be resumed", "[output]"
   CHECK_FALSE(stored.complete);
   const Json json = Json::parse(read_file(source_path(fixture)));
   const Json again = Json::parse(format_json(stored));
-  for (const char* key : {"inputs", "options", "blocks", "edges", "seconds", "device"}) {
+  for (const char* key : {"inputs", "options", "edges", "seconds", "device"}) {
     CHECK(again[key] == json[key]);
   }
+  CHECK(loses_nothing(again["blocks"], json["blocks"]));
   CHECK(agree(again["rdfs"][1]["g"], json["rdfs"][1]["g"], 1e-12));
 }
 
@@ -76,8 +77,12 @@ TEST_CASE("a merged result of version 1 stays readable", "[output]") {
   CHECK(stored.total(1).counts == Counts{21, 9, 4});
   const Json json = Json::parse(read_file(path));
   const Json again = Json::parse(format_json(stored));
-  for (const char* key : {"inputs", "options", "blocks", "not_utf8"})
-    CHECK(again[key] == json[key]);
+  for (const char* key : {"options", "edges"}) CHECK(again[key] == json[key]);
+  CHECK(read_text(again.dump()).sources.at(1).index->path == "caf\xe9.ndx");
+  CHECK(loses_nothing(again["blocks"], json["blocks"]));
+  CHECK(again["inputs"][1]["files"] == json["inputs"][1]["files"]);
+  CHECK(again["inputs"][1]["index"]["path"] == "caf\uFFFDe9.ndx");
+  CHECK_FALSE(again.contains("not_utf8"));
   CHECK(agree(again["rdfs"][1]["g"], json["rdfs"][1]["g"], 1e-12));
 }
 
@@ -148,7 +153,7 @@ TEST_CASE("any one wrong value in a result is refused, or does no harm", "[outpu
     if (item.key().starts_with("/rdfs/") && item.value().is_number_float()) continue;
     try {
       const Result result = read_changed(item.key(), wrong[turn++ % wrong.size()]);
-      REQUIRE(parse_table(format_dat(result)).size() == 4);
+      REQUIRE(parse_table(text_of(write_dat, result)).size() == 4);
     } catch (const Error& error) {
       REQUIRE_THAT(error.what(), says("r.json: is "));
       ++refused;

@@ -39,3 +39,18 @@ def test_without_pandas_it_says_how_to_get_it(result, monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(ImportError, match="pip install pandas"):
         result.to_dataframe()
+
+
+def test_each_coordinate_has_a_table_of_its_own():
+    options = {"ref": "resname NA", "sel": ["name OW", "name CL"], "cutoff": 4, "rmax": 9}
+    result = gofr.compute("md.xtc", topology="md.gro", structure_factor=True, **options)
+    assert not {"q", "s"} & set(result.to_dataframe())
+    by_q = result.to_dataframe("q")
+    assert list(by_q.columns[:5]) == ["q", "s", "s_error", "ref", "sel"]
+    assert by_q["q"].tolist() == result.q.tolist() * 2
+    assert by_q["s"].tolist() == [x for rdf in result.rdfs for x in rdf.s]
+    shares = result.to_dataframe("neighbours").query("sel == 'name OW'")
+    mean = (shares["neighbours"] * shares["distribution"]).sum()
+    assert mean == pytest.approx(result.rdfs[0].cutoff.coordination)
+    with pytest.raises(gofr.UsageError, match="along neighbours and q and r, but none"):
+        result.to_dataframe("theta")

@@ -55,3 +55,16 @@ def test_a_total_is_derived_from_stored_sums_and_survives_a_pickle(pytestconfig)
     low = direct.q < 2
     assert direct.q[low][direct.total.s[low].argmax()] == pytest.approx(1.55, abs=0.1)
     assert np.array_equal(direct.plot("total_f").lines[0].get_ydata(), direct.total.f)
+
+
+def test_distributions_that_lie_far_apart_get_axes_of_their_own():
+    result = gofr.compute("md.xtc", **IONS | {"sel": ["name OW", "name CL"]}, cutoff=6)
+    water, ions = result.plot("distribution").figure.axes
+    assert water.get_xlim()[0] > 15 > ions.get_xlim()[1]
+
+
+def test_pickled_curves_draw_without_their_result():
+    result = gofr.compute("md.xtc", **IONS, each="atom")
+    again = pickle.loads(pickle.dumps(result.rdfs[3]))
+    assert b"gofr-result" not in pickle.dumps(again)
+    assert np.array_equal(again.plot("n").lines[0].get_ydata(), result.rdfs[3].n)

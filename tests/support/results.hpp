@@ -3,7 +3,8 @@
 
 #include <utility>
 
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/output/reader.hpp"
 #include "support/chemistry.hpp"
 
@@ -48,24 +49,45 @@ inline bool agree(const Curve& a, const Curve& b, double tolerance) {
   });
 }
 
+/// Returns whether `now` has all that `then` has. It may also have `excluded_pairs`.
+inline bool loses_nothing(const Json& now, const Json& then) {
+  return std::ranges::all_of(Json::diff(then, now), [](const Json& change) {
+    return change["op"] == "add" && change["path"].get<std::string>().ends_with("/excluded_pairs");
+  });
+}
+
+inline Estimate estimate_of(const Report& report, const std::string& name) {
+  return {report[name], report[name + "_error"]};
+}
+
+inline std::optional<Shell> shell_of(const Result& result) {
+  const Report report = report_of(result);
+  if (report.find("first_shell") != nullptr) return std::nullopt;
+  const auto of = [&](const std::string& name) { return report["first_shell." + name].at(0); };
+  return Shell{of("peak_r"),    of("peak_g"),       of("minimum_r"),
+               of("minimum_g"), of("coordination"), of("coordination_error")};
+}
+
 /// The same counts and the same g.
 inline void check_same_sums(const Result& got, const Result& plain) {
   REQUIRE(got.rdfs == plain.rdfs);
   CHECK(got.frames() == plain.frames());
   CHECK(got.complete == plain.complete);
   for (std::size_t i = 0; i < plain.rdfs.size(); ++i) {
-    const Curves a = derive_curves(got, i);
-    const Curves b = derive_curves(plain, i);
-    CHECK(a.sums.counts == b.sums.counts);
-    CHECK(a.sums.excluded == b.sums.excluded);
-    CHECK(a.sums.shared_atoms == b.sums.shared_atoms);
-    CHECK((a.sums.tallies["probes"] == b.sums.tallies["probes"]));
-    CHECK((a.sums.tallies["centres_by_neighbours"] == b.sums.tallies["centres_by_neighbours"]));
-    CHECK((a.sums.tallies["neighbours_by_centres"] == b.sums.tallies["neighbours_by_centres"]));
-    CHECK(a.n.value == b.n.value);
-    CHECK(a.n_reverse == b.n_reverse);
-    CHECK(agree(a.g.value, b.g.value, 1e-12));
-    CHECK(agree(a.structure_factor.value, b.structure_factor.value, 1e-10));
+    const Report a = report_of(got, i);
+    const Report b = report_of(plain, i);
+    CHECK(got.total(i).counts == plain.total(i).counts);
+    CHECK(got.total(i).excluded == plain.total(i).excluded);
+    CHECK(got.total(i).shared_atoms == plain.total(i).shared_atoms);
+    CHECK((got.total(i).tallies["probes"] == plain.total(i).tallies["probes"]));
+    CHECK((got.total(i).tallies["centres_by_neighbours"] ==
+           plain.total(i).tallies["centres_by_neighbours"]));
+    CHECK((got.total(i).tallies["neighbours_by_centres"] ==
+           plain.total(i).tallies["neighbours_by_centres"]));
+    CHECK(a["n"] == b["n"]);
+    CHECK(a["n_reverse"] == b["n_reverse"]);
+    CHECK(agree(a["g"], b["g"], 1e-12));
+    CHECK(agree(a["s"], b["s"], 1e-10));
   }
 }
 
@@ -77,7 +99,7 @@ inline void check_same_result(const Result& got, const Result& plain) {
     CHECK(got.blocks[b].frames() == plain.blocks[b].frames());
     CHECK(got.blocks[b].sums.back().counts == plain.blocks[b].sums.back().counts);
   }
-  CHECK(agree(derive_curves(got, 0).g.error, derive_curves(plain, 0).g.error, 1e-12));
+  CHECK(agree(report_of(got, 0)["g_error"], report_of(plain, 0)["g_error"], 1e-12));
 }
 
 }  // namespace gofr::test

@@ -1,15 +1,40 @@
-// The one rule for the numbers that need a bulk: kb, its limit, S(q), the pair entropy and a
-// surface's g. docs/definitions.md states it.
+// Decides whether the neighbours fill the cell evenly, which the integrals of g and S(q)
+// presuppose. docs/definitions.md states the rule.
 #pragma once
 
-#include "gofr/analysis/results/result.hpp"
+#include "gofr/analysis/report/estimate.hpp"
 
 namespace gofr {
 
 inline constexpr const char* no_pairs = "there are no pairs";
 
-/// Says why the neighbours `sel`, whose sums these are, are no bulk. It is empty if they are one.
-std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
-                                        const RdfSums& sums);
+/// The neighbours' density by distance, and the density far away that it is compared with.
+struct DensityProfile {
+  /// The neighbours in each shell and the shell's volume, both summed over centres and frames.
+  Curve found;
+  Curve measures;
+  /// The density far away, and the number of neighbours that it was measured from.
+  double density = 0;
+  double sample = 0;
+  /// Whether next to no neighbours lie beyond the range.
+  bool is_isolated = false;
+  /// Whether a low density is allowed, given its ratio to `density` in the outer half of the range
+  /// and in the middle half. A solute that takes up room is such a case.
+  std::function<bool(double outer, double middle)> excuses;
+};
+
+/// Says why the neighbours `sel` are no bulk, or returns nothing if they are one.
+using BulkRule = std::optional<std::string> (*)(const Result&, const std::string& sel,
+                                                const RdfSums&);
+
+/// The first half of every rule: the neighbours must exist, and must not be chosen by position.
+std::optional<std::string> lack_in_selection(const Spec& spec, const std::string& sel,
+                                             const RdfSums& sums, bool sees_own_images = false);
+
+/// The second half: the measured density must level off at the density far away.
+std::optional<std::string> lack_in_profile(const DensityProfile& profile, const Geometry& geometry);
+
+/// Warns once that a curve which the options ask for is missing.
+void warn_of_lack_of_bulk(const Result& result, BulkRule rule, const char* curve, const Warn& warn);
 
 }  // namespace gofr

@@ -19,7 +19,7 @@ constexpr double fewest_to_tell = 10;
 
 }  // namespace
 
-ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs)
+ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool has_outside)
     : geometry_(spec),
       pairs_(pairs),
       divides_by_product_(spec.divides_by_product()),
@@ -27,11 +27,11 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs)
   if (total.ref_density == 0) return;
   const auto [volume, atoms, partners] = supply(total);
   far_density_ = atoms / volume;
-  if (spec.all_images) return;
+  if (!has_outside) return;
   const Curve found = neighbours(total);
   const double outside = partners - std::accumulate(found.begin(), found.end(), 0.0);
   const double share = geometry_.measure(0, geometry_.size()) / volume;
-  if (share > (spec.plane ? most_of_the_face : most_of_the_cell)) return;
+  if (share > (geometry_.is_planar() ? most_of_the_face : most_of_the_cell)) return;
   const double if_even = partners * (1 - share);
   const bool is_void = outside < least_share_of_mean_density * if_even;
   is_isolated_ = is_void && if_even * static_cast<double>(total.ref_atoms) >= fewest_to_tell;

@@ -2,7 +2,7 @@
 // neighbours that a centre attracts or repels are missing from, or added to, the rest of the cell.
 #pragma once
 
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/estimate.hpp"
 
 namespace gofr {
 
@@ -14,9 +14,9 @@ enum class Pairs : std::uint8_t { remaining, all };
 class ClosedCell {
  public:
   /// `total` decides whether the correction applies, so that all its blocks are treated alike.
-  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs);
+  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool has_outside);
 
-  /// If not, too little lies outside the range, and `g` is that of the product N_ref · N_sel.
+  /// Returns false if too little lies outside the range. `g` is then normalised by N_ref · N_sel.
   [[nodiscard]] bool corrects() const { return corrects_; }
 
   /// The density of the neighbours outside the range, or in the whole cell if `corrects` is false.
@@ -25,17 +25,17 @@ class ClosedCell {
   /// Whether a void or a vapour lies outside the range.
   [[nodiscard]] bool is_isolated() const { return is_isolated_; }
 
-  /// A centre's mean number in each shell.
+  /// Returns a centre's mean number of neighbours in each shell.
   [[nodiscard]] Curve neighbours(const RdfSums& sums) const;
 
-  /// It is 1 where there are no pairs, so that they add nothing to an integral.
+  /// Returns the corrected g. Without any pairs that is 1, which adds nothing to an integral.
   [[nodiscard]] Curve g(const RdfSums& sums) const;
 
  private:
   /// What a centre has in the whole cell, as means over the centres.
   struct Supply {
     double volume;
-    /// N_sel, and those of them that it could pair with.
+    /// All N_sel neighbours, and those of them that a centre could pair with.
     double atoms;
     double partners;
   };

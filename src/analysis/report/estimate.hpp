@@ -7,7 +7,7 @@
 
 namespace gofr {
 
-/// One value for each shell from r = 0, or for each wave number.
+/// A curve has one value for each shell from r = 0, or for each place on another coordinate.
 using Curve = std::vector<double>;
 
 /// A curve and its standard error, which is NaN where it cannot be estimated.
@@ -53,21 +53,7 @@ class Scatter {
   Curve steps_;
 };
 
-/// Returns as many NaNs, for a curve that is missing.
+/// Returns a curve and an error of `size` NaNs, which stand for one that is missing.
 Estimate missing_curve(std::size_t size);
-
-using Quantity = std::function<Curve(const RdfSums&)>;
-
-template <class Weight>
-Estimate estimate(const Result& result, std::size_t rdf, const Quantity& quantity,
-                  Weight RdfSums::* weight) {
-  Curve value = quantity(result.total(rdf));
-  Scatter scatter(value.size(), result.sources);
-  for (const Block& block : result.blocks_in(rdf % result.windows())) {
-    const RdfSums& sums = block.sums[rdf / result.windows()];
-    if (sums.*weight > 0) scatter.add(block, quantity(sums), static_cast<double>(sums.*weight));
-  }
-  return {std::move(value), scatter.error()};
-}
 
 }  // namespace gofr

@@ -1,11 +1,19 @@
 #include "gofr/analysis/report/kirkwood_buff.hpp"
 
+#include <cmath>
 #include <numeric>
 
 namespace gofr {
 namespace {
 
-/// The integral with the weight 1 − 3x/2 + x³/2, where x = r / L, for L at each upper edge.
+// Fewer shells are too few to fit.
+constexpr std::int32_t fewest_shells = 8;
+// The integral has a limit if it is steady and known to this share of itself.
+constexpr double most_drift = 0.2;
+// An integral near 0 is measured against the room of one neighbour, or this share of the range's.
+constexpr double least_share_of_range = 0.01;
+
+/// Returns the integral with the weight 1 − 3x/2 + x³/2, where x = r / L, for L at each upper edge.
 Curve over_finite_spheres(const Curve& g, const Geometry& geometry) {
   Curve curve(g.size());
   double plain = 0;
@@ -23,7 +31,7 @@ Curve over_finite_spheres(const Curve& g, const Geometry& geometry) {
   return curve;
 }
 
-/// Of the line of least squares through the shells from one up to another.
+/// Fits a line in 1 / L through the shells from one up to another, and returns it at 1 / L = 0.
 double intercept(const Curve& curve, const Geometry& geometry, std::int32_t from, std::int32_t to) {
   const auto inverse = [&](std::int32_t k) { return 1 / geometry.edge(k + 1); };
   double mean_x = 0;
@@ -41,17 +49,11 @@ double intercept(const Curve& curve, const Geometry& geometry, std::int32_t from
   return mean_y - xy / xx * mean_x;
 }
 
-}  // namespace
-
-Curve kirkwood_buff(Curve g, const Geometry& geometry) {
-  double integral = 0;
-  for (std::int32_t k = 0; k < geometry.size(); ++k) {
-    g[k] = integral += (g[k] - 1) * geometry.measure(k);
-  }
-  return g;
-}
-
-Extrapolation extrapolate_kirkwood_buff(const Curve& g, const Geometry& geometry) {
+/// Fits Krüger and others' integral (2013) over spheres with diameters from r_max / 2 to r_max.
+/// Returns the limit, and then three signs of a range that is too short, since each alone can pass
+/// through 0: the difference between the halves of the fit, the offset of the running integral, and
+/// the change if the range ended a fifth earlier.
+Curve extrapolate(const Curve& g, const Geometry& geometry) {
   const Curve curve = over_finite_spheres(g, geometry);
   const std::int32_t end = geometry.size();
   const std::int32_t start = end / 2;
@@ -62,6 +64,49 @@ Extrapolation extrapolate_kirkwood_buff(const Curve& g, const Geometry& geometry
           intercept(curve, geometry, middle, end) - intercept(curve, geometry, start, middle),
           std::reduce(running.begin() + start, running.end()) / (end - start) - value,
           intercept(curve, geometry, end * 2 / 5, end * 4 / 5) - value};
+}
+
+/// Returns the root mean square by which the running integral swings about `limit`, in the outer
+/// half of the range.
+double swing(const Curve& running, double limit) {
+  const std::span outer = std::span(running).subspan(running.size() / 2);
+  double squares = 0;
+  for (const double value : outer) squares += std::pow(value - limit, 2);
+  return std::sqrt(squares / static_cast<double>(outer.size()));
+}
+
+}  // namespace
+
+Curve kirkwood_buff(Curve g, const Geometry& geometry) {
+  double integral = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    g[k] = integral += (g[k] - 1) * geometry.measure(k);
+  }
+  return g;
+}
+
+// The error includes the drift. Noise excuses no drift, or the noisiest runs would pass best.
+Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, const Curve& running,
+                             Report& report) {
+  const Geometry& geometry = subject.geometry;
+  const auto refuse = [&](std::string reason) {
+    report.missing["kb_limit"] = std::move(reason);
+    return Estimate();
+  };
+  if (!cell.corrects()) return refuse("too little of the cell lies beyond this range");
+  if (geometry.size() < fewest_shells)
+    return refuse(fmt::format("its fit needs {} bins", fewest_shells));
+  const auto [found, error] =
+      subject.estimate([&](const RdfSums& sums) { return extrapolate(cell.g(sums), geometry); });
+  const double drift = std::max({std::abs(found[1]), std::abs(found[2]), std::abs(found[3])});
+  const double least =
+      std::min(1 / cell.far_density(), least_share_of_range * geometry.measure(0, geometry.size()));
+  const double allowed = most_drift * std::max(std::abs(found[0]), least);
+  if (error[0] > allowed)
+    return refuse("the Kirkwood–Buff integral is too noisy, and needs more frames");
+  if (std::max(drift, swing(running, found[0])) > allowed)
+    return refuse("the Kirkwood–Buff integral has not levelled off within this range");
+  return {{found[0]}, {std::hypot(error[0], drift)}};
 }
 
 }  // namespace gofr

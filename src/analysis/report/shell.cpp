@@ -7,8 +7,8 @@
 namespace gofr {
 namespace {
 
-// In standard deviations. The fall must be beyond doubt, as it is the best of very many that are
-// tried; the rise only has to confirm a minimum.
+// These are in standard deviations. The fall must be certain, as it is the best of very many that
+// are tried. The rise only has to confirm a minimum.
 constexpr double fall_significance = 5;
 constexpr double rise_significance = 3;
 
@@ -30,34 +30,29 @@ double deviance(double count, double expected) {
 
 class Search {
  public:
-  /// It looks from the shell `first` on.
-  Search(const Curves& curves, const Geometry& geometry, std::int32_t first)
+  /// The search starts at the shell `first`.
+  Search(const RdfSums& sums, const Curve& g_error, const ShellRule& rule, const Geometry& geometry,
+         std::int32_t first)
       : geometry_(geometry),
         first_(first),
-        pair_density_(curves.sums.pair_density),
-        centres_(std::min(curves.sums.ref_atoms, curves.sums.sel_atoms)),
+        ideal_(rule.ideal),
+        centres_(std::min(sums.ref_atoms, sums.sel_atoms)),
         below_(geometry.size() + 1) {
-    const std::vector<std::uint64_t>& counts = curves.sums.counts;
+    const std::vector<std::uint64_t>& counts = sums.counts;
     std::inclusive_scan(counts.begin() + first, counts.end(), below_.begin() + first + 1);
-    for (std::int32_t k = 1; first == 0 && k <= geometry.size(); ++k)
-      below_[k] -= curves.self_pairs;
-    if (geometry.is_surface()) {
-      const Curve each = SurfaceShells(curves.sums, geometry).ideal();
-      ideal_below_.resize(each.size() + 1);
-      std::inclusive_scan(each.begin(), each.end(), ideal_below_.begin() + 1);
-    }
+    for (std::int32_t k = 1; first == 0 && k <= geometry.size(); ++k) below_[k] -= rule.self_pairs;
     // Counts vary more than Poisson's where each pair is seen from both ends, and where the blocks
     // show that frames resemble their neighbours.
     double variance = 0;
-    for (std::int32_t k = std::max(first, curves.self_pairs > 0 ? 1 : 0); k < geometry.size();
-         ++k) {
-      variance += std::pow(curves.g.error[k] * ideal(k, k + 1), 2);
+    for (std::int32_t k = std::max(first, rule.self_pairs > 0 ? 1 : 0); k < geometry.size(); ++k) {
+      variance += std::pow(g_error[k] * ideal_(k, k + 1), 2);
     }
-    dispersion_ = std::fmax(curves.sums.shared_atoms > 0 ? 2 : 1,
-                            variance / static_cast<double>(below_.back()));
+    dispersion_ =
+        std::fmax(sums.shared_atoms > 0 ? 2 : 1, variance / static_cast<double>(below_.back()));
   }
 
-  /// The bins of the peak and of the minimum, with g averaged over `share` of r to either side.
+  /// Returns the bins of the peak and of the minimum, with g averaged over `share` of r to either
+  /// side.
   std::optional<std::pair<std::int32_t, std::int32_t>> run(double share) {
     share_ = share;
     if (const auto line = first_line()) return line;
@@ -84,10 +79,10 @@ class Search {
     return static_cast<std::int32_t>(std::lround(share_ * k));
   }
 
-  /// The root mean square by which n at the true minimum differs from n at the upper edge of bin
-  /// `minimum`. The true one may be anywhere in any bin of the valley, and each bin is weighted
-  /// with the likelihood that it is as low as that one.
-  [[nodiscard]] double doubt_of_place(const Curve& n, std::int32_t peak,
+  /// Returns the root mean square by which n at the true minimum differs from n at the upper edge
+  /// of bin `minimum`. The true one may be anywhere in any bin of the valley, and each bin is
+  /// weighted with the likelihood that it is as low as that one.
+  [[nodiscard]] double error_of_place(const Curve& n, std::int32_t peak,
                                       std::int32_t minimum) const {
     const Stretch lowest = at(minimum);
     double weights = 0;
@@ -131,12 +126,12 @@ class Search {
   /// Whether the pairs fill under half as many of the bins from `first` as they would by chance.
   [[nodiscard]] bool has_lines(std::int32_t first) const {
     const double independent = static_cast<double>(below_.back()) / dispersion_;
-    const double all = ideal(first, geometry_.size());
+    const double all = ideal_(first, geometry_.size());
     double filled = 0;
     double by_chance = 0;
     for (std::int32_t k = first; k < geometry_.size(); ++k) {
       filled += below_[k + 1] > below_[k] ? 1 : 0;
-      by_chance -= std::expm1(-independent * ideal(k, k + 1) / all);
+      by_chance -= std::expm1(-independent * ideal_(k, k + 1) / all);
     }
     return 2 * filled < by_chance;
   }
@@ -144,15 +139,10 @@ class Search {
   [[nodiscard]] Stretch at(std::int32_t k) const {
     const std::int32_t from = std::max(k - reach(k), first_);
     const std::int32_t to = std::min(k + reach(k) + 1, geometry_.size());
-    return {static_cast<double>(below_[to] - below_[from]), ideal(from, to)};
+    return {static_cast<double>(below_[to] - below_[from]), ideal_(from, to)};
   }
 
-  [[nodiscard]] double ideal(std::int32_t from, std::int32_t to) const {
-    return geometry_.is_surface() ? ideal_below_[to] - ideal_below_[from]
-                                  : geometry_.measure(from, to) * pair_density_;
-  }
-
-  /// The square of the significance with which g is higher in one stretch than in another.
+  /// Returns the square of the significance with which g is higher in one stretch than in another.
   [[nodiscard]] double contrast(Stretch high, Stretch low) const {
     if (high.g() <= low.g()) return 0;
     const double g = (high.pairs + low.pairs) / (high.ideal + low.ideal);
@@ -174,7 +164,7 @@ class Search {
     return peak.g() > least_peak_over_minimum * now.g() && differ(peak, now, fall_significance);
   }
 
-  /// The middle of the longest stretch between these two bins that is as low as they are.
+  /// Returns the middle of the longest stretch between these two bins that is as low as they are.
   [[nodiscard]] std::int32_t middle_of_plateau(std::int32_t first, std::int32_t last) const {
     std::int32_t middle = first;
     std::int32_t longest = 0;
@@ -189,23 +179,20 @@ class Search {
 
   Geometry geometry_;
   std::int32_t first_;
-  double pair_density_;
+  const decltype(ShellRule::ideal)& ideal_;
   std::uint64_t centres_;
   std::vector<std::uint64_t> below_;
-  Curve ideal_below_;
   double dispersion_;
   double share_ = 0;
 };
 
-/// The first shell from bin `first` on, and the bin of its minimum.
-std::optional<std::pair<Shell, std::int32_t>> shell_from(const Curves& curves,
+/// Returns the first shell from bin `first` on, and the bin of its minimum.
+std::optional<std::pair<Shell, std::int32_t>> shell_from(Search search, const Curve& g,
+                                                         const Estimate& n, const ShellRule& rule,
                                                          const Geometry& geometry,
                                                          std::int32_t first) {
-  const Curve& g = curves.g.value;
-  // A surface may have no g.
-  const Curve& height = geometry.is_surface() ? curves.density : g;
-  const double itself = curves.self_pairs > 0 ? 1 : 0;
-  Search search(curves, geometry, first);
+  const Curve& height = rule.height;
+  const double itself = rule.self_pairs > 0 ? 1 : 0;
   // Stretches in proportion to r suit any unit and bin width. Wider ones are for sparse data.
   for (const double share : {0.02, 0.04, 0.08}) {
     const auto found = search.run(share);
@@ -216,13 +203,13 @@ std::optional<std::pair<Shell, std::int32_t>> shell_from(const Curves& curves,
         std::max_element(height.begin() + std::max(near_peak - reach, first),
                          height.begin() + std::min(near_peak + reach + 1, minimum)) -
         height.begin());
-    const Shell shell{geometry.centre(peak),
-                      g[peak],
-                      geometry.edge(minimum + 1),
-                      g[minimum],
-                      curves.n.value[minimum] - itself,
-                      std::hypot(curves.n.error[minimum],
-                                 search.doubt_of_place(curves.n.value, near_peak, minimum))};
+    const Shell shell{
+        geometry.centre(peak),
+        g[peak],
+        geometry.edge(minimum + 1),
+        g[minimum],
+        n.value[minimum] - itself,
+        std::hypot(n.error[minimum], search.error_of_place(n.value, near_peak, minimum))};
     return std::pair(shell, minimum);
   }
   return std::nullopt;
@@ -230,18 +217,21 @@ std::optional<std::pair<Shell, std::int32_t>> shell_from(const Curves& curves,
 
 }  // namespace
 
-std::optional<Shell> first_shell(const Curves& curves, const Geometry& geometry) {
-  if (curves.sums.pair_density == 0) return std::nullopt;
-  const Curve& n = curves.n.value;
+std::optional<Shell> first_shell(const RdfSums& sums, const Estimate& g, const Estimate& n,
+                                 const ShellRule& rule, const Geometry& geometry) {
+  if (sums.pair_density == 0) return std::nullopt;
+  const auto search_from = [&](std::int32_t k) {
+    return shell_from({sums, g.error, rule, geometry, k}, g.value, n, rule, geometry, k);
+  };
   const std::int32_t first = geometry.first();
   for (std::int32_t from = 0; from < first;) {
-    const auto found = shell_from(curves, geometry, from);
+    const auto found = search_from(from);
     if (!found) break;
     const auto& [shell, minimum] = *found;
-    if (minimum >= first && n[minimum] > n[first - 1]) return shell;
+    if (minimum >= first && n.value[minimum] > n.value[first - 1]) return shell;
     from = minimum + 1;
   }
-  const auto found = shell_from(curves, geometry, first);
+  const auto found = search_from(first);
   return found ? std::optional(found->first) : std::nullopt;
 }
 

@@ -19,8 +19,8 @@ constexpr std::int32_t max_transformed_rings = 2000;
 
 std::atomic<bool (*)()> stop_check = nullptr;
 
-// From π / r_max, below which the range holds no half wave: evenly up to `qmax`, or else in steps
-// of a quarter of that.
+// The wave numbers start at π / r_max, below which the range holds no half wave. They go evenly up
+// to `qmax`, or else in steps of a quarter of the first.
 Progression wave_number_range(const Geometry& geometry, std::optional<double> qmax) {
   const double first = pi / geometry.bins().rmax;
   const std::int32_t count = std::min(geometry.size() - geometry.first(), max_wave_numbers);
@@ -41,6 +41,12 @@ Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax) {
     q[j] = qmax ? range[j] : static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
   if (qmax && q.size() > 1) q.back() = *qmax;
   return q;
+}
+
+std::size_t add_wave_numbers(const Result& result, Report& report) {
+  Quantity& q = report.add({"q", "q", {"q", "1/" + result.length_unit}}, wave_numbers(result.spec));
+  q.is_implied = true;
+  return std::get<Curve>(q.value).size();
 }
 
 // One earlier end alone could lie a whole period of g before the true one, and change nothing.
@@ -142,7 +148,7 @@ Curve StructureFactor::of_discs(const Curve& steps, double last) const {
   return s;
 }
 
-// A sphere's is 4π (sin qr − qr cos qr) / q³.
+// A sphere's transform is 4π (sin qr − qr cos qr) / q³.
 Curve StructureFactor::of_spheres(Curve steps, double last) const {
   const FourierSum::Values plain = sum_(steps);
   for (std::size_t i = 0; i < steps.size(); ++i) steps[i] *= edges_[i];

@@ -1,14 +1,26 @@
 // S(q), as the transform of a g that tends to 1.
 #pragma once
 
-#include "gofr/analysis/report/curves.hpp"
 #include "gofr/analysis/report/fourier.hpp"
+#include "gofr/analysis/report/report.hpp"
 
 namespace gofr {
 
 /// S(q) of many blocks can take seconds, so a process that is told to stop may give it up: once
 /// `stopped` says yes, deriving it throws Stopped, on any thread. Null takes that back.
 void stop_transforms_when(bool (*stopped)());
+
+/// An intensity that is below 0 by less than this share of its limit at high q is as good as 0.
+inline constexpr double intensity_tolerance = 0.01;
+
+/// Returns the wave numbers of S(q). There are no more than bins, so that one table holds both.
+Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax = {});
+inline Curve wave_numbers(const Spec& spec) {
+  return wave_numbers(Geometry(spec), spec.qmax);
+}
+
+/// Adds them to a report as the coordinate q, and returns how many there are.
+std::size_t add_wave_numbers(const Result& result, Report& report);
 
 /// Returns g with 1 beyond this share of the range.
 Curve ended(Curve g, double share);
@@ -20,11 +32,11 @@ class StructureFactor {
   explicit StructureFactor(const Spec& spec)
       : StructureFactor(Geometry(spec), spec.qmax, spec.lorch) {}
 
-  /// The transform of g − 1, in the window if there is one, at each of `wave_numbers`.
+  /// Returns the transform of g − 1, in the window if there is one, at each of `wave_numbers`.
   [[nodiscard]] Curve transform(const Curve& g) const;
 
-  /// Ashcroft and Langreth's, which tends to 1 for one set and to 0 for two without overlap. The
-  /// densities are those of `sums`.
+  /// Returns Ashcroft and Langreth's S(q), which tends to 1 for one set and to 0 for two without
+  /// overlap. The densities are those of `sums`.
   [[nodiscard]] Curve operator()(const Curve& g, const RdfSums& sums) const;
 
   /// Adds to the error of `s` what ending the range does to it. `ended_at` gives the same curve
@@ -42,7 +54,7 @@ class StructureFactor {
   Progression edges_;
   Progression q_;
   FourierSum sum_;
-  /// Of each shell.
+  /// Each shell's volume, and its factor in Lorch's window.
   Curve measures_;
   Curve window_;
   /// sin x − x cos x for x = q r_max.

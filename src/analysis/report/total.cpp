@@ -1,17 +1,37 @@
 #include "gofr/analysis/report/total.hpp"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 #include <numbers>
 
-#include "gofr/analysis/report/bulk.hpp"
-#include "gofr/analysis/report/closed_cell.hpp"
+#include "gofr/analysis/report/pairs.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
+#include "gofr/analysis/results/scatterers.hpp"
 
 namespace gofr {
 namespace {
 
-// Below this, ⟨f⟩ is smaller than the tables' doubt allows to divide by. Light water has 0.015.
+// A contrast below this is within the uncertainty of the tables. Light water has 0.015.
 constexpr double least_contrast = 1e-3;
+// Below this contrast, the total swings ten times as far as the intensity does.
+constexpr double low_contrast = 0.1;
+
+struct Total {
+  std::vector<Scatterer> scatterers;
+  /// Each species' share of the atoms, and the number density of them all.
+  Curve concentrations;
+  double density = 0;
+  /// The contrast is ⟨f⟩² / ⟨f²⟩ at Q = 0. It is small where lengths of both signs cancel.
+  double contrast = 1;
+  /// Whether the sums are divided by ⟨f²⟩, since ⟨f⟩² is next to nothing.
+  bool by_mean_square = false;
+  /// The S(Q) that no intensity at all would give.
+  Curve floor;
+  /// S(Q), g(r) and G(r). Without a bulk they are NaN, and `lack` says why.
+  std::array<Estimate, 3> curves;
+  std::optional<std::string> lack;
+};
 
 double density_of(const RdfSums& like) {
   return like.frames == 0 ? 0 : like.ref_density / static_cast<double>(like.frames);
@@ -23,7 +43,9 @@ class Weighing {
   /// `whole` has the sums of each partial.
   Weighing(const Result& result, const std::vector<RdfSums>& whole, Total& total)
       : geometry_(result.geometry()), transform_(result.spec), q_(wave_numbers(result.spec)) {
-    for (const RdfSums& sums : whole) cells_.emplace_back(result.spec, sums, Pairs::all);
+    cells_.reserve(whole.size());
+    for (const RdfSums& sums : whole)
+      cells_.push_back(closed_cell_of(result.spec, sums, Pairs::all));
     Curve& c = total.concentrations;
     for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
       likes_.push_back(partial_of(result, a, a) / result.windows());
@@ -55,7 +77,7 @@ class Weighing {
 
   [[nodiscard]] const StructureFactor& transform() const { return transform_; }
 
-  /// S(Q), g(r) and G(r), from this share of the range.
+  /// Returns S(Q), g(r) and G(r), from this share of the range.
   [[nodiscard]] std::array<Curve, 3> operator()(const std::vector<RdfSums>& partials,
                                                 double share = 1) const {
     double density = 0;
@@ -90,7 +112,8 @@ class Weighing {
   Curve scale_;
 };
 
-/// The sums of all the species as one set. A rare species may well be clustered in an even whole.
+/// Returns the sums of all the species as one set. A rare species may well be clustered in an even
+/// whole.
 RdfSums all_against_all(const Result& result, const std::vector<RdfSums>& partials) {
   RdfSums all = result.zero();
   for (std::size_t a = 0, pair = 0; a < species_count(result); ++a) {
@@ -108,10 +131,8 @@ RdfSums all_against_all(const Result& result, const std::vector<RdfSums>& partia
   return all;
 }
 
-}  // namespace
-
 // The partials of a block vary together, so the error is of the blocks' totals.
-Total derive_total(const Result& result, std::size_t first, std::size_t windows) {
+Total weigh_partials(const Result& result, std::size_t first, std::size_t windows) {
   const std::size_t last = first + std::min(windows, result.windows() - first) - 1;
   const std::span blocks(result.blocks_in(first).begin(), result.blocks_in(last).end());
   std::vector whole(result.rdfs_in_window(), result.zero());
@@ -120,65 +141,120 @@ Total derive_total(const Result& result, std::size_t first, std::size_t windows)
   }
   Total total{scatterers_of(result)};
   const Weighing weigh(result, whole, total);
-  auto [s, g, reduced] = weigh(whole);
-  if (const auto lack = lack_of_bulk(result, result.spec.ref, all_against_all(result, whole))) {
-    total.s = total.f = missing_curve(s.size());
-    total.g = total.reduced_g = missing_curve(g.size());
-    for (const char* name : {"s", "f", "g", "reduced_g"}) total.missing[name] = *lack;
-    return total;
-  }
-  std::array scatters{Scatter(s.size(), result.sources), Scatter(g.size(), result.sources),
-                      Scatter(g.size(), result.sources)};
+  total.lack = lack_of_bulk(result, result.spec.ref, all_against_all(result, whole));
+  const std::array<Curve, 3> values = weigh(whole);
+  std::vector<Scatter> scatters;
+  scatters.reserve(values.size());
+  for (const Curve& curve : values) scatters.emplace_back(curve.size(), result.sources);
   for (const Block& block : blocks) {
-    if (block.frames() == 0) continue;
+    if (block.frames() == 0 || total.lack) continue;
     const std::array<Curve, 3> sample = weigh(block.sums);
     for (std::size_t i = 0; i < sample.size(); ++i)
       scatters[i].add(block, sample[i], static_cast<double>(block.frames()));
   }
-  total.s = {std::move(s), scatters[0].error()};
-  weigh.transform().add_error_of_range(total.s,
-                                       [&](double share) { return weigh(whole, share)[0]; });
-  total.g = {std::move(g), scatters[1].error()};
-  total.reduced_g = {std::move(reduced), scatters[2].error()};
-  total.f = total.s;
-  const Curve q = wave_numbers(result.spec);
-  for (std::size_t j = 0; j < q.size(); ++j) {
-    total.f.value[j] = q[j] * (total.s.value[j] - 1);
-    total.f.error[j] *= q[j];
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    total.curves[i] =
+        total.lack ? missing_curve(values[i].size()) : Estimate{values[i], scatters[i].error()};
   }
+  if (total.lack) return total;
+  weigh.transform().add_error_of_range(total.curves[0],
+                                       [&](double share) { return weigh(whole, share)[0]; });
   return total;
 }
 
-std::vector<Column> columns_of(Total total, const Geometry& geometry, const std::string& prefix) {
-  std::vector<Column> columns;
-  const auto add = [&](const std::string& name, Estimate& curve, bool by_q) {
-    for (const auto& [ending, values] : {std::pair("", &curve.value), {"_error", &curve.error}}) {
-      columns.push_back({prefix + name + ending,
-                         by_q ? std::move(*values) : geometry.reported(std::move(*values)),
-                         Column::InTables::last, by_q});
-    }
+}  // namespace
+
+Report derive_total(const Result& result, std::size_t first, std::size_t windows) {
+  using enum Shown;
+  const Total total = weigh_partials(result, first, windows);
+  const auto& [s, g, reduced_g] = total.curves;
+  const std::string& unit = result.length_unit;
+  const std::string title = total_name(result.spec);
+  const Curve q = wave_numbers(result.spec);
+  Estimate f = s;
+  for (std::size_t j = 0; j < q.size(); ++j) {
+    f.value[j] = q[j] * (s.value[j] - 1);
+    f.error[j] *= q[j];
+  }
+  Report report(result);
+  add_wave_numbers(result, report);
+  const auto add = [&](Quantity quantity, const Estimate& curve, Shown shown, double guide) {
+    if (total.lack) report.missing[quantity.name] = *total.lack;
+    report.add(std::move(quantity), curve).plot = {shown, title, 200, {guide}};
   };
-  add("s", total.s, true);
-  add("f", total.f, true);
-  add("reduced_g", total.reduced_g, false);
-  add("g", total.g, false);
-  return columns;
+  add({"s", "q", {"S(q)"}}, s, always, 1);
+  add({"f", "q", {"F(q)", "1/" + unit}}, f, unless_heat_maps, 0);
+  add({"reduced_g", "r", {"G(r)", "1/" + unit + "²"}}, reduced_g, always, 0);
+  add({"g", "r", {"g(r)"}}, g, on_request, 1);
+  report.add({"weights"}, std::string(radiation_name(*result.spec.weights)));
+  report.add({"divisor"}, std::string(total.by_mean_square ? "mean_square" : "squared_mean"));
+  report.add({"density"}, total.density);
+  Texts factors;
+  factors.reserve(total.scatterers.size());
+  for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
+    const auto& [name, taken_as, form_factor] = total.scatterers[a];
+    const std::string species = fmt::format("species.{}.", a);
+    report.add({species + "name"}, name);
+    report.add({species + "scatters_as"}, taken_as);
+    report.add({species + "concentration"}, total.concentrations[a]);
+    report.add({species + "f"}, form_factor(0));
+    factors.push_back(fmt::format("{} {:.4g}", name, form_factor(0)));
+  }
+  const auto top = std::ranges::max_element(s.value) - s.value.begin();
+  report.findings.lines = {
+      total.lack ? title + ": missing"
+                 : fmt::format("{} ({} {}): highest S(Q) {} at {:.3g} 1/{}", title,
+                               fmt::join(factors, ", "),
+                               result.spec.weights == Radiation::xray ? "electrons" : "fm",
+                               with_error(s.value[top], s.error[top]), q[top], unit)};
+  return report;
 }
 
-Estimate faber_ziman(const Result& result, std::size_t rdf, const Curves& curves) {
+void add_faber_ziman(const Subject& subject, Estimate s, Report& report) {
+  const Result& result = subject.result;
   double all = 0;
   for (std::size_t a = 0; a < species_count(result); ++a) {
-    for (const RdfSums* sums : result.samples(partial_of(result, a, a) + rdf % result.windows()))
-      all += sums->ref_density;
+    const std::size_t like = partial_of(result, a, a) + subject.rdf % result.windows();
+    for (const RdfSums* sums : result.samples(like)) all += sums->ref_density;
   }
-  // 1 / √(c_i c_j). A species that these frames lack has no structure.
-  const double pair = std::sqrt(curves.sums.ref_density * curves.sums.sel_density);
+  // The scale is 1 / √(c_i c_j). A species that these frames lack has no structure.
+  const double pair = std::sqrt(subject.sums.ref_density * subject.sums.sel_density);
   const double scale = pair > 0 ? all / pair : 0;
-  const double self = curves.sums.is_like() ? 1 : 0;
-  Estimate partial = curves.structure_factor;
-  for (double& value : partial.value) value = 1 + scale * (value - self);
-  for (double& error : partial.error) error *= scale;
-  return partial;
+  const double self = subject.sums.is_like() ? 1 : 0;
+  for (double& value : s.value) value = 1 + scale * (value - self);
+  for (double& error : s.error) error *= scale;
+  Plot plot{Shown::unless_heat_maps, "Faber–Ziman partials", 200, {1}};
+  plot.has_giants = true;
+  report.add({"s_fz", "q", {"S(q)"}}, std::move(s)).plot = plot;
+}
+
+std::string total_name(const Spec& spec) {
+  return spec.weights == Radiation::xray ? "X-ray total" : "Neutron total";
+}
+
+bool warn_of_total(const Result& result, const Warn& warn) {
+  const Total total = weigh_partials(result, 0, SIZE_MAX);
+  const Curve& s = total.curves[0].value;
+  if (total.lack) {
+    warn(compose("the total S(Q) and G(r) are missing: {}", *total.lack));
+    return true;
+  }
+  if (total.by_mean_square) {
+    warn("the mean scattering length is next to 0, so the total is divided by <f²>, not by <f>²");
+  } else if (total.contrast < low_contrast) {
+    warn(
+        compose("the scattering lengths nearly cancel, so dividing by <f>² makes the total swing "
+                "{:.0f} times as far as the intensity does",
+                1 / total.contrast));
+  }
+  for (std::size_t j = 0; j < total.floor.size(); ++j) {
+    if (s[j] >= total.floor[j] - intensity_tolerance * (1 - total.floor[j])) continue;
+    warn(compose("the total S(Q) is {:.2g} at Q = {:.3g}, but cannot be below {:.2g}: {}", s[j],
+                 wave_numbers(result.spec)[j], std::abs(total.floor[j]) < 1e-9 ? 0 : total.floor[j],
+                 ripple_remedy(result.spec)));
+    return true;
+  }
+  return false;
 }
 
 }  // namespace gofr

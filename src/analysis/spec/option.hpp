@@ -35,6 +35,9 @@ struct Option {
   bool derived = false;
   /// Its value is a number, so source code gives it without quotes.
   bool numeric = false;
+  /// What captions say of it while it is in use. {0} stands for its value, and {1} for the unit of
+  /// temperature.
+  std::string caption;
 };
 
 using Options = std::vector<Option>;

@@ -1,6 +1,6 @@
 """What is derived from a result's sums: the curves of each RDF, and their weighted total."""
 
-import dataclasses
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,13 +9,46 @@ from numpy.typing import NDArray
 
 from . import _plots
 from ._arguments import Floats
+from ._errors import Error
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True)
-class Shell:
+class Quantities:
+    """Each quantity of a report is an attribute, whether or not a subclass declares it."""
+
+    def __init__(self, **values: Any) -> None:
+        self.__setstate__(values)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # What is declared but does not apply is None.
+        vars(self).update(dict.fromkeys(getattr(self, "__dataclass_fields__", ())) | state)
+
+    def __repr__(self) -> str:
+        return f"<gofr.{type(self).__name__}: {', '.join(vars(self))}>"
+
+
+class _Drawable(Quantities):
+    #: Returns the panels of the quantity with this name, or those of all quantities by their names.
+    _panels: Callable[[str | None], dict[str, list[_plots.Panel]]]
+
+    def _plot(self, name: str, ax: "Axes | None", keywords: dict[str, Any]) -> "Axes":
+        panels = self._panels(name) if "_panels" in vars(self) else vars(self).get("_kept")
+        if panels is None:
+            panels = _plots.bare_panels(vars(self))
+        if name not in panels:
+            raise Error(f"these pickled curves have no plot of {name!r}; plot their Result")
+        return _plots.draw(panels[name], ax, keywords)
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The panels go into a pickle, and the whole result stays out of it.
+        state = vars(self).copy()
+        return state | {"_kept": state.pop("_panels")(None)} if "_panels" in state else state
+
+
+@dataclass(frozen=True, init=False)
+class Shell(Quantities):
     """The first coordination shell: the peak of g, the minimum after it, and n there."""
 
     peak_r: float
@@ -26,8 +59,8 @@ class Shell:
     coordination_error: float
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Cutoff:
+@dataclass(frozen=True, init=False, eq=False)
+class Cutoff(Quantities):
     """The neighbours within the distance `r`.
 
     Attributes:
@@ -47,8 +80,8 @@ class Cutoff:
     distribution_reverse: Floats
 
 
-@dataclass(frozen=True, kw_only=True)
-class Bulk:
+@dataclass(frozen=True, init=False)
+class Bulk(Quantities):
     """What a surface's g is divided by: the `density` beyond the distance `start`.
 
     `start` is 0 if there is no bulk, and the density is that of the whole cell.
@@ -70,8 +103,8 @@ class Window:
     times: tuple[float, float] | None
 
 
-@dataclass(frozen=True, kw_only=True)
-class Species:
+@dataclass(frozen=True, init=False)
+class Species(Quantities):
     """A species of a total: what it scatters as, and its f at Q = 0, in electrons or in fm."""
 
     name: str
@@ -80,13 +113,25 @@ class Species:
     f: float
 
 
-def _absent() -> Any:
-    """For a field that gofr 0.1.0 lacked."""
-    return dataclasses.field(default_factory=lambda: None)
+_GROUPS = {"first_shell": Shell, "cutoff": Cutoff, "bulk": Bulk, "species": Species}
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Curves:
+def nested(flat: dict[str, Any], kind: type[Quantities] = Quantities) -> dict[str, Any]:
+    """Makes an object of each group of dotted names, and a tuple of one whose names are numbers."""
+    values: dict[str, Any] = {}
+    groups: dict[str, dict[str, Any]] = {}
+    for name, value in flat.items():
+        head, _, rest = name.partition(".")
+        (groups.setdefault(head, {}) if rest else values)[rest or head] = value
+    for name, members in groups.items():
+        own = _GROUPS.get(name, kind)
+        inner = nested(members, own)
+        values[name] = tuple(inner.values()) if "0" in inner else own(**inner)
+    return values
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Curves(_Drawable):
     """One RDF. Arrays are read-only, and a standard error that cannot be estimated is NaN.
 
     Attributes:
@@ -113,6 +158,7 @@ class Curves:
         first_shell: None if no shell stands out from the noise.
         cutoff: None without `cutoff`.
         bulk: None without `surface`.
+        ref_number_density: The mean of N / V for the centres, with `sel_number_density`.
         missing: Why a curve is all NaN or a number is None, by its name, as "kb" is in a film.
     """
 
@@ -127,9 +173,9 @@ class Curves:
     density: Floats
     kb: Floats
     kb_error: Floats
-    kb_limit: float | None = _absent()
-    kb_limit_error: float | None = _absent()
-    cell_corrected: bool = False
+    kb_limit: float | None
+    kb_limit_error: float | None
+    cell_corrected: bool
     excluded: NDArray[np.int64] | None
     g_excluded: Floats | None
     n_excluded: Floats | None
@@ -138,22 +184,24 @@ class Curves:
     pair_entropy: float | None
     pair_entropy_error: float | None
     first_shell: Shell | None
-    r: Floats = _absent()
-    edges: Floats = _absent()
-    q: Floats | None = _absent()
-    unit: str = _absent()
-    dimensions: int = _absent()
-    label: str = _absent()
-    site: str | None = _absent()
-    window: Window | None = _absent()
-    s_fz: Floats | None = _absent()
-    s_fz_error: Floats | None = _absent()
-    pmf: Floats | None = _absent()
-    pmf_error: Floats | None = _absent()
-    cutoff: Cutoff | None = _absent()
-    bulk: Bulk | None = _absent()
-    energy_unit: str = "kJ/mol"
-    missing: dict[str, str] = dataclasses.field(default_factory=dict)
+    r: Floats
+    edges: Floats
+    q: Floats | None
+    unit: str
+    dimensions: int
+    label: str
+    site: str | None
+    window: Window | None
+    s_fz: Floats | None
+    s_fz_error: Floats | None
+    pmf: Floats | None
+    pmf_error: Floats | None
+    cutoff: Cutoff | None
+    bulk: Bulk | None
+    energy_unit: str
+    missing: dict[str, str]
+    ref_number_density: float
+    sel_number_density: float
 
     def plot(self, quantity: str = "g", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
         """Draws one curve with a band of one standard error, and returns matplotlib's axes.
@@ -163,21 +211,20 @@ class Curves:
             ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
             **keywords: For matplotlib's `plot`, such as `color` and `label`.
         """
-        return _plots.lines([self], quantity, ax, keywords)
+        return self._plot(quantity, ax, keywords)
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        # The pickles of gofr 0.1.0 lack some.
-        absent = dict.fromkeys(field.name for field in dataclasses.fields(self))
-        usual: dict[str, object] = {"cell_corrected": False, "energy_unit": "kJ/mol", "missing": {}}
-        self.__dict__.update(absent | usual | state)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Older pickles lack these.
+        usual = {"cell_corrected": False, "energy_unit": "kJ/mol", "missing": {}}
+        super().__setstate__(usual | state)
 
     def __repr__(self) -> str:
         window = f", window {self.window.number}" if self.window else ""
         return f"<gofr.Curves: {self.sel!r} around {self.site or self.ref!r}{window}>"
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Total:
+@dataclass(frozen=True, init=False, eq=False, repr=False)
+class Total(_Drawable):
     """What a diffraction experiment sees. Each curve has a standard error, as in `s_error`.
 
     Attributes:
@@ -217,11 +264,11 @@ class Total:
 
     def plot(self, quantity: str = "s", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
         """As `Curves.plot`, for "s", "f", "g" or "reduced_g"."""
-        return _plots.lines([self], quantity, ax, keywords)
+        return self._plot(quantity, ax, keywords)
 
-    def __setstate__(self, state: dict[str, object]) -> None:
-        # Earlier pickles lack it.
-        self.__dict__.update({"missing": {}} | state)
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Older pickles lack this.
+        super().__setstate__({"missing": {}} | state)
 
     def __repr__(self) -> str:
         return f"<gofr.Total: {self.weights}, of {', '.join(each.name for each in self.species)}>"

@@ -1,12 +1,10 @@
 """Results: their curves, their plots and their files."""
 
-import dataclasses
-import io
 import operator
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -14,16 +12,17 @@ from numpy.typing import NDArray
 
 from . import _core, _plots
 from ._arguments import Floats, Path, existing, options, several
-from ._curves import Curves, Total
+from ._curves import Curves, Total, nested
 from ._errors import InputWarning, UsageError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from pandas import DataFrame
 
-_LONGEST_NAME = 32
-_WHOLE_COLUMNS = {"counts", "excluded", "frames", "window"}
-_TEXT_COLUMNS = {"ref", "sel", "site", "unit", "norm", "exclude", "com", "images"}
+
+# These columns may have gaps.
+_KINDS = dict.fromkeys(("first_frame", "last_frame"), "Int64")
+_KINDS |= dict.fromkeys(("first_time", "last_time"), "float64")
 
 
 def _warn(messages: Iterable[str], depth: int = 0) -> None:
@@ -36,7 +35,11 @@ class Result:
     """What `compute`, `load`, `merge` and `RDF.result` give. It never changes.
 
     `rdfs` holds each RDF. Where there is just one, `g`, `g_error`, `n` and `counts` are its own.
+    `result["Na", "Cl"]` finds one by its species or selections.
     """
+
+    # Python would otherwise try to iterate through `__getitem__`.
+    __iter__ = None
 
     def __init__(self, core: _core.Result) -> None:
         if not isinstance(core, _core.Result):
@@ -52,15 +55,54 @@ class Result:
     def rdfs(self) -> tuple[Curves, ...]:
         """One for each `sel` or pair of species, at each site, and in each window."""
         self._warn_of_curves()
-        common: dict[str, Any] = dict.fromkeys(field.name for field in dataclasses.fields(Curves))
-        common |= self._axes() | {"edges": self.edges, "dimensions": self._core.dimensions()}
-        named = zip(self._core.curves(), self._core.legends(_LONGEST_NAME), strict=True)
-        return tuple(Curves(**(common | own | dict[str, Any](label=label))) for own, label in named)
+        return tuple(self._curves(self._core, own) for own in self._core.reports())
+
+    def __getitem__(self, key: tuple[str | int, ...]) -> Curves:
+        """Finds the RDF of the second species or selection around the first.
+
+        A site's name may stand for the first. Further items choose along the other axes, as in
+        `result["Na", "Cl", 2]` for the second window. Partials can be had in either direction.
+
+        Raises:
+            KeyError: No RDF matches, or several do.
+        """
+        if not isinstance(key, tuple) or len(key) < 2:
+            raise TypeError('a Result takes two names, as in result["Na", "Cl"], or use .rdfs[k]')
+        ref, sel, *places = map(str, key)
+        for first, second in ((ref, sel), (sel, ref)):
+            found = self._core.find(
+                *map(os.fsencode, (first, second)), list(map(os.fsencode, places))
+            )
+            if len(found) > 1 and (first == ref or self._core.reversed(found[0])):
+                raise KeyError(f"{len(found)} RDFs match {key}; add a site or a window's number")
+            if found and first == ref:
+                return self.rdfs[found[0]]
+            if found and (turned := self._core.reversed(found[0])) is not None:
+                return self._curves(turned, turned.reports(found[0])[0])
+        some = ", ".join(repr((rdf.site or rdf.ref, rdf.sel)) for rdf in self.rdfs[:10])
+        raise KeyError(
+            f"no RDF matches {key}; there are {some}{' and more' * (len(self.rdfs) > 10)}"
+        )
+
+    @cached_property
+    def blocks(self) -> tuple["Result", ...]:
+        """A result for each error-bar block that has frames, with the RDFs of its window."""
+        return tuple(Result(core) for core in self._core.blocks())
+
+    @property
+    def densities(self) -> dict[str, float]:
+        """The mean number density of each species or selection."""
+        return self._core.densities()
+
+    @property
+    def volume(self) -> float:
+        """The harmonic mean of the cell's volume, or of its area with `plane`: N over density."""
+        return self._core.volume()
 
     @cached_property
     def total(self) -> Total | None:
         """The total structure factor and G(r) of all the frames, or None without `weights`."""
-        totals = [own | self._axes() for own in self._core.totals()]
+        totals = [self._fields(self._core.total_panels, own) for own in self._core.totals()]
         if not totals:
             return None
         self._warn_of_curves()
@@ -152,8 +194,12 @@ class Result:
         """
         _warn(self._core.save(os.fsencode(path), [str(name) for name in several(plot)]))
 
-    def to_dataframe(self) -> "DataFrame":
-        """A long table with the columns of the CSV: a row for each bin of each RDF.
+    def to_dataframe(self, along: str = "r") -> "DataFrame":
+        """A long table with those columns of the CSV that run along one coordinate.
+
+        Args:
+            along: "r" gives a row for each bin of each RDF, "q" the structure factors, and
+                "neighbours" the distributions at the cutoff.
 
         Raises:
             ImportError: pandas is not installed.
@@ -162,46 +208,38 @@ class Result:
             import pandas
         except ImportError as error:
             raise ImportError("to_dataframe needs pandas: pip install pandas") from error
-        text = self._core.csv()
-        names = text[: text.index("\n")].split(",")
-        kinds = dict.fromkeys(_WHOLE_COLUMNS, "int64") | dict.fromkeys(_TEXT_COLUMNS, "str")
-        kinds |= dict.fromkeys(("first_frame", "last_frame"), "Int64")
-        # Python reads these, since pandas before 3.1 may miss the last bit.
-        floats = [name for name in names if name not in kinds]
-        table = pandas.read_csv(
-            io.StringIO(text),
-            dtype=kinds | dict.fromkeys(floats, "object"),
-            keep_default_na=False,
-            na_values=[""],
-        ).astype(dict.fromkeys(floats, "float64"))
-        table["r"] = np.tile(self.r, self._core.size())
-        for name in {"ref", "sel", "site"}.intersection(names):
-            # The CSV guards a spreadsheet against text that looks like a formula.
-            table[name] = table[name].str.replace(r"^'(?= *[=+@-])", "", regex=True)
-        return table
+        parts = self._core.table(along)
+        sizes = [len(part[along]) for part in parts]
+        columns = {}
+        for name, first in parts[0].items():
+            values = [part[name] for part in parts]
+            if isinstance(first, np.ndarray):
+                # A distribution ends with its last share that is not 0.
+                sized = zip(values, sizes, strict=True)
+                columns[name] = np.concatenate(
+                    [v if len(v) == n else np.pad(v, (0, n - len(v))) for v, n in sized]
+                )
+            else:
+                columns[name] = pandas.Series(values, dtype=_KINDS.get(name)).array.repeat(sizes)
+        table = pandas.DataFrame(columns)
+        return table.astype({"window": "int64"}) if "window" in table else table
 
-    def plot(
-        self, quantity: "str | Axes | None" = "g", ax: "Axes | None" = None, **keywords: Any
-    ) -> "Axes":
+    def plot(self, quantity: str = "g", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
         """Draws a curve of each RDF with a band of one standard error, and returns the axes.
 
-        Many sites or windows make a heat map instead.
+        Many sites or windows make heat maps instead. Several maps, or distributions that lie far
+        apart, divide the room of the axes among them.
 
         Args:
             quantity: One that `Curves.plot` takes, or one of `Total.plot` after "total_", as in
-                "total_s". Axes in its place get g(r).
+                "total_s".
             ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
             **keywords: For matplotlib's `plot`, such as `linestyle`, or for a heat map's `imshow`.
         """
         if not isinstance(quantity, str):
-            return self.plot("g", ax or quantity, **keywords)
-        if not quantity.startswith("total_"):
-            return _plots.draw(self.rdfs, self._core.series(), quantity, ax, keywords)
-        if self.total is None:
-            raise UsageError(f"a plot of {quantity} needs weights=")
-        totals = self.total.windows or (self.total,)
-        series = [list(range(len(totals)))]
-        return _plots.draw(totals, series, quantity.removeprefix("total_"), ax, keywords)
+            raise TypeError("plot takes a quantity's name first, so give the axes as ax=")
+        self._warn_of_curves(depth=1)
+        return _plots.draw(self._core.panels(quantity), ax, keywords)
 
     def __repr__(self) -> str:
         return (
@@ -219,12 +257,17 @@ class Result:
     def __setstate__(self, state: str) -> None:
         self._core = _core.parse(state)
 
-    def _axes(self) -> dict[str, Any]:
-        return {"r": self.r, "q": self.q, "unit": self._core.unit}
+    def _fields(self, panels: Any, own: dict[str, Any]) -> dict[str, Any]:
+        shared = {"r": self.r, "q": self.q, "unit": self._core.unit}
+        return shared | {"_panels": partial(panels, own.pop("place"), own["label"])} | nested(own)
 
-    def _warn_of_curves(self) -> None:
-        if not {"rdfs", "total"} & vars(self).keys():
-            _warn(self._core.doubts(), depth=2)
+    def _curves(self, core: _core.Result, own: dict[str, Any]) -> Curves:
+        return Curves(edges=self.edges, **self._fields(core.rdf_panels, own))
+
+    def _warn_of_curves(self, depth: int = 2) -> None:
+        if "_has_warned" not in vars(self):
+            vars(self)["_has_warned"] = True
+            _warn(self._core.warnings_of_curves(), depth)
 
     def _only(self) -> Curves:
         if self._core.size() > 1:

@@ -32,12 +32,12 @@ void write_part_filled(Vec3d sides, double height, const Texts& names = {"Ar"},
 TEST_CASE("an even gas has every value that needs a bulk", "[report]") {
   const ScratchFolder folder;
   write_part_filled({20, 20, 20}, 20);
-  const Curves curves =
-      derive_curves(run_into("g.json", {"t.xyz", "--structure-factor", "--bins", "20"}), 0);
+  const Report curves =
+      report_of(run_into("g.json", {"t.xyz", "--structure-factor", "--bins", "20"}), 0);
   CHECK_FALSE(curves.missing.contains("kb"));
-  CHECK(std::abs(curves.kirkwood_buff.value.back()) < 4 * curves.kirkwood_buff.error.back());
-  CHECK(agree(curves.structure_factor.value, Curve(20, 1), 0.3));
-  CHECK(std::abs(curves.pair_entropy.value.at(0)) < 0.01);
+  CHECK(std::abs(curves["kb"].back()) < 4 * curves["kb_error"].back());
+  CHECK(agree(curves["s"], Curve(20, 1), 0.3));
+  CHECK(std::abs(curves["pair_entropy"].at(0)) < 0.01);
 }
 
 TEST_CASE("a film, a drop and a gas between walls have no bulk, and say why", "[report]") {
@@ -63,9 +63,9 @@ TEST_CASE("a film, a drop and a gas between walls have no bulk, and say why", "[
     CHECK((value.is_array() ? value[0] : value).is_null());
     CHECK_THAT(json["rdfs"][0]["missing"][name].get<std::string>(), says(reason));
   }
-  const Curves stored = derive_curves(read_result("g.json"), 0);
-  CHECK(is_all_missing(stored.kirkwood_buff.value));
-  CHECK(stored.g.value[40] > 0);
+  const Report stored = report_of(read_result("g.json"), 0);
+  CHECK(is_all_missing(stored["kb"]));
+  CHECK(stored["g"][40] > 0);
 }
 
 TEST_CASE("a crystal is a bulk at every range", "[report]") {
@@ -74,7 +74,7 @@ TEST_CASE("a crystal is a bulk at every range", "[report]") {
   for (int tenths = 10; tenths < 100; tenths += 3) {
     CAPTURE(tenths);
     const Result result = run_into("g.json", {"t.dcd", "--rmax", std::to_string(tenths / 10.0)});
-    CHECK_FALSE(derive_curves(result, 0).missing.contains("kb"));
+    CHECK_FALSE(report_of(result, 0).missing.contains("kb"));
   }
 }
 
@@ -87,14 +87,14 @@ TEST_CASE("a surface under a film has a g of 1, or none", "[report]") {
   const double height = GENERATE(20, 30, 40, 100);
   CAPTURE(height);
   write_part_filled({20, 20, 20}, height, {"Ar"}, "T T T", wall);
-  const Curves curves =
-      derive_curves(run_into("g.json", {"t.xyz", "--surface", "--ref", "element Au", "--sel",
-                                        "element Ar", "--rmax", "8", "--bins", "8"}),
-                    0);
+  const Report curves =
+      report_of(run_into("g.json", {"t.xyz", "--surface", "--ref", "element Au", "--sel",
+                                    "element Ar", "--rmax", "8", "--bins", "8"}),
+                0);
   // At 40, the shells and the rest of the cell are both half full.
-  CHECK((height == 20 || height == 40 ? agree(curves.g.value, Curve(8, 1), 0.15)
-                                      : is_all_missing(curves.g.value)));
-  CHECK(curves.density[5] == near(height == 20 ? 0.125 : 0.0625, 0.2));
+  CHECK((height == 20 || height == 40 ? agree(curves["g"], Curve(8, 1), 0.15)
+                                      : is_all_missing(curves["g"])));
+  CHECK(curves["density"][5] == near(height == 20 ? 0.125 : 0.0625, 0.2));
 }
 
 TEST_CASE("a mixture has no pair entropy, however it is selected", "[report]") {
@@ -102,8 +102,8 @@ TEST_CASE("a mixture has no pair entropy, however it is selected", "[report]") {
   write_part_filled({20, 20, 20}, 20, {"Ar", "Ar", "Kr"});
   const Arguments options =
       GENERATE(Arguments{}, Arguments{"--ref", "element Ar"}, Arguments{"--partials", "element"});
-  const Curves curves = derive_curves(run_into("g.json", Arguments{"t.xyz"} + options), 0);
-  CHECK(curves.pair_entropy.value.empty());
+  const Report curves = report_of(run_into("g.json", Arguments{"t.xyz"} + options), 0);
+  CHECK(std::isnan(curves["pair_entropy"][0]));
   CHECK_THAT(curves.missing.at("pair_entropy"), says("several species"));
   CHECK_FALSE(curves.missing.contains("kb"));
 }
@@ -112,11 +112,10 @@ TEST_CASE("a lone ion has no g with itself", "[report]") {
   const ScratchFolder folder;
   write_part_filled({20, 20, 20}, 20, {"Ar"}, "T T T", {{1, 1, 1}});
   const Result result = run_into("g.json", {"t.xyz", "--partials", "element", "--weights", "xray"});
-  const Curves lone = derive_curves(result, 2);
-  REQUIRE(lone.sums.ref_atoms == 20);
-  for (const Estimate* curve : {&lone.g, &lone.kirkwood_buff, &lone.structure_factor})
-    CHECK(is_all_missing(curve->value));
-  CHECK(lone.n.value.back() == 0);
+  const Report lone = report_of(result, 2);
+  REQUIRE(result.total(2).ref_atoms == 20);
+  for (const char* name : {"g", "kb", "s"}) CHECK(is_all_missing(lone[name]));
+  CHECK(lone["n"].back() == 0);
   CHECK(Json::parse(read_file("g.json"))["total"]["s"][0].is_number());
 }
 
@@ -127,10 +126,10 @@ TEST_CASE("every limit of kb that is given agrees with those of other ranges", "
     const Result result =
         run_into("g.json", salt_water() + Arguments{"--partials", "element", "--rmax", rmax});
     for (std::size_t i = 0; i < limits.size(); ++i) {
-      const Curves curves = derive_curves(result, i);
-      const auto& [value, error] = curves.kirkwood_buff_limit;
-      REQUIRE(value.empty() == curves.missing.contains("kb_limit"));
-      if (value.empty()) continue;
+      const Report curves = report_of(result, i);
+      const auto [value, error] = estimate_of(curves, "kb_limit");
+      REQUIRE(std::isnan(value[0]) == curves.missing.contains("kb_limit"));
+      if (std::isnan(value[0])) continue;
       for (const auto& [other, other_error] : limits[i])
         CHECK(std::abs(value[0] - other) < 2 * std::hypot(error[0], other_error));
       limits[i].emplace_back(value[0], error[0]);

@@ -1,7 +1,7 @@
 // kb and S(q) of closed cells, against closed forms and against a direct sum over wave vectors.
 #include <complex>
 
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/pairs.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/output/reader.hpp"
 #include "support/chemistry.hpp"
@@ -72,10 +72,10 @@ TEST_CASE("a small ideal gas has no excess, whatever the normalisation", "[repor
     const Cell cell = cube(random.between(9, 11));
     rdf.accumulate(random.gas(cell, random.whole(8, 12)), cell);
   }
-  const Curves curves = derive_curves(rdf.result(), 0);
+  const Report curves = report_of(rdf.result(), 0);
   // The product's own g would give −38 and 0.88.
-  CHECK(std::abs(curves.kirkwood_buff.value.back()) < 5);
-  for (const double s : curves.structure_factor.value) CHECK(s == near(1, 0.02));
+  CHECK(std::abs(curves["kb"].back()) < 5);
+  for (const double s : curves["s"]) CHECK(s == near(1, 0.02));
 }
 
 TEST_CASE("a dense system has the integrals of its closed form", "[report]") {
@@ -83,17 +83,16 @@ TEST_CASE("a dense system has the integrals of its closed form", "[report]") {
   Feeder rdf({.rmin = GENERATE(0.0, 0.33), .rmax = 4, .bins = 100, .structure_factor = true});
   Random random(4);
   for (int f = 0; f < 400; ++f) rdf.accumulate(shaken_lattice(random, 8, sigma), cube(8));
-  const Curves curves = derive_curves(rdf.result(), 0);
-  CHECK(curves.kirkwood_buff.value.back() == near(-1, 0.05));
-  REQUIRE(curves.kirkwood_buff_limit.value.size() == 1);
-  CHECK(std::abs(curves.kirkwood_buff_limit.value[0] + 1) <
-        2 * curves.kirkwood_buff_limit.error[0]);
-  CHECK(curves.kirkwood_buff_limit.error[0] < 0.15);
+  const Report curves = report_of(rdf.result(), 0);
+  CHECK(curves["kb"].back() == near(-1, 0.05));
+  REQUIRE(curves["kb_limit"].size() == 1);
+  CHECK(std::abs(curves["kb_limit"][0] + 1) < 2 * curves["kb_limit_error"][0]);
+  CHECK(curves["kb_limit_error"][0] < 0.15);
   const Curve q = wave_numbers(rdf.result().geometry());
   for (std::size_t j = 0; j < q.size(); ++j) {
     CAPTURE(q[j]);
     const double expected = 1 - std::exp(-q[j] * q[j] * sigma * sigma);
-    CHECK(std::abs(curves.structure_factor.value[j] - expected) < 0.02);
+    CHECK(std::abs(curves["s"][j] - expected) < 0.02);
   }
 }
 
@@ -124,14 +123,20 @@ TEST_CASE("kb and S(q) do not depend on the normalisation", "[report]") {
   check_same_integrals(result_file(job), result_file(job + Arguments{"--norm", "product"}));
 }
 
-TEST_CASE("a result states its excluded pairs only where they cannot be inferred", "[report]") {
+TEST_CASE("a result states its excluded pairs, and those of an older file are inferred",
+          "[report]") {
   const ScratchFolder folder;
-  const auto [rmax, norm, stated] = GENERATE(table<std::string, std::string, int>(
-      {{"1.3", "pairs", 0}, {"3", "product", 0}, {"1.3", "product", 10 * 492 * 6}}));
-  const Json whole =
+  const auto [rmax, norm, follows] = GENERATE(table<std::string, std::string, bool>(
+      {{"1.3", "pairs", true}, {"3", "product", true}, {"1.3", "product", false}}));
+  Json whole =
       result_file(salt_water() + Arguments{"--ref", "water", "--exclude", "residue", "--stop", "10",
                                            "--structure-factor", "--rmax", rmax, "--norm", norm});
-  CHECK(whole["rdfs"][0].value("excluded_pairs", 0) == stated);
+  CHECK(whole["rdfs"][0]["excluded_pairs"] == 10 * 492 * 6);
+  if (follows) {
+    whole["rdfs"][0].erase("excluded_pairs");
+    for (Json& block : whole["blocks"]) block["rdfs"][0].erase("excluded_pairs");
+    write_file("g.json", whole.dump());
+  }
   CHECK(read_result("g.json").total().excluded_pairs == 10 * 492 * 6);
 }
 
@@ -139,8 +144,8 @@ TEST_CASE("with too little beyond the range, the product's g is taken, and gofr 
           "[report]") {
   const ScratchFolder folder;
   write_dcd("t.dcd", {{cube(3), {cubic_lattice(3, 1)}}});
-  const Outcome outcome =
-      run_gofr({"t.dcd", "--all-images", "--rmax", "1.85", "-o", "g.json", "-o", "g.dat"});
+  const Outcome outcome = run_gofr({"t.dcd", "--all-images", "--rmax", "1.85", "--structure-factor",
+                                    "-o", "g.json", "-o", "g.dat"});
   CHECK_THAT(outcome.err, says("not corrected"));
   CHECK_THAT(read_file("g.dat"), says("not corrected"));
   const Json rdf = Json::parse(read_file("g.json"))["rdfs"][0];
@@ -153,9 +158,10 @@ TEST_CASE("with too little beyond the range, the product's g is taken, and gofr 
 
 TEST_CASE("a range that ends among the first shells gives no limit of kb", "[report]") {
   const ScratchFolder folder;
-  CHECK_THAT(
-      run_gofr(salt_water() + Arguments{"--ref", "name OW", "--rmax", GENERATE("3.5", "4")}).err,
-      says("has not levelled off"));
+  CHECK_THAT(run_gofr(salt_water() + Arguments{"--ref", "name OW", "--structure-factor", "--rmax",
+                                               GENERATE("3.5", "4")})
+                 .err,
+             says("has not levelled off"));
 }
 
 }  // namespace gofr::test

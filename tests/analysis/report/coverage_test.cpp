@@ -78,14 +78,15 @@ TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
                 .structure_factor = true},
                {.backend = "simd", .threads = 1});
     for (int f = 0; f < 10; ++f) rdf.accumulate(shaken_lattice(random, 8, sigma), cube(8));
-    const Curves curves = derive_curves(rdf.result(), 0);
-    found["g"].add(curves.g, 20, over_shell(g, 1, 1.05, 10) / over_shell(one, 1, 1.05, 10));
-    found["n"].add(curves.n, 29, over_shell(g, 0, 1.5, 1000));
-    found["kb"].add(curves.kirkwood_buff, 79, -1);
-    found["s"].add(curves.structure_factor, 4, 1 - std::exp(-std::pow(pi / 2 * sigma, 2)));
-    found["pair entropy"].add(curves.pair_entropy, 0, entropy);
-    if (!curves.kirkwood_buff_limit.value.empty()) {
-      found["limit"].add(curves.kirkwood_buff_limit, 0, -1);
+    const Report curves = report_of(rdf.result(), 0);
+    found["g"].add(estimate_of(curves, "g"), 20,
+                   over_shell(g, 1, 1.05, 10) / over_shell(one, 1, 1.05, 10));
+    found["n"].add(estimate_of(curves, "n"), 29, over_shell(g, 0, 1.5, 1000));
+    found["kb"].add(estimate_of(curves, "kb"), 79, -1);
+    found["s"].add(estimate_of(curves, "s"), 4, 1 - std::exp(-std::pow(pi / 2 * sigma, 2)));
+    found["pair entropy"].add(estimate_of(curves, "pair_entropy"), 0, entropy);
+    if (!std::isnan(curves["kb_limit"][0])) {
+      found["limit"].add(estimate_of(curves, "kb_limit"), 0, -1);
     }
   }
   REQUIRE(found.size() == 6);
@@ -111,7 +112,7 @@ TEST_CASE("the coordination number's error covers the place of the minimum", "[r
     };
     const Result result =
         sample_of(g, {.rmax = 6, .bins = std::lround(6 / width)}, centres, random);
-    const Shell shell = first_shell(derive_curves(result, 0), result.geometry()).value_or(Shell{});
+    const Shell shell = shell_of(result).value_or(Shell{});
     const double truth = over_shell(g, minimum - 1.5, minimum, 1000);
     coverage.add(shell.coordination, shell.coordination_error, truth);
     squares += std::pow(shell.coordination - truth, 2);

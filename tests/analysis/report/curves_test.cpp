@@ -30,10 +30,6 @@ Result result_with(Spec spec, const std::function<double(double)>& g) {
   return result;
 }
 
-std::optional<Shell> shell_of(const Result& result) {
-  return first_shell(derive_curves(result, 0), result.geometry());
-}
-
 Result gas(Random& random, int atoms, int frames, const Spec& spec) {
   Feeder rdf(spec, {.backend = "simd", .threads = 1});
   for (int f = 0; f < frames; ++f) rdf.accumulate(random.gas(cube(10), atoms), cube(10));
@@ -44,13 +40,13 @@ Result gas(Random& random, int atoms, int frames, const Spec& spec) {
 
 TEST_CASE("an ideal gas has no excess of anything", "[report]") {
   const Result result = result_with({.rmax = 10, .bins = 100}, [](double) { return 1; });
-  const Curves curves = derive_curves(result, 0);
-  CHECK(curves.density[50] == near(density));
-  CHECK(curves.n.value.back() == near(density * 4 * pi / 3 * 1000));
-  CHECK(std::abs(curves.kirkwood_buff.value.back()) < 1e-9);
-  CHECK(std::abs(curves.pair_entropy.value[0]) < 1e-9);
-  for (const double s : curves.structure_factor.value) CHECK(s == near(1, 1e-9));
-  CHECK(std::isnan(curves.g.error[50]));
+  const Report curves = report_of(result, 0);
+  CHECK(curves["density"][50] == near(density));
+  CHECK(curves["n"].back() == near(density * 4 * pi / 3 * 1000));
+  CHECK(std::abs(curves["kb"].back()) < 1e-9);
+  CHECK(std::abs(curves["pair_entropy"][0]) < 1e-9);
+  for (const double s : curves["s"]) CHECK(s == near(1, 1e-9));
+  CHECK(std::isnan(curves["g_error"][50]));
   CHECK_FALSE(shell_of(result));
 }
 
@@ -59,16 +55,16 @@ TEST_CASE("a step function gives the integrals of a hard sphere", "[report]") {
   const Spec bins = GENERATE(Spec{.rmax = 10, .bins = 500}, Spec{.rmax = 10, .bins = 20'000},
                              Spec{.rmin = 2, .rmax = 10, .bins = 777});
   const Result result = result_with(bins, [](double r) { return r < sigma ? 0 : 1; });
-  const Curves curves = derive_curves(result, 0);
+  const Report curves = report_of(result, 0);
   const double sphere = 4 * pi / 3 * std::pow(sigma, 3);
-  CHECK(curves.kirkwood_buff.value.back() == near(-sphere, 1e-9));
-  CHECK(curves.pair_entropy.value[0] == near(-density * sphere / 2, 1e-4));
+  CHECK(curves["kb"].back() == near(-sphere, 1e-9));
+  CHECK(curves["pair_entropy"][0] == near(-density * sphere / 2, 1e-4));
   const Curve q = wave_numbers(result.geometry());
   CHECK(q.front() == near(pi / 10));
   for (std::size_t j = 0; j < q.size(); ++j) {
     const double x = q[j] * sigma;
     const double transform = 3 * sphere * (std::sin(x) - x * std::cos(x)) / std::pow(x, 3);
-    REQUIRE(curves.structure_factor.value[j] == near(1 - density * transform, 1e-9));
+    REQUIRE(curves["s"][j] == near(1 - density * transform, 1e-9));
   }
   CHECK_FALSE(shell_of(result));
 }
@@ -76,13 +72,13 @@ TEST_CASE("a step function gives the integrals of a hard sphere", "[report]") {
 TEST_CASE("S(q) of two sets has no self term, and both densities", "[report]") {
   Result result = result_with({.rmax = 10, .bins = 100}, [](double r) { return r < 2 ? 0 : 1; });
   RdfSums& sums = result.blocks[0].sums[0];
-  const double like = derive_curves(result, 0).structure_factor.value[0];
+  const double like = report_of(result, 0)["s"][0];
   sums.shared_atoms = 0;
   sums.sel_atoms *= 4;
   sums.sel_density *= 4;
   sums.pair_density *= 4;
   for (std::uint64_t& count : sums.counts) count *= 4;
-  CHECK(derive_curves(result, 0).structure_factor.value[0] == near(2 * (like - 1)));
+  CHECK(report_of(result, 0)["s"][0] == near(2 * (like - 1)));
 }
 
 TEST_CASE("the first shell is found where a known curve has it", "[report]") {
@@ -119,8 +115,8 @@ TEST_CASE("one atom's images make the shells of its lattice", "[report]") {
   expected[48] = 24;
   expected[56] = 12;
   CHECK(rdf.result().total().counts == expected);
-  const Curves curves = derive_curves(rdf.result(), 0);
-  CHECK(curves.kirkwood_buff.value.back() == near(54 * 16 - 4 * pi / 3 * 216));
+  const Report curves = report_of(rdf.result(), 0);
+  CHECK(curves["kb"].back() == near(54 * 16 - 4 * pi / 3 * 216));
 }
 
 TEST_CASE("all images of a cell are the nearest images of a supercell", "[report]") {
@@ -160,20 +156,20 @@ TEST_CASE("a cubic lattice has a first shell of six", "[report]") {
 TEST_CASE("error bars match the scatter of independent runs", "[report]") {
   constexpr int runs = 300;
   Random random(11);
-  std::vector<Curves> all;
+  std::vector<Report> all;
   all.reserve(runs);
   // Thirteen frames make six blocks of two and one of one.
   for (int run = 0; run < runs; ++run) {
-    all.push_back(derive_curves(gas(random, 30, 13, {.rmax = 4, .bins = 4}), 0));
+    all.push_back(report_of(gas(random, 30, 13, {.rmax = 4, .bins = 4}), 0));
   }
-  for (const auto quantity : {&Curves::g, &Curves::n, &Curves::kirkwood_buff}) {
+  for (const std::string quantity : {"g", "n", "kb"}) {
     double mean = 0;
     double scatter = 0;
     double claimed = 0;
-    for (const Curves& curves : all) mean += (curves.*quantity).value[2] / runs;
-    for (const Curves& curves : all) {
-      scatter += std::pow((curves.*quantity).value[2] - mean, 2) / (runs - 1);
-      claimed += std::pow((curves.*quantity).error[2], 2) / runs;
+    for (const Report& curves : all) mean += curves[quantity][2] / runs;
+    for (const Report& curves : all) {
+      scatter += std::pow(curves[quantity][2] - mean, 2) / (runs - 1);
+      claimed += std::pow(curves[quantity + "_error"][2], 2) / runs;
     }
     // The scatter of 300 runs is itself known to 4%.
     CHECK(std::sqrt(claimed / scatter) == near(1, 0.12));
@@ -190,7 +186,7 @@ TEST_CASE("blocks of unequal length add up with their own weights", "[report]") 
                       .rdfs = {RdfLabels{}},
                       .blocks = {block_of({2.3F, 2.3F}), block_of({3.3F})}};
   const double single_pair = 1000 / (4 * pi / 3 * 19);
-  const Estimate g = derive_curves(merged, 0).g;
+  const Estimate g = estimate_of(report_of(merged), "g");
   CHECK(g.value[2] == near(2 * single_pair / 3));
   CHECK(g.error[2] == near(std::sqrt(2.0) / 3 * single_pair));
 }
@@ -232,11 +228,12 @@ TEST_CASE("a shell that r_min cuts is taken whole", "[report]") {
 TEST_CASE("g and g_excluded add up to the g of all pairs, over the pairs that remain", "[report]") {
   const ScratchFolder folder;
   const Arguments job = salt_water() + Arguments{"--ref", "water", "--stop", "2", "--rmax", "3"};
-  const Curve all = derive_curves(run_into("g.json", job), 0).g.value;
-  Curves parts = derive_curves(run_into("g.json", job + Arguments{"--exclude", "residue"}), 0);
+  const Curve all = report_of(run_into("g.json", job), 0)["g"];
+  const Report parts = report_of(run_into("g.json", job + Arguments{"--exclude", "residue"}), 0);
+  Curve g = parts["g"];
   for (std::size_t k = 0; k < all.size(); ++k)
-    parts.g.value[k] = (parts.g.value[k] + parts.g_excluded[k]) * (1476 - 3) / (1476 - 1);
-  CHECK(agree(parts.g.value, all, 1e-12));
+    g[k] = (g[k] + parts["g_excluded"][k]) * (1476 - 3) / (1476 - 1);
+  CHECK(agree(g, all, 1e-12));
 }
 
 TEST_CASE("the bootcamp's files hold the frames of all windows", "[report]") {

@@ -41,13 +41,13 @@ TEST_CASE("a merged error is at least the standard error over the replicas", "[r
     const std::string name = std::to_string(replica);
     write_dcd(name + ".dcd", frames);
     means.push_back(
-        derive_curves(run_into(name + ".json", {name + ".dcd", "--rmax", "4"}), 0).n.value.back());
+        report_of(run_into(name + ".json", {name + ".dcd", "--rmax", "4"}), 0)["n"].back());
   }
   const double mean = std::reduce(means.begin(), means.end()) / 3;
   double squares = 0;
   for (const double own : means) squares += (own - mean) * (own - mean);
   const Result merged = run_into("all.json", {"merge", "0.json", "1.json", "2.json"});
-  CHECK(derive_curves(merged, 0).n.error.back() == near(std::sqrt(squares / 6), 1e-9));
+  CHECK(report_of(merged, 0)["n_error"].back() == near(std::sqrt(squares / 6), 1e-9));
 }
 
 TEST_CASE("slices have the errors of a plain run with as many blocks", "[report]") {
@@ -70,7 +70,7 @@ TEST_CASE("the error of S(q) covers what a longer range gives", "[report]") {
   const auto at = [](const char* rmax) {
     const Result result = run_into(
         "g.json", salt_water() + Arguments{"--ref", "name OW", "--qmax", "6", "--rmax", rmax});
-    return std::pair(wave_numbers(result.spec), derive_curves(result, 0).structure_factor);
+    return std::pair(wave_numbers(result.spec), estimate_of(report_of(result), "s"));
   };
   const auto [q, cut] = at("5");
   const auto [all_q, whole] = at("12");

@@ -104,18 +104,18 @@ TEST_CASE("a gas of dimers scatters as Debye's formula says", "[report]") {
 TEST_CASE("G(r) starts as −4πρr, and its first peak holds the weighted bond", "[report]") {
   const ScratchFolder folder;
   const Result result = run_into("g.json", glass() + Arguments{"--weights", "neutron"});
-  const Total total = derive_total(result);
+  const Report total = derive_total(result);
   const double atom_density = 648 / std::pow(21.4, 3);
-  CHECK(total.density == near(atom_density));
-  CHECK(total.reduced_g.value[20] == near(-4 * pi * atom_density * 1.025));
+  CHECK(total["density"][0] == near(atom_density));
+  CHECK(total["reduced_g"][20] == near(-4 * pi * atom_density * 1.025));
   double area = 0;
   for (int k = 0; k < 42; ++k) {
     const double r = 0.05 * (k + 0.5);
-    area += (r * total.reduced_g.value[k] + 4 * pi * atom_density * r * r) * 0.05;
+    area += (r * total["reduced_g"][k] + 4 * pi * atom_density * r * r) * 0.05;
   }
-  const Curves o_si = derive_curves(result, 1);
+  const Report o_si = report_of(result, 1);
   const double mean = (4.1491 + 2 * 5.803) / 3;
-  CHECK(area == near(2 * (2.0 / 3) * 4.1491 * 5.803 / (mean * mean) * o_si.n.value[41], 0.01));
+  CHECK(area == near(2 * (2.0 / 3) * 4.1491 * 5.803 / (mean * mean) * o_si["n"][41], 0.01));
 }
 
 TEST_CASE("two shaken lattices that ignore each other have their closed form", "[report]") {
@@ -130,18 +130,18 @@ TEST_CASE("two shaken lattices that ignore each other have their closed form", "
   });
   const Result result = run_into("g.json", {"t.xyz", "--rmax", "3.5", "--weights", "neutron",
                                             "--isotopes", "Li=-2.0,O=6.0", "--blocks", "10"});
-  const Total total = derive_total(result);
+  const Report total = derive_total(result);
   const Curve q = wave_numbers(result.spec);
   double squares = 0;
   for (std::size_t j = 0; j < q.size(); ++j) {
     const auto hole = [&](double sigma) { return std::exp(-std::pow(q[j] * sigma, 2)); };
     const double expected = 1 - (4 * hole(0.5) + 2 * 36 * hole(0.6)) / 3 / std::pow(10.0 / 3, 2);
-    REQUIRE(std::abs(total.s.value[j] - expected) < 0.15);
-    squares += std::pow((total.s.value[j] - expected) / total.s.error[j], 2);
+    REQUIRE(std::abs(total["s"][j] - expected) < 0.15);
+    squares += std::pow((total["s"][j] - expected) / total["s_error"][j], 2);
   }
   // The error is neither too small nor too large.
   CHECK(squares / static_cast<double>(q.size()) == Approx(1.5).margin(1.1));
-  CHECK(total.s.value[0] < 0);
+  CHECK(total["s"][0] < 0);
 }
 
 TEST_CASE("the glass's total is the direct sum over its pairs", "[report]") {
@@ -184,7 +184,7 @@ TEST_CASE("the glass's totals are dynasor's", "[report]") {
   const auto [column, weights] = GENERATE(std::pair(1, "neutron"), std::pair(2, "xray"));
   const Result result = run_into("g.json", glass() + Arguments{"--weights", weights, "--stop", "2",
                                                                "--bins", "1000", "--qmax", "10"});
-  const Curve s = derive_total(result).s.value;
+  const Curve s = derive_total(result)["s"];
   const Curve q = wave_numbers(result.spec);
   for (const auto& row : rows) {
     // The same mean as in that file. The number of wave vectors grows as q².
@@ -204,13 +204,13 @@ TEST_CASE("the total is the same with exclusions, any normalisation and finer sp
   const ScratchFolder folder;
   const Arguments run = salt_water() + Arguments{"--weights", "neutron", "--isotopes", "H=D",
                                                  "--stop",    "3",       "--rmax",     "8"};
-  const Total plain = derive_total(run_into("g.json", run));
+  const Report plain = derive_total(run_into("g.json", run));
   const auto [more, tolerance] = GENERATE(std::pair(Arguments{"--exclude", "residue"}, 1e-9),
                                           std::pair(Arguments{"--norm", "product"}, 1e-9),
                                           std::pair(Arguments{"--partials", "name"}, 5e-3));
-  const Total other = derive_total(run_into("g.json", run + more));
-  CHECK(agree(other.s.value, plain.s.value, tolerance));
-  CHECK(agree(other.g.value, plain.g.value, tolerance));
+  const Report other = derive_total(run_into("g.json", run + more));
+  CHECK(agree(other["s"], plain["s"], tolerance));
+  CHECK(agree(other["g"], plain["g"], tolerance));
 }
 
 TEST_CASE("each window has the total of its own frames", "[report]") {

@@ -49,7 +49,7 @@ TEST_CASE("r_min off the grid gives the counts of a plain loop, and n from zero"
   }
   const Result result = rdf.result();
   CHECK(result.geometry().reported(result.total().counts) == expected);
-  CHECK(derive_curves(result, 0).n.value.back() == within / 300);
+  CHECK(report_of(result, 0)["n"].back() == within / 300);
 }
 
 TEST_CASE("the first shell is looked for from r_min on", "[results]") {

@@ -138,11 +138,11 @@ TEST_CASE("replicas merge as their joined trajectories would", "[results]") {
   const Result plain = run_into("plain.json", {"1.dcd", "2.dcd", "--blocks", "4"});
   check_same_sums(sum, plain);
   // The error is the larger of that of the four blocks and that of the two replicas.
-  Curve expected = derive_curves(plain, 0).g.error;
+  Curve expected = report_of(plain, 0)["g_error"];
   const Curve of_two =
-      derive_curves(run_into("two.json", {"1.dcd", "2.dcd", "--blocks", "2"}), 0).g.error;
+      report_of(run_into("two.json", {"1.dcd", "2.dcd", "--blocks", "2"}), 0)["g_error"];
   std::ranges::transform(expected, of_two, expected.begin(), std::ranges::max);
-  CHECK(agree(derive_curves(sum, 0).g.error, expected, 1e-12));
+  CHECK(agree(report_of(sum, 0)["g_error"], expected, 1e-12));
 
   write_gas("other.dcd", 2, 50);
   run_into("other.json", {"other.dcd", "--rmax", "5"});

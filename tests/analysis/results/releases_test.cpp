@@ -22,8 +22,9 @@ TEST_CASE("results of version 2 open whole", "[results]") {
   REQUIRE(json["version"] == 2);
   const Json again = Json::parse(format_json(read_result(path)));
   CHECK(again["version"] == 3);
-  for (const char* key : {"inputs", "options", "blocks", "edges", "frames", "complete"})
+  for (const char* key : {"inputs", "options", "edges", "frames", "complete"})
     CHECK(again[key] == json[key]);
+  CHECK(loses_nothing(again["blocks"], json["blocks"]));
   CHECK(agree(again["rdfs"][0]["g"], json["rdfs"][0]["g"], 1e-12));
 }
 

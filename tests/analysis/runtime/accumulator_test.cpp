@@ -1,7 +1,8 @@
 // Normalisation, with the values that other tools have got wrong.
 #include <numbers>
 
-#include "gofr/analysis/report/curves.hpp"
+#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/report/pairs.hpp"
 #include "gofr/output/bootcamp.hpp"
 #include "support/catch.hpp"
 #include "support/frames.hpp"
@@ -33,7 +34,7 @@ TEST_CASE("two atoms are normalised by the one pair that they make", "[runtime]"
   const Result result = result_of({{cube(10), {pair_at(2.3F)}}});
   CHECK(result.total().counts == Counts{0, 0, 2, 0});
   CHECK(g_of(result)[2] == near(one_pair));
-  CHECK(coordination(result.total()) == std::vector{0.0, 0.0, 1.0, 1.0});
+  CHECK(report_of(result)["n"] == std::vector{0.0, 0.0, 1.0, 1.0});
   CHECK(g_of(result_of({{cube(10), {pair_at(2.3F)}}}, Normalisation::product))[2] ==
         near(one_pair / 2));
 }
@@ -54,14 +55,14 @@ TEST_CASE("each frame is weighted by its own atom count", "[runtime]") {
   three.push_back({1, 6, 6});
   const Result result = result_of({{cube(10), {pair_at(2.3F)}}, {cube(10), {three}}});
   CHECK(g_of(result)[2] == near(one_pair / 2));
-  CHECK(coordination(result.total())[3] == near(0.8));
+  CHECK(report_of(result)["n"][3] == near(0.8));
 }
 
 TEST_CASE("a simple cubic lattice has six neighbours", "[runtime]") {
   Feeder rdf({.rmax = 3, .bins = 3});
   rdf.accumulate(cubic_lattice(4, 2.5, {5, 5, 5}), cube(10));
   CHECK(total(rdf.result().total().counts) == 384);
-  CHECK(coordination(rdf.result().total()).back() == 6);
+  CHECK(report_of(rdf.result())["n"].back() == 6);
 }
 
 TEST_CASE("a large ideal gas has g = 1", "[runtime]") {
@@ -89,7 +90,8 @@ TEST_CASE("the bootcamp's entropy takes lower edges, and leaves bonds out of s2"
   for (int k = 0; k < 4; ++k)
     sums.counts[k] = std::llround(g[k] * 1e9 * 4 * std::numbers::pi / 3 * (3 * k * (k + 1) + 1));
   // −2π · 2 · (1 + 4) and −2π · 2 · 4
-  CHECK(format_bootcamp_entropy(result) == "s2 value is -62.8319\ns2bond value is -50.2655\n");
+  CHECK(text_of(write_bootcamp_entropy, result) ==
+        "s2 value is -62.8319\ns2bond value is -50.2655\n");
 }
 
 TEST_CASE("a refused frame does not join blocks, or settle the number of sets", "[runtime]") {

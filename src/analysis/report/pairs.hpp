@@ -1,0 +1,20 @@
+// What is derived from a histogram of pairs, as far as the totals and the bootcamp's files need it.
+#pragma once
+
+#include "gofr/analysis/report/closed_cell.hpp"
+
+namespace gofr {
+
+/// Returns g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or zeros if there are no pairs.
+Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
+
+ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs);
+
+/// The `BulkRule` for pairs.
+std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
+                                        const RdfSums& sums);
+
+/// Says why an S(q) can be impossibly low, and what to do about it.
+Message ripple_remedy(const Spec& spec);
+
+}  // namespace gofr
