@@ -14,9 +14,7 @@ std::size_t excess_of(std::string_view line, std::size_t first, std::size_t widt
   return std::max(end, first + width) - first - width;
 }
 
-}  // namespace
-
-Record record_of(std::string_view line) {
+Record named_record(std::string_view line) {
   if (line.starts_with("ATOM ")) return Record::atom;
   // Serial numbers of six digits and more run into the record's name.
   const std::string name = lowered(trim(line).substr(0, 6));
@@ -27,6 +25,29 @@ Record record_of(std::string_view line) {
   if (name.starts_with("ter")) return Record::chain_end;
   if (name.starts_with("title") || name == "remark") return Record::text;
   return name == "conect" ? Record::bonds : Record::other;
+}
+
+/// A line that is no known record is passed over, so characters that an editor does not show could
+/// hide an atom or the end of a frame.
+bool hides_record(std::string_view line) {
+  const auto is_unseen = [](unsigned char c) { return c < ' ' || c > '~'; };
+  line = trim(line);
+  const Record record = named_record({std::ranges::find_if_not(line, is_unseen), line.end()});
+  return record != Record::other && record != Record::text;
+}
+
+}  // namespace
+
+Record record_of(std::string_view line) {
+  const Record record = named_record(line);
+  if (record != Record::text && line.find('\x1b') != std::string_view::npos) {
+    throw Error("the line has a terminal's colour codes, but PDB has fixed columns; remove them");
+  }
+  if (record == Record::other && hides_record(line)) {
+    throw Error(fmt::format("{} starts with a character that is not printable ASCII; remove it",
+                            quote(line)));
+  }
+  return record;
 }
 
 /// Programs that keep to the columns may let numbers touch. The others put spaces between them.
