@@ -20,6 +20,14 @@ std::vector<std::uint64_t> find_landmarks(const InputFile& file) {
   }
 }
 
+/// Goes on with `hash_of` over so many bytes of 0, each of which only multiplies it by FNV's prime.
+std::uint64_t hash_with_zeros(std::uint64_t hash, std::uint64_t bytes) {
+  for (std::uint64_t power = 0x100000001b3; bytes > 0; bytes /= 2, power *= power) {
+    if (bytes % 2 == 1) hash *= power;
+  }
+  return hash;
+}
+
 }  // namespace
 
 // Replicas can have the same start, and the same frozen atoms at their end, so the samples are
@@ -29,7 +37,8 @@ SourceFile identify(const std::filesystem::path& path, std::size_t frames) {
   constexpr std::uint64_t last_sample = 31;
   constexpr std::uint64_t sample_bytes = 4096;
   const InputFile file(path);
-  Counts words((last_sample + 1) * sample_bytes / sizeof(std::uint64_t));
+  constexpr std::uint64_t all_bytes = (last_sample + 1) * sample_bytes;
+  Counts words(ceil_div<std::uint64_t>(std::min(file.size(), all_bytes), sizeof(std::uint64_t)));
   const std::span<std::byte> room = std::as_writable_bytes(std::span(words));
   if (file.size() <= room.size()) {
     file.read(0, room.first(file.size()));
@@ -39,8 +48,8 @@ SourceFile identify(const std::filesystem::path& path, std::size_t frames) {
                 room.subspan(k * sample_bytes, sample_bytes));
     }
   }
-  return {path.string(), file.size(), hash_of(words), frames,
-          frames > 0 ? find_landmarks(file) : std::vector<std::uint64_t>()};
+  return {path.string(), file.size(), hash_with_zeros(hash_of(words), all_bytes - room.size()),
+          frames, frames > 0 ? find_landmarks(file) : std::vector<std::uint64_t>()};
 }
 
 // Stored results hold the digest, so it must not change.
