@@ -14,6 +14,7 @@ dependencies:
   - nlohmann_json
   - cli11
   - zlib
+  - isa-l
   - bzip2
   - liblzma-devel
   - zstd

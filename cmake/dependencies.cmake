@@ -96,6 +96,12 @@ if(GOFR_FETCHED)
   add_subdirectory(${CMAKE_CURRENT_LIST_DIR}/pinned)
 endif()
 
+# ISA-L inflates gzip twice as fast as zlib, which stands in for it. It is never fetched, since its
+# speed comes from assembly that needs nasm.
+if(NOT GOFR_MINIAPP AND NOT GOFR_FETCH STREQUAL "ALL")
+  find_package(isal QUIET)
+endif()
+
 # From 12.2 on, fmt/core.h holds fmt::format only on request.
 if(fmt_FOUND AND fmt_VERSION VERSION_GREATER_EQUAL 12.2)
   target_compile_definitions(fmt::fmt INTERFACE FMT_DEPRECATED_HEAVY_CORE)

@@ -40,6 +40,7 @@ requirements:
     - nlohmann_json
     - cli11
     - zlib
+    - isa-l
     - bzip2
     - liblzma-devel
     - zstd

@@ -13,7 +13,7 @@ fi
 
 # CMake fetches the libraries that are still missing after this.
 offer_packages ninja-build libhwy-dev libtbb-dev libfmt-dev nlohmann-json3-dev \
-  libcli11-dev zlib1g-dev libbz2-dev liblzma-dev libzstd-dev catch2 libbenchmark-dev
+  libcli11-dev zlib1g-dev libisal-dev libbz2-dev liblzma-dev libzstd-dev catch2 libbenchmark-dev
 
 if ! has make && ! ninja --quiet --version &>/dev/null && [[ ! -x ${root:?}/build/toolchains/ninja/bin/ninja ]]; then
   echo "setup: there is neither make nor a ninja of 1.11 or later, so pip installs ninja into $root/build/toolchains/ninja" >&2

@@ -1,5 +1,7 @@
 #include "gofr/job/parts.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <map>
 #include <numeric>
 
@@ -108,16 +110,47 @@ bool ends_in_zeros(const std::filesystem::path& path) {
   return tail == decltype(tail){};
 }
 
+/// Returns how many of the first frames the job needs to know of, or SIZE_MAX for all. Files are
+/// put in order by their last frames, a time may come twice, and a restart drops frames before it.
+/// A file of cells, and a checkpoint of an earlier release, must fit the number of frames.
+std::size_t needed_frames(const Job& job) {
+  const Slice& slice = job.frames;
+  const bool needs_all = job.files.size() > 1 || job.begin || job.end || job.drop_repeats ||
+                         job.cell_file || job.resume;
+  if (needs_all || slice.step < 0 || slice.start.value_or(0) < 0 ||
+      slice.stop <= slice.start.value_or(0))
+    return SIZE_MAX;
+  return static_cast<std::size_t>(*slice.stop);
+}
+
 }  // namespace
 
 std::vector<TrajectoryPart> open_parts(const Job& job, const Warn& warn,
                                        const std::atomic<bool>* stop) {
   std::vector<TrajectoryPart> parts;
   if (job.held) parts.push_back({{}, job.held->open(stop)});
-  std::vector<Message> empty;
-  for (const std::filesystem::path& path : job.files) {
+  std::vector<std::unique_ptr<Trajectory>> opened(job.files.size());
+  std::vector<std::exception_ptr> failures(opened.size());
+  // Threads take the files in order, so all those before a refused one have been opened.
+  std::atomic<std::size_t> next = 0;
+  std::atomic<bool> refused = false;
+  tbb::parallel_for(std::size_t{0}, opened.size(), [&](std::size_t /*turn*/) {
+    if (refused) return;
+    const std::size_t p = next++;
     try {
-      parts.push_back({path, open_part(path, job.format, stop)});
+      opened[p] = open_part(job.files[p], job.format, stop, needed_frames(job));
+    } catch (const EmptyFile&) {
+      failures[p] = std::current_exception();
+    } catch (...) {
+      failures[p] = std::current_exception();
+      refused = true;
+    }
+  });
+  std::vector<Message> empty;
+  for (std::size_t p = 0; p < opened.size(); ++p) {
+    try {
+      if (failures[p]) std::rethrow_exception(failures[p]);
+      parts.push_back({job.files[p], std::move(opened[p])});
     } catch (const EmptyFile& error) {
       empty.push_back(error.message());
     }

@@ -1,5 +1,8 @@
 #include "gofr/job/reading.hpp"
 
+#include <tbb/info.h>
+#include <tbb/task_arena.h>
+
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
@@ -40,6 +43,14 @@ std::optional<Cell> completed(std::optional<Cell> cell, const Spec& spec) {
 }
 
 Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
+  const int allowed = tbb::info::default_concurrency();
+  const int threads = job.execution.threads;
+  tbb::task_arena(threads > 0 ? std::min(threads, allowed) : allowed).execute([&] {
+    open(job, warn, stop);
+  });
+}
+
+void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
   std::vector<TrajectoryPart> parts = open_parts(job, warn, stop);
   for (auto& [path, file] : parts) {
     if (!job.unit) continue;

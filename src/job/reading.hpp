@@ -17,6 +17,9 @@ struct Reading {
   GhostAtoms ghosts;
   /// Whether the job's unit changes the lengths of any file.
   bool rescaled = false;
+
+ private:
+  void open(const Job& job, const Warn& warn, const std::atomic<bool>* stop);
 };
 
 /// In a plane, a cell may lack its third vector. It then gets an open one, of length 1.

@@ -10,7 +10,7 @@ git clone --quiet "$root" gofr
 quietly "$conda" env create -y -p "$work/env" -f gofr/environment.yml
 check_program inside gofr/scripts/run
 ldd gofr/build/default/gofr >libraries
-for library in tbb hwy fmt z bz2 lzma zstd; do grep -q "$work/env/lib/lib$library\.so" libraries; done
+for library in tbb hwy fmt z isal bz2 lzma zstd; do grep -q "$work/env/lib/lib$library\.so" libraries; done
 
 step "pip in that environment"
 quietly inside pip install --no-compile ./gofr

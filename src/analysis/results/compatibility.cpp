@@ -43,7 +43,8 @@ std::string spell_cell(const std::optional<Cell>& cell) {
                      angles.x, angles.y, angles.z);
 }
 
-/// The sources must be of one trajectory. Its last file may have gained repeats as it grew.
+/// The sources must be of one trajectory. Its last file may have gained repeats as it grew, or
+/// have them past the frames that one of the two has indexed.
 bool leave_out_alike(const Source& a, const Source& b) {
   if (a.rules == 0 || b.rules == 0 || a.files.size() != b.files.size())
     return a.dropped_frames == b.dropped_frames;
@@ -56,8 +57,13 @@ bool leave_out_alike(const Source& a, const Source& b) {
       }
       return gaps;
     };
-    const std::size_t kept =
-        one.bytes == other.bytes ? SIZE_MAX / 2 : std::min(one.frames, other.frames);
+    const auto indexed = [](const SourceFile& file) {
+      std::size_t frames = file.frames;
+      for (const FrameRange& gap : file.left_out) frames += gap.count;
+      return frames;
+    };
+    const bool is_same = one.bytes == other.bytes && indexed(one) == indexed(other);
+    const std::size_t kept = is_same ? SIZE_MAX / 2 : std::min(one.frames, other.frames);
     return gaps_before(one, kept) == gaps_before(other, kept);
   });
 }

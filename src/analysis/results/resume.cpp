@@ -20,7 +20,8 @@ std::optional<Difference> job_difference(const Result& saved, const Result& fres
   if (auto found = reading_difference(then, now)) return found;
   if (then.frames.count != now.frames.count ||
       common_frames(then.frames, now.frames).count != now.frames.count) {
-    const bool grown = now.files.back().frames > then.files.back().frames;
+    const bool grown = now.files.back().bytes > then.files.back().bytes &&
+                       now.files.back().frames > then.files.back().frames;
     const Message remedy = compose(" (the trajectory has grown; add {})",
                                    option("stop", std::to_string(then.frames.last() + 1)));
     return Difference{compose("the choice of {}, {} and {}, or of {} and {},", option("start"),

@@ -5,6 +5,9 @@
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
+#ifdef GOFR_HAS_ISAL
+#include <isa-l/igzip_lib.h>
+#endif
 
 #include <algorithm>
 #include <new>
@@ -23,7 +26,7 @@ class Codec : public Interface {
   [[nodiscard]] virtual std::unique_ptr<Codec> another() const = 0;
 
  protected:
-  /// The streams of zlib, bzip2 and xz have the same four fields, with different types.
+  /// The streams of zlib, ISA-L, bzip2 and xz have the same four fields, with different types.
   template <class Stream, class Step>
   static auto step_through(Stream& stream, std::span<char>& in, std::span<char>& out, Step step) {
     using Byte = std::remove_pointer_t<decltype(stream.next_out)>;
@@ -60,7 +63,18 @@ class Gzip final : public Codec {  // NOLINT(cppcoreguidelines-special-member-fu
   ~Gzip() override { inflateEnd(&stream_); }
 
   bool run(std::span<char>& in, std::span<char>& out) override {
+#ifdef GOFR_HAS_ISAL
+    if (body_) return run_isal(in, out);
+    // Z_BLOCK stops after the header. ISA-L 2.30 loses its place in one that comes in two pieces.
+    const int status = step_through(stream_, in, out, [&] { return inflate(&stream_, Z_BLOCK); });
+    if (constexpr int before_block = 128; (stream_.data_type & before_block) != 0) {
+      body_ = std::make_unique_for_overwrite<inflate_state>();
+      isal_inflate_init(body_.get());
+      body_->crc_flag = ISAL_GZIP_NO_HDR_VER;
+    }
+#else
     const int status = step_through(stream_, in, out, [&] { return inflate(&stream_, 0); });
+#endif
     if (status == Z_OK || status == Z_BUF_ERROR) return false;
     if (status != Z_STREAM_END) throw Error("the gzip data is damaged");
     return true;
@@ -70,6 +84,16 @@ class Gzip final : public Codec {  // NOLINT(cppcoreguidelines-special-member-fu
 
  private:
   z_stream stream_{};
+#ifdef GOFR_HAS_ISAL
+  /// ISA-L inflates twice as fast as zlib.
+  bool run_isal(std::span<char>& in, std::span<char>& out) {
+    const int status = step_through(*body_, in, out, [&] { return isal_inflate(body_.get()); });
+    if (status != ISAL_DECOMP_OK) throw Error("the gzip data is damaged");
+    return body_->block_state == ISAL_BLOCK_FINISH;
+  }
+
+  std::unique_ptr<inflate_state> body_;
+#endif
 };
 
 class Bzip2 final : public Codec {  // NOLINT(cppcoreguidelines-special-member-functions): as Codec
@@ -184,15 +208,6 @@ std::size_t ByteStream::read(std::span<char> bytes) {
     }
   }
   return filled;
-}
-
-void ByteStream::advance_to(std::uint64_t offset) {
-  if (!codec_) offset_ = std::min(offset, file_.size());
-  std::string discarded(std::min<std::uint64_t>(offset - offset_, chunk_size), '\0');
-  while (offset_ < offset) {
-    const std::size_t wanted = std::min<std::uint64_t>(offset - offset_, chunk_size);
-    if (read(std::span(discarded).first(wanted)) == 0) return;
-  }
 }
 
 std::size_t ByteStream::decompress(std::span<char> bytes) {

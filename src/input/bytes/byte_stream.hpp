@@ -35,9 +35,6 @@ class ByteStream : Immovable {
   /// Fills `bytes`, or less at the end, and returns how many. Throws Error for damaged data.
   std::size_t read(std::span<char> bytes);
 
-  /// Moves on to `offset`, which must not lie behind.
-  void advance_to(std::uint64_t offset);
-
  private:
   std::size_t decompress(std::span<char> bytes);
   void refill();

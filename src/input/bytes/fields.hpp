@@ -70,11 +70,19 @@ std::int64_t parse_integer(std::string_view word);
 
 [[noreturn]] void throw_out_of_range(Vec3d position);
 
+inline bool fits_float(Vec3d v) {
+  return std::abs(v.x) + std::abs(v.y) + std::abs(v.z) < 1e38;
+}
+
 /// Rounds to float32. Throws Error if that would not be finite.
 inline Vec3f to_position(Vec3d v) {
-  if (!(std::abs(v.x) + std::abs(v.y) + std::abs(v.z) < 1e38)) throw_out_of_range(v);
+  if (!fits_float(v)) throw_out_of_range(v);
   return vec_cast<float>(v);
 }
+
+/// Up to 15 digits and such a power are both exact in float64, so one division rounds rightly.
+inline constexpr std::array<double, 16> powers_of_ten{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
+                                                      1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
 
 /// Walks through the fields of a line, which spaces or tabs separate.
 class Fields {
@@ -98,19 +106,17 @@ class Fields {
 
   double real() {
     if (done()) throw_too_few();
-    // Up to 15 digits and a power of ten are both exact in float64, so one division rounds rightly.
-    static constexpr std::array<double, 16> powers{1e0, 1e1, 1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                                   1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15};
     const bool negative = *at_ == '-';
     const char* p = at_ + (negative ? 1 : 0);
     std::uint64_t digits = 0;
     const std::size_t whole = take_digits(p, digits);
     const std::size_t decimals = p != end_ && *p == '.' ? take_digits(++p, digits) : 0;
-    if (whole == 0 || whole + decimals >= powers.size() || (p != end_ && !is_space(*p))) {
+    if (whole == 0 || whole + decimals >= powers_of_ten.size() || (p != end_ && !is_space(*p))) {
       return unusual_real();
     }
     at_ = p;
-    const double value = static_cast<double>(static_cast<std::int64_t>(digits)) / powers[decimals];
+    const double value =
+        static_cast<double>(static_cast<std::int64_t>(digits)) / powers_of_ten[decimals];
     return negative ? -value : value;
   }
 

@@ -29,6 +29,17 @@ std::string last_error() {
 
 }  // namespace
 
+void read_exactly(int descriptor, std::uint64_t offset, std::span<std::byte> bytes) {
+  while (!bytes.empty()) {
+    const ssize_t got = ::pread(descriptor, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) throw Error("reading failed: " + last_error());
+    if (got == 0) throw Error("the file ends too early; it was cut, or is still being written");
+    offset += got;
+    bytes = bytes.subspan(got);
+  }
+}
+
 class InputFile::Descriptor : Immovable {
  public:
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
@@ -52,14 +63,7 @@ class InputFile::Descriptor : Immovable {
   }
 
   void read(std::uint64_t offset, std::span<std::byte> bytes) const {
-    while (!bytes.empty()) {
-      const ssize_t got = ::pread(number_, bytes.data(), bytes.size(), static_cast<off_t>(offset));
-      if (got < 0 && errno == EINTR) continue;
-      if (got < 0) throw Error("reading failed: " + last_error());
-      if (got == 0) throw Error("the file ends too early; it was cut, or is still being written");
-      offset += got;
-      bytes = bytes.subspan(got);
-    }
+    read_exactly(number_, offset, bytes);
   }
 
   static inline std::atomic<int> alive = 0;
@@ -85,7 +89,7 @@ InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
 }
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
-  if (stop_ != nullptr && *stop_) throw Stopped();
+  check_stop();
   if (kept_) {
     kept_->read(offset, bytes);
     return;

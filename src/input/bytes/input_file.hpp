@@ -18,6 +18,9 @@ class EmptyFile : public Error {
   using Error::Error;
 };
 
+/// Fills `bytes` from `offset` on in an open file. Throws Error if the file ends first.
+void read_exactly(int descriptor, std::uint64_t offset, std::span<std::byte> bytes);
+
 /// Reads copy from the page cache. Nothing is mapped, so resident memory does not grow with the
 /// file, and a file that shrinks meanwhile gives an error instead of a signal. Only a few files
 /// stay open at a time, so a trajectory may have thousands. Copies share one file.
@@ -34,6 +37,11 @@ class InputFile {
 
   /// Fills `bytes` from `offset` on. Throws Error if the file ends first.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+
+  /// Throws Stopped if `stop` is set.
+  void check_stop() const {
+    if (stop_ != nullptr && *stop_) throw Stopped();
+  }
 
  private:
   class Descriptor;

@@ -36,9 +36,8 @@ void check_encoding(std::string_view text) {
   }
 }
 
-Lines::Lines(ByteStream& stream, Place start)
-    : stream_(&stream), end_offset_(start.offset), number_(start.lines) {
-  stream.advance_to(start.offset);
+Lines::Lines(FileText& source, Place start)
+    : source_(&source), end_offset_(start.offset), number_(start.lines) {
   refill();
   drop_byte_order_mark();
 }
@@ -108,11 +107,11 @@ std::string Lines::name_line(const Error& error) const {
 }
 
 bool Lines::refill() {
-  if (stream_ == nullptr) return false;
+  if (source_ == nullptr) return false;
   const std::size_t kept = rest_.size();
   if (kept > 0) std::memmove(buffer_.data(), rest_.data(), kept);
   if (buffer_.size() < kept + read_size) buffer_.resize(kept + read_size);
-  const std::size_t got = stream_->read(std::span(buffer_).subspan(kept));
+  const std::size_t got = source_->read(end_offset_, std::span(buffer_).subspan(kept));
   rest_ = std::string_view(buffer_).substr(0, kept + got);
   end_offset_ += got;
   return got > 0;

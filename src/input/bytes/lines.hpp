@@ -1,4 +1,4 @@
-// Splits text into lines, from memory or from a stream of any length.
+// Splits text into lines, from memory or from a file of any length.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "gofr/core/error.hpp"
-#include "gofr/input/bytes/byte_stream.hpp"
+#include "gofr/input/bytes/file_text.hpp"
 
 namespace gofr {
 
@@ -32,8 +32,7 @@ struct Place {
 /// is valid until the next is read.
 class Lines {
  public:
-  /// Starts at `start`, which must not lie behind the stream.
-  explicit Lines(ByteStream& stream, Place start = {});
+  explicit Lines(FileText& source, Place start = {});
 
   /// `text` begins at `start` of its file.
   explicit Lines(std::string_view text, Place start = {}, std::size_t longest = max_line_length);
@@ -50,6 +49,15 @@ class Lines {
 
   /// Steps over lines, far faster than reading them. Throws CutShort.
   void skip(std::uint64_t count);
+
+  /// The text from the next line on, as far as it is in memory.
+  [[nodiscard]] std::string_view ahead() const { return rest_; }
+
+  /// Steps over `count` lines of that text, which have so many bytes with their newlines.
+  void pass(std::uint64_t count, std::size_t bytes) {
+    number_ += count;
+    rest_.remove_prefix(bytes);
+  }
 
   /// Makes the line that was just read the next one again.
   void put_back();
@@ -79,7 +87,7 @@ class Lines {
   bool refill();
   void drop_byte_order_mark();
 
-  ByteStream* stream_ = nullptr;
+  FileText* source_ = nullptr;
   std::string buffer_;
   std::string_view rest_;
   std::string_view rest_before_;

@@ -21,8 +21,8 @@ class Mmcif final : public Wrapper {
  public:
   explicit Mmcif(const InputFile& file) : Wrapper(open_with_chemfiles(file, "cif", "mmCIF")) {
     constexpr std::string_view key = "_symmetry.space_group_name_H-M";
-    ByteStream stream(file);
-    Lines lines(stream);
+    FileText text(file);
+    Lines lines(text);
     while (const std::optional<std::string_view> line = lines.next()) {
       if (!line->starts_with(key) || !Wrapper::info(0).cell) continue;
       std::string group(line->substr(key.size()));

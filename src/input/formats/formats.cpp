@@ -159,16 +159,17 @@ const Format& choose_format(const InputFile& file, const Format* forced) {
   return *format;
 }
 
-std::unique_ptr<Trajectory> open_as(const Format& format, InputFile file) {
+std::unique_ptr<Trajectory> open_as(const Format& format, InputFile file, std::size_t needed) {
   if (format.open != nullptr) return format.open(std::move(file));
-  if (format.syntax != nullptr) return open_text(std::move(file), format.name, format.syntax());
+  if (format.syntax != nullptr)
+    return open_text(std::move(file), format.name, format.syntax(), needed);
   throw Error(compose("is a {} topology, not a trajectory; give it with {}", format.name,
                       option("topology")));
 }
 
 Topology read_as(const Format& format, InputFile file) {
   if (format.read == nullptr) {
-    const std::unique_ptr<Trajectory> trajectory = open_as(format, std::move(file));
+    const std::unique_ptr<Trajectory> trajectory = open_as(format, std::move(file), 1);
     Topology topology = trajectory->topology();
     topology.warnings = trajectory->warnings();
     if (topology.names.empty() && topology.types.empty() && topology.elements.empty()) {
@@ -177,10 +178,10 @@ Topology read_as(const Format& format, InputFile file) {
     }
     return topology;
   }
-  ByteStream stream(std::move(file));
-  Lines lines(stream);
+  FileText text(std::move(file));
+  Lines lines(text);
   Topology topology = lines.naming_line([&] { return format.read(lines); });
-  if (stream.was_cut()) throw CutShort();
+  if (text.was_cut()) throw CutShort();
   complete(topology);
   return topology;
 }
@@ -214,8 +215,11 @@ std::unique_ptr<Trajectory> open_trajectory(std::span<const fs::path> paths,
 }
 
 std::unique_ptr<Trajectory> open_part(const fs::path& path, std::string_view format,
-                                      const std::atomic<bool>* stop) {
-  return read_file(path, forced_format(format), open_as, stop);
+                                      const std::atomic<bool>* stop, std::size_t needed) {
+  const auto open = [&](const Format& chosen, const InputFile& file) {
+    return open_as(chosen, file, needed);
+  };
+  return read_file(path, forced_format(format), open, stop);
 }
 
 bool is_topology_alone(const fs::path& path, std::string_view format) {

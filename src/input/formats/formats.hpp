@@ -18,9 +18,10 @@ std::unique_ptr<Trajectory> open_trajectory(std::span<const std::filesystem::pat
                                             const std::atomic<bool>* stop = nullptr);
 
 /// Opens one file. Unlike `open_trajectory`, it gives the sound frames of one with `damage`. Throws
-/// EmptyFile if the file has no whole frame.
+/// EmptyFile if the file has no whole frame. A long text file may seem to end soon after the first
+/// `needed` frames, if those need no others to be put in order.
 std::unique_ptr<Trajectory> open_part(const std::filesystem::path& path, std::string_view format,
-                                      const std::atomic<bool>* stop);
+                                      const std::atomic<bool>* stop, std::size_t needed = SIZE_MAX);
 
 /// Whether the file is in a format that has a topology and no frames. Throws as above.
 bool is_topology_alone(const std::filesystem::path& path, std::string_view format = {});

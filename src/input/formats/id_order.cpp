@@ -37,7 +37,7 @@ std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids) {
       if (slot != vacant) throw_repeated(ids[row]);
       slot = row;
     }
-    std::erase(order, vacant);
+    if (order.size() > ids.size()) std::erase(order, vacant);
     return order;
   }
   std::vector<std::uint32_t> order(ids.size());

@@ -4,6 +4,8 @@
 #include <utility>
 
 #include "gofr/input/formats/cut_number.hpp"
+#include "gofr/input/formats/parallel_scan.hpp"
+#include "gofr/input/trajectory/clocks.hpp"
 
 namespace gofr {
 namespace {
@@ -14,6 +16,11 @@ constexpr std::uint64_t max_checked_atoms = 1U << 24U;
 // No format spends less on an atom than "0 0 0" and a newline.
 constexpr std::uint64_t min_atom_bytes = 5;
 
+// A smaller file is indexed in a moment, so its result may as well say how many frames it has.
+constexpr std::uint64_t fewest_bytes_to_stop_in = 4U << 20U;
+// So many frames show whether the clock runs and the number of atoms stays.
+constexpr std::size_t fewest_indexed_frames = 16;
+
 /// A fault in a line that ends with the file is a cut. It gets here only in the first frame.
 [[noreturn]] void throw_at(const std::string& fault, const Lines& lines) {
   if (lines.lacks_newline()) throw EmptyFile(fault);
@@ -22,14 +29,15 @@ constexpr std::uint64_t min_atom_bytes = 5;
 
 class TextTrajectory final : public Trajectory {
  public:
-  TextTrajectory(InputFile file, std::string_view format, std::unique_ptr<Syntax> syntax)
-      : file_(std::move(file)), format_(format), syntax_(std::move(syntax)) {
-    ByteStream stream(file_);
-    compressed_ = stream.is_compressed();
-    Lines lines(stream);
+  TextTrajectory(InputFile file, std::string_view format, std::unique_ptr<Syntax> syntax,
+                 std::size_t needed)
+      : text_(std::move(file)), format_(format), syntax_(std::move(syntax)) {
+    // With a line too many or too few, only the scan of the frame after it stumbles.
+    if (needed < SIZE_MAX && file_.size() >= fewest_bytes_to_stop_in && syntax_->fork())
+      enough_ = std::max(needed + 1, fewest_indexed_frames);
     bool cut = false;
     try {
-      cut = index_frames(lines);
+      cut = index_frames();
     } catch (const Error& error) {
       if (frames_.empty()) throw;
       damage_ = file_.path().string() + ": " + error.what();
@@ -37,10 +45,11 @@ class TextTrajectory final : public Trajectory {
     if (frames_.empty()) throw EmptyFile("holds no atoms");
     if (cut) {
       warnings_.push_back(cut_frame_warning(*this));
-    } else if (stream.was_cut()) {
+    } else if (text_.was_cut() && size() != enough_) {
       warnings_.push_back(where(size() - 1) + ": the compressed data stops short after this frame");
     }
     note(syntax_->warnings());
+    text_.rest();
   }
 
   [[nodiscard]] std::size_t size() const override { return frames_.size(); }
@@ -93,7 +102,7 @@ class TextTrajectory final : public Trajectory {
 
   [[nodiscard]] bool is_sequential() const override {
     constexpr std::uint64_t bytes_in_a_moment = 100'000;
-    return compressed_ && file_.size() > bytes_in_a_moment;
+    return text_.is_compressed() && file_.size() > bytes_in_a_moment;
   }
 
   [[nodiscard]] double length_factor() const override {
@@ -102,7 +111,7 @@ class TextTrajectory final : public Trajectory {
 
   [[nodiscard]] std::optional<std::string> damage() const override { return damage_; }
 
-  void rest() override { stream_.reset(); }
+  void rest() override { text_.rest(); }
 
   [[nodiscard]] std::string where(std::size_t frame) const override {
     return fmt::format("{}, frame {}", file_.path().string(), frame);
@@ -132,8 +141,17 @@ class TextTrajectory final : public Trajectory {
   }
 
   /// Returns whether the file ends inside a frame.
-  bool index_frames(Lines& lines) {
-    for (;;) {
+  bool index_frames() {
+    Lines lines(text_);
+    for (std::uint64_t next_try = 0;;) {
+      // The first frame often has more to say than the others, such as the units.
+      if (size() > 1 && size() < enough_ && lines.place().offset >= next_try)
+        next_try = index_in_parallel(lines);
+      if (size() == enough_) {
+        if (is_plain_run()) return false;
+        enough_ = SIZE_MAX;
+        next_try = 0;
+      }
       ScannedFrame frame;
       try {
         if (!syntax_->scan(lines, frame)) return false;
@@ -168,6 +186,40 @@ class TextTrajectory final : public Trajectory {
     }
   }
 
+  /// Moves `lines` past the frames that it adds. Returns the offset from which to try again.
+  std::uint64_t index_in_parallel(Lines& lines) {
+    Place place = lines.place();
+    const std::uint64_t frame_bytes = place.offset / size();
+    const std::uint64_t frames_left =
+        std::min((file_.size() - place.offset) / frame_bytes, std::uint64_t{enough_ - size()});
+    ParallelScan found = scan_in_parallel(text_, *syntax_, place,
+                                          place.offset + frames_left * frame_bytes, frame_bytes);
+    try {
+      for (const ScannedFrame& frame : found.frames) {
+        if (size() == enough_) break;
+        add(frame, *frame.end);
+        place = *frame.end;
+      }
+    } catch (const Error&) {
+      found.next_try = UINT64_MAX;
+    }
+    if (!found.frames.empty()) lines = Lines(text_, place);
+    return found.next_try;
+  }
+
+  /// Whether the frames so far keep their numbers, whatever follows them. Where the clock goes
+  /// back, repeats may be left out. Where the number of atoms changes, the frames may be one
+  /// processor's share of a dump, and only the other shares tell.
+  [[nodiscard]] bool is_plain_run() const {
+    for (std::size_t f = 1; f < size(); ++f) {
+      const Tick before = tick_of(*this, f - 1);
+      const Tick tick = tick_of(*this, f);
+      if (frames_[f].atoms != frames_[0].atoms) return false;
+      if ((before.runs() || tick.runs()) && !(compare_ticks(before, tick) < 0)) return false;
+    }
+    return true;
+  }
+
   void add(const ScannedFrame& frame, Place end) {
     const Place start = frame.start.value_or(end);
     const FrameInfo& info = frame.info;
@@ -186,7 +238,7 @@ class TextTrajectory final : public Trajectory {
 
   /// A damaged atom count looks like a cut, but would hide the frames after it. So what there is of
   /// the frame has to be sound.
-  [[nodiscard]] bool leave_out(const ScannedFrame& frame, const Lines& lines) const {
+  [[nodiscard]] bool leave_out(const ScannedFrame& frame, const Lines& lines) {
     if (frame.start) {
       const std::uint64_t left = lines.place().lines - frame.start->lines;
       check(size(), frame, std::min<std::uint64_t>({frame.info.atoms, left, max_checked_atoms}));
@@ -219,14 +271,12 @@ class TextTrajectory final : public Trajectory {
         own.remove_prefix(own.find('\n', own.size() - enough_bytes) + 1);
       tails += own;
     }
-    rest();
     return is_last_number_cut(tails, size() == 1);
   }
 
   /// Decodes a frame's first atoms. Returns false if the text ends first, and throws for damage.
-  bool check(std::size_t number, const ScannedFrame& frame, std::size_t atoms) const {
-    ByteStream stream(file_);
-    Lines lines(stream, frame.start.value_or(Place{}));
+  bool check(std::size_t number, const ScannedFrame& frame, std::size_t atoms) {
+    Lines lines(text_, frame.start.value_or(Place{}));
     std::vector<Vec3f> positions(atoms);
     try {
       syntax_->decode(lines, frame.info, positions);
@@ -239,25 +289,24 @@ class TextTrajectory final : public Trajectory {
     }
   }
 
-  /// A compressed frame's text, which has to be had in order. Null for a plain file.
+  void read(std::size_t frame, std::string& buffer) {
+    buffer.resize(frames_[frame].bytes);
+    if (text_.read(frames_[frame].start.offset, buffer) != buffer.size()) throw CutShort();
+  }
+
+  /// Returns a frame's text if that has to be decompressed, which must happen in order.
   Held hold(std::size_t frame) {
-    if (!compressed_) return nullptr;
-    const Entry& entry = frames_[frame];
-    if (!stream_ || stream_->offset() > entry.start.offset) {
-      stream_ = std::make_unique<ByteStream>(file_);
-    }
-    stream_->advance_to(entry.start.offset);
-    auto held = std::make_shared<std::string>(entry.bytes, '\0');
-    if (stream_->read(*held) != entry.bytes) throw CutShort();
+    if (text_.is_at_hand(frames_[frame].start.offset + frames_[frame].bytes)) return nullptr;
+    auto held = std::make_shared<std::string>();
+    read(frame, *held);
     return held;
   }
 
   /// Valid until this thread asks for another.
-  [[nodiscard]] std::string_view text(std::size_t frame, const Held& held) const {
+  [[nodiscard]] std::string_view text(std::size_t frame, const Held& held) {
     if (held) return *held;
     thread_local std::string buffer;
-    buffer.resize(frames_[frame].bytes);
-    file_.read(frames_[frame].start.offset, std::as_writable_bytes(std::span(buffer)));
+    read(frame, buffer);
     return buffer;
   }
 
@@ -278,24 +327,25 @@ class TextTrajectory final : public Trajectory {
     return topology;
   }
 
-  InputFile file_;
+  FileText text_;
+  const InputFile& file_ = text_.file();
   std::string format_;
   std::unique_ptr<Syntax> syntax_;
-  bool compressed_ = false;
+  /// The index may stop at so many frames.
+  std::size_t enough_ = SIZE_MAX;
   std::vector<Entry> frames_;
   /// One for each run of frames with the same cell and origin.
   std::vector<std::pair<std::optional<Cell>, std::optional<Vec3d>>> cells_;
   std::vector<std::string> warnings_;
   std::optional<std::string> damage_;
   std::optional<std::uint64_t> fingerprint_;
-  std::unique_ptr<ByteStream> stream_;
 };
 
 }  // namespace
 
 std::unique_ptr<Trajectory> open_text(InputFile file, std::string_view format,
-                                      std::unique_ptr<Syntax> syntax) {
-  return std::make_unique<TextTrajectory>(std::move(file), format, std::move(syntax));
+                                      std::unique_ptr<Syntax> syntax, std::size_t needed) {
+  return std::make_unique<TextTrajectory>(std::move(file), format, std::move(syntax), needed);
 }
 
 }  // namespace gofr

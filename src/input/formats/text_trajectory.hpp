@@ -33,6 +33,16 @@ class Syntax : public Interface {
   /// Reads the columns that the same text has besides positions.
   virtual Topology describe(Lines& lines, std::size_t atoms) const = 0;
 
+  /// Returns a copy that can scan another part of the file meanwhile. It is null if a frame can
+  /// change what earlier ones mean. The two methods after it serve only such copies.
+  [[nodiscard]] virtual std::unique_ptr<Syntax> fork() const { return nullptr; }
+
+  /// Guesses whether a frame begins with this line. A wrong guess only costs time.
+  [[nodiscard]] virtual bool may_open_frame(std::string_view /*line*/) const { return false; }
+
+  /// Whether the two remember the same of the frames that they have scanned.
+  [[nodiscard]] virtual bool has_state_of(const Syntax& /*other*/) const { return false; }
+
   [[nodiscard]] virtual bool atoms_may_change() const { return false; }
   [[nodiscard]] virtual std::string length_unit() const { return "Å"; }
   [[nodiscard]] virtual std::optional<std::string> order_caveat() const { return std::nullopt; }
@@ -43,9 +53,27 @@ class Syntax : public Interface {
   [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
 };
 
-/// Reads the whole file once, to index it. Throws Error, naming the frame and the line, if it has
-/// no sound and whole frame.
+/// A syntax whose `scan` remembers nothing but a State, and so can be forked.
+template <class Self, class State>
+class ForkingSyntax : public Syntax {
+ public:
+  [[nodiscard]] std::unique_ptr<Syntax> fork() const final {
+    auto copy = std::make_unique<Self>();
+    copy->seen_ = seen_;
+    return copy;
+  }
+
+  [[nodiscard]] bool has_state_of(const Syntax& other) const final {
+    return seen_ == static_cast<const Self&>(other).seen_;
+  }
+
+ protected:
+  State seen_;
+};
+
+/// Indexes the file, or of a long one perhaps little more than the first `needed` frames. Throws
+/// Error, naming the frame and the line, if it has no sound and whole frame.
 std::unique_ptr<Trajectory> open_text(InputFile file, std::string_view format,
-                                      std::unique_ptr<Syntax> syntax);
+                                      std::unique_ptr<Syntax> syntax, std::size_t needed);
 
 }  // namespace gofr

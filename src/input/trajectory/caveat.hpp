@@ -30,6 +30,8 @@ struct Caveat {
   }
 
   [[nodiscard]] Caveat in_file(const std::string& path) const { return {kind, path + ": " + text}; }
+
+  bool operator==(const Caveat&) const = default;
 };
 
 /// Whether an angle differs from 90° by more than a file's rounding.

@@ -1,5 +1,8 @@
 #include "gofr/input/trajectory/frame_identity.hpp"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <array>
 
@@ -87,11 +90,39 @@ bool same_positions(const FrameIn& a, const FrameIn& b) try {
   return false;
 }
 
-FrameSketch::FrameSketch(const FrameIn& frame) : frame_(frame) {
+std::vector<FrameSketch> FrameSketch::of(std::span<const FrameIn> frames) {
+  // A decoder may hold its frame's text, so only so many atoms are fetched at a time.
+  constexpr std::size_t most_fetched_atoms = 2'000'000;
+  std::vector<FrameSketch> sketches;
+  sketches.reserve(frames.size());
+  while (sketches.size() < frames.size()) {
+    const std::size_t first = sketches.size();
+    std::vector<FrameDecoder> decoders;
+    for (std::size_t atoms = 0; atoms < most_fetched_atoms && sketches.size() < frames.size();) {
+      const FrameIn& at = frames[sketches.size()];
+      sketches.push_back(FrameSketch(at));
+      try {
+        sketches.back().info_ = at.trajectory.info(at.frame);
+        atoms += sketches.back().atoms();
+        decoders.push_back(at.trajectory.fetch(at.frame));
+      } catch (const Error&) {
+        decoders.emplace_back();
+      }
+    }
+    tbb::this_task_arena::isolate([&] {
+      tbb::parallel_for(std::size_t{0}, decoders.size(), [&](std::size_t k) {
+        if (decoders[k]) sketches[first + k].draw(decoders[k]);
+      });
+    });
+  }
+  return sketches;
+}
+
+void FrameSketch::draw(const FrameDecoder& decode) {
   constexpr std::size_t most_samples = 8;
   try {
-    info_ = frame.trajectory.info(frame.frame);
-    const std::vector<Vec3f> positions = decoded(frame, info_.atoms);
+    std::vector<Vec3f> positions(info_.atoms);
+    decode(positions);
     hash_ = std::hash<std::string_view>()(
         {reinterpret_cast<const char*>(positions.data()), std::span(positions).size_bytes()});
     extent_ = extent_of(positions);

@@ -19,7 +19,8 @@ bool same_positions(const FrameIn& a, const FrameIn& b);
 /// Holds enough of a frame to compare it with many others, though it is decoded only once.
 class FrameSketch {
  public:
-  explicit FrameSketch(const FrameIn& frame);
+  /// Decodes the frames on all cores. They must ascend.
+  static std::vector<FrameSketch> of(std::span<const FrameIn> frames);
 
   /// Gives the answer of `same_positions`, and reads the frames again only if the sketches agree
   /// in all but their last bits.
@@ -28,6 +29,9 @@ class FrameSketch {
   [[nodiscard]] std::size_t atoms() const { return info_.atoms; }
 
  private:
+  explicit FrameSketch(const FrameIn& frame) : frame_(frame) {}
+  void draw(const FrameDecoder& decode);
+
   FrameIn frame_;
   FrameInfo info_;
   std::uint64_t hash_ = 0;

@@ -203,7 +203,13 @@ class TimelineMaker {
     // A compressed file can be read only in order.
     std::set<std::size_t> needed;
     for (const Contemporaries& frames : sets) needed.insert(frames.begin(), frames.end());
-    for (const std::size_t f : needed) sketches_.try_emplace(f, located(f));
+    std::vector<FrameIn> fresh;
+    for (const std::size_t f : needed) {
+      if (!sketches_.contains(f)) fresh.push_back(located(f));
+    }
+    std::vector<FrameSketch> made = FrameSketch::of(fresh);
+    for (std::size_t k = 0; k < made.size(); ++k)
+      sketches_.emplace(fresh[k].frame, std::move(made[k]));
     for (const Contemporaries& frames : sets) {
       std::vector<std::size_t> rivals;
       for (const std::size_t f : frames) {
@@ -222,6 +228,12 @@ class TimelineMaker {
     }
   }
 
+  [[nodiscard]] bool are_same(std::size_t a, std::size_t b) const {
+    if (sketches_.contains(a) && sketches_.contains(b))
+      return sketches_.at(a).is_same_as(sketches_.at(b));
+    return same_positions(located(a), located(b));
+  }
+
   /// A run may go on from the last positions with a clock that starts anew, or with none.
   void look_at_join(std::size_t s, bool drop_superseded) {
     const std::size_t before = stretches_[s - 1].last;
@@ -232,7 +244,7 @@ class TimelineMaker {
     // With a file for each frame and no clock, the same positions are a Monte Carlo step.
     if (order < 0 || (!is_sure && frame == stretches_[s].last)) return;
     if (left_out_[before] && order == 0) return;
-    if (order == 0 || !same_positions(located(before), located(frame))) {
+    if (order == 0 || !are_same(before, frame)) {
       if (order > 0 && !goes_back_) goes_back_ = frame;
     } else if (is_sure) {
       leave_out_repeat(frame, before);

@@ -1,6 +1,7 @@
 // The ways in which people save text: line ends, spacing, number spellings and compression.
 #include <bzlib.h>
 #include <lzma.h>
+#include <sys/resource.h>
 #include <zlib.h>
 #include <zstd.h>
 
@@ -163,6 +164,65 @@ TEST_CASE("a compressed file that is cut gives its whole frames, and a damaged o
   CHECK_THROWS_WITH(open_written("t", compressed(extension, read_file(fixture("brine.xtc")))),
                     says("decompress it first"));
   CHECK(topology_written("t", compressed(extension, read_file(fixture("brine.psf")))).atoms == 50);
+}
+
+TEST_CASE("a gzip header may come in two reads", "[formats]") {
+  const ScratchFolder folder;
+  const std::string text = read_file(fixture("dimers.xyz"));
+  const std::string first = compressed("gz", text);
+  // The flags say that an extra field and a name follow, as bgzip and gzip write them.
+  std::string named = first;
+  named[3] = 4 | 8;
+  named.insert(10, std::string("\2\0BCt.xyz\0", 10));
+  const std::vector<ReadFrame> frames = read_all(*open_written("plain.xyz", text + text));
+  for (std::size_t split = 1; split < 24; ++split) {
+    const std::string padding((1U << 16U) - first.size() - split, '\0');
+    CHECK(read_all(*open_written("t.xyz.gz", first + padding + named)) == frames);
+  }
+}
+
+TEST_CASE("long compressed text is the same, however much of it a temporary file can keep",
+          "[formats][threads]") {
+  const ScratchFolder folder;
+  std::string text;
+  for (int f = 0; f < 2500; ++f)
+    text += fmt::format("1\n{}\nAr {} 0 0\n", std::string(4000, ' '), f);
+  write_file("t.xyz.gz", compressed("gz", text));
+  rlimit usual{};
+  REQUIRE(getrlimit(RLIMIT_FSIZE, &usual) == 0);
+  const rlimit lowered{std::min<rlim_t>(GENERATE(0, 5U << 20U, 1U << 30U), usual.rlim_cur),
+                       usual.rlim_max};
+  REQUIRE(setrlimit(RLIMIT_FSIZE, &lowered) == 0);
+  const auto trajectory = open_file("t.xyz.gz");
+  REQUIRE(setrlimit(RLIMIT_FSIZE, &usual) == 0);
+  CHECK(read_all(*trajectory) == read_all(*open_written("t.xyz", text)));
+  for (const int f : {2499, 2100, 0}) {
+    Positions atom(1);
+    trajectory->fetch(f)(atom);
+    CHECK(atom[0].x == static_cast<float>(f));
+  }
+  // Text that is kept is not decompressed again, so the file is no longer needed.
+  std::filesystem::resize_file("t.xyz.gz", 0);
+  trajectory->rest();
+  if (lowered.rlim_cur >= text.size()) {
+    CHECK(read_all(*trajectory).size() == 2500);
+  } else {
+    CHECK_THROWS_WITH(read_all(*trajectory), says("ends too early"));
+  }
+}
+
+TEST_CASE("characters that are not shown cannot hide a PDB record", "[formats]") {
+  const ScratchFolder folder;
+  std::string text = read_file(fixture("brine.pdb"));
+  const std::size_t at = text.find(GENERATE("\nATOM", "\nCRYST1")) + 1;
+  const auto [column, hidden, cause] =
+      GENERATE(table<std::size_t, std::string, std::string>({{0, "\x1b[31m", "colour codes"},
+                                                             {12, "\x1b[0m", "colour codes"},
+                                                             {0, "\xC2\xA0", "not printable"}}));
+  const auto line = std::ranges::count(text.substr(0, at), '\n') + 1;
+  text.insert(at + column, hidden);
+  CHECK_THROWS_WITH(open_written("t.pdb", text),
+                    says(fmt::format("line {}: ", line)) && says(cause));
 }
 
 TEST_CASE("a compressed file that swells without end is refused", "[formats]") {

@@ -155,6 +155,9 @@ std::unique_ptr<Trajectory> open_with_chemfiles(const InputFile& file, std::stri
                                                 std::string_view plugin) {
   // They would go to standard error, and the library prints nothing.
   chemfiles::set_warning_callback([](const std::string& /*warning*/) {});
+  // Files are opened on many threads, and chemfiles does not promise that this is safe.
+  static std::mutex opening;
+  const std::scoped_lock lock(opening);
   return std::make_unique<Adapter>(file.path(), format, plugin);
 }
 

@@ -88,7 +88,15 @@ std::vector<double> read_box(std::string_view line) {
   return values;
 }
 
-class Gro final : public Syntax {
+struct GroState {
+  std::size_t box_numbers = 0;
+  std::optional<std::size_t> first_atoms;
+  bool sizes_differ = false;
+
+  bool operator==(const GroState&) const = default;
+};
+
+class Gro final : public ForkingSyntax<Gro, GroState> {
  public:
   bool scan(Lines& lines, ScannedFrame& frame) override {
     const std::optional<std::size_t> atoms = read_count(lines, frame.info);
@@ -98,13 +106,17 @@ class Gro final : public Syntax {
     lines.skip(*atoms);
     std::vector<double> v = read_box(lines.require_filled());
     // A triclinic box that was cut after its diagonal would pass for a whole one.
-    if (lines.lacks_newline() && v.size() < box_numbers_) throw CutShort();
-    box_numbers_ = v.size();
+    if (lines.lacks_newline() && v.size() < seen_.box_numbers) throw CutShort();
+    seen_.box_numbers = v.size();
     v.resize(9);
     frame.info.cell = gromacs_cell({{v[0], v[3], v[4]}, {v[5], v[1], v[6]}, {v[7], v[8], v[2]}});
-    if (!first_atoms_) first_atoms_ = atoms;
-    sizes_differ_ = sizes_differ_ || atoms != first_atoms_;
+    if (!seen_.first_atoms) seen_.first_atoms = atoms;
+    seen_.sizes_differ = seen_.sizes_differ || atoms != seen_.first_atoms;
     return true;
+  }
+
+  [[nodiscard]] bool may_open_frame(std::string_view line) const override {
+    return line.find("t=") != std::string_view::npos;
   }
 
   std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
@@ -115,7 +127,7 @@ class Gro final : public Syntax {
       const std::string_view line = lines.require();
       if (width == 0) width = coordinate_width(line);
       position = to_position(angstroms_per_nm * read_position(line, width));
-      if (sizes_differ_) hash = label_hash(hash + 1, line.substr(0, 3 * label_width));
+      if (seen_.sizes_differ) hash = label_hash(hash + 1, line.substr(0, 3 * label_width));
     }
     return hash;
   }
@@ -136,12 +148,7 @@ class Gro final : public Syntax {
     return topology;
   }
 
-  [[nodiscard]] bool atoms_may_change() const override { return sizes_differ_; }
-
- private:
-  std::size_t box_numbers_ = 0;
-  std::optional<std::size_t> first_atoms_;
-  bool sizes_differ_ = false;
+  [[nodiscard]] bool atoms_may_change() const override { return seen_.sizes_differ; }
 };
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include <functional>
 
 #include "gofr/core/plane.hpp"
-#include "gofr/input/bytes/fields.hpp"
+#include "gofr/input/formats/atom_table.hpp"
 #include "gofr/input/formats/id_order.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/elements.hpp"
@@ -75,20 +75,12 @@ Box read_box(Lines& lines, std::string_view item) {
   return {{{{side.x, 0, 0}, {xy, side.y, 0}, {xz, yz, side.z}}, periodic}, low};
 }
 
-enum class Role : std::uint8_t { x, y, z, other, id, type, label, element, molecule, mass };
-
-struct Columns {
-  std::vector<Role> roles;
-  bool scaled = false;
-
-  [[nodiscard]] bool has(Role role) const { return std::ranges::count(roles, role) != 0; }
-};
-
 /// Image flags are not needed, since they do not change a nearest image.
-Columns columns_of(std::string_view item, const Cell& cell) {
+AtomTable columns_of(std::string_view item, const Box& box) {
+  const Cell& cell = box.cell;
   std::vector<std::string_view> names = split(item);
   names.erase(names.begin());
-  Columns columns{std::vector(names.size(), Role::other)};
+  AtomTable columns{std::vector(names.size(), Role::other), "ITEM: ATOMS"};
   const auto find = [&](std::string_view name) { return std::ranges::find(names, name); };
   const auto assign = [&](std::string_view name, Role role) {
     if (find(name) != names.end()) columns.roles[find(name) - names.begin()] = role;
@@ -107,8 +99,8 @@ Columns columns_of(std::string_view item, const Cell& cell) {
   constexpr std::array<std::array<std::string_view, 2>, 6> choices{
       {{"", ""}, {"s", "s"}, {"u", "u"}, {"su", "su"}, {"s", "su"}, {"", "u"}}};
   for (const auto& [suffix, second_suffix] : choices) {
-    columns.scaled = suffix.starts_with('s');
-    if (suffix != second_suffix && !columns.scaled && !orthogonal) continue;
+    const bool scaled = suffix.starts_with('s');
+    if (suffix != second_suffix && !scaled && !orthogonal) continue;
     std::array<std::string, 3> chosen{"x", "y", "z"};
     for (std::string& name : chosen) {
       name += find(name + std::string(suffix)) != names.end() ? suffix : second_suffix;
@@ -121,6 +113,8 @@ Columns columns_of(std::string_view item, const Cell& cell) {
       assign(chosen[0], Role::x);
       assign(chosen[1], Role::y);
       assign(chosen[2], Role::z);
+      if (scaled) columns.vectors = cell.vectors;
+      columns.origin = box.origin;
       return columns;
     }
   }
@@ -131,7 +125,7 @@ Columns columns_of(std::string_view item, const Cell& cell) {
 
 struct Layout {
   Box box;
-  Columns columns;
+  AtomTable columns;
 };
 
 /// Reads from BOX BOUNDS to ATOMS.
@@ -139,24 +133,7 @@ Layout read_layout(Lines& lines) {
   const Box box = read_box(lines, read_item(lines));
   const std::string item = read_item(lines);
   if (!item.starts_with("atoms")) throw Error("ITEM: ATOMS is due after the box");
-  return {box, columns_of(item, box.cell)};
-}
-
-/// Returns the coordinates as they are written. Calls `on_label(role, word)` for the columns that
-/// say which atom this is.
-template <class OnLabel>
-Vec3d read_atom(std::string_view line, std::span<const Role> roles, const OnLabel& on_label) {
-  Fields fields(line);
-  std::array<double, 3> v{};
-  for (const Role role : roles) {
-    if (role <= Role::z) {
-      v[static_cast<std::size_t>(role)] = fields.real();
-    } else if (const std::string_view word = fields.word(); role != Role::other) {
-      on_label(role, word);
-    }
-  }
-  if (!fields.done()) throw Error("the line has more fields than ITEM: ATOMS lists");
-  return {v[0], v[1], v[2]};
+  return {box, columns_of(item, box)};
 }
 
 /// Without 'dump_modify element', LAMMPS calls every type C. Only masses can show that several
@@ -175,6 +152,8 @@ struct UnitStyle {
   std::string_view length = "LAMMPS units";
   /// The ps in its unit of time, if that is known.
   std::optional<double> time;
+
+  bool operator==(const UnitStyle&) const = default;
 };
 
 UnitStyle unit_style(std::string_view name) {
@@ -198,64 +177,57 @@ bool starts_with_id_zero(Lines& lines, std::span<const Role> roles) {
   return id < words.size() && words[id] == "0";
 }
 
-class LammpsDump final : public Syntax {
+struct DumpState {
+  UnitStyle units;
+  /// The item that the last frame opened with.
+  std::string opening;
+  bool is_first = true;
+  bool lacks_ids = false;
+
+  bool operator==(const DumpState&) const = default;
+};
+
+class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
  public:
   bool scan(Lines& lines, ScannedFrame& frame) override {
-    if (!lines.next_filled()) return false;
+    const std::optional<std::string_view> first = lines.next_filled();
+    if (!first) return false;
+    seen_.opening = *first;
     lines.put_back();
     read_to_box(lines, frame.info);
     frame.start = lines.place();
     const Layout layout = read_layout(lines);
     frame.info.cell = layout.box.cell;
     frame.info.origin = layout.box.origin;
-    lacks_ids_ = lacks_ids_ || !layout.columns.has(Role::id);
-    const Columns& columns = layout.columns;
-    if (is_first_ && frame.info.atoms > 1 && starts_with_id_zero(lines, columns.roles)) {
+    seen_.lacks_ids = seen_.lacks_ids || !layout.columns.has(Role::id);
+    const AtomTable& columns = layout.columns;
+    if (seen_.is_first && frame.info.atoms > 1 && starts_with_id_zero(lines, columns.roles)) {
       lines.skip(1);
-      lacks_ids_ = starts_with_id_zero(lines, columns.roles);
+      seen_.lacks_ids = starts_with_id_zero(lines, columns.roles);
       lines.skip(frame.info.atoms - 1);
     } else {
       lines.skip(frame.info.atoms);
     }
-    is_first_ = false;
+    seen_.is_first = false;
     return true;
+  }
+
+  [[nodiscard]] bool may_open_frame(std::string_view line) const override {
+    return line == seen_.opening;
   }
 
   std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
                        std::span<Vec3f> positions) const override {
-    const auto [box, columns] = read_layout(lines);
-    const Matrix3& m = box.cell.vectors;
-    std::vector<std::int64_t> ids(columns.has(Role::id) ? positions.size() : 0);
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      std::uint64_t labels = 0;
-      const Vec3d v =
-          read_atom(lines.require(), columns.roles, [&](Role role, std::string_view word) {
-            if (role == Role::id) {
-              ids[i] = parse_integer(word);
-            } else {
-              labels += label_hash(static_cast<std::uint64_t>(role) << 8U, word);
-            }
-          });
-      positions[i] =
-          to_position(columns.scaled ? box.origin + v.x * m.a + v.y * m.b + v.z * m.c : v);
-      hash += atom_seed(atom_seed(ids.empty() || ids[i] == 0 ? ~i : ids[i]) + labels);
-    }
-    if (std::ranges::adjacent_find(ids, std::greater_equal()) != ids.end()) {
-      const std::vector<Vec3f> rows(positions.begin(), positions.end());
-      std::ranges::transform(order_of_ids(ids), positions.begin(),
-                             [&](std::uint32_t row) { return rows[row]; });
-    }
-    return hash;
+    return read_layout(lines).columns.decode(lines, positions);
   }
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
-    const Columns columns = read_layout(lines).columns;
+    const AtomTable columns = read_layout(lines).columns;
     Topology topology{.atoms = atoms};
     std::vector<std::int64_t> ids;
     std::vector<std::int64_t> molecules;
     for (std::size_t i = 0; i < atoms; ++i) {
-      read_atom(lines.require(), columns.roles, [&](Role role, std::string_view word) {
+      columns.read_atom(lines.require(), [&](Role role, std::string_view word) {
         if (role == Role::id) ids.push_back(parse_integer(word));
         if (role == Role::molecule) molecules.push_back(parse_integer(word));
         if (role == Role::type) topology.types.emplace_back(word);
@@ -281,10 +253,10 @@ class LammpsDump final : public Syntax {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return true; }
-  [[nodiscard]] std::string length_unit() const override { return std::string(units_.length); }
+  [[nodiscard]] std::string length_unit() const override { return std::string(seen_.units.length); }
 
   [[nodiscard]] std::optional<std::string> order_caveat() const override {
-    if (!lacks_ids_) return std::nullopt;
+    if (!seen_.lacks_ids) return std::nullopt;
     return "the dump has no id column, or only ids of 0, and LAMMPS reorders atoms as it runs, so "
            "the topology fits "
            "only if the dump was written with 'dump_modify sort id'";
@@ -299,7 +271,7 @@ class LammpsDump final : public Syntax {
       if (item == "number of atoms" && !atoms) {
         atoms = checked_atom_count(parse_integer(trim(lines.require_filled())));
       } else if (item == "units") {
-        units_ = unit_style(keywords(lines.require_filled()));
+        seen_.units = unit_style(keywords(lines.require_filled()));
       } else if (item == "timestep") {
         info.step = to_number<std::int64_t>(trim(lines.require_filled()));
       } else if (item == "time") {
@@ -312,12 +284,8 @@ class LammpsDump final : public Syntax {
     if (!atoms) throw Error("ITEM: NUMBER OF ATOMS is due before the box");
     lines.put_back();
     info.atoms = *atoms;
-    if (time && units_.time) info.time = *time * *units_.time;
+    if (time && seen_.units.time) info.time = *time * *seen_.units.time;
   }
-
-  UnitStyle units_;
-  bool is_first_ = true;
-  bool lacks_ids_ = false;
 };
 
 }  // namespace

@@ -34,8 +34,8 @@ std::vector<FrameInfo> read_rows(const InputFile& file) {
   std::string head(std::min<std::uint64_t>(file.size(), 4096), '\0');
   head.resize(ByteStream(file).read(head));
   check_encoding(head);
-  ByteStream stream(file);
-  Lines lines(stream);
+  FileText text(file);
+  Lines lines(text);
   std::vector<FrameInfo> rows;
   lines.naming_line([&] {
     std::size_t width = 0;

@@ -5,7 +5,7 @@
 // have forms of their own for the comment, and ADF puts the cell after the atoms, in lines VEC1 to
 // VEC3.
 
-#include "gofr/input/bytes/fields.hpp"
+#include "gofr/input/formats/atom_table.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/formats/title.hpp"
 #include "gofr/input/topology/elements.hpp"
@@ -94,14 +94,11 @@ std::optional<Vec3d> origin_of(const Comment& comment) {
   return Fields(*comment.origin).vector();
 }
 
-enum class XyzRole : std::uint8_t { other, position, label, number, type, mass };
-
-/// The role of each column, with one entry for the three of the position.
-std::vector<XyzRole> roles_of(const Comment& comment) {
-  if (!comment.properties) return {XyzRole::label, XyzRole::position};
+std::vector<Role> roles_of(const Comment& comment) {
+  if (!comment.properties) return {Role::label, Role::x, Role::y, Role::z};
   std::string text = *comment.properties;
   std::ranges::replace(text, ':', ' ');
-  std::vector<XyzRole> roles;
+  std::vector<Role> roles;
   for (Fields fields(text); !fields.done();) {
     const std::string_view name = fields.word();
     const std::string_view kind = fields.word();
@@ -109,33 +106,20 @@ std::vector<XyzRole> roles_of(const Comment& comment) {
     if (width < 1 || width > max_columns - std::ssize(roles)) {
       throw Error(fmt::format("Properties gives {} the width {}", quote(name), width));
     }
-    XyzRole role = XyzRole::other;
-    if ((name == "pos" || name == "positions") && width == 3) role = XyzRole::position;
-    if ((name == "species" || name == "element") && width == 1) role = XyzRole::label;
-    if (name == "z" && kind == "i" && width == 1) role = XyzRole::number;
-    if (name == "type" && width == 1) role = XyzRole::type;
-    if ((name == "masses" || name == "mass") && width == 1) role = XyzRole::mass;
-    if (role != XyzRole::other && std::ranges::count(roles, role) != 0) role = XyzRole::other;
-    roles.insert(roles.end(), role == XyzRole::other ? width : 1, role);
+    Role role = Role::other;
+    if ((name == "pos" || name == "positions") && width == 3) role = Role::x;
+    if ((name == "species" || name == "element") && width == 1) role = Role::label;
+    if (name == "z" && kind == "i" && width == 1) role = Role::number;
+    if (name == "type" && width == 1) role = Role::type;
+    if ((name == "masses" || name == "mass") && width == 1) role = Role::mass;
+    if (role != Role::other && std::ranges::count(roles, role) != 0) role = Role::other;
+    roles.insert(roles.end(), role == Role::other ? width : 1, role);
+    if (role == Role::x) roles.insert(roles.end(), {Role::y, Role::z});
   }
-  if (std::ranges::count(roles, XyzRole::position) == 0) {
+  if (std::ranges::count(roles, Role::x) == 0) {
     throw Error(fmt::format("Properties is {}, which has no pos:R:3", quote(*comment.properties)));
   }
   return roles;
-}
-
-/// Calls `on_label(role, word)` for the columns that say which atom this is.
-template <class OnLabel>
-Vec3d read_atom(Fields& fields, std::span<const XyzRole> roles, const OnLabel& on_label) {
-  Vec3d position{};
-  for (const XyzRole role : roles) {
-    if (role == XyzRole::position) {
-      position = fields.vector();
-    } else if (const std::string_view word = fields.word(); role != XyzRole::other) {
-      on_label(role, word);
-    }
-  }
-  return position;
 }
 
 /// Whether the line is like "O 17 0.1 0.2 0.3", which would pass for an atom at x = 17.
@@ -170,7 +154,7 @@ std::optional<Cell> read_vectors(Lines& lines) {
     const std::optional<std::string_view> line = lines.next();
     if (!line) break;
     Fields fields(*line);
-    if (fields.done() || fields.word() != fmt::format("VEC{}", vectors.size() + 1)) {
+    if (fields.done() || fields.word() != "VEC" + std::to_string(vectors.size() + 1)) {
       lines.put_back();
       break;
     }
@@ -197,7 +181,14 @@ CountLine read_count_line(std::string_view line) {
   return {*atoms, cell};
 }
 
-class Xyz final : public Syntax {
+struct XyzState {
+  std::optional<double> unit;
+  std::vector<Caveat> caveats;
+
+  bool operator==(const XyzState&) const = default;
+};
+
+class Xyz final : public ForkingSyntax<Xyz, XyzState> {
  public:
   bool scan(Lines& lines, ScannedFrame& frame) override {
     const std::optional<std::string_view> count = lines.next_filled();
@@ -218,44 +209,33 @@ class Xyz final : public Syntax {
     return true;
   }
 
+  [[nodiscard]] bool may_open_frame(std::string_view line) const override {
+    return to_number<std::size_t>(trim(line)).has_value();
+  }
+
   std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
                        std::span<Vec3f> positions) const override {
     const std::string_view line = lines.require();
     const Comment comment = parse_comment(line);
     const double unit = stated_units(line).value_or(StatedUnits{}).positions;
-    const std::vector<XyzRole> roles = roles_of(comment);
-    std::uint64_t hash = 0;
-    for (std::size_t i = 0; i < positions.size(); ++i) {
-      Fields fields(lines.require());
-      std::uint64_t own = atom_seed(i);
-      positions[i] =
-          to_position(unit * read_atom(fields, roles, [&](XyzRole, std::string_view word) {
-                        own = label_hash(own, word);
-                      }));
-      hash += own;
-      if (comment.properties && !fields.done()) {
-        throw Error("the line has more fields than Properties lists");
-      }
-    }
-    return hash;
+    const AtomTable table{
+        .roles = roles_of(comment), .header = comment.properties ? "Properties" : "", .unit = unit};
+    return table.decode(lines, positions);
   }
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
-    const std::vector<XyzRole> roles = roles_of(parse_comment(lines.require()));
+    const AtomTable table{roles_of(parse_comment(lines.require()))};
     Topology topology{.atoms = atoms};
-    const auto add = [&](XyzRole role, std::string_view word) {
-      if (role == XyzRole::label) topology.names.emplace_back(word);
-      if (role == XyzRole::type) topology.types.emplace_back(word);
-      if (role == XyzRole::mass) topology.masses.push_back(parse_real(word));
-      if (role == XyzRole::number) {
+    const auto add = [&](Role role, std::string_view word) {
+      if (role == Role::label) topology.names.emplace_back(word);
+      if (role == Role::type) topology.types.emplace_back(word);
+      if (role == Role::mass) topology.masses.push_back(parse_real(word));
+      if (role == Role::number) {
         const Element* element = element_with_number(parse_integer(word));
         topology.elements.emplace_back(element != nullptr ? element->symbol : "");
       }
     };
-    for (std::size_t i = 0; i < atoms; ++i) {
-      Fields fields(lines.require());
-      read_atom(fields, roles, add);
-    }
+    for (std::size_t i = 0; i < atoms; ++i) table.read_atom(lines.require(), add);
     if (topology.names.empty()) topology.names = topology.elements;
     if (topology.types.empty()) topology.types = topology.names;
     if (topology.elements.empty() && std::ranges::all_of(topology.names, is_exact_symbol)) {
@@ -265,8 +245,8 @@ class Xyz final : public Syntax {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return true; }
-  [[nodiscard]] std::optional<double> length_factor() const override { return unit_; }
-  [[nodiscard]] std::vector<Caveat> caveats() const override { return caveats_; }
+  [[nodiscard]] std::optional<double> length_factor() const override { return seen_.unit; }
+  [[nodiscard]] std::vector<Caveat> caveats() const override { return seen_.caveats; }
 
  private:
   void read_title(std::string_view line, const std::optional<StatedCell>& before, FrameInfo& info) {
@@ -276,16 +256,13 @@ class Xyz final : public Syntax {
     if (!info.cell && before && !(stated && stated->caveats.empty())) stated = before;
     if (stated) {
       info.cell = stated->cell;
-      if (caveats_.empty()) caveats_ = stated->caveats;
+      if (seen_.caveats.empty()) seen_.caveats = stated->caveats;
     }
     if (!units) return;
-    unit_ = units->positions;
+    seen_.unit = units->positions;
     if (info.origin) info.origin = units->cell * *info.origin;
     if (info.cell) info.cell = scaled(*info.cell, units->cell);
   }
-
-  std::optional<double> unit_;
-  std::vector<Caveat> caveats_;
 };
 
 }  // namespace
@@ -294,10 +271,9 @@ bool looks_like_xyz(Lines& lines) {
   CountLine first{};
   while ((first = read_count_line(lines.require_filled())).atoms == 0) lines.require();
   const Comment comment = parse_comment(lines.require());
-  Fields fields(lines.require());
   // A table of numbers is no XYZ file, though a label may be a type's number.
   bool is_table = false;
-  read_atom(fields, roles_of(comment), [&](XyzRole, std::string_view label) {
+  AtomTable{roles_of(comment)}.read_atom(lines.require(), [&](Role, std::string_view label) {
     is_table = to_real(label) && (first.cell || !to_number<std::int64_t>(label));
   });
   return comment.properties || !is_table;

@@ -6,7 +6,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(source ${PROJECT_SOURCE_DIR}/../../../../src)
 
 list(APPEND CMAKE_MODULE_PATH ${source}/../cmake)
-foreach(package fmt ZLIB BZip2 LibLZMA zstd)
+foreach(package fmt TBB ZLIB BZip2 LibLZMA zstd)
   find_package(${package} REQUIRED)
 endforeach()
 
@@ -15,7 +15,7 @@ add_library(gofr_options INTERFACE)
 target_compile_definitions(gofr_options INTERFACE _GLIBCXX_ASSERTIONS)
 target_compile_options(gofr_options INTERFACE -O1 -gline-tables-only ${sanitizers})
 target_link_options(gofr_options INTERFACE ${sanitizers})
-target_link_libraries(gofr_options INTERFACE fmt::fmt)
+target_link_libraries(gofr_options INTERFACE fmt::fmt TBB::tbb)
 
 include(${source}/../cmake/folders.cmake)
 gofr_add_folder(core)
