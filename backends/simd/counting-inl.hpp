@@ -11,10 +11,14 @@
 #include <bit>
 
 #include "columns.hpp"
-#include "vectors-inl.hpp"
+#include "gofr/core/vectors-inl.hpp"
+#include "sort.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gofr::backends::simd::HWY_NAMESPACE {
+
+using namespace vectors::HWY_NAMESPACE;
+static_assert(hn::MaxLanes(Floats()) <= max_lanes);
 
 /// Scalable vectors can be narrower than their maximum, but have four floats at least.
 inline constexpr std::size_t fewest_lanes = std::min<std::size_t>(4, hn::MaxLanes(Floats()));

@@ -9,10 +9,13 @@
 #include <hwy/foreach_target.h>  // Must come before highway.h.
 #include <hwy/highway.h>
 
-#include "vectors-inl.hpp"
+#include "gofr/core/vectors-inl.hpp"
+#include "sort.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace gofr::backends::simd::HWY_NAMESPACE {
+
+using namespace vectors::HWY_NAMESPACE;
 
 float find_steps(std::span<const Vec3f> atoms, const Vec3<Vec3f>& to_steps, Steps* out) {
   const Floats floats;
