@@ -111,7 +111,8 @@ Reports totals_of(const Result& result, const Texts& names, std::size_t windows)
   for (std::size_t row = 0; result.spec.weights && row < names.size(); ++row) {
     const auto [first, count] = share_of(row, names.size(), windows);
     totals.push_back({names[row], Report(result)});
-    totals.back().report.adopt(derive_total(result, first, count), "total_");
+    totals.back().report.adopt(derive_total(result, first, std::max<std::size_t>(count, 1)),
+                               "total_");
   }
   return totals;
 }

@@ -71,6 +71,7 @@ TEST_CASE("a result of version 1 stays readable, and can be resumed", "[output]"
 }
 
 TEST_CASE("a merged result of version 1 stays readable", "[output]") {
+  const ScratchFolder folder;
   const std::string path = source_path("tests/fixtures/result-v1-merged.json");
   const Result stored = read_result(path);
   CHECK(stored.sources.at(1).index->path == "caf\xe9.ndx");

@@ -56,6 +56,7 @@ def _lines(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
     # What is drawn later may still change these ranges.
     if is_fresh and panel["has_bars"]:
         ax.set_xlim(*panel["x"], auto=None)
+        ax.set_ylim(0, 1.05 * panel["y"][1], auto=None)
     elif is_fresh and panel["is_fitted"]:
         room = 0.05 * np.ptp(panel["y"])
         ax.set_ylim(panel["y"][0] - room, panel["y"][1] + room, auto=None)
@@ -65,7 +66,8 @@ def _lines(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
 
 def _heat_map(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
     names, values = zip(*panel["rows"], strict=True)
-    usual = {"aspect": "auto", "cmap": "YlGnBu", "extent": (*panel["x"], len(names) - 0.5, -0.5)}
+    extent = (*panel["x"], len(names) - 0.5, -0.5)
+    usual: dict[str, Any] = {"aspect": "auto", "cmap": "YlGnBu", "extent": extent}
     if "norm" not in keywords:
         usual["vmin"], usual["vmax"] = panel["y"]
     image = ax.imshow(np.array(values), **usual | keywords)

@@ -68,11 +68,9 @@ class Result:
         """
         if not isinstance(key, tuple) or len(key) < 2:
             raise TypeError('a Result takes two names, as in result["Na", "Cl"], or use .rdfs[k]')
-        ref, sel, *places = map(str, key)
+        ref, sel, *places = (os.fsencode(str(item)) for item in key)
         for first, second in ((ref, sel), (sel, ref)):
-            found = self._core.find(
-                *map(os.fsencode, (first, second)), list(map(os.fsencode, places))
-            )
+            found = self._core.find(first, second, places)
             if len(found) > 1 and (first == ref or self._core.reversed(found[0])):
                 raise KeyError(f"{len(found)} RDFs match {key}; add a site or a window's number")
             if found and first == ref:
