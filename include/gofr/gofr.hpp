@@ -134,6 +134,11 @@ class RDF {
     /// "naive", "tiled" or "tuned". Empty for the fastest.
     std::string kernel{};
 
+    /// Lags are times as in "0,1,2ns" or "0:10:2". Frames from memory then need `frame_time`.
+    std::string lags{};
+    bool angles = false;
+    std::size_t angle_bins = 0;
+
     /// Takes any option of the command line as text, as in {"verify", "devices=host"}.
     std::vector<std::string> more{};
   };

@@ -1,6 +1,6 @@
 #include "arguments.hpp"
 
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/job/option_table.hpp"
 
 namespace gofr::api {

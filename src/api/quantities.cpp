@@ -2,8 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
-#include "gofr/analysis/report/total.hpp"
 
 namespace gofr::api {
 namespace {

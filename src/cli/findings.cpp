@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "gofr/analysis/report/total.hpp"
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/names.hpp"
 

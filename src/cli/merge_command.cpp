@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/reader.hpp"

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/bytes/output_file.hpp"
 #include "gofr/job/checkpoints.hpp"

@@ -1,6 +1,6 @@
 #include "sketch.hpp"
 
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/output/names.hpp"
 
 namespace gofr::cli {

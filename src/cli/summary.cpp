@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "findings.hpp"
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/text.hpp"
 
@@ -42,7 +42,7 @@ std::string summary(const Result& result) {
   text += findings(result);
   if (effort.ranks > 1) text += fmt::format("{} ranks: ", effort.ranks);
   const Counting counting = counting_of(result.spec);
-  if (!counting.on_host.empty()) {
+  if (effort.backend == "host" || effort.backend == "nearest") {
     text += fmt::format("{}, on the host: {}\n", counting.on_host, effort.device);
   } else {
     text +=
@@ -50,7 +50,7 @@ std::string summary(const Result& result) {
   }
   text += fmt::format("{:.3g} s in all: start-up {:.3f}, reading {:.3f}, counting {:.3f}",
                       seconds.total, seconds.startup, seconds.read, seconds.count);
-  if (counting.counts_pairs)
+  if (result.spec.counts_pairs())
     text += fmt::format(" ({:.3g} G pairs/s)", counted_pairs(result) / seconds.count / 1e9);
   text += '\n';
   if (effort.verified_frames > 0) {

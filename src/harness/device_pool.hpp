@@ -41,6 +41,7 @@ class DevicePool {
   /// Tells whether a batch of that many atoms and expected seconds is large enough to close.
   [[nodiscard]] bool is_full(std::size_t atoms, double seconds) const;
 
+  [[nodiscard]] Download download() const { return entry_.download; }
   [[nodiscard]] bool makes_batches() const { return entry_.makes_batches(); }
   [[nodiscard]] std::shared_ptr<BatchMaker> batch_maker(std::size_t worker,
                                                         const SiteRecipe& recipe);

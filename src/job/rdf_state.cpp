@@ -45,8 +45,10 @@ RdfState::RdfState(Job job, const Warn& warn) {
     hold(compute(job));
     return;
   }
+  const std::optional<double> frame_time =
+      job.spec.lags ? std::exchange(job.frame_time, {}) : std::nullopt;
   refuse_reading_options(job);
-  Input input{take_atoms(job)};
+  Input input{.atoms = take_atoms(job), .frame_time = frame_time};
   // The columns of a pickle may outlast their file.
   if (job.topology && exists(*job.topology)) input.source.topology = identify_whole(*job.topology);
   if (job.index) input.source.index = identify_whole(*job.index);

@@ -47,7 +47,6 @@ void add_up_sums(Communicator& ranks, Result& result) {
         });
         if constexpr (std::is_integral_v<T>) {
           for (auto& [name, counts] : sums.tallies) std::ranges::for_each(counts, action);
-          action(sums.frames);
         }
       }
     }

@@ -222,7 +222,8 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
   Atoms atoms = needed_atoms(job, reading, warn);
   accumulator.emplace(job.spec, execution,
                       Input{std::move(atoms), describe_source(job, reading, frames, found),
-                            frames.trajectory.length_unit(), reading.account.timeline().ticks},
+                            frames.trajectory.length_unit(), reading.account.timeline().ticks,
+                            job.spec.lags ? job.spec.lags->frame_time_of(frames) : std::nullopt},
                       warn);
   const Geometry geometry = accumulator->state().geometry();
   pairs_per_frame = found.pair_density * geometry.measure(0, geometry.size()) /

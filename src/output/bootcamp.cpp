@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "gofr/analysis/report/pairs.hpp"
+#include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/core/profile_range.hpp"
 
 namespace gofr {

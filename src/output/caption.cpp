@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/output/names.hpp"

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "gofr/analysis/report/total.hpp"
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/output/text.hpp"
 
 namespace gofr {

@@ -5,9 +5,10 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "gofr/analysis/measures/reports.hpp"
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
-#include "gofr/analysis/report/total.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/text.hpp"

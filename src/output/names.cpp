@@ -4,19 +4,31 @@
 #include "gofr/analysis/results/windows.hpp"
 
 namespace gofr {
+namespace {
+
+std::string with_unit(const std::string& axis, const std::string& label) {
+  return axis == lag_axis ? label + " ps" : label;
+}
+
+}  // namespace
 
 std::string rdf_label(const RdfLabels& labels, std::size_t most) {
   std::string text = shortened(labels.ref, most) + " – " + shortened(labels.sel, most);
-  for (const auto& [axis, label] : labels.axes) text += ", " + shortened(axis + " " + label, most);
+  for (const auto& [axis, label] : labels.axes)
+    text += ", " + shortened(axis + " " + with_unit(axis, label), most);
   return text;
 }
 
 std::string pair_name(const Result& result, std::size_t rdf, std::size_t most) {
   RdfLabels labels = result.rdfs[rdf];
-  if (result.spec.partials) {
-    return shortened(species_in(labels.ref), most) + "–" + shortened(species_in(labels.sel), most);
-  }
   labels.axes.erase(window_axis);
+  if (result.spec.partials) {
+    std::string text =
+        shortened(species_in(labels.ref), most) + "–" + shortened(species_in(labels.sel), most);
+    for (const auto& [axis, label] : labels.axes)
+      text += ", " + axis + " " + with_unit(axis, label);
+    return text;
+  }
   if (result.spec.each && labels.axes.contains(site_axis))
     labels.ref = labels.axes.extract(site_axis).mapped();
   return rdf_label(labels, most);
@@ -31,7 +43,7 @@ std::string window_name(const Result& result, std::size_t window) {
 
 std::string place_name(const Result& result, std::size_t rdf, const std::string& axis,
                        std::size_t most, bool is_brief) {
-  if (axis != window_axis) return shortened(result.rdfs[rdf].axes.at(axis), most);
+  if (axis != window_axis) return shortened(with_unit(axis, result.rdfs[rdf].axes.at(axis)), most);
   if (!is_brief) return window_name(result, rdf % result.windows());
   const std::optional<Window> window = window_of(result, rdf % result.windows());
   if (!window) return "";

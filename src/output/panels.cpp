@@ -6,7 +6,7 @@
 #include <numeric>
 #include <set>
 
-#include "gofr/analysis/report/total.hpp"
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/output/names.hpp"
 #include "gofr/output/ranges.hpp"
 
@@ -82,10 +82,16 @@ Panel empty_panel(const Report& report, const Quantity& quantity) {
   return panel;
 }
 
+Curve drawn_values(const Quantity& quantity) {
+  Curve values = reals(quantity.value);
+  if (quantity.plot.is_hidden) std::ranges::fill(values, NAN);
+  return values;
+}
+
 Line line_of(const NamedReport& named, const Quantity& quantity, std::size_t series) {
   const Report& report = named.report;
   Line line{quantity.plot.at_edges ? report.upper_edges() : report[quantity.along],
-            reals(quantity.value), quantity.error ? reals(*quantity.error) : Curve(), series};
+            drawn_values(quantity), quantity.error ? reals(*quantity.error) : Curve(), series};
   line.x.resize(line.y.size());
   line.name = named.name;
   line.mark = quantity.plot.mark;
@@ -136,7 +142,7 @@ Panel map_panel(const Reports& rows, const std::string& name) {
   std::size_t longest = 0;
   for (const auto& [row, report] : rows) {
     const Quantity& quantity = plot_of(report, name);
-    all.push_back({row, reals(quantity.value)});
+    all.push_back({row, drawn_values(quantity)});
     if (all.back().values.size() < longest) continue;
     longest = all.back().values.size();
     panel = empty_panel(report, quantity);

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
-#include "gofr/analysis/report/total.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/columns.hpp"
 #include "gofr/output/names.hpp"

@@ -10,9 +10,10 @@
 
 #include <sstream>
 
+#include "gofr/analysis/measures/reports.hpp"
+#include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
-#include "gofr/analysis/report/total.hpp"
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/analysis/results/windows.hpp"

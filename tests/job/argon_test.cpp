@@ -1,6 +1,6 @@
 // The sample trajectory, against the g(r) that LAMMPS computed while writing it.
-#include "gofr/analysis/report/derive.hpp"
-#include "gofr/analysis/report/pairs.hpp"
+#include "gofr/analysis/measures/pairs.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/job/job.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"

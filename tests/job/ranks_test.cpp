@@ -109,6 +109,15 @@ class FakeGpu final : public Backend {
 
 }  // namespace
 
+TEST_CASE("ranks lose no origin of a lag, and no angle", "[job]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 23);
+  const Arguments job = Arguments{"t.dcd", "--rmax", "4", "--start", "2", "--step", "2"} +
+                        GENERATE(Arguments{"--frame-time", "1", "--lags", "0,2,12"},
+                                 Arguments{"--cutoff", "3", "--angles"});
+  check_same_result(run_ranks(GENERATE(2, 4, 16), job), run_into("plain.json", job));
+}
+
 TEST_CASE("a device that is held up leaves the batches to the others", "[job]") {
   if (tbb::this_task_arena::max_concurrency() < 2) {
     WARN("skipped: it needs two cores");

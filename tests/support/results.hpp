@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/output/reader.hpp"
@@ -79,11 +80,8 @@ inline void check_same_sums(const Result& got, const Result& plain) {
     CHECK(got.total(i).counts == plain.total(i).counts);
     CHECK(got.total(i).excluded == plain.total(i).excluded);
     CHECK(got.total(i).shared_atoms == plain.total(i).shared_atoms);
-    CHECK((got.total(i).tallies["probes"] == plain.total(i).tallies["probes"]));
-    CHECK((got.total(i).tallies["centres_by_neighbours"] ==
-           plain.total(i).tallies["centres_by_neighbours"]));
-    CHECK((got.total(i).tallies["neighbours_by_centres"] ==
-           plain.total(i).tallies["neighbours_by_centres"]));
+    CHECK(got.total(i).frames == plain.total(i).frames);
+    CHECK((got.total(i).tallies == plain.total(i).tallies));
     CHECK(a["n"] == b["n"]);
     CHECK(a["n_reverse"] == b["n_reverse"]);
     CHECK(agree(a["g"], b["g"], 1e-12));

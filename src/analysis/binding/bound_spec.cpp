@@ -13,8 +13,9 @@
 
 namespace gofr {
 
-BoundSpec::BoundSpec(Spec spec, Atoms atoms, const Warn& warn)
+BoundSpec::BoundSpec(Spec spec, Atoms atoms, std::optional<double> frame_time, const Warn& warn)
     : spec_(std::move(spec)),
+      lags_(spec_.lags ? spec_.lags->in_frames(frame_time) : std::vector<std::size_t>()),
       topology_(std::move(atoms.topology)),
       match_(std::move(atoms.match)),
       topology_given_(atoms.given),
@@ -116,11 +117,12 @@ void BoundSpec::check_frame(const Frames& frames) {
 bool BoundSpec::use_two_sets(bool two) {
   if (two == two_sets_) return false;
   if (selector_) {
-    throw UsageError(compose(
-        "two sets take no {}, {}, {}, {}, {} or {}; give all the atoms as one set, and select from "
-        "that",
-        option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
-        option("com")));
+    throw UsageError(
+        compose("two sets take no {}, {}, {}, {}, {}, {} or {}; give all the atoms as one set, and "
+                "select from "
+                "that",
+                option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
+                option("lags"), option("com")));
   }
   grouping_ =
       two ? Grouping{{std::vector<Expression>(2), {{0, 1}}}, {"first set", "second set"}, {{0, 1}}}
@@ -130,11 +132,24 @@ bool BoundSpec::use_two_sets(bool two) {
 }
 
 bool BoundSpec::use_atoms(std::size_t atoms) {
-  if (!unknown_ || !spec_.each || atoms == 0) return false;
+  if (!unknown_ || !spec_.follows_atoms() || atoms == 0) return false;
   topology_.atoms = atoms;
   unknown_ = false;
   make(grouping_.recipe.index);
   return true;
+}
+
+std::vector<RdfLabels> BoundSpec::labels() const {
+  std::vector<RdfLabels> all = grouping_.labels();
+  if (spec_.lags) all = along_axis(all, lag_axis, spec_.lags->labels());
+  return in_windows(all, spec_.windows);
+}
+
+std::size_t BoundSpec::most_centres() const {
+  if (!selector_ || unknown_) return 0;
+  const std::vector<std::size_t>& sizes = selector_->largest_sizes();
+  const std::int32_t last = std::ranges::max(grouping_.recipe.pairs, {}, &GroupPair::a).a;
+  return std::reduce(sizes.begin(), sizes.begin() + last + 1);
 }
 
 bool BoundSpec::is_mixture() const {
@@ -160,13 +175,16 @@ Layout BoundSpec::layout() const {
   if (!selector_) return layout;
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
   layout.labelled = labelled_;
+  layout.lags = lags_;
+  layout.sites_across = [this](const Sites& a, const Sites& b) { return selector_->across(a, b); };
   if (unknown_) return layout;
   if (!layout.labelled && selector_->fixed_sites()) layout.fixed = selector_;
   if (!layout.labelled) layout.last_wanted = selector_->last_wanted();
   double pairs = 0;
   for (const auto [a, b] : recipe.pairs) {
     const std::vector<std::size_t>& sizes = selector_->largest_sizes();
-    pairs += static_cast<double>((a == b ? 1 : 2) * sizes[a] * sizes[b]);
+    pairs += static_cast<double>((a == b && lags_.empty() ? 1 : 2) * sizes[a] * sizes[b] *
+                                 std::max<std::size_t>(lags_.size(), 1));
   }
   layout.share_of_pairs = pairs / std::max(1.0, std::pow(topology_.atoms, 2));
   return layout;
@@ -175,9 +193,9 @@ Layout BoundSpec::layout() const {
 std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
                                                     const std::optional<Topology>& own) const {
   const bool others = atoms != topology_.atoms || (own && labelled_ && own->ids != topology_.ids);
-  if (spec_.each && others) {
+  if (spec_.follows_atoms() && others) {
     throw Error(compose("its atoms are not those of the first frame, so {} cannot follow them",
-                        option("each")));
+                        option(spec_.each ? "each" : "lags")));
   }
   if (own && labelled_) {
     const Topology topology = topology_of(*own);

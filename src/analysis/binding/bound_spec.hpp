@@ -28,14 +28,15 @@ class BoundSpec : Immovable {
  public:
   /// `spec` must have whole bins. Throws Error if the atoms lack what it needs, or if a selection
   /// is certain to be empty.
-  BoundSpec(Spec spec, Atoms atoms, const Warn& warn);
+  BoundSpec(Spec spec, Atoms atoms, std::optional<double> frame_time, const Warn& warn);
 
   /// Returns the spec as it was given, but with residues for molecules where those stand in.
   [[nodiscard]] const Spec& spec() const { return spec_; }
   [[nodiscard]] const Grouping& grouping() const { return grouping_; }
-  [[nodiscard]] std::vector<RdfLabels> labels() const {
-    return in_windows(grouping_.labels(), spec_.windows);
-  }
+  [[nodiscard]] std::vector<RdfLabels> labels() const;
+
+  /// Returns the most centres that a frame can have, or 0 if that is not known yet.
+  [[nodiscard]] std::size_t most_centres() const;
 
   [[nodiscard]] const std::vector<Species>& species() const { return species_; }
 
@@ -50,7 +51,7 @@ class BoundSpec : Immovable {
   bool use_two_sets(bool two);
 
   /// Says how many atoms the frames have, and returns whether that changes the grouping. It does
-  /// once, if each atom has an RDF and no topology has told their number.
+  /// once, if the spec follows atoms and no topology has told their number.
   bool use_atoms(std::size_t atoms);
 
   /// Reads every frame to find all the species, and groups again.
@@ -77,6 +78,7 @@ class BoundSpec : Immovable {
                                                          const std::optional<Topology>& own) const;
 
   Spec spec_;
+  std::vector<std::size_t> lags_;
   Topology topology_;
   std::shared_ptr<const TopologyMatch> match_;
   bool topology_given_;

@@ -21,6 +21,11 @@ struct Layout {
   /// Throws Error if the cell that a frame is counted in is too small for a measure.
   std::function<void(const Cell&)> check_cell;
 
+  /// These are in frames, and ascend. Without any, each frame is paired with itself.
+  std::vector<std::size_t> lags;
+  /// It is `Selector::across`, and is called from many threads.
+  std::function<std::shared_ptr<const Sites>(const Sites&, const Sites&)> sites_across;
+
   /// The selector for a frame of that many atoms, given its own topology if `labelled` found one.
   /// It is called from many threads. Without it, frames are decoded straight into the batch.
   std::function<std::shared_ptr<const Selector>(std::size_t atoms, const std::optional<Topology>&)>
@@ -49,7 +54,7 @@ struct Layout {
   /// Returns how many frames a batch may have, however few atoms they hold. Each brings about a
   /// kilobyte of tables, and a few dozen bytes for each histogram.
   [[nodiscard]] std::size_t most_frames() const {
-    return std::clamp<std::size_t>(500'000 / pairs.size(), 1, 4096);
+    return std::clamp<std::size_t>(500'000 / (pairs.size() * (1 + 5 * lags.size())), 1, 4096);
   }
 
   /// The cell that a frame's sites are counted in.

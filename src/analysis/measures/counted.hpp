@@ -39,6 +39,10 @@ struct Counted {
   std::vector<Vec3f> scattered;
   /// It is false if the host's search did all the counting.
   bool used_backend = false;
+  /// With lags, a batch has no counts of its own. It has one of these for each lag, whose frames
+  /// are those that have an origin. Their `self` has each site's distance from itself.
+  std::vector<Counted> lags;
+  Counts self;
 
   [[nodiscard]] std::uint64_t atoms(std::size_t frame, std::int32_t group) const {
     return ranges[frame * (ranges.size() / frames.size()) + group].size;

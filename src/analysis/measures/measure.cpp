@@ -6,9 +6,12 @@ namespace gofr {
 const Measure* pairs_measure();
 const Measure* surface_measure();
 const Measure* coordination_measure();
+const Measure* angles_measure();
+const Measure* van_hove_measure();
 
 const Measures& all_measures() {
-  static const Measures all{pairs_measure(), surface_measure(), coordination_measure()};
+  static const Measures all{pairs_measure(), surface_measure(), coordination_measure(),
+                            angles_measure(), van_hove_measure()};
   return all;
 }
 

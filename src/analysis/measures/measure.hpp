@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gofr/analysis/measures/counted.hpp"
-#include "gofr/analysis/results/result.hpp"
+#include "gofr/analysis/report/subject.hpp"
 
 namespace gofr {
 
@@ -14,6 +14,16 @@ struct Term {
   RdfPlace place;
   /// These are the arrays that the measure's question has found for this RDF.
   std::span<const Frequencies> answer;
+};
+
+/// How the histogram of distances is counted, for captions and for the summary.
+struct Counting {
+  /// The first item of a caption, as in "normalisation: pairs".
+  std::string caption;
+  /// The summary says this where the host's search has counted in place of a backend.
+  std::string on_host;
+  /// Which periodic images count: "nearest" or "all".
+  std::string images = "nearest";
 };
 
 /// An object has no state, and serves every result.
@@ -33,6 +43,15 @@ class Measure : public Interface {
 
   /// Adds a batch to the sums of one RDF. Batches come in the order of their frames.
   virtual void add(const Term& term, RdfSums& sums) const = 0;
+
+  /// Adds its quantities to the report of one RDF.
+  virtual void derive(const Subject& subject, Report& report) const = 0;
+
+  /// Warns of values that no system can have, and of options that make a curve misleading.
+  virtual void warn_of(const Result& /*result*/, const Warn& /*warn*/) const {}
+
+  /// Only the measure that gives g is asked this.
+  [[nodiscard]] virtual Counting counting(const Spec& /*spec*/) const { return {}; }
 
   /// Returns the names that it keeps tallies under.
   [[nodiscard]] virtual Texts tally_names() const { return {}; }

@@ -1,8 +1,173 @@
 // The distances of all pairs of a centre and a neighbour: the plain RDF.
+#include "gofr/analysis/measures/pairs.hpp"
+
+#include <cmath>
+#include <numbers>
+#include <utility>
+
 #include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/measures/total.hpp"
+#include "gofr/analysis/report/bulk.hpp"
+#include "gofr/analysis/report/kirkwood_buff.hpp"
+#include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/report/structure_factor.hpp"
 
 namespace gofr {
 namespace {
+
+Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry, double weight) {
+  Curve curve(counts.size());
+  if (weight == 0) return curve;
+  for (std::int32_t k = 0; std::cmp_less(k, curve.size()); ++k) {
+    curve[k] = static_cast<double>(counts[k]) / (geometry.measure(k) * weight);
+  }
+  return curve;
+}
+
+/// Returns −2πρ Σ (g ln g − g + 1) r² Δ at the bins' centres, per atom and in k_B.
+double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
+  const Curve g = pair_correlation(sums, geometry);
+  double sum = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    // The first shell may be cut short by r = 0.
+    const double r = k == 0 ? geometry.edge(1) / 2 : geometry.centre(k);
+    sum += (g[k] > 0 ? g[k] * std::log(g[k]) - g[k] + 1 : 1) * r * r *
+           (k == 0 ? 2 * r : geometry.width());
+  }
+  return -2 * std::numbers::pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
+}
+
+Estimate estimate_pair_entropy(const Subject& subject, const Estimate& g) {
+  const Geometry& geometry = subject.geometry;
+  Estimate entropy =
+      subject.estimate([&](const RdfSums& some) { return Curve{pair_entropy(some, geometry)}; });
+  // Noise in g can only lower the entropy, by half the variance times the second derivative of
+  // g ln g. Every block has that bias, so their scatter does not show it.
+  double sum = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    if (g.value[k] > 0) sum += g.error[k] * g.error[k] / (2 * g.value[k]) * geometry.measure(k);
+  }
+  const double density = subject.sums.sel_density / static_cast<double>(subject.sums.frames);
+  entropy.error[0] = std::hypot(entropy.error[0], density * sum / 2);
+  return entropy;
+}
+
+void tell_of_integrals(const Subject& subject, const Estimate& entropy, const Estimate& limit,
+                       Report& report) {
+  // Where the first minimum is empty, as with bonds or a lattice, the sum is no entropy of
+  // anything.
+  if (!entropy.value.empty() && report["first_shell.minimum_g"] != Curve{0}) {
+    // Counting noise biases the entropy by this much, which one block has no error to show.
+    const double bias =
+        subject.geometry.size() / (2.0 * static_cast<double>(subject.sums.ref_atoms));
+    report.findings.lines.push_back(
+        fmt::format("pair entropy {} k_B{}", with_error(entropy.value[0], entropy.error[0]),
+                    bias > 0.1 * std::abs(entropy.value[0])
+                        ? ", much of it noise; use wider bins or more frames"
+                        : ""));
+  }
+  if (limit.value.empty()) return;
+  report.findings.lines.push_back(fmt::format(
+      "Kirkwood–Buff integral {} {}³", with_error(limit.value[0], limit.error[0]), subject.unit));
+}
+
+void add_excluded(const Subject& subject, Report& report) {
+  const RdfSums& sums = subject.sums;
+  report.add({"g_excluded", "r", {}, InTables::following},
+             sums.pair_density > 0 ? per_shell(sums.excluded, subject.geometry, sums.pair_density)
+                                   : missing_curve(sums.excluded.size()).value);
+  report.add({"n_excluded", "r", {}, InTables::following},
+             running_mean(sums.excluded, sums.ref_atoms));
+  report.add({"excluded", "r", {}, InTables::following}, sums.excluded);
+}
+
+void add_structure_factor(const Subject& subject, const StructureFactor& transform,
+                          Report& report) {
+  const Spec& spec = subject.spec;
+  Estimate s = missing_curve(add_wave_numbers(subject.result, report));
+  if (!report.missing.contains("s")) {
+    // Without a molecule's own pairs it would be no structure factor, and could be negative.
+    const ClosedCell whole = closed_cell_of(spec, subject.sums, Pairs::all);
+    s = subject.estimate([&](const RdfSums& some) { return transform(whole.g(some), some); });
+    transform.add_error_of_range(s, [&, g = whole.g(subject.sums)](double share) {
+      return transform(ended(g, share), subject.sums);
+    });
+  }
+  const Plot plot{spec.weights ? Shown::on_request : Shown::always, "", 200, {0, 1}};
+  report.add({"s", "q", {"S(q)"}, InTables::following, "", plot}, s);
+  if (spec.weights) add_faber_ziman(subject, std::move(s), report);
+}
+
+void derive_pairs(const Subject& subject, Report& report) {
+  const Result& result = subject.result;
+  const Spec& spec = subject.spec;
+  const RdfSums& sums = subject.sums;
+  const Geometry& geometry = subject.geometry;
+  const bool tells_integrals = spec.structure_factor && !spec.weights;
+  Radial radial{
+      .g = subject.estimate([&](const RdfSums& some) { return pair_correlation(some, geometry); }),
+      .density = per_shell(sums.counts, geometry, static_cast<double>(sums.ref_atoms)),
+      .lack = sums.pair_density > 0 ? lack_of_bulk(result, result.rdfs[subject.rdf].sel, sums)
+                                    : no_pairs,
+      .tells_integrals = tells_integrals};
+  const auto ideal = [&](std::int32_t from, std::int32_t to) {
+    return geometry.measure(from, to) * sums.pair_density;
+  };
+  radial.shell = {ideal, radial.g.value, spec.keeps_self_pairs() ? sums.shared_atoms : 0};
+
+  // Pairs of an atom with itself would swamp the entropy.
+  const bool has_entropy = sums.is_like() && radial.shell.self_pairs == 0 && !geometry.is_planar();
+  Estimate entropy;
+  Estimate limit;
+  if (radial.lack) {
+    if (!geometry.is_planar()) report.missing["kb_limit"] = *radial.lack;
+    if (has_entropy) report.missing["pair_entropy"] = *radial.lack;
+    if (spec.structure_factor) report.missing["s"] = *radial.lack;
+  } else {
+    const ClosedCell cell = closed_cell_of(spec, sums, Pairs::remaining);
+    radial.cell_corrected = cell.corrects();
+    radial.kb = subject.estimate(
+        [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); });
+    if (!geometry.is_planar()) limit = kirkwood_buff_limit(subject, cell, radial.kb.value, report);
+    const bool is_mixture = std::ranges::any_of(result.sources, &Source::mixture) ||
+                            (spec.partials && result.rdfs_in_window() > 1);
+    if (has_entropy && is_mixture)
+      report.missing["pair_entropy"] = "the system has several species";
+    if (has_entropy && !is_mixture) entropy = estimate_pair_entropy(subject, radial.g);
+  }
+  add_radial(subject, std::move(radial), report);
+  report.add({"kb_limit"}, limit);
+  report.add({"pair_entropy"}, entropy);
+  if (tells_integrals) tell_of_integrals(subject, entropy, limit, report);
+  if (!sums.excluded.empty()) add_excluded(subject, report);
+  report.needs["s"] = "structure_factor";
+  for (const char* name : {"s_fz", "total_g", "total_reduced_g", "total_s", "total_f"})
+    report.needs[name] = "weights";
+  if (subject.transform != nullptr) add_structure_factor(subject, *subject.transform, report);
+}
+
+void warn_of_like_pairs(const Result& result, const Warn& warn) {
+  const StructureFactor transform(result.spec);
+  for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
+    const RdfSums sums = result.total(i);
+    if (!sums.is_like() || lack_of_bulk(result, result.rdfs[i].sel, sums)) continue;
+    const Curve s = transform(closed_cell_of(result.spec, sums, Pairs::all).g(sums), sums);
+    const auto lowest = std::ranges::min_element(s);
+    if (*lowest >= -intensity_tolerance) continue;
+    return warn(compose("S(q) of {} with itself is {:.2g} at q = {:.3g}, but cannot be below 0: {}",
+                        quote(result.rdfs[i].ref), *lowest,
+                        wave_numbers(result.spec)[lowest - s.begin()], ripple_remedy(result.spec)));
+  }
+}
+
+// Counting into a bin and taking g as constant there each damp a wave by sinc(qΔ / 2).
+void warn_of_wide_bins(double qmax, double width, const Warn& warn) {
+  const double x = qmax * width / 2;
+  if (x < 0.5) return;
+  warn(compose("bins of {:.3g} damp S(q) − 1 by {:.0f}% at q = {:g}; count with {} for 2%", width,
+               100 * (1 - std::pow(std::sin(x) / x, 2)), qmax,
+               option("bin_width", fmt::format("{:.1g}", 0.5 / qmax))));
+}
 
 /// Adds the histogram, less the pairs that are excluded.
 void add_histogram(const Counted& batch, const RdfPlace& place, RdfSums& sums) {
@@ -53,6 +218,24 @@ class PairsMeasure final : public Measure {
     if (term.batch.part.index > 0) return;
     for (std::size_t f = 0; f < term.batch.frames.size(); ++f) add_weights(term, f, sums);
   }
+
+  void derive(const Subject& subject, Report& report) const override {
+    derive_pairs(subject, report);
+  }
+
+  void warn_of(const Result& result, const Warn& warn) const override {
+    const Spec& spec = result.spec;
+    warn_of_energy_unit(result, warn);
+    if (!spec.structure_factor) return;
+    if (spec.qmax) warn_of_wide_bins(*spec.qmax, result.geometry().width(), warn);
+    if (!spec.weights) warn_of_lack_of_bulk(result, lack_of_bulk, "S(q)", warn);
+    if (!spec.weights || !warn_of_total(result, warn)) warn_of_like_pairs(result, warn);
+  }
+
+  [[nodiscard]] Counting counting(const Spec& spec) const override {
+    const std::string caption = fmt::format("normalisation: {}", normalisation_name(spec.norm));
+    return spec.all_images ? Counting{caption, "all images in float64", "all"} : Counting{caption};
+  }
 };
 
 }  // namespace
@@ -60,6 +243,41 @@ class PairsMeasure final : public Measure {
 const Measure* pairs_measure() {
   static const PairsMeasure measure;
   return &measure;
+}
+
+Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
+  return per_shell(sums.counts, geometry, sums.pair_density);
+}
+
+// A range that takes in further images has no outside to compare with.
+ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs) {
+  return {spec, total, pairs, !spec.all_images};
+}
+
+std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
+                                        const RdfSums& sums) {
+  if (auto lack = lack_in_selection(result.spec, sel, sums, result.spec.all_images)) return lack;
+  if (std::ranges::any_of(result.sources, &Source::open))
+    return "the cell has an open axis, so the atoms have no bulk";
+  const Geometry geometry = result.geometry();
+  // Excluded pairs count, or the room that a centre's own molecule takes would look like a void.
+  const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all);
+  const auto centres = static_cast<double>(sums.ref_atoms);
+  DensityProfile profile{cell.neighbours(sums), Curve(geometry.size()), cell.far_density(),
+                         INFINITY, cell.is_isolated()};
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    profile.found[k] *= centres;
+    profile.measures[k] = geometry.measure(k) * centres;
+  }
+  return lack_in_profile(profile, geometry);
+}
+
+Message ripple_remedy(const Spec& spec) {
+  return compose("ripples from ending the range at r_max, or noise, make that; use {}a longer {}{}",
+                 spec.lorch ? Message() : option("lorch") + " or ", option("rmax"),
+                 spec.all_images || spec.plane
+                     ? Message()
+                     : compose(", which {} allows in a small cell", option("all_images")));
 }
 
 }  // namespace gofr

@@ -1,8 +1,163 @@
-// The distance of each neighbour to the nearest of the centres, which are one surface.
+// The distances of neighbours to a surface. No formula gives the volumes of its shells, so they are
+// measured with probes: points that are spread evenly over the cell, and counted as neighbours are.
+#include <numeric>
+
 #include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/report/bulk.hpp"
+#include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/results/compatibility.hpp"
 
 namespace gofr {
 namespace {
+
+// The bulk takes in the outermost shells until it has this share of the cell.
+constexpr double least_share_of_cell = 0.05;
+// A region with less than this share of the mean density is a void or a vapour, and no bulk.
+constexpr double least_share_in_bulk = 0.1;
+// g is divided by a number of probes, so from n of them it comes out too high by one part in n.
+constexpr std::uint64_t fewest_probes = 200;
+// Around a solute that takes up room, the density makes up at least this share of its lack over a
+// quarter of the range.
+constexpr double least_recovery = 0.1;
+
+/// Returns the probes that each shell would catch on average. A shell with too few pools them with
+/// the shells around it, and takes the share that it would have around a lone atom.
+Curve expected_probes(const Frequencies& probes, const Geometry& geometry) {
+  const std::int32_t size = geometry.size();
+  Counts below(size + 1);
+  std::partial_sum(probes.begin(), probes.begin() + size, below.begin() + 1);
+  Curve expected(size);
+  for (std::int32_t k = 0; k < size; ++k) {
+    std::int32_t from = k;
+    std::int32_t to = k + 1;
+    for (std::int32_t reach = 1; below[to] - below[from] < fewest_probes && to - from < size;
+         reach += 1 + reach / 4) {
+      from = std::max(k - reach, 0);
+      to = std::min(k + 1 + reach, size);
+    }
+    // A range that has caught no probe at all may still hold a neighbour.
+    expected[k] = static_cast<double>(std::max<std::uint64_t>(below[to] - below[from], 1)) *
+                  geometry.measure(k) / geometry.measure(from, to);
+  }
+  return expected;
+}
+
+struct ProbedShells {
+  /// Each shell's volume, summed over frames, and the volume that one probe stands for.
+  Curve volumes;
+  double probe_volume = 0;
+  /// The density of the neighbours far from the surface.
+  double bulk_density = 0;
+  /// The bulk starts at r_max, unless little lies beyond that. It is 0 for the whole cell.
+  double bulk_start = 0;
+};
+
+ProbedShells probed_shells(const RdfSums& sums, const Geometry& geometry) {
+  const Frequencies& probes = sums.tallies["probes"];
+  const auto all_probes = static_cast<double>(probes.total());
+  if (all_probes == 0 || sums.pair_density == 0) return {Curve(geometry.size())};
+  // Frames without a surface have no probes, and are in none of these sums.
+  const auto atoms = static_cast<double>(sums.sel_atoms);
+  const double mean_density = sums.pair_density / static_cast<double>(sums.ref_atoms);
+  const double probe_volume = atoms / mean_density / all_probes;
+  Curve volumes = expected_probes(probes, geometry);
+  for (double& volume : volumes) volume *= probe_volume;
+
+  std::int32_t from = geometry.size();
+  auto outer_probes = static_cast<double>(probes[from]);
+  double outer_atoms =
+      atoms - static_cast<double>(std::reduce(sums.counts.begin(), sums.counts.end()));
+  while (outer_probes < least_share_of_cell * all_probes) {
+    --from;
+    outer_probes += static_cast<double>(probes[from]);
+    outer_atoms += static_cast<double>(sums.counts[from]);
+  }
+  const double density = outer_atoms / (outer_probes * probe_volume);
+  if (density < least_share_in_bulk * mean_density)
+    return {std::move(volumes), probe_volume, mean_density, 0};
+  return {std::move(volumes), probe_volume, density, geometry.edge(from)};
+}
+
+/// Returns each shell's density in units of `unit`, or 0 where it has no volume.
+Curve density_over(double unit, const RdfSums& sums, Curve volumes) {
+  for (std::size_t k = 0; k < volumes.size(); ++k) {
+    volumes[k] *= unit;
+    if (volumes[k] > 0) volumes[k] = static_cast<double>(sums.counts[k]) / volumes[k];
+  }
+  return volumes;
+}
+
+/// Returns the excess of neighbours within each shell's upper edge, over the bulk's density.
+Curve excess_volume(const RdfSums& sums, const ProbedShells& shells) {
+  Curve integral(sums.counts.size());
+  if (shells.bulk_density == 0) return integral;
+  const Frequencies& probes = sums.tallies["probes"];
+  double excess = 0;
+  for (std::size_t k = 0; k < integral.size(); ++k) {
+    excess += static_cast<double>(sums.counts[k]) / shells.bulk_density -
+              static_cast<double>(probes[k]) * shells.probe_volume;
+    integral[k] = excess / static_cast<double>(sums.ref_atoms);
+  }
+  return integral;
+}
+
+/// An open axis is no objection here, since the probes measure what the shells really hold.
+std::optional<std::string> lack_around_surface(const Result& result, const std::string& sel,
+                                               const RdfSums& sums) {
+  if (auto lack = lack_in_selection(result.spec, sel, sums)) return lack;
+  const ProbedShells shells = probed_shells(sums, result.geometry());
+  const Curve found(sums.counts.begin(), sums.counts.end());
+  const auto atoms = static_cast<double>(sums.sel_atoms);
+  const double beyond = atoms - std::reduce(found.begin(), found.end());
+  // The rest of a solute fills a part of the shells around a piece of it, but ever less of them.
+  const auto is_solute = [&](double outer, double middle) {
+    return result.spec.each || outer - middle > least_recovery * (1 - outer);
+  };
+  return lack_in_profile({found, shells.volumes, shells.bulk_density, std::max(beyond, atoms / 20),
+                          shells.bulk_start == 0, is_solute},
+                         result.geometry());
+}
+
+void derive_surface(const Subject& subject, Report& report) {
+  const RdfSums& sums = subject.sums;
+  const Geometry& geometry = subject.geometry;
+  const ProbedShells shells = probed_shells(sums, geometry);
+  Radial radial{.density = density_over(1, sums, shells.volumes), .tells_integrals = true};
+  radial.lack =
+      sums.pair_density > 0
+          ? lack_around_surface(subject.result, subject.result.rdfs[subject.rdf].sel, sums)
+          : no_pairs;
+  if (radial.lack) {
+    report.missing["g"] = *radial.lack;
+  } else {
+    radial.cell_corrected = true;
+    radial.g = subject.estimate([&](const RdfSums& some) {
+      ProbedShells own = probed_shells(some, geometry);
+      return density_over(own.bulk_density, some, std::move(own.volumes));
+    });
+    radial.kb = subject.estimate(
+        [&](const RdfSums& some) { return excess_volume(some, probed_shells(some, geometry)); });
+  }
+  Curve ideal{0};
+  ideal.reserve(shells.volumes.size() + 1);
+  for (const double volume : shells.volumes)
+    ideal.push_back(ideal.back() + volume * shells.bulk_density);
+  // The peak is sought in the density, since g may be missing.
+  radial.shell = {[&](std::int32_t from, std::int32_t to) { return ideal[to] - ideal[from]; },
+                  radial.density};
+  add_radial(subject, std::move(radial), report);
+
+  report.add({.name = "bulk.density", .column = "bulk_density"}, shells.bulk_density);
+  // `from` is a keyword in Python, so this number has a second name.
+  for (const char* name : {"bulk.from", "bulk.start"}) report.add({name}, shells.bulk_start);
+  report.comments.emplace_back(
+      "bulk", fmt::format("density {}, from r = {:.12g}", shells.bulk_density, shells.bulk_start));
+  report.findings.atoms.replace(0, report.findings.atoms.find(' '), "a surface");
+  if (report.missing.contains("g")) return;
+  report.findings.lines.push_back(
+      fmt::format("g is over the density beyond {:.4g} {}, {:.4g} per {}", shells.bulk_start,
+                  subject.unit, shells.bulk_density, subject.volume_unit()));
+}
 
 class SurfaceMeasure final : public Measure {
  public:
@@ -47,6 +202,25 @@ class SurfaceMeasure final : public Measure {
     if (std::ssize(probes) == result.geometry().size() + 1) return std::nullopt;
     if (probes.empty() && sums.ref_atoms == 0) return std::nullopt;
     return "one count of probes for each bin, and one more";
+  }
+
+  void derive(const Subject& subject, Report& report) const override {
+    derive_surface(subject, report);
+  }
+
+  void warn_of(const Result& result, const Warn& warn) const override {
+    if (earlier_rule(result)) {
+      warn(compose(
+          "an earlier release made this result, and let {} shrink the surface to its centres "
+          "of mass; count it again",
+          option("com")));
+    }
+    warn_of_energy_unit(result, warn);
+    warn_of_lack_of_bulk(result, lack_around_surface, "g", warn);
+  }
+
+  [[nodiscard]] Counting counting(const Spec& /*spec*/) const override {
+    return {"distances: to the surface", "nearest distances"};
   }
 };
 

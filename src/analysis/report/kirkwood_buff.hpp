@@ -2,7 +2,7 @@
 #pragma once
 
 #include "gofr/analysis/report/closed_cell.hpp"
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/report/subject.hpp"
 
 namespace gofr {
 

@@ -1,6 +1,5 @@
 #include "gofr/analysis/report/pooling.hpp"
 
-#include "gofr/analysis/report/derive.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 
 namespace gofr {
@@ -88,7 +87,7 @@ std::optional<Result> reversed_partial(const Result& result, std::size_t rdf) {
 
 std::map<std::string, double> number_densities(const Result& result) {
   // The centres of one site, or of one body, are not the whole of their selection.
-  const bool has_centres = !result.spec.each && counting_of(result.spec).counts_pairs;
+  const bool has_centres = !result.spec.each && result.spec.counts_pairs();
   std::map<std::string, std::pair<double, std::uint64_t>> sums;
   const auto add = [&](const std::string& selection, double density, std::uint64_t frames) {
     sums[selection].first += density;

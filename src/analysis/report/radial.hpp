@@ -1,8 +1,8 @@
 // The quantities that every histogram of distances gives, whatever the distances are measured from.
 #pragma once
 
-#include "gofr/analysis/report/derive.hpp"
 #include "gofr/analysis/report/shell.hpp"
+#include "gofr/analysis/report/subject.hpp"
 
 namespace gofr {
 

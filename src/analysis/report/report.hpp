@@ -49,6 +49,8 @@ struct Plot {
   /// The curves of rare pairs may be many times as high as the others, and then get their own
   /// panel.
   bool has_giants = false;
+  /// This RDF leaves the panel to the others.
+  bool is_hidden = false;
   /// The name of a quantity that is drawn dotted beside this one, and does not set the scale.
   std::string companion;
   /// A point that gets a dot. The panel is scaled to the dots, since such a curve has no bound.

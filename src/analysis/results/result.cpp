@@ -73,19 +73,25 @@ void Result::grow_to(std::size_t count) {
   while (blocks.size() < count) blocks.push_back({{}, std::vector(rdfs_in_window(), zero())});
 }
 
+std::vector<RdfLabels> along_axis(std::span<const RdfLabels> rdfs, const std::string& axis,
+                                  const Texts& labels) {
+  if (rdfs.size() * labels.size() > max_values) {
+    throw Error(compose("{} RDFs in each of {} {}s are too many: the limit is {} bins in all",
+                        rdfs.size(), labels.size(), axis, max_values));
+  }
+  std::vector<RdfLabels> all;
+  for (const RdfLabels& others : rdfs) {
+    for (const std::string& label : labels) all.emplace_back(others).axes[axis] = label;
+  }
+  return all;
+}
+
 std::vector<RdfLabels> in_windows(std::span<const RdfLabels> rdfs,
                                   std::optional<std::size_t> windows) {
   if (!windows) return {rdfs.begin(), rdfs.end()};
-  if (rdfs.size() * *windows > max_values) {
-    throw Error(compose("{} RDFs in each of {} windows are too many: the limit is {} bins in all",
-                        rdfs.size(), *windows, max_values));
-  }
-  std::vector<RdfLabels> all;
-  for (const RdfLabels& labels : rdfs) {
-    for (std::size_t w = 1; w <= *windows; ++w)
-      all.emplace_back(labels).axes[window_axis] = std::to_string(w);
-  }
-  return all;
+  Texts numbers(*windows);
+  for (std::size_t w = 0; w < numbers.size(); ++w) numbers[w] = std::to_string(w + 1);
+  return along_axis(rdfs, window_axis, numbers);
 }
 
 }  // namespace gofr

@@ -14,6 +14,7 @@
 namespace gofr {
 
 inline constexpr const char* site_axis = "site";
+inline constexpr const char* lag_axis = "lag";
 inline constexpr const char* window_axis = "window";
 
 /// What tells one RDF of a result from the others.
@@ -96,7 +97,11 @@ struct Result {
   void grow_to(std::size_t count);
 };
 
-/// Each of `rdfs` once for each window, with that window's number from 1.
+/// Returns each of `rdfs` once for each label of a further axis. Throws Error if they are too many.
+std::vector<RdfLabels> along_axis(std::span<const RdfLabels> rdfs, const std::string& axis,
+                                  const Texts& labels);
+
+/// Returns each of `rdfs` once for each window, with that window's number from 1.
 std::vector<RdfLabels> in_windows(std::span<const RdfLabels> rdfs,
                                   std::optional<std::size_t> windows);
 

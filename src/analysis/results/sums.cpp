@@ -45,7 +45,6 @@ RdfSums& RdfSums::operator+=(const RdfSums& other) {
       this->*sum += other.*sum;
     }
   });
-  frames += other.frames;
   return *this;
 }
 
@@ -64,7 +63,6 @@ RdfSums& RdfSums::operator-=(const RdfSums& other) {
     }
   });
   for (auto& [name, own] : tallies) take(own, other.tallies[name]);
-  frames -= other.frames;
   return *this;
 }
 

@@ -35,6 +35,7 @@ struct RdfSums {
   /// Σ N_ref / V and Σ N_sel / V
   double ref_density = 0;
   double sel_density = 0;
+  /// These may be fewer than its block has, since a frame may lack an origin at its lag.
   std::uint64_t frames = 0;
   /// What rounding has left out of `pair_density`. Without it, g would depend on how a run of a
   /// million frames was split.
@@ -71,6 +72,7 @@ void for_each_sum(const Visit& visit) {
   visit("ref_density", &RdfSums::ref_density);
   visit("sel_density", &RdfSums::sel_density);
   visit("excluded_pairs", &RdfSums::excluded_pairs);
+  visit("frames", &RdfSums::frames);
   visit("tallies", &RdfSums::tallies);
 }
 

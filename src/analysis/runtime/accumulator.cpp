@@ -11,9 +11,10 @@ namespace {
 // A result with more bins keeps no copy of its first frame's sums, so that it stays in its limits.
 constexpr std::size_t most_opening_values = 1'000'000;
 
-BoundSpec bound_spec_of(const Spec& asked, Atoms atoms, const Warn& warn) {
+BoundSpec bound_spec_of(const Spec& asked, Input& input, const Warn& warn) {
   check_spec(asked);
-  return {asked.with_implied().with_whole_bins(warn), std::move(atoms), warn};
+  return {asked.with_implied().with_whole_bins(warn), std::move(input.atoms), input.frame_time,
+          warn};
 }
 
 /// Returns a warning if the first frame's sites need a plane, or if its cell ill suits the spec's.
@@ -37,7 +38,7 @@ Message flatness(const Spec& spec, const Counted& batch) {
 Accumulator::Accumulator(const Spec& spec, const Execution& execution, Input input,
                          const Warn& warn)
     : execution_(resolved(execution)),
-      bound_(bound_spec_of(spec, std::move(input.atoms), remarks_.recorder(warn))),
+      bound_(bound_spec_of(spec, input, remarks_.recorder(warn))),
       ticks_(std::move(input.ticks)),
       planned_(input.source.frames.count),
       blocking_(bound_.spec(), planned_),
@@ -64,6 +65,8 @@ void Accumulator::clear() {
     source.opening = Block{{}, std::vector(state_.rdfs_in_window(), state_.zero())};
   }
   other_effort_ = {};
+  history_ = {};
+  if (state_.spec.lags) check_history_fits(bound_.layout(), bound_.most_centres());
 }
 
 void Accumulator::start(const Execution& execution, Workload workload, const Warn& warn) {
@@ -85,7 +88,7 @@ void Accumulator::start_pipeline(const Execution& execution, Workload workload, 
     remarks_.recorder(warn)(
         fmt::format("this job is counted on the host, and not by {}", execution.backend));
   }
-  pipeline_.emplace(*pool_, std::move(layout), execution.verify_frames);
+  pipeline_.emplace(*pool_, std::move(layout), execution.verify_frames, history_);
 }
 
 void Accumulator::stop() {
@@ -120,6 +123,7 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
 
   Source& source = state_.sources.front();
   const std::size_t first = (numbers.first - source.frames.first) / source.frames.step;
+  if (!recall_origins(frames, first, callbacks)) return state_.complete = false;
   const Blocking blocking = blocking_.reaching(first + numbers.count - 1);
   const auto is_opening = [&, kept = source.opening.has_value()](std::size_t k) {
     return kept && numbers[k] == 0;
@@ -153,15 +157,33 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
   return done == frames.range.count;
 }
 
+// A rank, or a run that is resumed, reads the frames before its own again, but does not count them.
+bool Accumulator::recall_origins(const Frames& frames, std::size_t first,
+                                 const Callbacks& callbacks) {
+  const std::vector<std::size_t>& lags = pipeline_->layout().lags;
+  if (lags.empty()) return true;
+  const std::size_t count = std::min(first, lags.back());
+  if (history_.begin(first, count) == count || first >= planned_) return true;
+  Frames earlier = frames;
+  earlier.range = {frames.range.first - count * frames.range.step, frames.range.step, count};
+  history_.begin(first - count, 0);
+  return count == arena_.execute([&] {
+    return pipeline_->run(earlier, [](std::size_t) { return std::size_t{0}; }, {},
+                          {.cancelled = callbacks.cancelled});
+  });
+}
+
 void Accumulator::fold(const Counted& batch, FrameRange numbers, Block& block) const {
   const Geometry geometry = state_.geometry();
   const Layout& layout = pipeline_->layout();
   const std::vector<RdfPlace>& places = bound_.grouping().rdfs;
-  for (std::size_t m = 0; m < layout.measures.size(); ++m) {
-    if (layout.questions[m] && batch.answers[m].empty()) continue;
-    for (std::size_t i = 0; i < places.size(); ++i) {
-      Term term{state_.spec, geometry, batch, places[i]};
-      if (layout.questions[m]) term.answer = batch.answers[m][places[i].histogram];
+  const std::span<const Counted> lags = batch.lags.empty() ? std::span(&batch, 1) : batch.lags;
+  for (std::size_t i = 0; i < block.sums.size(); ++i) {
+    Term term{state_.spec, geometry, lags[i % lags.size()], places[i / lags.size()]};
+    if (!batch.lags.empty()) term.place.sel += layout.groups;
+    for (std::size_t m = 0; m < layout.measures.size(); ++m) {
+      if (layout.questions[m] && batch.answers[m].empty()) continue;
+      if (layout.questions[m]) term.answer = batch.answers[m][term.place.histogram];
       layout.measures[m]->add(term, block.sums[i]);
     }
   }
@@ -174,7 +196,7 @@ void Accumulator::use_sets_of(const Frames& frames) {
   if (counted && state_.blocks.empty()) clear();
   if (state_.blocks.empty() || state_.rdfs == bound_.labels()) return;
   throw UsageError(
-      counted ? "each atom has an RDF, so every frame must have the same atoms"
+      counted ? "the atoms are followed, so every frame must have the same ones"
               : "an RDF takes either one set of atoms in every frame, or two in every frame");
 }
 

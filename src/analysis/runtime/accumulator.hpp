@@ -18,6 +18,8 @@ struct Input {
   std::string length_unit = "Å";
   /// For each frame of the source, its time or step, or NaN. Without them, no frame gets a mark.
   std::vector<double> ticks;
+  /// This is the time between the frames in ps, which lags need.
+  std::optional<double> frame_time;
 };
 
 class Accumulator {
@@ -61,6 +63,7 @@ class Accumulator {
   void use_sets_of(const Frames& frames);
   void start_pipeline(const Execution& execution, Workload workload, const Warn& warn);
   bool run(const Frames& frames, FrameRange numbers, const Callbacks& callbacks);
+  bool recall_origins(const Frames& frames, std::size_t first, const Callbacks& callbacks);
   void fold(const Counted& batch, FrameRange numbers, Block& block) const;
   void note_frames(const Counted& batch, FrameRange numbers);
   void note_effort();
@@ -72,6 +75,7 @@ class Accumulator {
   /// So many frames were chosen ahead.
   std::size_t planned_;
   Blocking blocking_;
+  History history_;
   Message flat_warning_;
 
   mutable std::mutex state_mutex_;

@@ -8,7 +8,9 @@ BatchSlot::BatchSlot(const Layout& layout, DevicePool& pool, std::size_t worker)
     : layout_(layout),
       host_(layout, pool.host_memory()),
       device_(layout, pool, worker),
-      counter_(layout, pool, worker) {}
+      counter_(layout, pool, worker),
+      lagged_(layout.lags.empty() ? nullptr : std::make_unique<LaggedBatch>(layout, pool, worker)) {
+}
 
 void BatchSlot::begin(const Frames& frames, std::size_t first, bool verify) {
   first_ = first;
@@ -23,6 +25,15 @@ void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allo
       device_frames_ > 0 && device_.make(frames, first_, host_.frames(), reading, allocating);
   if (!on_device_ || verify_) host_.make(frames, reading, allocating);
   if (on_device_ && verify_) require_the_hosts();
+  downloaded_.reset();
+  describe();
+  if (lagged_) lagged_->keep(on_host(), counted_.frames);
+}
+
+Batch BatchSlot::on_host() {
+  if (!on_device_ || verify_) return host_.view();
+  if (!downloaded_) downloaded_ = device_.download();
+  return *downloaded_;
 }
 
 void BatchSlot::require_the_hosts() {
@@ -34,9 +45,10 @@ void BatchSlot::require_the_hosts() {
   }
 }
 
-Counted BatchSlot::count(const BatchCounter::Proceed& proceed) {
+void BatchSlot::describe() {
   const Batch view = on_device_ ? device_.view() : host_.view();
-  Counted counted{first_, host_.frames(), part_, {view.ranges.begin(), view.ranges.end()}};
+  Counted& counted =
+      counted_ = {first_, host_.frames(), part_, {view.ranges.begin(), view.ranges.end()}};
   if (on_device_) {
     counted.excluded = device_.excluded();
     counted.scattered.assign(device_.scattered().begin(), device_.scattered().end());
@@ -50,8 +62,17 @@ Counted BatchSlot::count(const BatchCounter::Proceed& proceed) {
     for (const std::int32_t site : scattered_sites(first_ == 0 ? last.first + last.size : 0))
       counted.scattered.push_back(view.positions[site]);
   }
-  counter_.count({view, [&] { return host_.view(); }, verify_}, proceed, counted);
-  return counted;
+}
+
+Counted BatchSlot::count(const BatchCounter::Proceed& proceed) {
+  if (lagged_) {
+    counted_.lags = lagged_->count(counted_, verify_, proceed);
+    counted_.used_backend = layout_.uses_kernels();
+  } else {
+    const Batch view = on_device_ ? device_.view() : host_.view();
+    counter_.count({view, [&] { return on_host(); }, verify_}, proceed, counted_);
+  }
+  return std::move(counted_);
 }
 
 }  // namespace gofr

@@ -5,6 +5,7 @@
 #include "gofr/analysis/runtime/batch_counter.hpp"
 #include "gofr/analysis/runtime/device_batch.hpp"
 #include "gofr/analysis/runtime/host_batch.hpp"
+#include "gofr/analysis/runtime/lagged_batch.hpp"
 
 namespace gofr {
 
@@ -26,6 +27,9 @@ class BatchSlot {
   /// Decodes, selects and fills the batch. Throws Error naming the earliest faulty frame.
   void decode(const Frames& frames, BusyClock& reading, BusyClock& allocating);
 
+  /// With lags, batches must call this in their order, after `decode`.
+  void look_back(History& history) { lagged_->look_back(history); }
+
   /// Returns the batch's counts, and frees the slot. Throws Stopped if `proceed` says no.
   [[nodiscard]] Counted count(const BatchCounter::Proceed& proceed);
 
@@ -34,6 +38,8 @@ class BatchSlot {
 
  private:
   void require_the_hosts();
+  void describe();
+  [[nodiscard]] Batch on_host();
 
   const Layout& layout_;
   std::size_t first_ = 0;
@@ -44,6 +50,9 @@ class BatchSlot {
   HostBatch host_;
   DeviceBatch device_;
   BatchCounter counter_;
+  std::unique_ptr<LaggedBatch> lagged_;
+  Counted counted_;
+  std::optional<Batch> downloaded_;
 };
 
 }  // namespace gofr

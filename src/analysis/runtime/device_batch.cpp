@@ -191,6 +191,16 @@ Batch DeviceBatch::view() const {
   return batch;
 }
 
+Batch DeviceBatch::download() {
+  Batch batch = buffer_.view();
+  downloaded_.resize(batch.positions.size());
+  pool_.download()(maker_->device(), batch.positions.data(), downloaded_.data(),
+                   batch.positions.size_bytes());
+  batch.positions = downloaded_;
+  batch.on_device = false;
+  return batch;
+}
+
 std::uint64_t DeviceBatch::hash(std::size_t frame) const {
   const Batch batch = view();
   const std::size_t each = samples_.size() / batch.frames.size();

@@ -25,6 +25,8 @@ class DeviceBatch {
 
   /// These are of the batch that was made last.
   [[nodiscard]] Batch view() const;
+  /// Copies its positions to the host.
+  [[nodiscard]] Batch download();
   [[nodiscard]] std::uint64_t hash(std::size_t frame) const;
   /// Of its first frame, if it starts the range.
   [[nodiscard]] std::span<const Vec3f> scattered() const { return scattered_; }
@@ -44,6 +46,7 @@ class DeviceBatch {
   std::vector<PackedReader> readers_;
   std::pmr::vector<std::byte> bytes_;
   BatchBuffer buffer_;
+  std::vector<Vec3f> downloaded_;
   std::vector<Vec3f> samples_;
   std::size_t hashed_ = 0;
   std::span<const Vec3f> scattered_;

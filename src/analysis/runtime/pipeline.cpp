@@ -30,20 +30,37 @@ class Pipeline::Flow {
         block_of_(block_of),
         fold_(fold),
         callbacks_(callbacks),
-        to_verify_(pipeline.verify_frames_ - pipeline.verified_),
+        to_verify_(fold ? pipeline.verify_frames_ - pipeline.verified_ : 0),
         busy_(pool_.device_count()) {
     for (Slot& slot : pipeline.slots_) free_.push_back(&slot);
   }
 
   std::size_t execute() {
     using enum tbb::filter_mode;
-    tbb::parallel_pipeline(
-        pipeline_.slots_.size(),
-        tbb::make_filter<void, Slot*>(serial_in_order,
-                                      [this](tbb::flow_control& flow) { return begin(flow); }) &
-            tbb::make_filter<Slot*, Slot*>(parallel, [this](Slot* slot) { return work(slot); }) &
-            tbb::make_filter<Slot*, void>(serial_out_of_order,
-                                          [this](Slot* slot) { finish(*slot); }));
+    const auto start = tbb::make_filter<void, Slot*>(
+        serial_in_order, [this](tbb::flow_control& flow) { return begin(flow); });
+    const auto end =
+        tbb::make_filter<Slot*, void>(serial_out_of_order, [this](Slot* slot) { finish(*slot); });
+    const auto stage = [this](tbb::filter_mode mode, auto step) {
+      return tbb::make_filter<Slot*, Slot*>(mode, [this, step](Slot* slot) {
+        guard(*slot, [&] { step(*slot); });
+        return slot;
+      });
+    };
+    const auto decode = [this](Slot& slot) {
+      slot.decode(frames_, pipeline_.reading_, pipeline_.allocating_);
+    };
+    const std::size_t slots = pipeline_.slots_.size();
+    if (pipeline_.layout_.lags.empty()) {
+      tbb::parallel_pipeline(
+          slots, start & stage(parallel, [&](Slot& slot) { decode(slot), count(slot); }) & end);
+    } else {
+      tbb::parallel_pipeline(
+          slots,
+          start & stage(parallel, decode) &
+              stage(serial_in_order, [this](Slot& slot) { slot.look_back(pipeline_.history_); }) &
+              stage(parallel, [this](Slot& slot) { count(slot); }) & end);
+    }
     if (failure_) std::rethrow_exception(failure_);
     return folded_;
   }
@@ -72,12 +89,6 @@ class Pipeline::Flow {
     return slot;
   }
 
-  Slot* work(Slot* slot) {
-    guard(*slot, [&] { slot->decode(frames_, pipeline_.reading_, pipeline_.allocating_); });
-    guard(*slot, [&] { count(*slot); });
-    return slot;
-  }
-
   /// The outcome waits for those of earlier batches, but the slot does not.
   void finish(Slot& slot) {
     waiting_.emplace(slot.batch, std::move(slot.outcome));
@@ -102,7 +113,7 @@ class Pipeline::Flow {
     const ProfileRange range("Fold");
     const std::size_t frames = outcome.counted->frames.size();
     if (outcome.verify) pipeline_.verified_ += frames;
-    fold_(*outcome.counted);
+    if (fold_) fold_(*outcome.counted);
     folded_ += frames;
     report(static_cast<double>(folded_));
   }
@@ -156,7 +167,8 @@ class Pipeline::Flow {
       return !ended_ && !cancelled();
     };
     try {
-      slot.outcome.counted = slot.count(proceed);
+      slot.outcome.counted =
+          fold_ ? slot.count(proceed) : Counted{.frames = std::vector<CountedFrame>(slot.size())};
     } catch (const Stopped&) {
       slot.outcome.counted.reset();
     } catch (const VerificationError& error) {
@@ -207,8 +219,8 @@ class Pipeline::Flow {
   bool cancelled_ = false;
 };
 
-Pipeline::Pipeline(DevicePool& pool, Layout layout, std::size_t verify_frames)
-    : pool_(pool), layout_(std::move(layout)), verify_frames_(verify_frames) {
+Pipeline::Pipeline(DevicePool& pool, Layout layout, std::size_t verify_frames, History& history)
+    : pool_(pool), layout_(std::move(layout)), history_(history), verify_frames_(verify_frames) {
   for (std::size_t worker = 0; worker < pool.workers(); ++worker) {
     slots_.push_back({BatchSlot(layout_, pool, worker), worker % pool.device_count()});
   }

@@ -30,11 +30,12 @@ class Pipeline {
   /// The error-bar block of each place in the range of frames. No batch straddles two.
   using BlockOf = std::function<std::size_t(std::size_t)>;
 
-  /// The first `verify_frames` frames are recounted with the serial backend.
-  Pipeline(DevicePool& pool, Layout layout, std::size_t verify_frames);
+  /// The first `verify_frames` frames are recounted with the serial backend. Lags keep their
+  /// origins in `history`, which must outlive it.
+  Pipeline(DevicePool& pool, Layout layout, std::size_t verify_frames, History& history);
 
   /// Returns how many frames were folded: all, unless it was cancelled. Throws Error naming the
-  /// earliest faulty frame, or VerificationError.
+  /// earliest faulty frame, or VerificationError. Without `fold`, the frames only become origins.
   std::size_t run(const Frames& frames, const BlockOf& block_of, const Fold& fold,
                   const Callbacks& callbacks);
 
@@ -65,6 +66,7 @@ class Pipeline {
 
   DevicePool& pool_;
   Layout layout_;
+  History& history_;
   std::deque<Slot> slots_;
   std::size_t verify_frames_;
   std::size_t verified_ = 0;

@@ -175,6 +175,13 @@ Options Spec::options() {
                                             "One RDF for each of N equal stretches of time", 1))),
       since(2, number_option<double>("cutoff", cutoff,
                                      "The coordination number here, and its distribution")),
+      since(3, plain_option<bool>("angles", angles, "",
+                                  "The distribution of bond angles within the cutoff")),
+      since(3, number_option<std::size_t>("angle_bins", angle_bins, "The bins from 0 to 180° [180]",
+                                          1)),
+      since(3, make_option<Lags>("lags", lags, "T,T,…|FROM:TO:STEP",
+                                 "Van Hove's function: one RDF for each lag in time",
+                                 Lags::from_value, &Lags::text)),
       since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
       since(1,
             number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
@@ -273,7 +280,7 @@ Spec Spec::with_whole_bins(const Warn& warn) const {
 }
 
 bool Spec::is_plain() const {
-  return !partials && !weights && !each && !exclude.any() && !com &&
+  return !partials && !weights && !follows_atoms() && !exclude.any() && !com &&
          parse_selection(ref).kind == Expression::Kind::all &&
          std::ranges::count(sel, ref) == std::ssize(sel);
 }

@@ -1,7 +1,7 @@
 // What is counted, and how it is normalised. Every front end fills one in.
 #pragma once
 
-#include "gofr/analysis/spec/option.hpp"
+#include "gofr/analysis/spec/lags.hpp"
 #include "gofr/core/plane.hpp"
 #include "gofr/input/neighbours/query.hpp"
 #include "gofr/input/selection/centres.hpp"
@@ -72,6 +72,9 @@ struct Spec {
   std::optional<std::string> isotopes;
   std::optional<double> qmax;
   bool lorch = false;
+  std::optional<Lags> lags;
+  bool angles = false;
+  std::size_t angle_bins = 180;
 
   Options options();
 
@@ -87,6 +90,9 @@ struct Spec {
 
   /// Whether each frame is counted just as it is, so that no topology is needed.
   [[nodiscard]] bool is_plain() const;
+
+  /// Whether it needs the same atoms in every frame.
+  [[nodiscard]] bool follows_atoms() const { return each || lags; }
 
   /// Whether P is N_ref · N_sel, whatever is excluded or is in both.
   [[nodiscard]] bool divides_by_product() const {

@@ -40,6 +40,8 @@ struct Neighbourhoods {
   double radius;
   std::size_t size;
   std::function<void(std::span<const Vec3d>, std::span<std::uint64_t>)> tally;
+  /// The second array is then the same with the roles of the two groups swapped.
+  bool both_ways = false;
 };
 
 using Question = std::variant<NeighbourNumbers, NearestCentres, EveryImage, Neighbourhoods>;

@@ -42,7 +42,8 @@ GOFR_FMA_CLONES void displace(Vec3f centre, std::span<const std::int32_t> atoms,
 class RunSearch {
  public:
   RunSearch(const Batch& batch, std::size_t f, const SearchedFrame& frame, std::size_t first,
-            const QueryOptions& options, tbb::enumerable_thread_specific<Answer>& answers)
+            bool joins, const QueryOptions& options,
+            tbb::enumerable_thread_specific<Answer>& answers)
       : batch_(batch),
         shape_(batch.frames[f]),
         hash_(frame.hash),
@@ -58,7 +59,7 @@ class RunSearch {
     do {
       sizes_.push_back(batch.range(f, group).size);
       histogram_of_.insert(histogram_of_.end(), sizes_.back(), group++ - a);
-    } while (is_small(a) && end() < batch.pairs.size() &&
+    } while (joins && is_small(a) && end() < batch.pairs.size() &&
              batch.pairs[end()] == GroupPair{group, b} && is_small(group));
     const std::int32_t start = batch.range(f, 0).first;
     centres_ = {batch.positions.subspan(batch.range(f, a).first, histogram_of_.size()),
@@ -131,19 +132,25 @@ class RunSearch {
   }
 
   void operator()(const Neighbourhoods& question) const {
-    const auto add = [&](const Neighbours& found) {
-      thread_local std::vector<std::int32_t> atoms;
-      thread_local std::vector<Vec3d> displacements;
-      atoms.assign(found.atoms.begin(), found.atoms.end());
-      std::erase_if(atoms, [&](std::int32_t other) { return is_left_out(found.point, other); });
-      displacements.resize(atoms.size());
-      displace(centres_.points[found.point], atoms, others_.points.data(), shape_.lattice,
-               displacements.data());
-      Frequencies& counts = own(histogram_of_[found.point])[0];
-      counts.resize(question.size);
-      question.tally(displacements, counts);
+    const Bins range = Bins::with_count(question.radius, 1);
+    const auto tally = [&](const Group& centres, const Group& others, std::size_t way) {
+      query(others, range).each(centres.points, [&](const Neighbours& found) {
+        thread_local std::vector<std::int32_t> atoms;
+        thread_local std::vector<Vec3d> displacements;
+        atoms.assign(found.atoms.begin(), found.atoms.end());
+        std::erase_if(atoms, [&](std::int32_t other) {
+          return left_out_.has(centres.first + found.point, others.first + other);
+        });
+        displacements.resize(atoms.size());
+        displace(centres.points[found.point], atoms, others.points.data(), shape_.lattice,
+                 displacements.data());
+        Frequencies& counts = own(way == 0 ? histogram_of_[found.point] : 0)[way];
+        counts.resize(question.size);
+        question.tally(displacements, counts);
+      });
     };
-    query(others_, Bins::with_count(question.radius, 1)).each(centres_.points, add);
+    tally(centres_, others_, 0);
+    if (question.both_ways && !like_) tally(others_, centres_, 1);
   }
 
  private:
@@ -292,12 +299,14 @@ Answer answer_on_host(const Question& question, const Batch& batch,
                       std::span<const SearchedFrame> frames, const std::function<bool()>& stopped,
                       Method method) {
   const QueryOptions options{.method = method, .stopped = stopped};
+  const auto* lists = std::get_if<Neighbourhoods>(&question);
+  const bool joins = lists == nullptr || !lists->both_ways;
   tbb::enumerable_thread_specific<Answer> answers(batch.pairs.size());
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, frames.size(), [&](std::size_t f) {
       for (std::size_t h = 0; h < batch.pairs.size();) {
         if (stopped && stopped()) throw Stopped();
-        const RunSearch search(batch, f, frames[f], h, options, answers);
+        const RunSearch search(batch, f, frames[f], h, joins, options, answers);
         std::visit(search, question);
         h = search.end();
       }

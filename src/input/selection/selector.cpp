@@ -168,23 +168,58 @@ Sites Selector::sort_into_groups(std::span<const Mask> masks) const {
 
 std::shared_ptr<const Sites> Selector::with_pairs(Sites sites) const {
   sites = split_first_group(std::move(sites), recipe_.split);
-  std::vector<SitePair> twins = in_both(sites);
-  sites.self_pairs.resize(recipe_.pairs.size());
-  for (const SitePair& pair : twins) ++sites.self_pairs[pair.histogram];
-  if (exclusions_) sites.excluded = exclusions_->find(sites, recipe_.pairs);
-  if (recipe_.searches) {
-    // Exclusions know a centre by its first atom, so they may miss its pairs with its other atoms.
-    if (exclusions_ && recipe_.groups_of_atoms == 0) twins.clear();
-    twins.insert(twins.end(), sites.excluded.listed.begin(), sites.excluded.listed.end());
-    index_left_out(sites, twins);
-  }
+  find_pairs(recipe_.pairs, sites);
   return std::make_shared<const Sites>(std::move(sites));
+}
+
+std::vector<GroupPair> pairs_across(std::vector<GroupPair> pairs, std::int32_t groups) {
+  for (GroupPair& pair : pairs) pair.b += groups;
+  return pairs;
+}
+
+std::shared_ptr<const Sites> Selector::across(const Sites& earlier, const Sites& later) const {
+  const auto groups = static_cast<std::int32_t>(later.sizes.size());
+  const std::vector<GroupPair> pairs = pairs_across(recipe_.pairs, groups);
+  std::vector<std::uint8_t> is_used(2 * later.sizes.size());
+  for (const auto [a, b] : pairs) is_used[a] = is_used[b] = 1;
+  Sites both;
+  std::vector<Buckets::Entry> members;
+  for (const Sites* from : {&earlier, &later}) {
+    std::int32_t site = 0;
+    for (const std::size_t size : from->sizes) {
+      const std::int32_t end = site + static_cast<std::int32_t>(size);
+      both.sizes.push_back(is_used[both.sizes.size()] != 0 ? size : 0);
+      for (; both.sizes.back() > 0 && site < end; ++site) {
+        for (const std::int32_t atom : from->members[site])
+          members.push_back({static_cast<std::int32_t>(both.atoms.size()), atom});
+        both.atoms.push_back(from->atoms[site]);
+      }
+      site = end;
+    }
+  }
+  both.members = Buckets(members);
+  find_pairs(pairs, both);
+  return std::make_shared<const Sites>(std::move(both));
+}
+
+void Selector::find_pairs(std::span<const GroupPair> pairs, Sites& sites) const {
+  sites.twins = in_both(sites, pairs);
+  sites.self_pairs.resize(pairs.size());
+  for (const SitePair& pair : sites.twins) ++sites.self_pairs[pair.histogram];
+  if (exclusions_) sites.excluded = exclusions_->find(sites, pairs);
+  if (!recipe_.searches) return;
+  std::vector<SitePair> listed = sites.excluded.listed;
+  // Exclusions know a centre by its first atom, so they may miss its pairs with its other atoms.
+  if (!exclusions_ || recipe_.groups_of_atoms > 0)
+    listed.insert(listed.end(), sites.twins.begin(), sites.twins.end());
+  index_left_out(sites, listed);
 }
 
 // Each group is in the order of its atoms, or of its units, so one walk along both finds them. Two
 // centres are the same site only if they are of the same atoms. An atom goes with the centre that
 // it is part of.
-std::vector<SitePair> Selector::in_both(const Sites& sites) const {
+std::vector<SitePair> Selector::in_both(const Sites& sites,
+                                        std::span<const GroupPair> pairs) const {
   std::vector<std::int32_t> starts{0};
   for (const std::size_t size : sites.sizes)
     starts.push_back(starts.back() + static_cast<std::int32_t>(size));
@@ -192,8 +227,8 @@ std::vector<SitePair> Selector::in_both(const Sites& sites) const {
   const std::vector<std::int32_t>& atoms = sites.atoms;
   const bool of_atoms = recipe_.groups_of_atoms > 0;
   std::vector<SitePair> twins;
-  for (std::int32_t h = 0; h < std::ssize(recipe_.pairs); ++h) {
-    const GroupPair pair = recipe_.pairs[h];
+  for (std::int32_t h = 0; h < std::ssize(pairs); ++h) {
+    const GroupPair pair = pairs[h];
     const std::int32_t a_end = starts[pair.a + 1];
     const std::int32_t b_end = starts[pair.b + 1];
     std::int32_t a = starts[pair.a];

@@ -38,6 +38,10 @@ struct Recipe {
   std::size_t groups_of_atoms = 0;
 };
 
+/// Returns the same histograms for a frame that has the `groups` of one frame, and then those of
+/// another. The centres are the first frame's, and the neighbours the second's.
+std::vector<GroupPair> pairs_across(std::vector<GroupPair> pairs, std::int32_t groups);
+
 /// Its const members may be called from many threads at once.
 class Selector {
  public:
@@ -66,6 +70,10 @@ class Selector {
                                                    const Cell& cell,
                                                    const std::optional<Vec3d>& origin = {}) const;
 
+  /// Returns the sites of a frame that has the centres of `earlier` and then the neighbours of
+  /// `later`, for the histograms of `pairs_across`.
+  [[nodiscard]] std::shared_ptr<const Sites> across(const Sites& earlier, const Sites& later) const;
+
   /// Writes the position of each site.
   void place(const Sites& sites, std::span<const Vec3f> positions, const Cell& cell,
              std::span<Vec3f> points) const;
@@ -74,7 +82,9 @@ class Selector {
   [[nodiscard]] std::vector<Mask> evaluate_at_centres(const Scene& scene) const;
   [[nodiscard]] Sites sort_into_groups(std::span<const Mask> masks) const;
   [[nodiscard]] std::shared_ptr<const Sites> with_pairs(Sites sites) const;
-  [[nodiscard]] std::vector<SitePair> in_both(const Sites& sites) const;
+  void find_pairs(std::span<const GroupPair> pairs, Sites& sites) const;
+  [[nodiscard]] std::vector<SitePair> in_both(const Sites& sites,
+                                              std::span<const GroupPair> pairs) const;
 
   const Recipe& recipe_;
   std::vector<Selection> selections_;

@@ -35,6 +35,8 @@ struct Sites {
   /// For each histogram of two different groups, the sites that are in both. A backend pairs each
   /// with itself, in bin 0.
   std::vector<std::uint64_t> self_pairs;
+  /// These are those pairs.
+  std::vector<SitePair> twins;
   /// If anything is excluded, the self pairs are among these.
   ExcludedPairs excluded;
   /// If the recipe has searches, these two hold the same pairs and the self pairs by site.

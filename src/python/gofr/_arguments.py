@@ -54,6 +54,8 @@ def options(given: Mapping[str, object]) -> Keywords:
             keywords[name] = [True] if value else []
         elif "=" in form and isinstance(value, Mapping):
             keywords[name] = [_value(name, ",".join(f"{k}={v}" for k, v in value.items()))]
+        elif ",…" in form and value is not None:
+            keywords[name] = [_value(name, ",".join(map(str, several(value))))]
         elif value is not None:
             values = several(value) if repeats else [value]
             if not values:

@@ -1,7 +1,7 @@
 """The types of the keywords of `compute` and `RDF`. Their help is in the table of options."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict, TypeVar
 
 from ._arguments import OPTIONS, Path
@@ -23,6 +23,10 @@ class SharedKeywords(TypedDict, total=False):
     each: Literal["atom", "residue", "molecule"] | None
     windows: int | None
     cutoff: float | None
+    angles: bool
+    angle_bins: int | None
+    lags: float | str | Iterable[float | str] | None
+    frame_time: float | str | None
     temperature: float | None
     weights: Literal["xray", "neutron"] | None
     isotopes: str | Mapping[str, str | float] | None
@@ -51,7 +55,6 @@ class FileKeywords(SharedKeywords, total=False):
     step: int | None
     begin: float | str | None
     end: float | str | None
-    frame_time: float | str | None
     drop_repeats: bool
     unit: Literal["A", "nm", "bohr", "lj"] | None
     rmax: float | None

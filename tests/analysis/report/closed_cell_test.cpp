@@ -1,7 +1,7 @@
 // kb and S(q) of closed cells, against closed forms and against a direct sum over wave vectors.
 #include <complex>
 
-#include "gofr/analysis/report/pairs.hpp"
+#include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/output/reader.hpp"
 #include "support/chemistry.hpp"

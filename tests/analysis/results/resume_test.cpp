@@ -60,6 +60,17 @@ using Names = std::vector<std::string>;
 
 }  // namespace
 
+TEST_CASE("a resumed run has every origin of its lags once", "[results]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 12, 6);
+  const Arguments job{"t.dcd", "--bins", "20", "--frame-time", "1", "--lags", "1,5"};
+  const Arguments requeued = job + Arguments{"-o", "g.json", "--resume", "g.json"};
+  CHECK(interrupt(requeued, 3).code == 4);
+  CHECK(interrupt(requeued, 6).code == 4);
+  REQUIRE(run_gofr(requeued).code == 0);
+  check_same_result(read_result("g.json"), run_into("plain.json", job));
+}
+
 TEST_CASE("a run that is interrupted again and again ends as a plain run does", "[results]") {
   const ScratchFolder folder;
   write_gas("t.dcd", 41, 6);

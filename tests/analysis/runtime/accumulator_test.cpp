@@ -1,8 +1,8 @@
 // Normalisation, with the values that other tools have got wrong.
 #include <numbers>
 
-#include "gofr/analysis/report/derive.hpp"
-#include "gofr/analysis/report/pairs.hpp"
+#include "gofr/analysis/measures/pairs.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/output/bootcamp.hpp"
 #include "support/catch.hpp"
 #include "support/frames.hpp"

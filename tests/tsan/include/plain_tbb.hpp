@@ -15,7 +15,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <stdexcept>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -154,12 +153,7 @@ struct filter {
   std::vector<Stage> stages;
 
   friend filter operator&(filter first, const filter& second) {
-    for (const Stage& stage : second.stages) {
-      if (stage.mode == filter_mode::serial_in_order) {
-        throw std::logic_error("plain_tbb.hpp keeps the order in a first filter only");
-      }
-      first.stages.push_back(stage);
-    }
+    first.stages.insert(first.stages.end(), second.stages.begin(), second.stages.end());
     return first;
   }
 };
@@ -181,11 +175,18 @@ filter make_filter(filter_mode mode, Body body) {
 /// Each thread carries one item at a time through all the filters.
 inline void parallel_pipeline(std::size_t tokens, const filter& chain) {
   std::vector<std::mutex> turns(chain.stages.size());
+  // This holds the number of items that have passed each filter. The mutexes give the order.
+  std::vector<std::atomic<std::size_t>> passed(turns.size());
   std::atomic<bool> ended = false;
   const auto carry_one = [&] {
     std::any item;
+    std::size_t number = 0;
     flow_control flow;
     for (std::size_t s = 0; s < turns.size(); ++s) {
+      while (s > 0 && chain.stages[s].mode == filter_mode::serial_in_order &&
+             passed[s].load(std::memory_order_relaxed) < number) {
+        std::this_thread::yield();
+      }
       std::unique_lock turn(turns[s], std::defer_lock);
       if (chain.stages[s].mode != filter_mode::parallel) turn.lock();
       if (s == 0 && ended.load(std::memory_order_relaxed)) return false;
@@ -195,6 +196,8 @@ inline void parallel_pipeline(std::size_t tokens, const filter& chain) {
         ended.store(true, std::memory_order_relaxed);
         throw;
       }
+      const std::size_t before = passed[s].fetch_add(1, std::memory_order_relaxed);
+      if (s == 0) number = before;
       if (flow.stopped) {
         ended.store(true, std::memory_order_relaxed);
         return false;

@@ -2,7 +2,7 @@
 // docs/scattering.md gives the formulas.
 #pragma once
 
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 
 namespace gofr {
 

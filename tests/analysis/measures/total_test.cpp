@@ -1,5 +1,5 @@
 // The total structure factor, against closed forms and a direct sum over pairs.
-#include "gofr/analysis/report/total.hpp"
+#include "gofr/analysis/measures/total.hpp"
 
 #include <fstream>
 
@@ -67,7 +67,7 @@ std::string messages(const Arguments& arguments, int code = 0) {
 
 }  // namespace
 
-TEST_CASE("a gas of dimers scatters as Debye's formula says", "[report]") {
+TEST_CASE("a gas of dimers scatters as Debye's formula says", "[measures]") {
   const ScratchFolder folder;
   write_dimers({"Si", "H"});
   const bool xray = GENERATE(true, false);
@@ -101,7 +101,7 @@ TEST_CASE("a gas of dimers scatters as Debye's formula says", "[report]") {
   }
 }
 
-TEST_CASE("G(r) starts as −4πρr, and its first peak holds the weighted bond", "[report]") {
+TEST_CASE("G(r) starts as −4πρr, and its first peak holds the weighted bond", "[measures]") {
   const ScratchFolder folder;
   const Result result = run_into("g.json", glass() + Arguments{"--weights", "neutron"});
   const Report total = derive_total(result);
@@ -118,7 +118,7 @@ TEST_CASE("G(r) starts as −4πρr, and its first peak holds the weighted bond"
   CHECK(area == near(2 * (2.0 / 3) * 4.1491 * 5.803 / (mean * mean) * o_si["n"][41], 0.01));
 }
 
-TEST_CASE("two shaken lattices that ignore each other have their closed form", "[report]") {
+TEST_CASE("two shaken lattices that ignore each other have their closed form", "[measures]") {
   const ScratchFolder folder;
   Random random(2);
   write_xyz({"Li", "O", "O"}, 10, 10, [&] {
@@ -144,7 +144,7 @@ TEST_CASE("two shaken lattices that ignore each other have their closed form", "
   CHECK(total["s"][0] < 0);
 }
 
-TEST_CASE("the glass's total is the direct sum over its pairs", "[report]") {
+TEST_CASE("the glass's total is the direct sum over its pairs", "[measures]") {
   const ScratchFolder folder;
   std::ifstream file(glass().front());
   for (std::string line; std::getline(file, line) && !line.starts_with("ITEM: ATOMS");) {
@@ -177,7 +177,7 @@ TEST_CASE("the glass's total is the direct sum over its pairs", "[report]") {
   CHECK(json["total"]["s"][j].get<double>() == Approx(direct).margin(0.008));
 }
 
-TEST_CASE("the glass's totals are dynasor's", "[report]") {
+TEST_CASE("the glass's totals are dynasor's", "[measures]") {
   const ScratchFolder folder;
   const auto rows = parse_table(read_file(source_path("data/glass/dynasor.dat")));
   REQUIRE(rows.size() == 27);
@@ -200,7 +200,7 @@ TEST_CASE("the glass's totals are dynasor's", "[report]") {
 }
 
 TEST_CASE("the total is the same with exclusions, any normalisation and finer species",
-          "[report]") {
+          "[measures]") {
   const ScratchFolder folder;
   const Arguments run = salt_water() + Arguments{"--weights", "neutron", "--isotopes", "H=D",
                                                  "--stop",    "3",       "--rmax",     "8"};
@@ -213,7 +213,7 @@ TEST_CASE("the total is the same with exclusions, any normalisation and finer sp
   CHECK(agree(other["g"], plain["g"], tolerance));
 }
 
-TEST_CASE("each window has the total of its own frames", "[report]") {
+TEST_CASE("each window has the total of its own frames", "[measures]") {
   const ScratchFolder folder;
   const Arguments run = glass() + Arguments{"--weights", "xray", "--rmax", "6", "--rmin", "1"};
   const Json windows = result_file(run + Arguments{"--windows", "3"});
@@ -226,7 +226,7 @@ TEST_CASE("each window has the total of its own frames", "[report]") {
   CHECK(second["total"]["g"].size() == 100);
 }
 
-TEST_CASE("lengths that cancel are divided by their mean square", "[report]") {
+TEST_CASE("lengths that cancel are divided by their mean square", "[measures]") {
   const ScratchFolder folder;
   write_dimers({"Ti", "Zr"});
   const Arguments run = short_range + Arguments{"--weights", "neutron", "--isotopes"};
@@ -240,7 +240,7 @@ TEST_CASE("lengths that cancel are divided by their mean square", "[report]") {
   CHECK_THAT(messages(run + Arguments{"Ti=0,Zr=0"}, 1), says("no atom scatters"));
 }
 
-TEST_CASE("atoms scatter as what their names and masses say", "[report]") {
+TEST_CASE("atoms scatter as what their names and masses say", "[measures]") {
   const ScratchFolder folder;
   const auto lengths = [] {
     Curve all;
@@ -271,7 +271,7 @@ TEST_CASE("atoms scatter as what their names and masses say", "[report]") {
   CHECK(agree(lengths(), {6.5, 5.803}, 1e-3));
 }
 
-TEST_CASE("impossible values and misleading options get a warning", "[report]") {
+TEST_CASE("impossible values and misleading options get a warning", "[measures]") {
   const ScratchFolder folder;
   const Arguments cut_short = glass() + Arguments{"--rmax", "5.4"};
   CHECK_THAT(messages(cut_short + Arguments{"--ref", "element Si", "--structure-factor"}),
@@ -285,7 +285,7 @@ TEST_CASE("impossible values and misleading options get a warning", "[report]") 
   CHECK_THAT(messages(reduced + Arguments{"--weights", "xray"}, 1), says("these are reduced"));
 }
 
-TEST_CASE("a stored result gives the curves that a run with those options does", "[report]") {
+TEST_CASE("a stored result gives the curves that a run with those options does", "[measures]") {
   const ScratchFolder folder;
   const Arguments derived{"--weights", "neutron", "--isotopes",    "O=18O", "--qmax",
                           "12",        "--lorch", "--temperature", "300"};
@@ -303,7 +303,7 @@ TEST_CASE("a stored result gives the curves that a run with those options does",
   CHECK_THAT(messages({"merge", "one.json", "--qmax", "100"}, 2), says("resolve no q above"));
 }
 
-TEST_CASE("older sums that are weighted later say what they cannot know", "[report]") {
+TEST_CASE("older sums that are weighted later say what they cannot know", "[measures]") {
   const ScratchFolder folder;
   write_dimers({"D", "O", "MW", "O"});
   Json older = result_file(short_range + Arguments{"--partials", "element"});
@@ -318,7 +318,7 @@ TEST_CASE("older sums that are weighted later say what they cannot know", "[repo
   CHECK_THAT(messages({"merge", "a.json", "b.json"}, 1), says("--temperature is 300"));
 }
 
-TEST_CASE("the potential of mean force of a bound pair is its potential", "[report]") {
+TEST_CASE("the potential of mean force of a bound pair is its potential", "[measures]") {
   const ScratchFolder folder;
   // Boltzmann's distribution in w = RT r² / 2, with RT = 2.4943 kJ/mol at 300 K.
   Random random(3);

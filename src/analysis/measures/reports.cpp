@@ -1,17 +1,10 @@
-#include "gofr/analysis/report/derive.hpp"
+#include "gofr/analysis/measures/reports.hpp"
 
 #include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/analysis/results/windows.hpp"
 
 namespace gofr {
 namespace {
-
-/// Chooses the measures that run. The first is the one that fills the histogram of distances.
-std::vector<Derivation> derivations_of(const Spec& spec) {
-  std::vector chosen{spec.surface ? surface_derivation : pairs_derivation};
-  if (spec.cutoff) chosen.push_back(coordination_derivation);
-  return chosen;
-}
 
 void add_window(const std::optional<Window>& found, Report& report) {
   const Window window = found.value_or(Window{});
@@ -29,11 +22,11 @@ void add_window(const std::optional<Window>& found, Report& report) {
 }  // namespace
 
 Counting counting_of(const Spec& spec) {
-  return derivations_of(spec).front().counting(spec);
+  return measures_of(spec).front()->counting(spec);
 }
 
 std::function<Report(std::size_t)> reports_of(const Result& result, Parts parts) {
-  std::vector<Derivation> chosen = derivations_of(result.spec);
+  Measures chosen = measures_of(result.spec);
   if (!parts.curves) chosen.erase(chosen.begin());
   std::optional<StructureFactor> transform;
   if (parts.curves && parts.by_q && result.spec.structure_factor) transform.emplace(result.spec);
@@ -43,15 +36,13 @@ std::function<Report(std::size_t)> reports_of(const Result& result, Parts parts)
     if (result.spec.windows) add_window(window_of(result, rdf % result.windows()), report);
     if (chosen.empty()) return report;
     const Subject subject{result, rdf, parts, transform ? &*transform : nullptr};
-    for (const Derivation& each : chosen) each.derive(subject, report);
+    for (const Measure* each : chosen) each->derive(subject, report);
     return report;
   };
 }
 
 void warn_of_curves(const Result& result, const Warn& warn) {
-  for (const Derivation& each : derivations_of(result.spec)) {
-    if (each.warn != nullptr) each.warn(result, warn);
-  }
+  for (const Measure* each : measures_of(result.spec)) each->warn_of(result, warn);
 }
 
 std::vector<Message> all_warnings(const Result& result) {

@@ -1,11 +1,11 @@
-#include "gofr/analysis/report/total.hpp"
+#include "gofr/analysis/measures/total.hpp"
 
 #include <fmt/ranges.h>
 
 #include <cmath>
 #include <numbers>
 
-#include "gofr/analysis/report/pairs.hpp"
+#include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 

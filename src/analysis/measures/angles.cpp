@@ -1,0 +1,180 @@
+// The distribution of the angles at each centre, between every two of its neighbours within a
+// cutoff.
+#include <cmath>
+#include <numbers>
+
+#include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/results/scatterers.hpp"
+
+namespace gofr {
+namespace {
+
+constexpr std::size_t max_angle_bins = 18'000;
+// The second tally is around the neighbours, and only a partial of two species has it.
+constexpr std::array angle_tallies{"angle_counts", "angle_counts_reverse"};
+
+/// Finds an angle's bin from its cosine, which is several times as fast as taking the angle.
+class AngleBins {
+ public:
+  explicit AngleBins(std::size_t count) : upper_edges_(count), guesses_(4 * count + 1) {
+    // An angle that lies on an edge on paper belongs to the bin above, however its cosine rounds.
+    for (std::size_t k = 0; k + 1 < count; ++k)
+      upper_edges_[k] =
+          std::cos(std::numbers::pi * static_cast<double>(k + 1) / static_cast<double>(count)) +
+          1e-14;
+    upper_edges_.back() = -2;
+    steps_ = static_cast<double>(guesses_.size() - 1) / 2;
+    for (std::size_t k = 1; k < guesses_.size(); ++k)
+      guesses_[k] = settle(1 - static_cast<double>(k) / steps_ + 1e-12, guesses_[k - 1]);
+  }
+
+  /// Two atoms on one spot have no direction, and so make no angle.
+  void operator()(std::span<const Vec3d> arms, std::span<std::uint64_t> counts) const {
+    thread_local std::vector<Vec3d> memory;
+    std::vector<Vec3d>& directions = memory;
+    directions.clear();
+    for (const Vec3d arm : arms) {
+      const double square = arm.x * arm.x + arm.y * arm.y + arm.z * arm.z;
+      if (square == 0) continue;
+      const Vec3d a = 1 / std::sqrt(square) * arm;
+      for (const Vec3d b : directions) {
+        const double cosine = a.x * b.x + a.y * b.y + a.z * b.z;
+        ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
+      }
+      directions.push_back(a);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::uint32_t settle(double cosine, std::uint32_t bin) const {
+    while (cosine <= upper_edges_[bin]) ++bin;
+    return bin;
+  }
+
+  /// These are the cosines of the bins' upper edges.
+  Curve upper_edges_;
+  /// These are the lowest bins of equal steps of the cosine, from 1 down to −1.
+  std::vector<std::uint32_t> guesses_;
+  double steps_;
+};
+
+/// Adds one direction's quantities, and returns the summary's words for them.
+std::string add_angles(const Subject& subject, const std::string& tally, const std::string& suffix,
+                       const std::string& title, Report& report) {
+  const std::size_t bins = subject.spec.angle_bins;
+  const double width = 180 / static_cast<double>(bins);
+  const auto total = [&](const RdfSums& sums) { return sums.tallies[tally].total(); };
+  const auto counts_of = [&](const RdfSums& sums) {
+    Counts counts = sums.tallies[tally];
+    counts.resize(bins);
+    return counts;
+  };
+  const Estimate p = subject.estimate(
+      [&](const RdfSums& sums) {
+        Curve shares = reals(counts_of(sums));
+        const double all = static_cast<double>(total(sums)) * width;
+        for (double& share : shares) share /= all;
+        return shares;
+      },
+      total);
+  Plot plot{Shown::always, title, 240};
+  plot.name = "angles" + suffix;
+  report.add(
+      {"angles.counts" + suffix, "angles.theta", {}, InTables::last, "angle_counts" + suffix},
+      counts_of(subject.sums));
+  report.add({"angles.p" + suffix,
+              "angles.theta",
+              {"p(θ)", "1/°"},
+              InTables::last,
+              "angle_p" + suffix,
+              plot},
+             p);
+  if (total(subject.sums) == 0) {
+    report.missing["angles.p" + suffix] = "no centre has two neighbours within the cutoff";
+    return "none";
+  }
+  double mean = 0;
+  for (std::size_t k = 0; k < bins; ++k)
+    mean += (static_cast<double>(k) + 0.5) * width * p.value[k] * width;
+  const auto highest = static_cast<double>(std::ranges::max_element(p.value) - p.value.begin());
+  return fmt::format("most often {:.4g}°, on average {:.4g}°", (highest + 0.5) * width, mean);
+}
+
+class AnglesMeasure final : public Measure {
+ public:
+  [[nodiscard]] bool applies(const Spec& spec) const override {
+    return spec.angles || spec.angle_bins != Spec().angle_bins;
+  }
+
+  void check(const Spec& spec) const override {
+    if (!spec.angles) throw UsageError(option("angle_bins") + " needs " + option("angles"));
+    if (!spec.cutoff) {
+      throw UsageError(compose("{} needs {}, which says how far a centre's neighbours may be",
+                               option("angles"), option("cutoff")));
+    }
+    if (spec.angle_bins > max_angle_bins)
+      throw UsageError(compose("{} must be at most {}", option("angle_bins"), max_angle_bins));
+    if (spec.counts_pairs()) return;
+    throw UsageError(compose("{} takes no {}, since an angle has one atom at its corner",
+                             option("angles"), option("surface")));
+  }
+
+  [[nodiscard]] std::optional<Question> question(const Spec& spec) const override {
+    return Neighbourhoods{spec.cutoff.value(), spec.angle_bins, AngleBins(spec.angle_bins),
+                          spec.partials.has_value()};
+  }
+
+  void add(const Term& term, RdfSums& sums) const override {
+    for (std::size_t way = 0; way < angle_tallies.size(); ++way)
+      sums.tallies[angle_tallies[way]] += term.answer[way];
+  }
+
+  void derive(const Subject& subject, Report& report) const override {
+    const Spec& spec = subject.spec;
+    Curve theta(spec.angle_bins);
+    for (std::size_t k = 0; k < theta.size(); ++k)
+      theta[k] = (static_cast<double>(k) + 0.5) * 180 / static_cast<double>(theta.size());
+    report.add({"angles.theta", "angles.theta", {"θ", "°"}, InTables::last, "theta"},
+               std::move(theta));
+    const std::string within = fmt::format("within {:g} {}", spec.cutoff.value_or(0), subject.unit);
+    const std::string forward =
+        add_angles(subject, angle_tallies[0], "",
+                   "Angles " + within + (spec.partials ? ", at the first species" : ""), report);
+    if (!spec.partials) return report.findings.lines.push_back("angles " + within + ": " + forward);
+    const RdfLabels& labels = subject.result.rdfs[subject.rdf];
+    const bool is_like = labels.ref == labels.sel;
+    const std::string reverse = add_angles(subject, angle_tallies[is_like ? 0 : 1], "_reverse",
+                                           "Angles " + within + ", at the second species", report);
+    const auto tell = [&](const std::string& corner, const std::string& arm,
+                          const std::string& text) {
+      if (text == "none") return;
+      report.findings.lines.push_back(
+          fmt::format("{1}–{0}–{1} angles: {2}", species_in(corner), species_in(arm), text));
+      report.findings.brief += "; " + report.findings.lines.back();
+    };
+    tell(labels.ref, labels.sel, forward);
+    if (!is_like) tell(labels.sel, labels.ref, reverse);
+  }
+
+  [[nodiscard]] Texts tally_names() const override {
+    return {angle_tallies.begin(), angle_tallies.end()};
+  }
+
+  [[nodiscard]] std::optional<std::string> damage(const Result& result,
+                                                  const RdfSums& sums) const override {
+    for (const char* name : angle_tallies) {
+      const std::size_t size = sums.tallies[name].size();
+      if (size > 0 && size != result.spec.angle_bins) return "one count for each bin of the angles";
+    }
+    return std::nullopt;
+  }
+};
+
+}  // namespace
+
+const Measure* angles_measure() {
+  static const AnglesMeasure measure;
+  return &measure;
+}
+
+}  // namespace gofr

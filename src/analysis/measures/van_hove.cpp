@@ -1,0 +1,111 @@
+// Van Hove's function. Its distinct part is the plain RDF of frames that the runtime has paired up,
+// so this measure adds the self part: each site's distance from where it was.
+#include <numeric>
+
+#include "gofr/analysis/measures/measure.hpp"
+
+namespace gofr {
+namespace {
+
+constexpr const char* self_distances = "self_distances";
+
+Counts self_counts_of(const RdfSums& sums) {
+  Counts counts = sums.tallies[self_distances];
+  counts.resize(sums.counts.size());
+  return counts;
+}
+
+/// Returns the probability for each unit of length. Sites that have left the range count in its
+/// norm.
+Curve self_probability(const RdfSums& sums, const Geometry& geometry) {
+  Curve p = reals(self_counts_of(sums));
+  for (std::int32_t k = 0; k < geometry.size(); ++k)
+    p[k] /= static_cast<double>(sums.shared_atoms) * (geometry.edge(k + 1) - geometry.edge(k));
+  return p;
+}
+
+class VanHoveMeasure final : public Measure {
+ public:
+  [[nodiscard]] bool applies(const Spec& spec) const override { return spec.lags.has_value(); }
+
+  void check(const Spec& spec) const override {
+    const auto refuse = [](const char* other, const char* reason) {
+      throw UsageError(compose("{} takes no {}, since {}", option("lags"), option(other), reason));
+    };
+    const char* at_one_time = "that is of the atoms at one time";
+    if (!spec.counts_pairs()) refuse("surface", at_one_time);
+    if (spec.angles) refuse("angles", at_one_time);
+    if (spec.cutoff)
+      refuse("cutoff", "that is of the atoms at one time; read the column n instead");
+    if (spec.weights) refuse("weights", at_one_time);
+    if (spec.with_implied().structure_factor) refuse("structure_factor", at_one_time);
+    if (spec.temperature) refuse("temperature", "a free energy is of the atoms at one time");
+    if (spec.keeps_self_pairs()) refuse("bootcamp", "the self part has a column of its own");
+  }
+
+  [[nodiscard]] std::optional<Question> question(const Spec& /*spec*/) const override {
+    return std::nullopt;
+  }
+
+  // The plain RDF has taken each site's pair with itself from bin 0, but here it lies further out.
+  void add(const Term& term, RdfSums& sums) const override {
+    if (term.batch.part.index > 0) return;
+    Counts& holder = term.spec.exclude.any() ? sums.excluded : sums.counts;
+    const std::span self =
+        std::span(term.batch.self).subspan(term.place.histogram * holder.size(), holder.size());
+    for (const CountedFrame& frame : term.batch.frames)
+      holder[0] += frame.sites->self_pairs[term.place.histogram];
+    std::ranges::transform(holder, self, holder.begin(), std::minus());
+    sums.tallies[self_distances] += self;
+  }
+
+  void derive(const Subject& subject, Report& report) const override {
+    const RdfSums& sums = subject.sums;
+    const auto& axes = subject.result.rdfs[subject.rdf].axes;
+    const double lag =
+        axes.contains(lag_axis) ? to_number<double>(axes.at(lag_axis)).value_or(NAN) : 0;
+    report.add({"lag"}, lag);
+    report.add({"self_counts", "r"}, self_counts_of(sums));
+    const Estimate p = subject.estimate(
+        [&](const RdfSums& some) { return self_probability(some, subject.geometry); },
+        &RdfSums::shared_atoms);
+    // At a lag of 0 nothing has moved, and that spike would flatten all other curves.
+    Plot plot{Shown::always, "Self part: how far each centre has moved", 240};
+    plot.is_hidden = lag == 0;
+    report.add({"self_p", "r", {"p(r)", "1/" + subject.unit}, InTables::last, "", plot}, p);
+    if (sums.shared_atoms == 0) report.missing["self_p"] = "no centre is among the neighbours";
+    if (lag == 0) return;
+    for (const char* name : {"kb_limit", "pair_entropy"}) {
+      report.add({name}, Estimate());
+      report.missing[name] = "it is of the atoms at one time";
+    }
+    // Half of the sites have moved no further than the median.
+    const Counts counts = self_counts_of(sums);
+    std::uint64_t within = 0;
+    for (std::int32_t k = 0; k < subject.geometry.size() && sums.shared_atoms > 0; ++k) {
+      if (2 * (within += counts[k]) < sums.shared_atoms) continue;
+      report.findings.lines.push_back(fmt::format("half have moved under {:.4g} {}",
+                                                  subject.geometry.edge(k + 1), subject.unit));
+      report.findings.brief += "; " + report.findings.lines.back();
+      break;
+    }
+  }
+
+  [[nodiscard]] Texts tally_names() const override { return {self_distances}; }
+
+  [[nodiscard]] std::optional<std::string> damage(const Result& /*result*/,
+                                                  const RdfSums& sums) const override {
+    const Frequencies& self = sums.tallies[self_distances];
+    if (self.total() <= sums.shared_atoms && self.size() <= sums.counts.size()) return std::nullopt;
+    return "a self part that fits its atoms and its bins";
+  }
+};
+
+}  // namespace
+
+const Measure* van_hove_measure() {
+  static const VanHoveMeasure measure;
+  return &measure;
+}
+
+}  // namespace gofr

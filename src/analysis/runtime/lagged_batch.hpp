@@ -1,0 +1,71 @@
+// Pairs each frame of a batch with the frames that lie a lag before it.
+//
+// For each lag, the origin's centres and the later frame's neighbours become one frame of two sets,
+// which any backend counts as it does every other.
+#pragma once
+
+#include <map>
+
+#include "gofr/analysis/runtime/batch_counter.hpp"
+
+namespace gofr {
+
+/// The centres of a frame that a later one may be paired with.
+struct Origin {
+  std::shared_ptr<const Sites> sites;
+  std::vector<Vec3f> centres;
+};
+
+/// The origins that are still needed, by their place among the run's frames.
+class History {
+ public:
+  /// Keeps the `reach` frames before a place, and returns how many of them it has. They stay until
+  /// the next call, so that frames which are refused can be taken back.
+  std::size_t begin(std::size_t place, std::size_t reach);
+
+  /// Adds the next frame, and returns its origin at each lag, or null where there is none.
+  std::vector<std::shared_ptr<const Origin>> add(std::shared_ptr<const Origin> origin,
+                                                 std::span<const std::size_t> lags);
+
+ private:
+  std::map<std::size_t, std::shared_ptr<const Origin>> origins_;
+  std::size_t first_ = 0;
+  std::size_t next_ = 0;
+};
+
+/// Throws Error if the origins of the longest lag would not fit into the machine's memory.
+void check_history_fits(const Layout& layout, std::size_t centres);
+
+class LaggedBatch {
+ public:
+  /// `layout` and `pool` must outlive it.
+  LaggedBatch(const Layout& layout, DevicePool& pool, std::size_t worker);
+
+  /// Copies the centres of a batch that is in the host's memory, and which must last until `count`.
+  void keep(const Batch& batch, std::span<const CountedFrame> frames);
+
+  /// Adds the frames to the history and finds their origins. Batches must call it in their order.
+  void look_back(History& history);
+
+  /// Returns the counts at each lag. Throws Stopped if `proceed` says no.
+  std::vector<Counted> count(const Counted& later, bool verify,
+                             const BatchCounter::Proceed& proceed);
+
+ private:
+  void count_pairs(std::span<const std::size_t> frames, std::size_t lag, const Counted& later,
+                   bool verify, const BatchCounter::Proceed& proceed, Counted& sum);
+  std::shared_ptr<const Sites> sites_of(const Origin& origin, const CountedFrame& later);
+
+  /// This is the layout of the paired frames.
+  Layout paired_;
+  DevicePool& pool_;
+  BatchCounter counter_;
+  BatchBuffer buffer_;
+  Batch batch_;
+  std::vector<std::shared_ptr<const Origin>> own_;
+  /// These are ordered by frame, then by lag.
+  std::vector<std::vector<std::shared_ptr<const Origin>>> origins_;
+  std::shared_ptr<const Sites> fixed_;
+};
+
+}  // namespace gofr
