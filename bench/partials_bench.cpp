@@ -108,11 +108,11 @@ void compare(benchmark::State& state, const Command& plain, const Command& parti
     require_equal(all_pairs(parts.result), all_pairs(whole.result), whole.result.geometry().bins(),
                   "the sum of the partials");
     state.SetIterationTime(parts.seconds);
-    state.SetLabel(parts.result.effort.device);
+    state.SetLabel(parts.result.stats.device);
     state.counters["times_plain"] = parts.seconds / whole.seconds;
     const auto past_startup = [](const auto& seconds) { return seconds.total - seconds.startup; };
     state.counters["without_startup"] =
-        past_startup(parts.result.effort.seconds) / past_startup(whole.result.effort.seconds);
+        past_startup(parts.result.stats.seconds) / past_startup(whole.result.stats.seconds);
   }
 }
 

@@ -304,11 +304,11 @@ std::vector<std::string> RDF::warnings() const {
 }
 
 std::string RDF::backend() const {
-  return translated([&] { return state_->result().effort.backend; });
+  return translated([&] { return state_->result().stats.backend; });
 }
 
 std::string RDF::device() const {
-  return translated([&] { return state_->result().effort.device; });
+  return translated([&] { return state_->result().stats.device; });
 }
 
 void RDF::save(const std::string& path) const {

@@ -27,8 +27,8 @@ double counted_pairs(const Result& result) {
 
 std::string summary(const Result& result) {
   const std::string& unit = result.length_unit;
-  const Effort& effort = result.effort;
-  const Timings& seconds = effort.seconds;
+  const RunStats& stats = result.stats;
+  const Timings& seconds = stats.seconds;
   std::string text = fmt::format(
       "g(r) of {} atoms over {}: {} bins of {:g} {} {}up to {:g} {}", result.sources.front().atoms,
       count_frames(result.frames()), *result.spec.bins, result.geometry().width(), unit,
@@ -40,22 +40,21 @@ std::string summary(const Result& result) {
   for (const Message& decision : result.remarks.notes)
     text += "note: " + printable(stored_text(decision)) + "\n";
   text += findings(result);
-  if (effort.ranks > 1) text += fmt::format("{} ranks: ", effort.ranks);
+  if (stats.ranks > 1) text += fmt::format("{} ranks: ", stats.ranks);
   const Counting counting = counting_of(result.spec);
-  if (effort.backend == "host" || effort.backend == "nearest") {
-    text += fmt::format("{}, on the host: {}\n", counting.on_host, effort.device);
+  if (stats.backend == "host" || stats.backend == "nearest") {
+    text += fmt::format("{}, on the host: {}\n", counting.on_host, stats.device);
   } else {
-    text +=
-        fmt::format("{} ({}) on {}\n", effort.backend, kernel_name(effort.kernel), effort.device);
+    text += fmt::format("{} ({}) on {}\n", stats.backend, kernel_name(stats.kernel), stats.device);
   }
   text += fmt::format("{:.3g} s in all: start-up {:.3f}, reading {:.3f}, counting {:.3f}",
                       seconds.total, seconds.startup, seconds.read, seconds.count);
   if (result.spec.counts_pairs())
     text += fmt::format(" ({:.3g} G pairs/s)", counted_pairs(result) / seconds.count / 1e9);
   text += '\n';
-  if (effort.verified_frames > 0) {
+  if (stats.verified_frames > 0) {
     text += fmt::format("verified: the counts of {} equal serial's\n",
-                        count_frames(effort.verified_frames));
+                        count_frames(stats.verified_frames));
   }
   return text;
 }

@@ -100,7 +100,7 @@ void Checkpoints::save(const Result& result) {
 }
 
 void Checkpoints::salvage(const Result& result) {
-  if (!wanted_interval_ && result.effort.seconds.total < seconds_worth_rescuing) return;
+  if (!wanted_interval_ && result.stats.seconds.total < seconds_worth_rescuing) return;
   try {
     write(result);
   } catch (const Error& error) {
@@ -138,7 +138,7 @@ Message Checkpoints::where_saved() const {
 }
 
 void Checkpoints::rescue(const Result& result) {
-  if (result.effort.seconds.total < seconds_worth_rescuing) return;
+  if (result.stats.seconds.total < seconds_worth_rescuing) return;
   std::error_code ignored;
   const std::string stem = fmt::format("gofr-{}", ::getpid());
   for (const fs::path& folder : {path_.parent_path(), fs::temp_directory_path(ignored)}) {

@@ -136,11 +136,11 @@ class JobRunner {
   }
 
   void add_saved(Result& result) const {
-    result.effort.seconds.read += index_seconds_;
-    result.effort.seconds.total = stopwatch_.seconds();
+    result.stats.seconds.read += index_seconds_;
+    result.stats.seconds.total = stopwatch_.seconds();
     if (!saved_) return;
     add_run(result, *saved_);
-    result.effort += saved_->effort;
+    result.stats += saved_->stats;
     result.remarks += saved_->remarks;
   }
 

@@ -10,7 +10,7 @@
 namespace gofr {
 
 /// A trajectory that a program holds, and that is in no file.
-struct HeldTrajectory {
+struct InMemoryTrajectory {
   /// It stands for a file's name in messages and results.
   std::string name;
   /// The trajectory should throw Stopped once `stop` is set. That may be null.
@@ -39,7 +39,7 @@ struct Job {
   /// A result file of this same job, whose frames are taken over instead of being counted.
   std::optional<std::filesystem::path> resume;
   /// What a program can give in place of `files` and `topology`, and besides `index`.
-  std::optional<HeldTrajectory> held;
+  std::optional<InMemoryTrajectory> in_memory;
   std::optional<Topology> columns;
   IndexGroups groups;
 

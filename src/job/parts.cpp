@@ -128,7 +128,7 @@ std::size_t needed_frames(const Job& job) {
 std::vector<TrajectoryPart> open_parts(const Job& job, const Warn& warn,
                                        const std::atomic<bool>* stop) {
   std::vector<TrajectoryPart> parts;
-  if (job.held) parts.push_back({{}, job.held->open(stop)});
+  if (job.in_memory) parts.push_back({{}, job.in_memory->open(stop)});
   std::vector<std::unique_ptr<Trajectory>> opened(job.files.size());
   std::vector<std::exception_ptr> failures(opened.size());
   // Threads take the files in order, so all those before a refused one have been opened.

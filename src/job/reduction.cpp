@@ -84,16 +84,16 @@ void join_marks(Communicator& ranks, Marks& marks) {
 }
 
 /// The ranks work at the same time, so each time is that of the slowest.
-void join_efforts(Communicator& ranks, Effort& effort) {
-  const std::vector<std::string> backends = ranks.gather(effort.backend);
-  const std::vector<std::string> devices = ranks.gather(effort.device);
-  const std::vector<std::size_t> verified = ranks.join(std::vector{effort.verified_frames});
-  effort.verified_frames = 0;
+void join_stats(Communicator& ranks, RunStats& stats) {
+  const std::vector<std::string> backends = ranks.gather(stats.backend);
+  const std::vector<std::string> devices = ranks.gather(stats.device);
+  const std::vector<std::size_t> verified = ranks.join(std::vector{stats.verified_frames});
+  stats.verified_frames = 0;
   for (std::size_t r = 0; r < ranks.size(); ++r) {
-    effort += {backends[r], effort.kernel, devices[r], ranks.size(), verified[r]};
+    stats += {backends[r], stats.kernel, devices[r], ranks.size(), verified[r]};
   }
-  Timings& most = effort.seconds;
-  for (const Timings& own : ranks.join(std::vector{effort.seconds})) {
+  Timings& most = stats.seconds;
+  for (const Timings& own : ranks.join(std::vector{stats.seconds})) {
     most = {std::max(most.startup, own.startup), std::max(most.read, own.read),
             std::max(most.count, own.count)};
   }
@@ -116,7 +116,7 @@ void add_up(Communicator& ranks, Result& result) {
   }
   join_marks(ranks, source.marks);
   source.open = std::ranges::max(ranks.join(std::vector{source.open ? 1 : 0})) > 0;
-  join_efforts(ranks, result.effort);
+  join_stats(ranks, result.stats);
 }
 
 }  // namespace gofr

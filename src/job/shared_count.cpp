@@ -33,9 +33,9 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
     if (said.insert(code).second) warn(Message::from_code(code));
   }
   // Parts add up only within one backend and kernel, so serial cannot verify one either.
-  const Effort& effort = accumulator_.state().effort;
+  const RunStats& stats = accumulator_.state().stats;
   const bool verifies = ranks.any(setup.execution.verify_frames > 0);
-  const bool alike = ranks.agree(effort.backend + std::string(kernel_name(effort.kernel)));
+  const bool alike = ranks.agree(stats.backend + std::string(kernel_name(stats.kernel)));
   share_ = share_frames(places_, ranks.rank(), ranks.size(), alike && !verifies);
 }
 

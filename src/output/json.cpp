@@ -128,18 +128,18 @@ OrderedJson species_json(const Result& result) {
 
 OrderedJson head_json(const Result& result, bool has_curves) {
   const BuildInfo build = build_info();
-  const Effort& effort = result.effort;
+  const RunStats& stats = result.stats;
   const std::vector<Message> warnings = has_curves ? all_warnings(result) : result.remarks.warnings;
   return {
       {"format", "gofr-result"},
       {"version", result_version},
-      {"backend", effort.backend},
-      {"kernel", kernel_name(effort.kernel)},
-      {"device", effort.device},
-      {"ranks", effort.ranks},
+      {"backend", stats.backend},
+      {"kernel", kernel_name(stats.kernel)},
+      {"device", stats.device},
+      {"ranks", stats.ranks},
       {"frames", result.frames()},
       {"complete", result.complete},
-      {"verified_frames", effort.verified_frames},
+      {"verified_frames", stats.verified_frames},
       {"warnings", stored_texts(warnings)},
       {"warnings_of_curves", warnings.size() - result.remarks.warnings.size()},
       {"notes", stored_texts(result.remarks.notes)},
@@ -153,10 +153,10 @@ OrderedJson head_json(const Result& result, bool has_curves) {
         {"compiler", build.compiler},
         {"flags", build.flags}}},
       {"seconds",
-       {{"startup", effort.seconds.startup},
-        {"read", effort.seconds.read},
-        {"count", effort.seconds.count},
-        {"total", effort.seconds.total}}}};
+       {{"startup", stats.seconds.startup},
+        {"read", stats.seconds.read},
+        {"count", stats.seconds.count},
+        {"total", stats.seconds.total}}}};
 }
 
 void mark_stray_bytes(OrderedJson& json) {

@@ -217,7 +217,7 @@ RdfLabels read_labels(const JsonField& rdf) {
   return labels;
 }
 
-Effort read_effort(const JsonField& root) {
+RunStats read_stats(const JsonField& root) {
   const JsonField seconds = root["seconds"];
   Execution execution;
   read_option(root["kernel"], find_option(execution.options(), "kernel"));
@@ -347,7 +347,7 @@ Result read_root(const JsonField& root) {
                 .sources = root["inputs"].list(read_source),
                 .rdfs = root["rdfs"].list(read_labels),
                 .complete = root["complete"].flag(),
-                .effort = read_effort(root),
+                .stats = read_stats(root),
                 .remarks = read_remarks(root)};
   if (root.json().contains("species")) result.species = root["species"].list(read_species);
   root["inputs"].require(!result.sources.empty(), "is empty");

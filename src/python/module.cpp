@@ -15,7 +15,7 @@
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/job/rdf_state.hpp"
-#include "held.hpp"
+#include "in_memory.hpp"
 #include "messages.hpp"
 #include "results.hpp"
 #include "sites.hpp"
@@ -74,7 +74,7 @@ FrameSet view_of(const Positions& positions) {
           frames};
 }
 
-/// `trajectory` is a list of files, or a gofr._held.Frames.
+/// `trajectory` is a list of files, or a gofr._in_memory.Frames.
 Result compute_job(nb::handle trajectory, const Keywords& keywords,
                    const std::optional<Cells>& cell, const std::optional<nb::dict>& columns,
                    const Groups& groups, nb::handle progress, nb::handle warn) {
@@ -82,7 +82,7 @@ Result compute_job(nb::handle trajectory, const Keywords& keywords,
   if (nb::isinstance<nb::list>(trajectory)) {
     job.files = nb::cast<std::vector<std::filesystem::path>>(trajectory);
   } else {
-    job.held = held_trajectory(trajectory);
+    job.in_memory = in_memory_trajectory(trajectory);
   }
   if (cell) job.cell = cell_at(*cell, 0);
   for (const auto& [name, atoms] : groups) job.groups.push_back({name, atoms});

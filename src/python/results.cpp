@@ -251,8 +251,8 @@ Result merge_named(std::vector<Result> results, const std::vector<nb::bytes>& na
 void bind_results(nb::module_& module) {
   nb::class_<Result>(module, "Result")
       .def_ro("complete", &Result::complete)
-      .def("backend", [](const Result& r) { return r.effort.backend; })
-      .def("device", [](const Result& r) { return r.effort.device; })
+      .def("backend", [](const Result& r) { return r.stats.backend; })
+      .def("device", [](const Result& r) { return r.stats.device; })
       .def_ro("unit", &Result::length_unit)
       .def("frames", &Result::frames)
       .def("times", [](const Result& r) { return times_tuple(time_span(r)); })
@@ -265,7 +265,7 @@ void bind_results(nb::module_& module) {
            })
       .def("seconds",
            [](const Result& r) {
-             const auto [startup, read, count, total] = r.effort.seconds;
+             const auto [startup, read, count, total] = r.stats.seconds;
              return nb::make_tuple(startup, read, count, total);
            })
       .def("volume", mean_volume)

@@ -13,8 +13,8 @@ TEST_CASE("the sample trajectory gives the reference's counts", "[conformance][l
                    .verify_frames = all_frames};
   if (subject().options.device == host_device) job.execution.devices = {host_device};
   const Result result = compute(job);
-  CHECK(result.effort.verified_frames == 2);
-  CHECK(result.effort.backend == subject().backend);
+  CHECK(result.stats.verified_frames == 2);
+  CHECK(result.stats.backend == subject().backend);
 }
 
 }  // namespace gofr::test

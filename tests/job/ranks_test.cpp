@@ -137,7 +137,7 @@ TEST_CASE("a device that is held up leaves the batches to the others", "[job]") 
   });
   const Result shared = run_ranks(1, {"t.dcd", "--backend", "fake-gpu", "--devices", "0,1"});
   CHECK(frames == std::array<std::size_t, 2>{1, 29});
-  CHECK(shared.effort.device == "card 0 + card 1");
+  CHECK(shared.stats.device == "card 0 + card 1");
   const Result plain = run_ranks(1, {"t.dcd"});
   check_same_result(shared, plain);
   CHECK(shared.total().pair_density == plain.total().pair_density);
@@ -205,7 +205,7 @@ TEST_CASE("the ranks of a node share its cores and the devices that are named", 
   const ScratchFolder folder;
   write_gas("t.dcd", 4);
   FakeGpu::add([](int, const Batch&) {});
-  CHECK(run_ranks(4, {"t.dcd", "--backend", "fake-gpu"}).effort.device ==
+  CHECK(run_ranks(4, {"t.dcd", "--backend", "fake-gpu"}).stats.device ==
         "card 0 + card 1 + card 2");
 }
 
@@ -225,8 +225,8 @@ TEST_CASE("any number of ranks gives the plain run's result", "[job]") {
   for (const int ranks : {2, 5}) {
     const Result shared = run_ranks(ranks, job);
     check_same_result(shared, plain);
-    CHECK(shared.effort.ranks == static_cast<std::size_t>(ranks));
-    CHECK(shared.effort.verified_frames == plain.effort.verified_frames);
+    CHECK(shared.stats.ranks == static_cast<std::size_t>(ranks));
+    CHECK(shared.stats.verified_frames == plain.stats.verified_frames);
     CHECK(shared.sources[0].frame_hashes == plain.sources[0].frame_hashes);
   }
 }
@@ -263,7 +263,7 @@ TEST_CASE("ranks split a frame only if they count alike", "[job]") {
   });
   check_same_result(mixed, plain);
   CHECK(cards == 0b001);
-  CHECK(mixed.effort.backend == "fake-gpu + simd");
+  CHECK(mixed.stats.backend == "fake-gpu + simd");
 }
 
 TEST_CASE("one rank cancels all, and any number of ranks resumes", "[job]") {

@@ -48,7 +48,7 @@ Result pooled(const Result& result, std::span<const std::size_t> rdfs) {
 std::vector<Result> split_into_blocks(const Result& result) {
   std::vector<Result> parts;
   for (std::size_t w = 0; w < result.windows(); ++w) {
-    Result part{result.spec, result.length_unit, result.sources, {}, {}, false, result.effort};
+    Result part{result.spec, result.length_unit, result.sources, {}, {}, false, result.stats};
     part.species = result.species;
     part.spec.windows.reset();
     for (std::size_t i = w; i < result.rdfs.size(); i += result.windows())

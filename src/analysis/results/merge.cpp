@@ -90,7 +90,7 @@ void add_result(Result part, std::size_t windows, MergeState& state) {
     sum.sources.push_back(std::move(source));
   }
   adopt_derived_options(sum.spec, part.spec);
-  sum.effort += part.effort;
+  sum.stats += part.stats;
   sum.remarks += part.remarks;
   add_species(sum.species, part.species);
 }

@@ -18,7 +18,7 @@ std::vector<std::pair<std::string, std::string>> RdfLabels::all() const {
   return labels;
 }
 
-Effort& Effort::operator+=(const Effort& other) {
+RunStats& RunStats::operator+=(const RunStats& other) {
   verified_frames += other.verified_frames;
   if (backend.empty()) kernel = other.kernel;
   add_name(backend, other.backend);

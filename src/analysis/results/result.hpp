@@ -40,7 +40,7 @@ struct Timings {
 };
 
 /// What counted, and for how long.
-struct Effort {
+struct RunStats {
   std::string backend;
   Kernel kernel = Kernel::tuned;
   std::string device;
@@ -49,7 +49,7 @@ struct Effort {
   std::size_t verified_frames = 0;
   Timings seconds;
 
-  Effort& operator+=(const Effort& other);
+  RunStats& operator+=(const RunStats& other);
 };
 
 /// Limits on a result's size: its RDFs times its shells, and that times its blocks.
@@ -68,7 +68,7 @@ struct Result {
   std::vector<Block> blocks;
   /// False if the run was cancelled.
   bool complete = true;
-  Effort effort;
+  RunStats stats;
   /// Those of every run that went into it. The warnings of its curves are derived with them.
   Remarks remarks;
   /// Those of its partials. Results before version 3 have none.

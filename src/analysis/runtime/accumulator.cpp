@@ -64,14 +64,14 @@ void Accumulator::clear() {
       state_.rdfs_in_window() * state_.geometry().size() <= most_opening_values) {
     source.opening = Block{{}, std::vector(state_.rdfs_in_window(), state_.zero())};
   }
-  other_effort_ = {};
+  other_stats_ = {};
   history_ = {};
   if (state_.spec.lags) check_history_fits(bound_.layout(), bound_.most_centres());
 }
 
 void Accumulator::start(const Execution& execution, Workload workload, const Warn& warn) {
   start_pipeline(execution, workload, warn);
-  note_effort();
+  note_stats();
 }
 
 void Accumulator::start_pipeline(const Execution& execution, Workload workload, const Warn& warn) {
@@ -95,7 +95,7 @@ void Accumulator::stop() {
   pipeline_.reset();
   pool_.reset();
   arena_.terminate();
-  other_effort_ = state_.effort;
+  other_stats_ = state_.stats;
 }
 
 bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
@@ -143,7 +143,7 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
     fold(batch, own, state_.blocks[block]);
     if (is_opening(batch.first)) fold(batch, own, *source.opening);
     used_backend_ = batch.used_backend;
-    note_effort();
+    note_stats();
     source.frames.count = std::max(source.frames.count, first + batch.first + own.count);
     if (batch.part.index == 0) note_frames(batch, own);
   };
@@ -151,8 +151,8 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
       arena_.execute([&] { return pipeline_->run(frames, batch_of, add, callbacks); });
 
   const std::scoped_lock lock(state_mutex_);
-  other_effort_.seconds.total += stopwatch.seconds();
-  note_effort();
+  other_stats_.seconds.total += stopwatch.seconds();
+  note_stats();
   state_.complete = state_.complete && done == frames.range.count;
   return done == frames.range.count;
 }
@@ -217,15 +217,15 @@ void Accumulator::note_frames(const Counted& batch, FrameRange numbers) {
   }
 }
 
-void Accumulator::note_effort() {
-  state_.effort = other_effort_;
+void Accumulator::note_stats() {
+  state_.stats = other_stats_;
   const char* search = pipeline_->layout().takes_histograms() ? "host" : "nearest";
-  state_.effort += {.backend = std::string(used_backend_ ? pool_->backend() : search),
-                    .kernel = pool_->kernel(),
-                    .device = used_backend_ ? pool_->device() : host_name(),
-                    .verified_frames = pipeline_->verified_frames(),
-                    .seconds = {pool_->startup_seconds() + pipeline_->startup_seconds(),
-                                pipeline_->read_seconds(), pool_->count_seconds()}};
+  state_.stats += {.backend = std::string(used_backend_ ? pool_->backend() : search),
+                   .kernel = pool_->kernel(),
+                   .device = used_backend_ ? pool_->device() : host_name(),
+                   .verified_frames = pipeline_->verified_frames(),
+                   .seconds = {pool_->startup_seconds() + pipeline_->startup_seconds(),
+                               pipeline_->read_seconds(), pool_->count_seconds()}};
 }
 
 Result Accumulator::result() const {

@@ -66,7 +66,7 @@ class Accumulator {
   bool recall_origins(const Frames& frames, std::size_t first, const Callbacks& callbacks);
   void fold(const Counted& batch, FrameRange numbers, Block& block) const;
   void note_frames(const Counted& batch, FrameRange numbers);
-  void note_effort();
+  void note_stats();
 
   Execution execution_;
   Remarks remarks_;
@@ -81,7 +81,7 @@ class Accumulator {
   mutable std::mutex state_mutex_;
   Result state_;
   /// All that this backend's own clocks do not know of.
-  Effort other_effort_;
+  RunStats other_stats_;
 
   bool used_backend_ = false;
   tbb::task_arena arena_;

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from . import _core
 from ._arguments import Path, cells_of, columns_of, existing, existing_files, options
 from ._errors import UsageError
-from ._held import Frames, frames_or_files
+from ._in_memory import Frames, frames_or_files
 from ._indices import Groups
 from ._keywords import FileKeywords, checked, takes_options
 from ._reporting import Progress, reporter, warn

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._arguments import Keywords
-from ._held import Frames
+from ._in_memory import Frames
 
 version: str
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ._arguments import several
 from ._errors import UsageError
-from ._held import MDAnalysisFrames, is_group
+from ._in_memory import MDAnalysisFrames, is_group
 
 _MOST_ATOMS = 2**31
 
@@ -31,9 +31,9 @@ class Groups:
 
     def selection(self, name: str, value: object) -> object:
         """Text for one set of atoms. Anything else comes back as it is."""
-        held = self._trajectory
-        if isinstance(value, str) and isinstance(held, MDAnalysisFrames) and self._own_topology:
-            held.check_residue_numbers(value, name)
+        frames = self._trajectory
+        if isinstance(value, str) and isinstance(frames, MDAnalysisFrames) and self._own_topology:
+            frames.check_residue_numbers(value, name)
         if not _is_atoms(value):
             return value
         if not is_group(value):

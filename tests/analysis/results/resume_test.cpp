@@ -88,7 +88,7 @@ TEST_CASE("a run that is interrupted again and again ends as a plain run does", 
   REQUIRE(run_gofr(requeued).code == 0);
   const Result resumed = read_result("g.json");
   check_same_result(resumed, run_into("plain.json", job));
-  CHECK(resumed.effort.backend == "simd + eventful");
+  CHECK(resumed.stats.backend == "simd + eventful");
 
   fs::remove("g.dat");
   CHECK(interrupt(requeued, 0).code == 0);

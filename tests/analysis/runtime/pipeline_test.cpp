@@ -93,8 +93,8 @@ TEST_CASE("the earliest bad frame is the one reported", "[runtime]") {
 }
 
 TEST_CASE("exactly the frames asked for are verified", "[runtime]") {
-  CHECK(run(Breathing(9), 9, "simd", {}, 4).effort.verified_frames == 4);
-  CHECK(run(Breathing(9), 9, "simd", {}, all_frames).effort.verified_frames == 9);
+  CHECK(run(Breathing(9), 9, "simd", {}, 4).stats.verified_frames == 4);
+  CHECK(run(Breathing(9), 9, "simd", {}, all_frames).stats.verified_frames == 9);
 }
 
 TEST_CASE("a backend may answer for the neighbours, and is checked", "[runtime]") {

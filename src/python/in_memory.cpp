@@ -1,4 +1,4 @@
-#include "held.hpp"
+#include "in_memory.hpp"
 
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
@@ -146,7 +146,7 @@ class PythonTrajectory final : public Trajectory {
 
 }  // namespace
 
-HeldTrajectory held_trajectory(nb::handle frames) {
+InMemoryTrajectory in_memory_trajectory(nb::handle frames) {
   const auto name = nb::cast<std::string>(frames.attr("name"));
   return {name, [frames, name](const std::atomic<bool>* stop) {
             const nb::gil_scoped_acquire acquired;

@@ -135,13 +135,13 @@ def _pairs(bonds: Any) -> set[tuple[int, int]]:
 
 def _take_chemical_bonds(universe: Any, tpr: Columns, columns: Columns) -> None:
     """MDAnalysis takes a TPR's restraints for bonds, and drops its virtual sites' places."""
-    held, chemical = _pairs(columns.get("bonds", ())), _pairs(tpr["bonds"])
-    if held != chemical:
+    given, chemical = _pairs(columns.get("bonds", ())), _pairs(tpr["bonds"])
+    if given != chemical:
         # What differs from a fresh reading is the user's own change, which stays.
         parser = sys.modules["MDAnalysis.topology.TPRParser"].TPRParser
         with parser(universe.filename) as reader:
             fresh = _pairs(reader.parse().bonds.values)
-        columns["bonds"] = sorted((chemical - (fresh - held)) | (held - fresh))
+        columns["bonds"] = sorted((chemical - (fresh - given)) | (given - fresh))
     columns |= {"hosts": tpr["hosts"], "has_bonds": True}
 
 
@@ -184,19 +184,19 @@ class MDAnalysisFrames(Frames):
         ("molecules", "molnums", int),
     )
 
-    def __init__(self, held: Any) -> None:
-        self.name = f"<MDAnalysis {type(held).__name__}>"
-        self._atoms = _fixed_atoms(held)
+    def __init__(self, source: Any) -> None:
+        self.name = f"<MDAnalysis {type(source).__name__}>"
+        self._atoms = _fixed_atoms(source)
         if len(self._atoms) == 0 or not self._atoms.isunique:
             raise UsageError(f"{self.name} must have some atoms, and each only once")
-        if not hasattr(held.universe, "trajectory"):
+        if not hasattr(source.universe, "trajectory"):
             raise UsageError(f"{self.name} has no positions; give it some with load_new")
         if _has_alternate_locations(self._atoms):
             raise UsageError(
                 f"{self.name} has atoms at several alternate locations; give the file itself, or a "
                 "group with one of each, such as universe.select_atoms('not altloc B')"
             )
-        self._reader = held.universe.trajectory
+        self._reader = source.universe.trajectory
         self.length_factor = _angstroms_per_unit(self._reader)
         self._found_at = self._reader.ts.frame
         # Where a file has no times, MDAnalysis warns, and makes some up.
@@ -308,28 +308,28 @@ class MdtrajFrames(Frames):
     name = "<mdtraj Trajectory>"
     length_factor = 10.0
 
-    def __init__(self, held: Any) -> None:
-        self._held = held
+    def __init__(self, source: Any) -> None:
+        self._source = source
 
     def __len__(self) -> int:
-        return int(self._held.n_frames)
+        return int(self._source.n_frames)
 
     def info(self, frame: int) -> Info:
-        held, cell = self._held, None
-        if held.unitcell_lengths is not None:
-            rows = [held.unitcell_lengths[frame], held.unitcell_angles[frame]]
+        source, cell = self._source, None
+        if source.unitcell_lengths is not None:
+            rows = [source.unitcell_lengths[frame], source.unitcell_angles[frame]]
             cell = np.array([rows], np.float64) * [[self.length_factor], [1]]
         # Where a file has no times, mdtraj numbers the frames instead.
-        timed = held.time.dtype.kind == "f"
-        return Info(held.n_atoms, cell, time=float(held.time[frame]) if timed else None)
+        timed = source.time.dtype.kind == "f"
+        return Info(source.n_atoms, cell, time=float(source.time[frame]) if timed else None)
 
     def positions(self, frame: int) -> NDArray[np.float32]:
-        return np.asarray(self._held.xyz[frame] * np.float32(self.length_factor), np.float32)
+        return np.asarray(self._source.xyz[frame] * np.float32(self.length_factor), np.float32)
 
     def columns(self, frame: int) -> Columns:
-        topology = self._held.topology
+        topology = self._source.topology
         if topology is None:
-            return {"atoms": self._held.n_atoms}
+            return {"atoms": self._source.n_atoms}
         atoms = list(topology.atoms)
         # Its masses are only those of its elements.
         return {
