@@ -201,7 +201,7 @@ def test_merged_slices_equal_one_run():
 def test_a_plot_has_a_curve_for_each_rdf():
     result = gofr.compute("md.xtc", sel=["name NA", r"name CL $\x$"], **WATER)
     axes = result.plot()
-    assert result.plot(axes) is axes
+    assert result.plot(ax=axes) is axes
     axes.figure.savefig("g.png")
     for line, rdf in zip(axes.lines, result.rdfs, strict=False):
         assert line.get_ydata().tolist() == rdf.g.tolist()
