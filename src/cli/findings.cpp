@@ -23,7 +23,8 @@ class FindingsWriter {
   std::string write() && {
     const Series series = series_of(result_);
     if (result_.spec.weights) species();
-    if (!series.rdfs.empty() && result_.rdfs.size() > most_along_axis) {
+    // Sites and windows are samples of one thing, and can be pooled. Lags are not.
+    if (!series.rdfs.empty() && result_.rdfs.size() > most_along_axis && series.axis != lag_axis) {
       each_of(series.rdfs.size(), most_along_axis, [&](auto i) { overview(series, i); });
     } else if (!series.rdfs.empty() || result_.spec.weights) {
       if (result_.rdfs_in_window() == 1 && result_.windows() > 1)

@@ -21,7 +21,7 @@ void move_into(Quantity& quantity, Columns& columns, Columns& errors) {
 
 Column coordinate_of(const Report& report, const std::string& along) {
   if (const Quantity* found = report.find(along); found != nullptr && found->along == along)
-    return {along, along, InTables::leading, found->value};
+    return {found->column.empty() ? along : found->column, along, InTables::leading, found->value};
   std::set<std::string> known;
   for (const Quantity& quantity : report.quantities) known.insert(quantity.along);
   known.erase("");

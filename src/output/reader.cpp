@@ -170,7 +170,7 @@ std::uint64_t infer_excluded_pairs(const RdfSums& sums, const Spec& spec) {
 }
 
 bool is_left_out(const JsonField& sums, std::string_view name) {
-  return (name == inferred_key || name == "frames") && !sums.json().contains(name);
+  return (name == inferred_key || name == "own_frames") && !sums.json().contains(name);
 }
 
 RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& result) {

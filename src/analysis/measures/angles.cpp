@@ -140,7 +140,7 @@ class AnglesMeasure final : public Measure {
     const std::string forward =
         add_angles(subject, angle_tallies[0], "",
                    "Angles " + within + (spec.partials ? ", at the first species" : ""), report);
-    if (!spec.partials) return report.findings.lines.push_back("angles " + within + ": " + forward);
+    if (!spec.partials) return report.findings.tell("angles " + within + ": " + forward);
     const RdfLabels& labels = subject.result.rdfs[subject.rdf];
     const bool is_like = labels.ref == labels.sel;
     const std::string reverse = add_angles(subject, angle_tallies[is_like ? 0 : 1], "_reverse",
@@ -148,9 +148,8 @@ class AnglesMeasure final : public Measure {
     const auto tell = [&](const std::string& corner, const std::string& arm,
                           const std::string& text) {
       if (text == "none") return;
-      report.findings.lines.push_back(
+      report.findings.tell(
           fmt::format("{1}–{0}–{1} angles: {2}", species_in(corner), species_in(arm), text));
-      report.findings.brief += "; " + report.findings.lines.back();
     };
     tell(labels.ref, labels.sel, forward);
     if (!is_like) tell(labels.sel, labels.ref, reverse);

@@ -84,9 +84,8 @@ class VanHoveMeasure final : public Measure {
     std::uint64_t within = 0;
     for (std::int32_t k = 0; k < subject.geometry.size() && sums.shared_atoms > 0; ++k) {
       if (2 * (within += counts[k]) < sums.shared_atoms) continue;
-      report.findings.lines.push_back(fmt::format("half have moved under {:.4g} {}",
-                                                  subject.geometry.edge(k + 1), subject.unit));
-      report.findings.brief += "; " + report.findings.lines.back();
+      report.findings.tell(fmt::format("half have moved under {:.4g} {}",
+                                       subject.geometry.edge(k + 1), subject.unit));
       break;
     }
   }

@@ -90,6 +90,12 @@ struct Findings {
   std::string brief;
   /// The summary says each remark once, and names the RDFs that it holds for.
   Texts remarks;
+
+  /// Adds a line, and says it in brief too.
+  void tell(const std::string& line) {
+    lines.push_back(line);
+    brief += (brief.empty() ? ": " : "; ") + line;
+  }
 };
 
 class Report {

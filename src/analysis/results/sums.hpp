@@ -72,7 +72,7 @@ void for_each_sum(const Visit& visit) {
   visit("ref_density", &RdfSums::ref_density);
   visit("sel_density", &RdfSums::sel_density);
   visit("excluded_pairs", &RdfSums::excluded_pairs);
-  visit("frames", &RdfSums::frames);
+  visit("own_frames", &RdfSums::frames);
   visit("tallies", &RdfSums::tallies);
 }
 

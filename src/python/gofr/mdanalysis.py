@@ -149,6 +149,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         )
         backend = None if self.backend.lower() in _THEIR_BACKENDS else self.backend
         self._histogram = Histogram(edges, backend)
+        self._excluded: dict[Sets, Histogram] = {}
         self._labelled: tuple[tuple[bytes, bytes], _Labels] | None = None
 
     def _single_frame(self) -> None:
@@ -175,7 +176,8 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         # A parallel run has no later step in which a worker could hand in its counts.
         if self._frame_index == self.n_frames - 1:
             self.results.count += self._histogram.counts()
-            del self._histogram
+            self.results.count -= sum(each.counts() for each in self._excluded.values())
+            del self._histogram, self._excluded
 
     def _count(
         self,
@@ -187,6 +189,15 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         small: bool,
     ) -> None:
         on_grid = _on_grid(first) and _on_grid(second)
+        if small and labels is not None:
+            # Here an exclusion takes every image of a pair, so its sets are counted apart.
+            for label in np.intersect1d(*labels):
+                own, others = first[labels[0] == label], second[labels[1] == label]
+                sets = Sets(len(own), None, periodic, on_grid, small)
+                if sets not in self._excluded:
+                    self._excluded[sets] = Histogram(self.results.edges, "simd")
+                self._excluded[sets].add(np.concatenate([own, others]), cell, sets)
+            labels = None
         same = self.g1.universe is self.g2.universe and np.array_equal(self.g1.ix, self.g2.ix)
         if same and (labels is None or np.array_equal(*labels)):
             # One set has no pair of an atom with itself, so lone atoms need no exclusion.
