@@ -74,5 +74,5 @@ def test_a_pickled_result_and_its_curves_open_whole():
     assert counts_of(result) == counts
     assert curves.counts.tolist() == counts[1]
     assert curves.g == pytest.approx(result.rdfs[1].g, rel=1e-12)
-    assert set(vars(curves)) == set(vars(result.rdfs[1])) - {"_panels"}
+    assert set(vars(curves)) == set(vars(result.rdfs[1]))
     assert np.array_equal(curves.plot("n").lines[0].get_xydata().T, [curves.edges[1:], curves.n])

@@ -30,21 +30,25 @@ class Quantities:
 
 
 class _Drawable(Quantities):
+    # A slot keeps this out of `vars`, which then has only the quantities.
+    __slots__ = ("_panels",)
     #: Returns the panels of the quantity with this name, or those of all quantities by their names.
     _panels: Callable[[str | None], dict[str, list[_plots.Panel]]]
 
     def _plot(self, name: str, ax: "Axes | None", keywords: dict[str, Any]) -> "Axes":
-        panels = self._panels(name) if "_panels" in vars(self) else vars(self).get("_kept")
-        if panels is None:
-            panels = _plots.bare_panels(vars(self))
+        panels = self._panels(name)
         if name not in panels:
             raise Error(f"these pickled curves have no plot of {name!r}; plot their Result")
         return _plots.draw(panels[name], ax, keywords)
 
     def __getstate__(self) -> dict[str, Any]:
         # The panels go into a pickle, and the whole result stays out of it.
-        state = vars(self).copy()
-        return state | {"_kept": state.pop("_panels")(None)} if "_panels" in state else state
+        return vars(self) | {"_kept": self._panels(None)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        kept, live = state.pop("_kept", None), state.pop("_panels", None)
+        super().__setstate__(state)
+        object.__setattr__(self, "_panels", live or (lambda _: kept or _plots.bare_panels(state)))
 
 
 @dataclass(frozen=True, init=False)

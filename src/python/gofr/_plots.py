@@ -84,7 +84,7 @@ def bare_panels(old: dict[str, Any]) -> dict[str, list[Panel]]:
     panels = {}
     for name in ("g", "n", "density", "kb", "pmf", "reduced_g", "s", "s_fz", "f"):
         along = "q" if name in ("s", "s_fz", "f") else "r"
-        if old.get(name) is not None and old[along] is not None:
+        if old.get(name) is not None and old.get(along) is not None:
             x = old["edges"][1:] if name in ("n", "kb") else old[along]
             line = (old["label"], x, old[name], old.get(f"{name}_error", ()))
             labels = {"x_label": (along, "", ""), "y_label": ("", "", name)}
