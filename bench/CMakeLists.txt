@@ -17,9 +17,6 @@ if(GOFR_MINIAPP)
   return()
 endif()
 
-add_executable(gofr_readers_bench readers_bench.cpp)
-target_link_libraries(gofr_readers_bench PRIVATE gofr_formats gofr_options benchmark::benchmark)
-
-add_executable(gofr_partials_bench partials_bench.cpp)
-target_link_libraries(gofr_partials_bench PRIVATE gofr_job gofr_options benchmark::benchmark)
-add_dependencies(gofr_partials_bench gofr_main)
+# breadth/breadth.py runs this one.
+add_executable(gofr_calls_bench breadth/calls.cpp)
+target_link_libraries(gofr_calls_bench PRIVATE gofr_api gofr_options)

@@ -9,9 +9,11 @@ import sys
 from collections.abc import Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import asdict, dataclass, field
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
 from agreement import allowance, disagreement
 from job import Answer, Floats, Job, Skipped, load_job, run_program
 from programs import CPU_PEERS, GPU_PEERS, Count, Program, count_gofr, gofr_program
@@ -25,9 +27,23 @@ DECKS = {"bootcamp": (1, 30.456, 2000), "short": (1, 12.0, 240)}
 GPU_SCALE = 100
 
 
+def write_small_cell(path: Path, frames: int) -> Path:
+    """Writes 192 points in a cube of 12.4 Å, as an ab initio run of 64 waters has."""
+    side, atoms = 12.4, 192
+    with import_module("MDAnalysis.lib.formats.libdcd").DCDFile(str(path), "w") as file:
+        file.write_header("", atoms, 0, 1, 1.0, 1)
+        for points in np.random.default_rng(1).uniform(0, side, (frames, atoms, 3)):
+            file.write(points, [side, 90, side, 90, 90, side])
+    return path
+
+
 def make_job(name: str, scale: int, gofr: Path, folder: Path) -> Job:
     if name == "argon":
         return load_job(name, ROOT / "data/argon.dcd", 15.0, 300)
+    if name == "small":
+        return load_job(
+            name, write_small_cell(folder / f"small-{scale}.dcd", 20 * scale), 12.0, 240
+        )
     frames, rmax, bins = DECKS[name]
     path = folder / f"{name}-{scale}.dcd"
     run_program(gofr, "generate", name, "--frames", frames * scale, "-o", path)
@@ -103,6 +119,11 @@ class Comparison:
             threads = column if isinstance(column, int) else CORES
             ours = None
             for program in programs:
+                if job.all_images and not program.all_images:
+                    self.skipped[f"{program.name} on {job.name}"] = (
+                        "it is not set up for all images"
+                    )
+                    continue
                 if threads > 1 and not program.threaded:
                     self.skipped[f"{program.name} on {threads} threads"] = "it uses only one"
                     continue
@@ -133,7 +154,7 @@ def positive(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    inputs = [*DECKS, "argon"]
+    inputs = [*DECKS, "argon", "small"]
     peers = [peer.name.split()[0].lower() for peer in CPU_PEERS]
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument

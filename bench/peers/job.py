@@ -39,6 +39,10 @@ class Job:
         return len(self.positions)
 
     @property
+    def all_images(self) -> bool:
+        return self.rmax > self.side / 2 * (1 + 1e-6)
+
+    @property
     def width(self) -> float:
         return self.rmax / self.bins
 

@@ -28,6 +28,7 @@ class Program:
     version: Callable[[], str]  # raises Skipped if it is not installed
     settings: Callable[[Job], dict[str, Count]]
     threaded: bool = True
+    all_images: bool = False
 
 
 def package_version(package: str) -> str:
@@ -67,6 +68,7 @@ def count_gofr(gofr: Path, backend: str, kernel: str, job: Job, threads: int) ->
         run_program(
             *(gofr, path, "--rmax", job.rmax, "--bins", job.bins),
             *("--backend", backend, "--kernel", kernel, "--threads", threads, "-o", output),
+            *(["--all-images"] if job.all_images else []),
         )
         return output.read_text()
 
@@ -94,6 +96,7 @@ def gofr_program(gofr: Path, backend: str, kernel: str = "tuned") -> Program:
         lambda: run_program(gofr, "--version").split()[1],
         lambda _: {kernel: partial(count_gofr, gofr, backend, kernel)},
         threaded=backend != "serial",
+        all_images=True,
     )
 
 
@@ -223,6 +226,18 @@ def count_ovito(job: Job, _threads: int) -> Answer:
     return time_frames(count, map(collect, frames))
 
 
+def count_vesin(job: Job, _threads: int) -> Answer:
+    """Takes its threads from OMP_NUM_THREADS."""
+    neighbours = import_module("vesin").NeighborList(cutoff=job.rmax, full_list=False)
+    box = np.eye(3) * job.side
+
+    def count(frame: Any) -> Any:
+        (distances,) = neighbours.compute(frame, box, periodic=True, quantities="d", copy=False)
+        return np.bincount((distances / job.width).astype(np.intp), minlength=job.bins)[: job.bins]
+
+    return time_frames(count, job.positions.astype(np.float64))
+
+
 def count_cadishi(kernel: str, checked: bool, job: Job, threads: int) -> Answer:
     histograms = import_module(f"cadishi.kernel.{kernel}").histograms
     frames, side = job.positions, job.side
@@ -273,6 +288,7 @@ CPU_PEERS = [
     package("freud", FLOAT32, freud_settings),
     package("Corrfunc", FLOAT32, corrfunc_settings),
     package("OVITO", FLOAT64, lambda _: {"default": count_ovito}),
+    replace(package("vesin", FLOAT64, lambda _: {"half list": count_vesin}), all_images=True),
     package("CADISHI", FLOAT32, partial(cadishi_settings, "pydh")),
 ]
 GPU_PEERS = [

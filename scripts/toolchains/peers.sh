@@ -24,7 +24,7 @@ install_packages python3 python3-venv python3-dev make libgsl-dev gromacs libegl
   }
 
   pip install -q MDAnalysis 'cython<3.1' setuptools wheel >&2
-  for peer in cadishi Corrfunc freud-analysis ovito; do
+  for peer in cadishi Corrfunc freud-analysis ovito vesin; do
     ! pip show -q "$peer" 2>/dev/null || continue
     echo "setup: installing $peer into $prefix" >&2
     case $peer in
