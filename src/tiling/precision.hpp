@@ -2,7 +2,7 @@
 //
 // A kernel brackets each distance between a low and a high estimate. If both fall in one bin, that
 // is `pair_bin`'s bin. Otherwise the pair is unsure, and `settle` decides it in float64.
-// docs/exactness.md derives the constants. Lengths are in reaches (brick.hpp).
+// docs/development/exactness.md derives the constants. Lengths are in reaches (brick.hpp).
 #pragma once
 
 #include "gofr/core/pair_bin.hpp"

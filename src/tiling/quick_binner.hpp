@@ -1,7 +1,7 @@
 // Finds a pair's bin in the few instructions that a GPU's pair loop can afford.
 //
 // Every pair is counted at once in the bin that is found. The few unsure ones are looked at again
-// after the loop, and moved to their true bins. docs/exactness.md derives the bound.
+// after the loop, and moved to their true bins. docs/development/exactness.md derives the bound.
 #pragma once
 
 #include "gofr/tiling/fixed_point_binner.hpp"
