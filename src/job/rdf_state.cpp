@@ -58,6 +58,7 @@ RdfState::RdfState(Job job, const Warn& warn) {
   };
   accumulator_ = restart_(warn);
   blank_ = accumulator_->state();
+  may_wait_ = job.execution.verify_frames == 0;
 }
 
 RdfState::RdfState(const std::filesystem::path& path) {
@@ -81,6 +82,9 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
     throw UsageError(
         compose("{} frames need one cell, or one for each, and not {}", frames, cells.size()));
   }
+  if (!run && frames == 1 && add_quickly(sets, cells.front())) return;
+  if (run && waiting_.size() > 0) run([&](const JobCallbacks&) { count_waiting(); });
+  count_waiting();
   std::vector<PositionArray> arrays(sets.size());
   std::ranges::transform(sets, arrays.begin(), &FrameSet::positions);
   ArrayTrajectory given(std::move(arrays), std::move(cells), all_backends().back().download);
@@ -100,6 +104,31 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
     if (before) accumulator_->restore(std::move(*before));
     throw;
   }
+  if (may_wait_ && frames > 0) waiting_.expect(sets);
+}
+
+bool RdfState::add_quickly(std::span<const FrameSet> sets, const Cell& cell) {
+  if (!accumulator_ || !waiting_.push(sets, cell, accumulator_->bound_spec())) return false;
+  result_.reset();
+  return true;
+}
+
+// Only a device can fail here. The frames then go on waiting, so that none is lost.
+void RdfState::count_waiting() const {
+  if (waiting_.size() == 0) return;
+  Result before = accumulator_->state();
+  try {
+    waiting_.count(*accumulator_);
+  } catch (const std::exception&) {
+    accumulator_->restore(std::move(before));
+    throw;
+  }
+  waiting_.clear();
+}
+
+const Result& RdfState::state() const {
+  count_waiting();
+  return accumulator_->state();
 }
 
 void RdfState::merge(const RdfState& other) {
@@ -129,12 +158,14 @@ void RdfState::restore(Result state) {
 }
 
 void RdfState::reset() {
+  waiting_ = {};
   if (accumulator_) accumulator_ = restart_({});
   merged_.clear();
   result_.reset();
 }
 
 Result RdfState::sum() const {
+  count_waiting();
   if (merged_.empty()) return accumulator_ ? accumulator_->result() : blank_;
   std::vector<NamedResult> parts = merged_;
   if (accumulator_ && accumulator_->state().frames() > 0) {
@@ -149,7 +180,7 @@ const Result& RdfState::result() const {
 }
 
 std::size_t RdfState::frames() const {
-  std::size_t count = accumulator_ ? accumulator_->state().frames() : 0;
+  std::size_t count = accumulator_ ? accumulator_->state().frames() + waiting_.size() : 0;
   for (const NamedResult& part : merged_) count += part.result.frames();
   return count;
 }

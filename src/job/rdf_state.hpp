@@ -2,15 +2,10 @@
 #pragma once
 
 #include "gofr/analysis/results/merge.hpp"
+#include "gofr/job/frame_queue.hpp"
 #include "gofr/job/job.hpp"
 
 namespace gofr {
-
-/// A caller's frames.
-struct FrameSet {
-  PositionArray positions;
-  std::size_t frames = 1;
-};
 
 class RdfState {
  public:
@@ -26,6 +21,9 @@ class RdfState {
   /// Adds all of the frames or none. There is one cell, or one for each frame.
   void add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Runner& run = {});
 
+  /// Adds one frame if it can wait to be counted with later ones, and returns whether it did.
+  bool add_quickly(std::span<const FrameSet> sets, const Cell& cell);
+
   /// Throws Error, and adds nothing, unless the two belong together.
   void merge(const RdfState& other);
 
@@ -38,11 +36,12 @@ class RdfState {
   [[nodiscard]] std::size_t frames() const;
 
   /// These take and put back the sums of the frames from memory, as they are being filled.
-  [[nodiscard]] const Result& state() const { return accumulator_->state(); }
+  [[nodiscard]] const Result& state() const;
   void restore(Result state);
 
  private:
   void hold(Result result);
+  void count_waiting() const;
 
   /// It is null for a result that came from files.
   std::unique_ptr<Accumulator> accumulator_;
@@ -53,6 +52,9 @@ class RdfState {
   /// They are kept apart, since a sum of slices has more windows than a slice that may follow.
   std::vector<NamedResult> merged_;
   mutable std::optional<Result> result_;
+  mutable FrameQueue waiting_;
+  /// A frame that is to be verified must fail in its own call.
+  bool may_wait_ = false;
 };
 
 }  // namespace gofr

@@ -14,6 +14,7 @@
 #include "gofr/harness/build_info.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
+#include "gofr/input/trajectory/array_trajectory.hpp"
 #include "gofr/job/rdf_state.hpp"
 #include "in_memory.hpp"
 #include "messages.hpp"
@@ -110,6 +111,33 @@ void accumulate(RdfState& state, const std::vector<Positions>& sets, const Cells
             [&](const auto& count) { run_in_background(count, progress, warn); });
 }
 
+/// Takes one frame of a periodic cell without Python's checks, if it is plain and can wait. The
+/// cell is 3 lengths, those and 3 angles, or 3 × 3 vectors. Anything else is left to `accumulate`.
+bool add_quickly(RdfState& state, nb::handle positions, nb::handle cell) try {
+  using Row = std::array<double, 3>;
+  nb::ndarray<nb::ro, nb::shape<-1, 3>, nb::device::cpu> frame;
+  if (!nb::try_cast(positions, frame, false) ||
+      (frame.dtype() != nb::dtype<float>() && frame.dtype() != nb::dtype<double>())) {
+    return false;
+  }
+  std::vector<double> v;
+  std::array<Row, 3> rows{};
+  Cell made;
+  if (nb::try_cast(cell, rows)) {
+    const auto vector = [](const Row& row) { return Vec3d{row[0], row[1], row[2]}; };
+    made.vectors = {vector(rows[0]), vector(rows[1]), vector(rows[2])};
+  } else if (nb::try_cast(cell, v) && (v.size() == 3 || v.size() == 6)) {
+    v.resize(6, 90);
+    made = checked_cell({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
+  } else {
+    return false;
+  }
+  const FrameSet set = view_of(Positions(frame));
+  return state.add_quickly({&set, 1}, made);
+} catch (const Error&) {
+  return false;
+}
+
 std::vector<std::string> devices_of(const BackendEntry& entry) {
   try {
     return entry.devices();
@@ -149,6 +177,7 @@ NB_MODULE(_core, module) {
   nb::class_<RdfState>(module, "RdfState")
       .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
       .def("accumulate", accumulate)
+      .def("add_quickly", add_quickly, "positions"_a, "cell"_a.none())
       .def("restore", &RdfState::restore)
       .def("result", &RdfState::sum)
       .def("state", &RdfState::state, nb::rv_policy::copy)

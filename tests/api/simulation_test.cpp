@@ -237,4 +237,37 @@ TEST_CASE("files take a topology in columns, and have default bins", "[api]") {
   CHECK(RDF(4, 0, {.bin_width = 2}).edges() == Numbers{0, 2, 4});
 }
 
+TEST_CASE("frames that come one by one give what they do at once, and fail in their own call",
+          "[api]") {
+  constexpr std::size_t frames = 600;
+  constexpr std::size_t atoms = 20;
+  Random random(1);
+  std::vector<double> xyz(frames * atoms * 3);
+  for (double& x : xyz) x = random.between(0, 10);
+  std::vector<RDF::Cell> cells(frames);
+  for (RDF::Cell& cell : cells) cell = RDF::Cell::from_lengths(random.between(10, 11), 10, 10);
+  RDF at_once(4, 8, {.cutoff = 4.5});
+  at_once.accumulate(RDF::Positions(xyz.data(), atoms, frames), cells);
+  RDF singly(4, 8, {.cutoff = 4.5});
+  for (std::size_t f = 0; f < frames; ++f) {
+    std::vector<double> frame(&xyz[3 * atoms * f], &xyz[3 * atoms * f] + 3 * atoms);
+    singly.accumulate(frame.data(), atoms, cells[f]);
+    REQUIRE(singly.frames() == f + 1);
+    if (f % 290 != 7) continue;
+    CHECK_THROWS_WITH(singly.accumulate(frame.data(), atoms, RDF::Cell::from_lengths(7, 10, 10)),
+                      says("past half"));
+    ++f;
+    singly.accumulate(&xyz[3 * atoms * f], atoms, cells[f]);
+    CHECK_THROWS_WITH(singly.accumulate(frame.data(), atoms, RDF::Cell::from_lengths(8.5, 10, 10)),
+                      says("cutoff"));
+    frame[5] = std::nan("");
+    CHECK_THROWS_WITH(singly.accumulate(frame.data(), atoms, cells[f]), says("NaN"));
+    std::ranges::fill(frame, 0);
+    CHECK_THROWS_WITH(singly.accumulate(frame.data(), atoms, cells[f]), says("0 0 0"));
+  }
+  CHECK(singly.counts() == at_once.counts());
+  CHECK(singly.column("cutoff.distribution") == at_once.column("cutoff.distribution"));
+  CHECK(singly.g()[7] == near(at_once.g()[7]));
+}
+
 }  // namespace gofr::test

@@ -15,7 +15,7 @@ namespace {
 /// Returns values that a message could show with the option: each of its choices, or its example.
 Texts values_to_suggest(const Option& option) {
   if (option.form.empty()) return {""};
-  if (option.numeric || option.form == "T") return {"3"};
+  if (option.numeric || option.form == "T" || option.form.starts_with("T,")) return {"3"};
   Texts values;
   std::istringstream choices(option.form);
   for (std::string choice; std::getline(choices, choice, '|');)

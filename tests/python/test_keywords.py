@@ -11,7 +11,7 @@ from gofr._arguments import OPTIONS, options
 
 def values_to_suggest(name):
     form = OPTIONS[name][0]
-    if form and _core.spell(name, "3") == f"{name}=3" or form == "T":
+    if form and _core.spell(name, "3") == f"{name}=3" or form.split(",")[0] == "T":
         return ["3"]
     return form.replace("bonds:N", "bonds:2").split("|")
 

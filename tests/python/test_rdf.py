@@ -302,3 +302,19 @@ def test_a_result_keeps_its_warnings_and_spares_its_topology():
     assert "no multiple" in rdf.result.warnings[0]
     with pytest.raises(gofr.Error, match="also an input"):
         rdf.result.save("system.dat")
+
+
+@pytest.mark.parametrize("cell", [[9, 10, 11], (9, 10, 11, 80, 90, 100), np.diag([9.0, 10, 11])])
+def test_frames_that_come_one_by_one_give_what_they_do_at_once(cell):
+    frames = np.random.default_rng(1).uniform(0, 10, (300, 30, 4))[:, ::-1, :3]
+    at_once, singly = gofr.RDF(4, 8), gofr.RDF(4, 8)
+    at_once.accumulate(frames, cell)
+    for number, frame in enumerate(frames):
+        reused = frame.copy() if number % 2 else frame
+        singly.accumulate(reused, cell)
+        if number == 5:
+            reused[3] = np.nan
+            with pytest.raises(gofr.Error, match="NaN"):
+                singly.accumulate(reused, cell)
+    assert pickle.loads(pickle.dumps(singly)).counts.tolist() == at_once.counts.tolist()
+    assert singly.frames == 300

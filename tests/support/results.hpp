@@ -53,7 +53,9 @@ inline bool agree(const Curve& a, const Curve& b, double tolerance) {
 /// Returns whether `now` has all that `then` has. It may also have `excluded_pairs`.
 inline bool loses_nothing(const Json& now, const Json& then) {
   return std::ranges::all_of(Json::diff(then, now), [](const Json& change) {
-    return change["op"] == "add" && change["path"].get<std::string>().ends_with("/excluded_pairs");
+    const std::string path = change["path"];
+    return change["op"] == "add" &&
+           (path.ends_with("/excluded_pairs") || path.ends_with("/own_frames"));
   });
 }
 

@@ -13,10 +13,21 @@ constexpr std::size_t max_angle_bins = 18'000;
 // The second tally is around the neighbours, and only a partial of two species has it.
 constexpr std::array angle_tallies{"angle_counts", "angle_counts_reverse"};
 
+// The pairs among a centre's first arms come from a table, since the ends of many short loops are
+// each mispredicted.
+constexpr std::size_t few_arms = 16;
+constexpr auto first_pairs = [] {
+  std::array<std::array<std::uint8_t, 2>, few_arms*(few_arms - 1) / 2> pairs{};
+  for (std::uint8_t j = 1, k = 0; j < few_arms; ++j) {
+    for (std::uint8_t i = 0; i < j; ++i) pairs[k++] = {i, j};
+  }
+  return pairs;
+}();
+
 /// Finds an angle's bin from its cosine, which is several times as fast as taking the angle.
 class AngleBins {
  public:
-  explicit AngleBins(std::size_t count) : upper_edges_(count), guesses_(4 * count + 1) {
+  explicit AngleBins(std::size_t count) : upper_edges_(count), guesses_(32 * count + 1) {
     // An angle that lies on an edge on paper belongs to the bin above, however its cosine rounds.
     for (std::size_t k = 0; k + 1 < count; ++k)
       upper_edges_[k] =
@@ -31,17 +42,24 @@ class AngleBins {
   /// Two atoms on one spot have no direction, and so make no angle.
   void operator()(std::span<const Vec3d> arms, std::span<std::uint64_t> counts) const {
     thread_local std::vector<Vec3d> memory;
-    std::vector<Vec3d>& directions = memory;
-    directions.clear();
+    if (memory.size() < arms.size()) memory.resize(arms.size());
+    Vec3d* directions = memory.data();
+    std::size_t size = 0;
     for (const Vec3d arm : arms) {
       const double square = arm.x * arm.x + arm.y * arm.y + arm.z * arm.z;
-      if (square == 0) continue;
-      const Vec3d a = 1 / std::sqrt(square) * arm;
-      for (const Vec3d b : directions) {
-        const double cosine = a.x * b.x + a.y * b.y + a.z * b.z;
-        ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
-      }
-      directions.push_back(a);
+      directions[size] = 1 / std::sqrt(square) * arm;
+      size += square > 0 ? 1 : 0;
+    }
+    const auto add = [&](std::size_t i, std::size_t j) {
+      const Vec3d a = directions[i];
+      const Vec3d b = directions[j];
+      const double cosine = a.x * b.x + a.y * b.y + a.z * b.z;
+      ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
+    };
+    const std::size_t few = std::min(size, few_arms);
+    for (const auto [i, j] : std::span(first_pairs).first((few * few - few) / 2)) add(i, j);
+    for (std::size_t j = few; j < size; ++j) {
+      for (std::size_t i = 0; i < j; ++i) add(i, j);
     }
   }
 
@@ -54,7 +72,7 @@ class AngleBins {
   /// These are the cosines of the bins' upper edges.
   Curve upper_edges_;
   /// These are the lowest bins of equal steps of the cosine, from 1 down to −1.
-  std::vector<std::uint32_t> guesses_;
+  std::vector<std::uint16_t> guesses_;
   double steps_;
 };
 

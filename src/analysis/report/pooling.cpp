@@ -76,10 +76,16 @@ std::optional<Result> reversed_partial(const Result& result, std::size_t rdf) {
     RdfSums& sums = block.sums[rdf / result.windows()];
     std::swap(sums.ref_atoms, sums.sel_atoms);
     std::swap(sums.ref_density, sums.sel_density);
-    // Any other tally is of one direction only, so it is left out.
+    // A tally is of one direction only, so it is left out unless there is one for the other too.
     Tallies both;
     both["centres_by_neighbours"] = sums.tallies["neighbours_by_centres"];
     both["neighbours_by_centres"] = sums.tallies["centres_by_neighbours"];
+    for (const auto& [name, counts] : sums.tallies) {
+      if (!name.ends_with("_reverse")) continue;
+      const std::string forward = name.substr(0, name.rfind('_'));
+      both[name] = std::as_const(sums.tallies)[forward];
+      both[forward] = counts;
+    }
     sums.tallies = std::move(both);
   }
   return turned;

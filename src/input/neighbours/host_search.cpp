@@ -137,16 +137,23 @@ class RunSearch {
       query(others, range).each(centres.points, [&](const Neighbours& found) {
         thread_local std::vector<std::int32_t> atoms;
         thread_local std::vector<Vec3d> displacements;
-        atoms.assign(found.atoms.begin(), found.atoms.end());
-        std::erase_if(atoms, [&](std::int32_t other) {
-          return left_out_.has(centres.first + found.point, others.first + other);
-        });
-        displacements.resize(atoms.size());
-        displace(centres.points[found.point], atoms, others.points.data(), shape_.lattice,
-                 displacements.data());
+        if (atoms.size() < found.atoms.size()) {
+          atoms.resize(found.atoms.size());
+          displacements.resize(found.atoms.size());
+        }
+        const std::int32_t own_site = centres.first + found.point - others.first;
+        const bool checks = !left_out_.empty();
+        std::size_t size = 0;
+        for (const std::int32_t other : found.atoms) {
+          if (checks && left_out_.has(centres.first + found.point, others.first + other)) continue;
+          atoms[size] = other;
+          size += other != own_site ? 1 : 0;
+        }
+        displace(centres.points[found.point], std::span(atoms).first(size), others.points.data(),
+                 shape_.lattice, displacements.data());
         Frequencies& counts = own(way == 0 ? histogram_of_[found.point] : 0)[way];
         counts.resize(question.size);
-        question.tally(displacements, counts);
+        question.tally(std::span(displacements).first(size), counts);
       });
     };
     tally(centres_, others_, 0);

@@ -21,7 +21,13 @@ void copy_frame(PositionArray array, std::size_t frame, Download download, std::
     array.data = copy.data() + before;
     frame = 0;
   }
-  for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(frame, i);
+  if (array.by_atom == 3 && array.by_axis == 1) {
+    // With steps that it knows, the compiler makes this loop a vectorised copy.
+    const PositionArray packed{array.data, array.is_double, array.atoms, array.by_frame};
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = packed.at<T>(frame, i);
+  } else {
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(frame, i);
+  }
   // Two atoms may be put at one place on purpose.
   if (to.size() < 3 || std::ranges::any_of(to, [](Vec3f p) { return p != Vec3f{0, 0, 0}; })) return;
   throw Error(
@@ -31,6 +37,11 @@ void copy_frame(PositionArray array, std::size_t frame, Download download, std::
 }
 
 }  // namespace
+
+void copy_positions(const PositionArray& array, std::size_t frame, Download download,
+                    std::span<Vec3f> to) {
+  (array.is_double ? copy_frame<double> : copy_frame<float>)(array, frame, download, to);
+}
 
 Cell checked_cell(Vec3d lengths, Vec3d degrees) {
   const auto within = [](Vec3d v, double limit) {
@@ -77,8 +88,7 @@ FrameInfo ArrayTrajectory::info(std::size_t frame) const {
 FrameDecoder ArrayTrajectory::fetch(std::size_t frame) {
   return [this, frame](std::span<Vec3f> to) {
     for (const PositionArray& set : sets_) {
-      (set.is_double ? copy_frame<double> : copy_frame<float>)(set, frame, download_,
-                                                               to.first(set.atoms));
+      copy_positions(set, frame, download_, to.first(set.atoms));
       to = to.subspan(set.atoms);
     }
   };

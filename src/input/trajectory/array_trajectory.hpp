@@ -5,6 +5,10 @@
 
 namespace gofr {
 
+/// Copies one frame, through `download` if it is on a device. Throws Error if it is all zeros.
+void copy_positions(const PositionArray& array, std::size_t frame, Download download,
+                    std::span<Vec3f> to);
+
 /// Throws UsageError unless the lengths are positive, and the angles between 0 and 180 degrees.
 Cell checked_cell(Vec3d lengths, Vec3d degrees);
 

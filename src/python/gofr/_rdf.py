@@ -141,6 +141,9 @@ class RDF:
             TypeError: An array does not hold real numbers.
             gofr.Error: A shape or a value is bad, or the backend fails.
         """
+        is_plain = others is None and periodic is True and not progress
+        if is_plain and type(positions) is np.ndarray and self._add_quickly(positions, cell):
+            return
         given_twice, flat = others is positions, False
         if self._keywords.get("plane") == [b"xy"]:
             positions, flat = lifted(positions, "positions")
@@ -155,6 +158,17 @@ class RDF:
         if flat:
             cell, periodic = lifted_cells(cell, periodic, _count_frames(first, second))
         self._add(first, cell, second, periodic=periodic, progress=progress)
+
+    def _add_quickly(self, positions: NDArray[Any], cell: ArrayLike) -> bool:
+        """Lets a small frame wait for others, which spares a loop most of the cost of each call."""
+        if self._torn or not positions.flags.aligned or isinstance(cell, np.ma.MaskedArray):
+            return False
+        numbers = cell.tolist() if isinstance(cell, np.ndarray) else cell
+        with self._lock:
+            if self._busy or not self._core.add_quickly(positions, numbers):
+                return False
+            self._result = None
+            return True
 
     def _add(
         self,

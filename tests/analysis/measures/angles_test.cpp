@@ -118,8 +118,7 @@ TEST_CASE("angles merge, and are refused where they have no meaning", "[measures
   const Arguments job = water + Arguments{"--cutoff", "3.3", "--angles"};
   run_into("a.json", job + Arguments{"--stop", "20"});
   run_into("b.json", job + Arguments{"--start", "20"});
-  CHECK(result_file({"merge", "a.json", "b.json"})["rdfs"][0]["angles"]["counts"] ==
-        result_file(job)["rdfs"][0]["angles"]["counts"]);
+  check_same_sums(run_into("sum.json", {"merge", "a.json", "b.json"}), run_into("plain.json", job));
   CHECK_THAT(run_gofr(water + Arguments{"--angles"}).err, says("needs --cutoff"));
   CHECK_THAT(run_gofr(water + Arguments{"--angle-bins", "9"}).err, says("needs --angles"));
   CHECK_THAT(run_gofr(job + Arguments{"--surface"}).err, says("--angles takes no --surface"));

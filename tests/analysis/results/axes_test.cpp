@@ -37,7 +37,7 @@ TEST_CASE("many RDFs along any axis make a heat map", "[results]") {
   for (int lag = 0; lag < 12; ++lag)
     result.rdfs.push_back({.axes = {{"lag", std::to_string(lag)}}});
   for (Block& block : result.blocks) block.sums = std::vector(12, block.sums.front());
-  CHECK_THAT(format_svg(result), says("Rows: lags") && says(">11<") && !says("<polyline"));
+  CHECK_THAT(format_svg(result), says("Rows: lags") && says(">11 ps<") && !says("<polyline"));
 }
 
 }  // namespace gofr::test

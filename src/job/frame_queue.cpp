@@ -1,0 +1,76 @@
+#include "gofr/job/frame_queue.hpp"
+
+#include <numeric>
+
+#include "gofr/input/trajectory/array_trajectory.hpp"
+
+namespace gofr {
+namespace {
+
+// With these limits, one core counts the frames that wait in about a tenth of a second.
+constexpr std::size_t most_waiting_frames = 256;
+constexpr std::size_t most_waiting_atoms = 1'000'000;
+constexpr double most_waiting_pairs = 1e8;
+
+}  // namespace
+
+void FrameQueue::expect(std::span<const FrameSet> sets) {
+  sizes_.resize(sets.size());
+  std::ranges::transform(sets, sizes_.begin(),
+                         [](const FrameSet& set) { return set.positions.atoms; });
+  layout_.reset();
+}
+
+bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell, const BoundSpec& spec) {
+  const auto is_expected = [](const FrameSet& set, std::size_t atoms) {
+    return set.frames == 1 && set.positions.atoms == atoms && set.positions.device == host_device;
+  };
+  if (!std::ranges::equal(sets, sizes_, is_expected)) return false;
+  if (!layout_) layout_ = spec.layout();
+  const Layout& layout = *layout_;
+  const std::size_t atoms = std::reduce(sizes_.begin(), sizes_.end());
+  const std::size_t start = size() * atoms;
+  // Only the count itself can tell whether a selection that moves, or a layer, is sound.
+  if ((layout.selector && !layout.fixed) || size() == most_waiting_frames ||
+      start + atoms > most_waiting_atoms)
+    return false;
+  try {
+    cell.check();
+    if (layout.plane && leans(cell, *layout.plane)) return false;
+    const Cell counted = layout.counted(cell);
+    layout.range_check()(counted, layout.bins.rmax);
+    layout.check_cell(counted);
+    const double pairs = layout.share_of_pairs * std::pow(static_cast<double>(atoms), 2) / 2 *
+                         std::max(share_in_range(counted, layout.bins.rmax),
+                                  std::pow(layout.bins.rmax, 3) * 4 / counted.volume());
+    if (pairs_ + pairs > most_waiting_pairs || pairs > most_waiting_pairs / 8) return false;
+    positions_.resize(std::max(positions_.size(), start + atoms));
+    const std::span room = std::span(positions_).subspan(start, atoms);
+    copy_positions(sets.front().positions, 0, nullptr, room.first(sizes_.front()));
+    if (sets.size() > 1)
+      copy_positions(sets.back().positions, 0, nullptr, room.last(sizes_.back()));
+    check_positions(cell, room);
+    if (layout.plane) check_positions(counted, room);
+    cells_.push_back(cell);
+    pairs_ += pairs;
+    return true;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+void FrameQueue::count(Accumulator& accumulator) const {
+  const auto by_frame = static_cast<std::int64_t>(3 * std::reduce(sizes_.begin(), sizes_.end()));
+  std::vector<PositionArray> arrays{{positions_.data(), false, sizes_.front(), by_frame}};
+  if (sizes_.size() > 1)
+    arrays.push_back({positions_.data() + sizes_.front(), false, sizes_.back(), by_frame});
+  ArrayTrajectory waiting(std::move(arrays), cells_, nullptr);
+  accumulator.accumulate(waiting.frames());
+}
+
+void FrameQueue::clear() {
+  cells_.clear();
+  pairs_ = 0;
+}
+
+}  // namespace gofr
