@@ -138,6 +138,8 @@ class RDF {
     std::string lags{};
     bool angles = false;
     std::size_t angle_bins = 0;
+    /// "x", "y" or "z" for the axis across a film, or "none" to divide by the whole cell.
+    std::string slab{};
 
     /// Takes any option of the command line as text, as in {"verify", "devices=host"}.
     std::vector<std::string> more{};

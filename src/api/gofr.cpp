@@ -70,7 +70,8 @@ const auto& members() {
       GOFR_MEMBER(stop),        GOFR_MEMBER(step),
       GOFR_MEMBER(begin),       GOFR_MEMBER(end),
       GOFR_MEMBER(frame_time),  GOFR_MEMBER(drop_repeats),
-      GOFR_MEMBER(unit),        GOFR_MEMBER(norm)};
+      GOFR_MEMBER(unit),        GOFR_MEMBER(norm),
+      GOFR_MEMBER(slab)};
 #undef GOFR_MEMBER
   return all;
 }
@@ -139,6 +140,7 @@ auto reported(const RdfState& state, const Quantity& quantity) {
 
 std::string api::spell_member(const std::string& name, const std::string& value) {
   if (name == "rmax" || name == "bins") return value.empty() ? name : name + " = " + value;
+  if (name == "cell" && value == "none") return "options.more = {" + spell_text(name, value) + "}";
   if (name == "cell" && !value.empty()) return "options.cell = RDF::Cell::from_lengths(A, B, C)";
   const Option* row = described(name);
   if (row == nullptr) return spell_text(name, value);

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gofr/analysis/results/compatibility.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/resume.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
@@ -209,9 +210,13 @@ Option time_option(const std::string& name, std::optional<double>& time, std::st
 void set_cell(Job& job, const Value& value) {
   constexpr std::string_view wanted =
       "three positive lengths, those and three angles in degrees, nine numbers for the vectors a, "
-      "b and c, or CP2K's .cell file";
+      "b and c, CP2K's .cell file, or none";
   const auto* text = std::get_if<std::string>(&value);
   if (text == nullptr) refuse_value("cell", wanted, value);
+  if (*text == "none") {
+    job.cell = no_cell;
+    return;
+  }
   std::string spaced = *text;
   std::ranges::replace(spaced, ',', ' ');
   const std::vector<std::string_view> words = split(spaced);
@@ -266,7 +271,8 @@ Options Job::options() {
       choice_option("unit", unit, {angstrom, nanometre, bohr, reduced}, length_unit_name,
                     "What the file's lengths really are [its format's unit]"),
       {"cell", "A B C [α β γ]",
-       "One cell for every frame; or nine numbers, or CP2K's .cell file [the trajectory's]",
+       "One cell for every frame; or nine numbers, CP2K's .cell file, or none for a cluster [the "
+       "trajectory's]",
        [this](const Value& value) { set_cell(*this, value); }},
       {"bootcamp", "",
        "Write RDF.dat and Pair_entropy.dat here, by the N-Ways bootcamp's conventions",

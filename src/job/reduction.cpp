@@ -34,6 +34,21 @@ void match_tallies(Communicator& ranks, Result& result) {
   }
 }
 
+/// Gives an RDF a density for each shell wherever any rank has one.
+void match_shell_densities(Communicator& ranks, Result& result) {
+  std::vector<RdfSums*> all;
+  std::vector<std::size_t> lengths;
+  for (Block& block : result.blocks) {
+    for (RdfSums& sums : block.sums)
+      lengths.push_back(all.emplace_back(&sums)->shell_density.size());
+  }
+  lengths = ranks.join(lengths);
+  for (std::size_t k = 0; k < lengths.size(); ++k) {
+    RdfSums& sums = *all[k % all.size()];
+    if (lengths[k] > 0) sums.shell_density.resize(lengths[k], sums.pair_density);
+  }
+}
+
 /// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
 template <class T>
 void add_up_sums(Communicator& ranks, Result& result) {
@@ -107,6 +122,7 @@ void add_up(Communicator& ranks, Result& result) {
   // The opening is added up as one more block.
   if (source.opening) result.blocks.push_back(std::move(*source.opening));
   match_tallies(ranks, result);
+  match_shell_densities(ranks, result);
   add_up_sums<std::uint64_t>(ranks, result);
   add_up_sums<double>(ranks, result);
   join_frames(ranks, result);

@@ -1,8 +1,10 @@
 #include "gofr/job/setup.hpp"
 
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/windows.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/job/cell_check.hpp"
+#include "gofr/job/cluster_range.hpp"
 #include "gofr/job/job_atoms.hpp"
 
 namespace gofr {
@@ -49,7 +51,8 @@ void preset_bootcamp(Job& job, Frames& frames) {
 
 /// The options that are tested here have a meaning only in space, or ask for images along z.
 void default_to_plane(Spec& spec, const Warn& warn) {
-  if (spec.plane || spec.all_images || spec.weights || spec.keeps_self_pairs()) return;
+  if (spec.plane || spec.all_images || spec.weights || spec.keeps_self_pairs() || spec.has_slab())
+    return;
   spec.plane = Plane::xy;
   warn(note(
       compose("every atom has the same z, so distances are taken with {}", option("plane", "xy"))));
@@ -71,15 +74,23 @@ void survey_plane(const Frames& frames, Plane plane, Survey& found) {
 }
 
 /// Gives the spec an r_max that every frame allows.
-void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
+void settle_range(Job& job, const Frames& frames, const Survey& found,
+                  const std::atomic<bool>& stop) {
+  Spec& spec = job.spec;
   if (found.most_atoms < (spec.all_images ? 1 : 2)) {
     throw Error(fmt::format("{}: g(r) needs two atoms or more, and there {}",
                             frames.trajectory.where(frames.range.first),
                             found.most_atoms == 1 ? "is one" : "are none"));
   }
-  // With no periodic axis nothing limits r_max, so the cell only suggests it.
-  const double rmax = spec.rmax.value_or(std::isinf(found.largest_rmax) ? found.shortest_side / 2
-                                                                        : found.largest_rmax);
+  // With no periodic axis nothing limits r_max. It covers a cluster, and else the cell suggests it.
+  const bool is_open = std::isinf(found.largest_rmax);
+  const bool covers = is_open && !spec.rmax && !spec.plane && spec.counts_pairs();
+  double rmax = spec.rmax.value_or(is_open ? found.shortest_side / 2 : found.largest_rmax);
+  if (covers) {
+    // The range is rounded down to whole bins below.
+    rmax = cluster_range(frames, job.execution.threads, stop) +
+           (spec.bins ? 0 : spec.bin_width.value_or(default_bin_width));
+  }
   Cell tightest = frames.shape(found.tightest).cell;
   if (spec.plane)
     tightest = projected(tightest, *spec.plane, std::max(rmax, spec.cutoff.value_or(0)));
@@ -91,9 +102,9 @@ void settle_range(Spec& spec, const Frames& frames, const Survey& found) {
   // A range that nobody asked for should not cost gigabytes of bins.
   constexpr double most_default_bins = 100'000;
   if (!spec.bins && !spec.bin_width && rmax / default_bin_width > most_default_bins) {
-    throw Error(compose(
-        "half the cell is {:g}, which would take {:.0f} bins; choose a range with {}, or {}", rmax,
-        rmax / default_bin_width, option("rmax"), option("bins")));
+    throw Error(compose("{} {:g}, which would take {:.0f} bins; choose a range with {}, or {}",
+                        covers ? "the atoms span" : "half the cell is", rmax,
+                        rmax / default_bin_width, option("rmax"), option("bins")));
   }
   spec.rmax = rmax;
   spec.check();
@@ -203,6 +214,15 @@ void check_options(const Job& job) {
   select_frames(job.frames, 0);
   resolved(job.execution);
   if (job.cell) completed(job.cell, job.spec)->check();
+  const Spec& spec = job.spec;
+  if (job.cell == no_cell && !confines_gas(spec)) {
+    throw UsageError(compose("{} needs the size of a cell, so it takes no {}",
+                             spec.slab ? option("slab", slab_name(*spec.slab))
+                                       : option(spec.plane            ? "plane"
+                                                : spec.counts_pairs() ? "bootcamp"
+                                                                      : "surface"),
+                             option("cell", "none")));
+  }
   if (job.begin && job.end &&
       *job.begin > *job.end * (1 + std::copysign(time_rounding, *job.end))) {
     throw UsageError(compose("{} is {:g} ps, which is after {}, {:g} ps", option("begin"),
@@ -216,10 +236,10 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
       frames{*reading.trajectory, choose_frames(job, reading), completed(job.cell, job.spec)},
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
-  if (check_cell(job, frames, warn)) default_to_plane(job.spec, warn);
+  if (check_cell(job, frames, warn) && job.cell != no_cell) default_to_plane(job.spec, warn);
   Survey found = survey(frames);
   if (job.spec.plane) survey_plane(frames, *job.spec.plane, found);
-  settle_range(job.spec, frames, found);
+  settle_range(job, frames, found, stop);
   Atoms atoms = needed_atoms(job, reading, warn);
   accumulator.emplace(job.spec, execution,
                       Input{std::move(atoms), describe_source(job, reading, frames, found),
@@ -229,6 +249,8 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
   const Geometry geometry = accumulator->state().geometry();
   pairs_per_frame = found.pair_density * geometry.measure(0, geometry.size()) /
                     static_cast<double>(frames.range.count);
+  if (std::isinf(found.largest_rmax))
+    pairs_per_frame = std::min(pairs_per_frame, std::pow(found.most_atoms, 2) / 2);
 
   for (const std::string& warning : frames.trajectory.warnings()) warn(warning);
   if (const std::size_t most = frames.range.count / job.spec.windows.value_or(1);

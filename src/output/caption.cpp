@@ -4,6 +4,7 @@
 
 #include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/report/radial.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/output/names.hpp"
 
@@ -45,6 +46,10 @@ Texts describe_options(const Result& result) {
                                 printable(text != nullptr ? *text : spell(value)),
                                 degree.empty() ? "with k_B = 1" : degree));
   }
+  if (const Frequencies rooms = rooms_of(result); rooms.total() > 0)
+    items.push_back(spec.plane ? "two leaflets, each counted apart"
+                               : "ideal gas: " + rooms_name(rooms));
+  if (spec.structure_factor && is_cluster(result)) items.emplace_back("S(q): Debye's sum");
   return items;
 }
 

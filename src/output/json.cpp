@@ -269,7 +269,7 @@ class JsonWriter {
     open(std::move(object));
     Texts names;
     for_each_sum([&]<class T>(const std::string& name, T RdfSums::* member) {
-      if constexpr (std::is_same_v<T, Counts>) {
+      if constexpr (std::is_same_v<T, Counts> || std::is_same_v<T, Curve>) {
         const std::span counts(sums.*member);
         if (counts.empty()) return;
         put_member(names.emplace_back(name), counts.subspan(geometry_.first()));

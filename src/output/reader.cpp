@@ -43,6 +43,7 @@ JsonTree::Keep what_to_keep(std::span<const std::string> keys) {
   if (keys.size() == 1) return top.contains(keys[0]) ? all : nothing;
   bool is_sum = std::ranges::count(tally_names(), keys.back()) > 0;
   for_each_sum([&](const char* name, auto) { is_sum = is_sum || keys.back().starts_with(name); });
+  if (keys.back().starts_with("shell_density")) return all;
   if (is_sum || keys[0] == "not_utf8") return counts;
   const bool is_label = keys[1] == "ref" || keys[1] == "sel" || keys[1] == "axes";
   return keys[0] != "rdfs" || is_label ? all : nothing;
@@ -192,6 +193,12 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
       for (const std::string& own : tally_names()) {
         if (field.json().contains(own)) sum[own] += field[own].wholes();
       }
+    } else if constexpr (std::is_same_v<T, Curve>) {
+      if (!field.json().contains(name)) return;
+      if (geometry.first() > 0) sum = field[name + "_below"].list(&JsonField::amount);
+      std::ranges::copy(field[name].list(&JsonField::amount), std::back_inserter(sum));
+      field[name].require(std::ssize(sum) == geometry.size(),
+                          "does not have one value for each bin");
     } else if (member != &RdfSums::excluded || result.spec.counts_excluded()) {
       if (geometry.first() > 0) sum = read_counts(name + "_below", geometry.first());
       const Counts reported = read_counts(name, geometry.size() - geometry.first());
@@ -325,8 +332,10 @@ void check_totals(const JsonField& root, const Result& result) {
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       bool agrees = stated.*member == sum.*member;
       if constexpr (std::is_floating_point_v<T>) agrees = near(stated.*member, sum.*member);
+      if constexpr (std::is_same_v<T, Curve>)
+        agrees = std::ranges::equal(stated.*member, sum.*member, near);
       if (!agrees && !is_left_out(item, name)) {
-        (std::is_same_v<T, Tallies> ? item : item[name])
+        (std::is_same_v<T, Tallies> || std::is_same_v<T, Curve> ? item : item[name])
             .require(false, "is not the sum of the blocks");
       }
     });

@@ -17,7 +17,8 @@ inline std::string spell_keyword(const std::string& name, const std::string& val
   const Option* row = described(name);
   if (row != nullptr && row->form.empty()) return name + "=True";
   if (row == nullptr || value.empty()) return name + "=";
-  return name + "=" + (name == "cell" ? "(A, B, C)" : literal(*row, value, '\''));
+  return name + "=" +
+         (name == "cell" && value != "none" ? "(A, B, C)" : literal(*row, value, '\''));
 }
 
 inline nanobind::object to_text(const Message& message) {

@@ -216,6 +216,7 @@ TEST_CASE("any number of ranks gives the plain run's result", "[job]") {
       Arguments{"--ref", "z < 12", "--com", "residue", "--kernel", "naive"},
       Arguments{"--ref", "resname NA", "--sel", "name OW", "--all-images"}, Arguments{"--bootcamp"},
       Arguments{"--rmin", "2.02", "--bins", "7", "--exclude", "residue"},
+      Arguments{"--slab", "y", "--partials", "element"}, Arguments{"--cell", "none"},
       Arguments{"--verify-frames", "3"}, Arguments{"--plane", "xy", "--cutoff", "1.5"},
       Arguments{"--ref", "resname NA", "--sel", "name OW", "--each", "atom", "--cutoff", "3"},
       Arguments{"--ref", "resname CL", "--sel", "water", "--surface", "--cutoff", "3"});

@@ -6,6 +6,7 @@
 #include "gofr/analysis/binding/missing_bonds.hpp"
 #include "gofr/analysis/binding/mixture.hpp"
 #include "gofr/analysis/binding/stand_ins.hpp"
+#include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/spec/isotopes.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/selection/conditions.hpp"
@@ -36,11 +37,6 @@ BoundSpec::BoundSpec(Spec spec, Atoms atoms, std::optional<double> frame_time, c
   check_values(typed_selections(spec_), topology_);
   make(std::move(atoms.index));
   warn_of_topology(spec_, topology_, warn);
-  if (depends_on_position(typed_selections(spec_), spec_.plane)) {
-    warn(
-        "a selection has a condition on x, y or z or on a distance, but g uses the "
-        "whole cell's volume");
-  }
   unmatched_.start(spec_);
   unmatched_.see(topology_);
   // Where atoms change, a later frame may still have them.
@@ -172,6 +168,19 @@ Layout BoundSpec::layout() const {
   layout.check_cell = [this, measures = layout.measures](const Cell& cell) {
     for (const Measure* measure : measures) measure->check_cell(spec_, cell);
   };
+  // The groups of single sites come first, and all have the first selection.
+  const auto axes_of = [&](std::int32_t group) {
+    return axes_named(spec_, recipe.groups[std::max(0, group - recipe.split.groups + 1)]);
+  };
+  std::vector<AxisSet> named(recipe.pairs.size());
+  std::ranges::transform(recipe.pairs, named.begin(),
+                         [&](GroupPair pair) { return axes_of(pair.a) | axes_of(pair.b); });
+  layout.confine = [this, named](const Batch& batch, const auto& on_host, Counted& counted) {
+    add_confinement(spec_, named, batch, on_host, counted);
+  };
+  if (spec_.plane && spec_.counts_pairs() && spec_.slab != Slab::none)
+    layout.leaflet_height =
+        static_cast<float>(2 * std::max(layout.bins.rmax, spec_.cutoff.value_or(0)));
   if (!selector_) return layout;
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
   layout.labelled = labelled_;
@@ -215,6 +224,12 @@ std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
 }
 
 void BoundSpec::check(const Result& result, const Warn& warn) const {
+  // Ranks that share a frame cannot tell this sooner.
+  for (std::size_t i = 0; spec_.structure_factor && is_cluster(result) && i < result.rdfs.size();
+       ++i) {
+    if (const auto lack = lack_in_cluster(result.total(i)))
+      throw Error(compose("there can be no S(q): {}; use a longer {}", *lack, option("rmax")));
+  }
   check_selected(result, grouping_,
                  selector_ ? selector_->largest_sizes() : std::vector<std::size_t>(), topology_,
                  warn);

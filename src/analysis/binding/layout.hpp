@@ -21,6 +21,11 @@ struct Layout {
   /// Throws Error if the cell that a frame is counted in is too small for a measure.
   std::function<void(const Cell&)> check_cell;
 
+  /// It is `add_confinement`, if the job has one.
+  std::function<void(const Batch&, const std::function<Batch()>& on_host, Counted&)> confine;
+  /// One of two leaflets is lifted this far above the plane. It is 0 if they are to be overlaid.
+  float leaflet_height = 0;
+
   /// These are in frames, and ascend. Without any, each frame is paired with itself.
   std::vector<std::size_t> lags;
   /// It is `Selector::across`, and is called from many threads.

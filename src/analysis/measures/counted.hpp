@@ -1,6 +1,7 @@
 // All that a result takes from a batch of frames. It holds no positions.
 #pragma once
 
+#include "gofr/core/frequencies.hpp"
 #include "gofr/input/selection/sites.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
@@ -20,6 +21,25 @@ struct CountedFrame {
   std::shared_ptr<const Sites> sites;
   /// It is false if the sites are projected, but fill the height of a cell that leans.
   bool is_whole = true;
+  /// Whether its sites lie in two leaflets that are counted apart, and then P of each histogram.
+  bool has_leaflets = false;
+  Counts leaflet_pairs;
+};
+
+/// What confinement adds to the sums of one histogram.
+struct ConfinedPairs {
+  /// It is as in RdfSums, and is empty unless a frame has a slab or a box.
+  std::vector<double> shell_density;
+  /// The number of frames for each Room.
+  Frequencies rooms;
+
+  ConfinedPairs& operator+=(const ConfinedPairs& other) {
+    shell_density.resize(std::max(shell_density.size(), other.shell_density.size()));
+    for (std::size_t k = 0; k < other.shell_density.size(); ++k)
+      shell_density[k] += other.shell_density[k];
+    rooms += other.rooms;
+    return *this;
+  }
 };
 
 struct Counted {
@@ -43,6 +63,8 @@ struct Counted {
   /// are those that have an origin. Their `self` has each site's distance from itself.
   std::vector<Counted> lags;
   Counts self;
+  /// Each histogram has one, unless the ideal gas fills the cell in all of them.
+  std::vector<ConfinedPairs> confined;
 
   [[nodiscard]] std::uint64_t atoms(std::size_t frame, std::int32_t group) const {
     return ranges[frame * (ranges.size() / frames.size()) + group].size;

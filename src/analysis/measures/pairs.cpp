@@ -5,9 +5,12 @@
 #include <numbers>
 #include <utility>
 
+#include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/measures/rooms.hpp"
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/bulk.hpp"
+#include "gofr/analysis/report/debye.hpp"
 #include "gofr/analysis/report/kirkwood_buff.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
@@ -15,13 +18,35 @@
 namespace gofr {
 namespace {
 
-Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry, double weight) {
+Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry,
+                const auto& weight) {
   Curve curve(counts.size());
-  if (weight == 0) return curve;
   for (std::int32_t k = 0; std::cmp_less(k, curve.size()); ++k) {
-    curve[k] = static_cast<double>(counts[k]) / (geometry.measure(k) * weight);
+    if (weight(k) > 0)
+      curve[k] = static_cast<double>(counts[k]) / (geometry.measure(k) * weight(k));
   }
   return curve;
+}
+
+Curve over_ideal(std::span<const std::uint64_t> counts, const RdfSums& sums,
+                 const Geometry& geometry) {
+  return per_shell(counts, geometry, [&](std::int32_t k) { return sums.pair_density_in(k); });
+}
+
+/// Returns a function that gives the ideal gas's pairs in the shells from one up to another.
+decltype(ShellRule::ideal) ideal_pairs(const RdfSums& sums, const Geometry& geometry) {
+  if (sums.shell_density.empty()) {
+    return [&](std::int32_t from, std::int32_t to) {
+      return geometry.measure(from, to) * sums.pair_density;
+    };
+  }
+  Curve below(geometry.size() + 1);
+  for (std::int32_t k = 0; k < geometry.size(); ++k)
+    below[k + 1] = below[k] + geometry.measure(k) * sums.shell_density[k];
+  // The search divides by it, and shells that reach past a box have none.
+  return [below](std::int32_t from, std::int32_t to) {
+    return std::max(below[to] - below[from], 1e-30);
+  };
 }
 
 /// Returns −2πρ Σ (g ln g − g + 1) r² Δ at the bins' centres, per atom and in k_B.
@@ -74,7 +99,7 @@ void tell_of_integrals(const Subject& subject, const Estimate& entropy, const Es
 void add_excluded(const Subject& subject, Report& report) {
   const RdfSums& sums = subject.sums;
   report.add({"g_excluded", "r", {}, InTables::following},
-             sums.pair_density > 0 ? per_shell(sums.excluded, subject.geometry, sums.pair_density)
+             sums.pair_density > 0 ? over_ideal(sums.excluded, sums, subject.geometry)
                                    : missing_curve(sums.excluded.size()).value);
   report.add({"n_excluded", "r", {}, InTables::following},
              running_mean(sums.excluded, sums.ref_atoms));
@@ -85,7 +110,11 @@ void add_structure_factor(const Subject& subject, const StructureFactor& transfo
                           Report& report) {
   const Spec& spec = subject.spec;
   Estimate s = missing_curve(add_wave_numbers(subject.result, report));
-  if (!report.missing.contains("s")) {
+  if (!report.missing.contains("s") && is_cluster(subject.result)) {
+    const DebyeSum debye(spec);
+    s = subject.estimate([&](const RdfSums& some) { return debye.structure_factor(some); },
+                         &RdfSums::ref_atoms);
+  } else if (!report.missing.contains("s")) {
     // Without a molecule's own pairs it would be no structure factor, and could be negative.
     const ClosedCell whole = closed_cell_of(spec, subject.sums, Pairs::all);
     s = subject.estimate([&](const RdfSums& some) { return transform(whole.g(some), some); });
@@ -106,14 +135,13 @@ void derive_pairs(const Subject& subject, Report& report) {
   const bool tells_integrals = spec.structure_factor && !spec.weights;
   Radial radial{
       .g = subject.estimate([&](const RdfSums& some) { return pair_correlation(some, geometry); }),
-      .density = per_shell(sums.counts, geometry, static_cast<double>(sums.ref_atoms)),
+      .density = per_shell(sums.counts, geometry,
+                           [&](std::int32_t) { return static_cast<double>(sums.ref_atoms); }),
       .lack = sums.pair_density > 0 ? lack_of_bulk(result, result.rdfs[subject.rdf].sel, sums)
                                     : no_pairs,
       .tells_integrals = tells_integrals};
-  const auto ideal = [&](std::int32_t from, std::int32_t to) {
-    return geometry.measure(from, to) * sums.pair_density;
-  };
-  radial.shell = {ideal, radial.g.value, spec.keeps_self_pairs() ? sums.shared_atoms : 0};
+  radial.shell = {ideal_pairs(sums, geometry), radial.g.value,
+                  spec.keeps_self_pairs() ? sums.shared_atoms : 0};
 
   // Pairs of an atom with itself would swamp the entropy.
   const bool has_entropy = sums.is_like() && radial.shell.self_pairs == 0 && !geometry.is_planar();
@@ -122,7 +150,8 @@ void derive_pairs(const Subject& subject, Report& report) {
   if (radial.lack) {
     if (!geometry.is_planar()) report.missing["kb_limit"] = *radial.lack;
     if (has_entropy) report.missing["pair_entropy"] = *radial.lack;
-    if (spec.structure_factor) report.missing["s"] = *radial.lack;
+    const auto lack = is_cluster(result) ? lack_in_cluster(sums) : radial.lack;
+    if (spec.structure_factor && lack) report.missing["s"] = *lack;
   } else {
     const ClosedCell cell = closed_cell_of(spec, sums, Pairs::remaining);
     radial.cell_corrected = cell.corrects();
@@ -136,6 +165,7 @@ void derive_pairs(const Subject& subject, Report& report) {
     if (has_entropy && !is_mixture) entropy = estimate_pair_entropy(subject, radial.g);
   }
   add_radial(subject, std::move(radial), report);
+  add_room(subject, report);
   report.add({"kb_limit"}, limit);
   report.add({"pair_entropy"}, entropy);
   if (tells_integrals) tell_of_integrals(subject, entropy, limit, report);
@@ -185,24 +215,20 @@ void add_histogram(const Counted& batch, const RdfPlace& place, RdfSums& sums) {
 /// Adds a frame's weights, and takes its self pairs from wherever the histogram put them.
 void add_weights(const Term& term, std::size_t f, RdfSums& sums) {
   const auto& [spec, geometry, batch, place, answer] = term;
-  const bool like = place.ref == place.sel;
+  const Cell& cell = batch.frames[f].shape.cell;
   const std::uint64_t ref = batch.atoms(f, place.ref);
   const std::uint64_t sel = batch.atoms(f, place.sel);
-  std::uint64_t shared = like ? ref : 0;
-  std::uint64_t excluded = 0;
-  if (const Sites* sites = batch.frames[f].sites.get()) {
-    const std::uint64_t self = sites->self_pairs[place.histogram];
-    shared += self;
-    if (spec.exclude.any()) {
-      excluded = (like ? 2 : 1) * sites->excluded.totals[place.histogram] - self;
-    }
-    (spec.exclude.any() ? sums.excluded : sums.counts)[0] -= self;
-  }
-  if (spec.keeps_self_pairs()) sums.counts[0] += shared;
-  const std::uint64_t pairs = ref * sel - (spec.divides_by_product() ? 0 : shared + excluded);
-  sums.add_frame(ref, sel, pairs, geometry.measure(batch.frames[f].shape.cell));
-  sums.shared_atoms += shared;
-  sums.excluded_pairs += excluded;
+  const FramePairs pairs(spec, batch.frames[f], place, ref, sel);
+  (spec.exclude.any() ? sums.excluded : sums.counts)[0] -= pairs.twins;
+  if (spec.keeps_self_pairs()) sums.counts[0] += pairs.shared;
+  const double volume = geometry.measure(cell);
+  if (batch.confined.empty() || batch.confined[place.histogram].shell_density.empty())
+    sums.add_shell_density({}, static_cast<double>(pairs.ideal) / volume);
+  sums.add_frame(ref, sel, pairs.ideal, volume);
+  sums.shared_atoms += pairs.shared;
+  sums.excluded_pairs += pairs.excluded;
+  if (cell.periodic == Periodicity{} && !geometry.is_planar() && !spec.keeps_self_pairs())
+    sums.tallies[cluster_totals] += std::array<std::uint64_t, 2>{1, ref * sel - pairs.shared};
 }
 
 class PairsMeasure final : public Measure {
@@ -216,6 +242,11 @@ class PairsMeasure final : public Measure {
   void add(const Term& term, RdfSums& sums) const override {
     add_histogram(term.batch, term.place, sums);
     if (term.batch.part.index > 0) return;
+    if (!term.batch.confined.empty()) {
+      const ConfinedPairs& own = term.batch.confined[term.place.histogram];
+      sums.add_shell_density(own.shell_density, 0);
+      sums.tallies[frames_by_room] += own.rooms;
+    }
     for (std::size_t f = 0; f < term.batch.frames.size(); ++f) add_weights(term, f, sums);
   }
 
@@ -226,11 +257,14 @@ class PairsMeasure final : public Measure {
   void warn_of(const Result& result, const Warn& warn) const override {
     const Spec& spec = result.spec;
     warn_of_energy_unit(result, warn);
+    warn_of_room(result, warn);
     if (!spec.structure_factor) return;
     if (spec.qmax) warn_of_wide_bins(*spec.qmax, result.geometry().width(), warn);
-    if (!spec.weights) warn_of_lack_of_bulk(result, lack_of_bulk, "S(q)", warn);
+    if (!spec.weights) warn_of_lack_of_bulk(result, lack_for_scattering, "S(q)", warn);
     if (!spec.weights || !warn_of_total(result, warn)) warn_of_like_pairs(result, warn);
   }
+
+  [[nodiscard]] Texts tally_names() const override { return {frames_by_room, cluster_totals}; }
 
   [[nodiscard]] Counting counting(const Spec& spec) const override {
     const std::string caption = fmt::format("normalisation: {}", normalisation_name(spec.norm));
@@ -246,7 +280,7 @@ const Measure* pairs_measure() {
 }
 
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
-  return per_shell(sums.counts, geometry, sums.pair_density);
+  return over_ideal(sums.counts, sums, geometry);
 }
 
 // A range that takes in further images has no outside to compare with.
@@ -259,6 +293,7 @@ std::optional<std::string> lack_of_bulk(const Result& result, const std::string&
   if (auto lack = lack_in_selection(result.spec, sel, sums, result.spec.all_images)) return lack;
   if (std::ranges::any_of(result.sources, &Source::open))
     return "the cell has an open axis, so the atoms have no bulk";
+  if (result.spec.has_slab()) return "the atoms are uneven along an axis, so they have no bulk";
   const Geometry geometry = result.geometry();
   // Excluded pairs count, or the room that a centre's own molecule takes would look like a void.
   const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all);
@@ -270,6 +305,11 @@ std::optional<std::string> lack_of_bulk(const Result& result, const std::string&
     profile.measures[k] = geometry.measure(k) * centres;
   }
   return lack_in_profile(profile, geometry);
+}
+
+std::optional<std::string> lack_for_scattering(const Result& result, const std::string& sel,
+                                               const RdfSums& sums) {
+  return is_cluster(result) ? lack_in_cluster(sums) : lack_of_bulk(result, sel, sums);
 }
 
 Message ripple_remedy(const Spec& spec) {

@@ -5,7 +5,7 @@
 
 namespace gofr {
 
-/// Returns g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or zeros if there are no pairs.
+/// Returns g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 where an ideal gas has no pairs.
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
 
 ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs);
@@ -13,6 +13,10 @@ ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs);
 /// The `BulkRule` for pairs.
 std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
                                         const RdfSums& sums);
+
+/// The `BulkRule` for S(q), which a cluster has too.
+std::optional<std::string> lack_for_scattering(const Result& result, const std::string& sel,
+                                               const RdfSums& sums);
 
 /// Says why an S(q) can be impossibly low, and what to do about it.
 Message ripple_remedy(const Spec& spec);

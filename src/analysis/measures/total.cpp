@@ -6,7 +6,8 @@
 #include <numbers>
 
 #include "gofr/analysis/measures/pairs.hpp"
-#include "gofr/analysis/report/structure_factor.hpp"
+#include "gofr/analysis/report/debye.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 
 namespace gofr {
@@ -28,9 +29,11 @@ struct Total {
   bool by_mean_square = false;
   /// The S(Q) that no intensity at all would give.
   Curve floor;
-  /// S(Q), g(r) and G(r). Without a bulk they are NaN, and `lack` says why.
+  /// S(Q), g(r) and G(r). Without a bulk they are NaN, and `lack` says why. A cluster still has
+  /// S(Q).
   std::array<Estimate, 3> curves;
   std::optional<std::string> lack;
+  std::optional<std::string> lack_of_s;
 };
 
 double density_of(const RdfSums& like) {
@@ -43,6 +46,7 @@ class Weighing {
   /// `whole` has the sums of each partial.
   Weighing(const Result& result, const std::vector<RdfSums>& whole, Total& total)
       : geometry_(result.geometry()), transform_(result.spec), q_(wave_numbers(result.spec)) {
+    if (is_cluster(result)) debye_.emplace(result.spec);
     cells_.reserve(whole.size());
     for (const RdfSums& sums : whole)
       cells_.push_back(closed_cell_of(result.spec, sums, Pairs::all));
@@ -52,6 +56,7 @@ class Weighing {
       total.density += c.emplace_back(density_of(whole[likes_.back()]));
     }
     for (double& share : c) share = total.density > 0 ? share / total.density : 0;
+    concentrations_ = c;
 
     Curve q = q_;
     q.push_back(0);
@@ -81,7 +86,11 @@ class Weighing {
   [[nodiscard]] std::array<Curve, 3> operator()(const std::vector<RdfSums>& partials,
                                                 double share = 1) const {
     double density = 0;
-    for (const std::size_t like : likes_) density += density_of(partials[like]);
+    double all_atoms = 0;
+    for (const std::size_t like : likes_) {
+      density += density_of(partials[like]);
+      all_atoms += static_cast<double>(partials[like].ref_atoms);
+    }
     Curve s(q_.size(), 1);
     Curve g(geometry_.size(), 1);
     for (std::size_t a = 0, pair = 0; a < likes_.size(); ++a) {
@@ -89,6 +98,14 @@ class Weighing {
         const auto weight = [&](std::size_t j) {
           return (a == b ? 1 : 2) * amplitudes_[a][j] * amplitudes_[b][j] * scale_[j];
         };
+        if (debye_) {
+          // The weight has c_a c_b in it, which the counts have already.
+          const double atoms = concentrations_[a] * concentrations_[b] * all_atoms;
+          const Curve sum = (*debye_)(partials[pair]);
+          for (std::size_t j = 0; atoms > 0 && j < s.size(); ++j)
+            s[j] += weight(j) * sum[j] / atoms;
+          continue;
+        }
         const Curve own = ended(cells_[pair].g(partials[pair]), share);
         const Curve transformed = transform_.transform(own);
         for (std::size_t j = 0; j < s.size(); ++j) s[j] += weight(j) * density * transformed[j];
@@ -104,7 +121,9 @@ class Weighing {
  private:
   Geometry geometry_;
   StructureFactor transform_;
+  std::optional<DebyeSum> debye_;
   Curve q_;
+  Curve concentrations_;
   std::vector<ClosedCell> cells_;
   std::vector<std::size_t> likes_;
   /// c f of each species, and 1 over the divisor: at each Q, and last at Q = 0.
@@ -141,20 +160,23 @@ Total weigh_partials(const Result& result, std::size_t first, std::size_t window
   }
   Total total{scatterers_of(result)};
   const Weighing weigh(result, whole, total);
-  total.lack = lack_of_bulk(result, result.spec.ref, all_against_all(result, whole));
+  const RdfSums all = all_against_all(result, whole);
+  total.lack = lack_of_bulk(result, result.spec.ref, all);
+  total.lack_of_s = lack_for_scattering(result, result.spec.ref, all);
   const std::array<Curve, 3> values = weigh(whole);
   std::vector<Scatter> scatters;
   scatters.reserve(values.size());
   for (const Curve& curve : values) scatters.emplace_back(curve.size(), result.sources);
   for (const Block& block : blocks) {
-    if (block.frames() == 0 || total.lack) continue;
+    if (block.frames() == 0 || total.lack_of_s) continue;
     const std::array<Curve, 3> sample = weigh(block.sums);
     for (std::size_t i = 0; i < sample.size(); ++i)
       scatters[i].add(block, sample[i], static_cast<double>(block.frames()));
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
-    total.curves[i] =
-        total.lack ? missing_curve(values[i].size()) : Estimate{values[i], scatters[i].error()};
+    total.curves[i] = (i == 0 ? total.lack_of_s : total.lack)
+                          ? missing_curve(values[i].size())
+                          : Estimate{values[i], scatters[i].error()};
   }
   if (total.lack) return total;
   weigh.transform().add_error_of_range(total.curves[0],
@@ -179,7 +201,9 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
   Report report(result);
   add_wave_numbers(result, report);
   const auto add = [&](Quantity quantity, const Estimate& curve, Shown shown, double guide) {
-    if (total.lack) report.missing[quantity.name] = *total.lack;
+    const auto& lack = quantity.along == "q" ? total.lack_of_s : total.lack;
+    if (lack) report.missing[quantity.name] = *lack;
+    if (lack && !total.lack_of_s) shown = on_request;
     report.add(std::move(quantity), curve).plot = {shown, title, 200, {guide}};
   };
   add({"s", "q", {"S(q)"}}, s, always, 1);
@@ -188,7 +212,7 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
   add({"g", "r", {"g(r)"}}, g, on_request, 1);
   report.add({"weights"}, std::string(radiation_name(*result.spec.weights)));
   report.add({"divisor"}, std::string(total.by_mean_square ? "mean_square" : "squared_mean"));
-  report.add({"density"}, total.density);
+  report.add({"density"}, has_volume(result) ? total.density : NAN);
   Texts factors;
   factors.reserve(total.scatterers.size());
   for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
@@ -202,11 +226,11 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
   }
   const auto top = std::ranges::max_element(s.value) - s.value.begin();
   report.findings.lines = {
-      total.lack ? title + ": missing"
-                 : fmt::format("{} ({} {}): highest S(Q) {} at {:.3g} 1/{}", title,
-                               fmt::join(factors, ", "),
-                               result.spec.weights == Radiation::xray ? "electrons" : "fm",
-                               with_error(s.value[top], s.error[top]), q[top], unit)};
+      total.lack_of_s ? title + ": missing"
+                      : fmt::format("{} ({} {}): highest S(Q) {} at {:.3g} 1/{}", title,
+                                    fmt::join(factors, ", "),
+                                    result.spec.weights == Radiation::xray ? "electrons" : "fm",
+                                    with_error(s.value[top], s.error[top]), q[top], unit)};
   return report;
 }
 
@@ -235,8 +259,8 @@ std::string total_name(const Spec& spec) {
 bool warn_of_total(const Result& result, const Warn& warn) {
   const Total total = weigh_partials(result, 0, SIZE_MAX);
   const Curve& s = total.curves[0].value;
-  if (total.lack) {
-    warn(compose("the total S(Q) and G(r) are missing: {}", *total.lack));
+  if (total.lack_of_s) {
+    warn(compose("the total S(Q) and G(r) are missing: {}", *total.lack_of_s));
     return true;
   }
   if (total.by_mean_square) {
@@ -247,7 +271,8 @@ bool warn_of_total(const Result& result, const Warn& warn) {
                 "{:.0f} times as far as the intensity does",
                 1 / total.contrast));
   }
-  for (std::size_t j = 0; j < total.floor.size(); ++j) {
+  // A cluster has no end of the range that could make ripples.
+  for (std::size_t j = 0; !total.lack && j < total.floor.size(); ++j) {
     if (s[j] >= total.floor[j] - intensity_tolerance * (1 - total.floor[j])) continue;
     warn(compose("the total S(Q) is {:.2g} at Q = {:.3g}, but cannot be below {:.2g}: {}", s[j],
                  wave_numbers(result.spec)[j], std::abs(total.floor[j]) < 1e-9 ? 0 : total.floor[j],

@@ -63,9 +63,8 @@ std::optional<std::string> lack_in_profile(const DensityProfile& profile,
     if (profile.excuses(ratio, middle / middle_expected)) return std::nullopt;
   }
   return fmt::format(
-      "the density in the outer half of the range is {:.2f} times that beyond it, so the "
-      "neighbours do not fill the cell evenly on this scale",
-      ratio);
+      "the density in the outer half of the range is {:.2f} times that beyond it, so the {}", ratio,
+      not_even);
 }
 
 void warn_of_lack_of_bulk(const Result& result, BulkRule rule, const char* curve,

@@ -7,6 +7,8 @@
 namespace gofr {
 
 inline constexpr const char* no_pairs = "there are no pairs";
+/// A reason ends in this if the measured density shows it.
+inline constexpr const char* not_even = "neighbours do not fill the cell evenly on this scale";
 
 /// The neighbours' density by distance, and the density far away that it is compared with.
 struct DensityProfile {

@@ -1,5 +1,6 @@
 #include "gofr/analysis/report/pooling.hpp"
 
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 
 namespace gofr {
@@ -32,6 +33,7 @@ Series series_of(const Result& result) {
 Result pooled(const Result& result, std::span<const std::size_t> rdfs) {
   Result pool{result.spec, result.length_unit, {Source()}, {result.rdfs[rdfs.front()]}};
   pool.sources.front().open = std::ranges::any_of(result.sources, &Source::open);
+  if (!has_volume(result)) pool.sources.front().cell = no_cell;
   pool.spec.windows.reset();
   pool.spec.weights.reset();
   // A block must stay a stretch of time, so RDFs that follow each other in time fill them in turn.
@@ -78,6 +80,7 @@ std::optional<Result> reversed_partial(const Result& result, std::size_t rdf) {
     std::swap(sums.ref_density, sums.sel_density);
     // A tally is of one direction only, so it is left out unless there is one for the other too.
     Tallies both;
+    for (const char* name : {frames_by_room, cluster_totals}) both[name] = sums.tallies[name];
     both["centres_by_neighbours"] = sums.tallies["neighbours_by_centres"];
     both["neighbours_by_centres"] = sums.tallies["centres_by_neighbours"];
     for (const auto& [name, counts] : sums.tallies) {
@@ -94,21 +97,21 @@ std::optional<Result> reversed_partial(const Result& result, std::size_t rdf) {
 std::map<std::string, double> number_densities(const Result& result) {
   // The centres of one site, or of one body, are not the whole of their selection.
   const bool has_centres = !result.spec.each && result.spec.counts_pairs();
-  std::map<std::string, std::pair<double, std::uint64_t>> sums;
-  const auto add = [&](const std::string& selection, double density, std::uint64_t frames) {
+  std::map<std::string, std::pair<double, double>> sums;
+  const auto add = [&](const std::string& selection, double density, double layers) {
     sums[selection].first += density;
-    sums[selection].second += frames;
+    sums[selection].second += layers;
   };
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     for (const RdfSums* own : result.samples(i)) {
-      if (has_centres) add(result.rdfs[i].ref, own->ref_density, own->frames);
-      add(result.rdfs[i].sel, own->sel_density, own->frames);
+      if (has_centres) add(result.rdfs[i].ref, own->ref_density, layers_of(*own));
+      add(result.rdfs[i].sel, own->sel_density, layers_of(*own));
     }
   }
   std::map<std::string, double> means;
   for (const auto& [selection, sum] : sums)
     means[result.spec.partials ? species_in(selection) : selection] =
-        sum.first / static_cast<double>(sum.second);
+        has_volume(result) ? sum.first / sum.second : NAN;
   return means;
 }
 
@@ -121,7 +124,7 @@ double mean_volume(const Result& result) {
       density += sums.ref_density + sums.sel_density;
     }
   }
-  return atoms / density;
+  return has_volume(result) ? atoms / density : NAN;
 }
 
 }  // namespace gofr

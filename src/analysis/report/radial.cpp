@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "gofr/analysis/report/bulk.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 
 namespace gofr {
@@ -166,8 +167,9 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
   report.add({"cell_corrected"}, radial.cell_corrected);
   report.add({"kb_limit"}, Estimate());
   report.add({"pair_entropy"}, Estimate());
-  report.add({"ref_number_density"}, per_frame(sums.ref_density, sums));
-  report.add({"sel_number_density"}, per_frame(sums.sel_density, sums));
+  const double layers = has_volume(subject.result) ? std::max(layers_of(sums), 1.0) : NAN;
+  report.add({"ref_number_density"}, sums.ref_density / layers);
+  report.add({"sel_number_density"}, sums.sel_density / layers);
 
   report.findings.atoms = fmt::format(
       "{:.8g} and {:.8g} {}", per_frame(static_cast<double>(sums.ref_atoms), sums),

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/spec/scattering_tables.hpp"
 
 namespace gofr {
@@ -133,8 +134,7 @@ Curve StructureFactor::operator()(const Curve& g, const RdfSums& sums) const {
   const double self =
       static_cast<double>(sums.shared_atoms) /
       std::sqrt(static_cast<double>(sums.ref_atoms) * static_cast<double>(sums.sel_atoms));
-  const double density =
-      std::sqrt(sums.ref_density * sums.sel_density) / static_cast<double>(sums.frames);
+  const double density = std::sqrt(sums.ref_density * sums.sel_density) / layers_of(sums);
   for (double& value : s) value = self + density * value;
   return s;
 }

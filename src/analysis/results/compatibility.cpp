@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <functional>
 
+#include "gofr/analysis/results/confinement.hpp"
+
 namespace gofr {
 namespace {
 
@@ -70,21 +72,33 @@ bool leave_out_alike(const Source& a, const Source& b) {
 
 }  // namespace
 
-std::optional<std::string> earlier_rule(const Result& result) {
-  const bool is_earlier = std::ranges::any_of(result.sources, [](const Source& source) {
+bool is_of_earlier_release(const Result& result) {
+  return std::ranges::any_of(result.sources, [](const Source& source) {
     return source.rules == 0 && source.frames.count > 0;
   });
-  if (!is_earlier || result.spec.com == result.spec.ref_com()) return std::nullopt;
+}
+
+std::optional<std::string> earlier_rule(const Result& result) {
+  if (!is_of_earlier_release(result)) return std::nullopt;
+  const auto confines = [&](const std::string& text) {
+    return axes_named(result.spec, parse_selection(text)).any();
+  };
+  if (confines(result.spec.ref) || std::ranges::any_of(result.spec.sel, confines))
+    return "divided by the whole cell for this selection";
+  if (result.spec.com == result.spec.ref_com()) return std::nullopt;
   return "counted this surface from centres of mass";
 }
 
 std::optional<Difference> rules_difference(const Result& first, const Result& second) {
-  if (earlier_rule(first) == earlier_rule(second)) return std::nullopt;
-  const auto rule = [](const Result& result) -> std::string {
-    const std::optional<std::string> earlier = earlier_rule(result);
+  // An earlier result does not say whether it had walls or leaflets, but its partner does.
+  const auto rule = [](const Result& result, const Result& partner) -> std::string {
+    std::optional<std::string> earlier = earlier_rule(result);
+    if (!earlier && is_of_earlier_release(result) && rooms_of(partner).total() > 0)
+      earlier = "knew of no walls or leaflets";
     return earlier ? "an earlier release's (it " + *earlier + ")" : "today's";
   };
-  return Difference{"the rule", rule(first), rule(second)};
+  if (rule(first, second) == rule(second, first)) return std::nullopt;
+  return Difference{"the rule", rule(first, second), rule(second, first)};
 }
 
 std::optional<Difference> options_difference(const Result& first, const Result& second) {

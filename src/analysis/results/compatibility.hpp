@@ -35,6 +35,9 @@ std::optional<Difference> reading_difference(const Source& first, const Source& 
 /// Text that is the same for two fresh results only if they are of the same job.
 std::string spell_job(const Result& result);
 
+/// Whether some of its frames were counted by a release that kept no account of its rules.
+bool is_of_earlier_release(const Result& result);
+
 /// Says what an earlier release did differently in making the sums, if today's cannot be added.
 std::optional<std::string> earlier_rule(const Result& result);
 std::optional<Difference> rules_difference(const Result& first, const Result& second);

@@ -133,6 +133,8 @@ void check_recount(const Result& saved, const std::string& name, const Result& r
     add(then, *block);
   }
   if (std::ranges::equal(then, now, have_same_counts)) return;
+  if (rules_difference(saved, recounted))
+    refuse_earlier_release(name, "keeps other sums for walls, clusters and leaflets");
   refuse_earlier_release(
       name,
       "would choose the atoms, their bonds or the cell differently: a recount of "

@@ -37,11 +37,18 @@ void RdfSums::add_frame(std::uint64_t ref, std::uint64_t sel, std::uint64_t pair
   ++frames;
 }
 
+void RdfSums::add_shell_density(std::span<const double> more, double even, double times) {
+  if (shell_density.empty()) shell_density.assign(more.size(), pair_density);
+  for (std::size_t k = 0; k < shell_density.size(); ++k)
+    shell_density[k] = std::max(0.0, shell_density[k] + times * (more.empty() ? even : more[k]));
+}
+
 RdfSums& RdfSums::operator+=(const RdfSums& other) {
+  add_shell_density(other.shell_density, other.pair_density);
   for_each_sum([&]<class T>(const char*, T RdfSums::* sum) {
     if constexpr (std::is_same_v<T, Counts>) {
       add_counts(this->*sum, other.*sum);
-    } else {
+    } else if constexpr (!std::is_same_v<T, std::vector<double>>) {
       this->*sum += other.*sum;
     }
   });
@@ -49,6 +56,7 @@ RdfSums& RdfSums::operator+=(const RdfSums& other) {
 }
 
 RdfSums& RdfSums::operator-=(const RdfSums& other) {
+  add_shell_density(other.shell_density, other.pair_density, -1);
   const auto less = [](auto whole, auto part) { return whole - std::min(whole, part); };
   const auto take = [&](Counts& whole, const Counts& part) {
     for (std::size_t k = 0; k < std::min(whole.size(), part.size()); ++k)

@@ -43,6 +43,17 @@ struct RdfSums {
   /// The ordered pairs that are excluded, in range or not.
   std::uint64_t excluded_pairs = 0;
   Tallies tallies;
+  /// Σ P / V for each shell, where the ideal gas is confined: its pairs over the shell's volume.
+  /// It is empty while the gas has filled every cell, and `pair_density` then holds for all shells.
+  std::vector<double> shell_density;
+
+  [[nodiscard]] double pair_density_in(std::size_t shell) const {
+    return shell_density.empty() ? pair_density : shell_density[shell];
+  }
+
+  /// Adds `times` the `shell_density` of other frames, whose `pair_density` is `even`. Call it
+  /// before that is added.
+  void add_shell_density(std::span<const double> more, double even, double times = 1);
 
   void add_pair_density(double term);
 
@@ -74,6 +85,7 @@ void for_each_sum(const Visit& visit) {
   visit("excluded_pairs", &RdfSums::excluded_pairs);
   visit("own_frames", &RdfSums::frames);
   visit("tallies", &RdfSums::tallies);
+  visit("shell_density", &RdfSums::shell_density);
 }
 
 /// Frames of one of a result's sources.

@@ -2,6 +2,7 @@
 
 #include <tbb/info.h>
 
+#include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 
@@ -27,10 +28,15 @@ Message flatness(const Spec& spec, const Counted& batch) {
         option("plane"));
   }
   const std::optional<Plane> found = plane_of(frame.shape.cell, batch.scattered);
-  if (spec.plane || !found) return {};
+  if (spec.plane || !found || spec.has_slab() || frame.shape.cell.periodic == Periodicity{})
+    return {};
+  const Message plane =
+      compose("for distances within it, use {}", option("plane", plane_name(*found)));
+  if (!(batch.lags.empty() ? batch : batch.lags.front()).confined.empty())
+    return note("the atoms lie in a thin layer; " + plane);
   return compose(
-      "the atoms lie in a thin layer, so g will not tend to 1; for distances within it, use {}",
-      option("plane", plane_name(*found)));
+      "the atoms lie in a thin layer, so g will not tend to 1; {}, and for those in space {}",
+      plane, option("slab", slab_name(static_cast<Slab>(*found))));
 }
 
 }  // namespace
@@ -108,7 +114,10 @@ bool Accumulator::accumulate_chosen(const Frames& frames, const Callbacks& callb
 
 bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks& callbacks) {
   if (frames.range.count == 0) return true;
-  if (const std::optional<std::string> rule = earlier_rule(state_)) {
+  std::optional<std::string> rule = earlier_rule(state_);
+  if (is_of_earlier_release(state_) && uneven_axes(state_.spec, {}, frames.shape(0).cell).any())
+    rule = "divided by the whole cell in spite of an open axis";
+  if (rule) {
     throw Error(
         fmt::format("an earlier release {}, so frames cannot be added; count it anew", *rule));
   }

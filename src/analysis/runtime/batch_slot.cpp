@@ -71,6 +71,7 @@ Counted BatchSlot::count(const BatchCounter::Proceed& proceed) {
   } else {
     const Batch view = on_device_ ? device_.view() : host_.view();
     counter_.count({view, [&] { return on_host(); }, verify_}, proceed, counted_);
+    if (layout_.confine) layout_.confine(view, [&] { return on_host(); }, counted_);
   }
   return std::move(counted_);
 }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gofr/analysis/runtime/frame_hash.hpp"
+#include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/analysis/runtime/whole_layer.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
@@ -138,15 +139,19 @@ void HostBatch::fill(std::size_t f, const Frames& frames) {
   }
   const std::vector<std::size_t> sizes = frame.sites ? frame.sites->sizes : frames.set_sizes(atoms);
   const Cell counted = layout_.counted(cell);
+  Mask leaflet;
   if (layout_.plane) {
     frame.is_whole = make_layer_whole(room, sizes, cell, *layout_.plane);
+    leaflet = find_leaflet(room, sizes, cell, layout_);
     project(room, *layout_.plane);
   }
-  buffer_.commit(f, counted, sizes);
-  layout_.check_cell(counted);
   std::vector<Vec3f> samples;
   for (const std::int32_t site : sampled_sites(sizes)) samples.push_back(room[site]);
   frame.hash = hash_frame(cell, samples);
+  frame.has_leaflets = !leaflet.empty();
+  lift(room, leaflet, layout_);
+  buffer_.commit(f, counted, sizes);
+  layout_.check_cell(counted);
   // Of ranks that share a frame, the first takes all the listed pairs.
   if (layout_.excludes && frames.part.index == 0)
     count_listed(frame.sites->excluded.listed, room, counted, layout_.bins, excluded_);

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 #include <unistd.h>
 
+#include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
 
@@ -24,6 +25,15 @@ void check_upright(const Cell& cell, Plane plane) {
       compose("the cell's third vector leans, so a layer that is wrapped along it jumps in "
               "the plane, and {} cannot be used with {}",
               option("lags"), option("plane")));
+}
+
+void check_same_leaflets(const Origin& origin, const CountedFrame& later) {
+  if (origin.has_leaflets == later.has_leaflets && origin.sites->atoms == later.sites->atoms)
+    return;
+  throw Error(compose(
+      "{} can follow two leaflets only if every frame has them, with the same atoms; select one "
+      "leaflet, or overlay them with {}",
+      option("lags"), option("slab", "none")));
 }
 
 }  // namespace
@@ -79,8 +89,10 @@ void LaggedBatch::keep(const Batch& batch, std::span<const CountedFrame> frames)
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
     const AtomRange end = batch.range(f, last);
     const auto positions = batch.positions.begin();
-    own_[f] = std::make_shared<Origin>(Origin{
-        frames[f].sites, {positions + batch.range(f, 0).first, positions + end.first + end.size}});
+    own_[f] = std::make_shared<Origin>(
+        Origin{frames[f].sites,
+               {positions + batch.range(f, 0).first, positions + end.first + end.size},
+               frames[f].has_leaflets});
   }
 }
 
@@ -154,6 +166,11 @@ void LaggedBatch::count_pairs(std::span<const std::size_t> frames, std::size_t l
         if (sites.sizes[batch_.groups + g] > 0)
           next = std::ranges::copy(batch_.atoms(frames[k], g), next).out;
       }
+      if (origin(k).has_leaflets || some.frames[k].has_leaflets) {
+        check_same_leaflets(origin(k), later.frames[frames[k]]);
+        match_leaflets(room.first(origin(k).centres.size()),
+                       batch_.positions.subspan(batch_.range(frames[k], 0).first), paired_);
+      }
       const Cell& cell = batch_.frames[frames[k]].cell;
       buffer_.commit(k, cell, sites.sizes);
       if (later.part.index > 0) return;
@@ -163,8 +180,11 @@ void LaggedBatch::count_pairs(std::span<const std::size_t> frames, std::size_t l
   }
   const auto view = [&] { return buffer_.view(); };
   counter_.count({view(), view, verify}, proceed, some);
+  if (paired_.confine) paired_.confine(view(), view, some);
   add_counts(sum.counts, some.counts);
   add_counts(sum.excluded, some.excluded);
+  if (sum.confined.empty()) sum.confined.resize(some.confined.size());
+  for (std::size_t h = 0; h < some.confined.size(); ++h) sum.confined[h] += some.confined[h];
   sum.frames.insert(sum.frames.end(), some.frames.begin(), some.frames.end());
   std::ranges::copy(view().ranges, std::back_inserter(sum.ranges));
 }

@@ -14,6 +14,7 @@ namespace gofr {
 struct Origin {
   std::shared_ptr<const Sites> sites;
   std::vector<Vec3f> centres;
+  bool has_leaflets = false;
 };
 
 /// The origins that are still needed, by their place among the run's frames.

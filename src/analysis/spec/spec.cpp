@@ -165,6 +165,11 @@ Options Spec::options() {
                    "plane: {}",
                    choice_option("plane", plane, {Plane::xy, Plane::xz, Plane::yz}, plane_name,
                                  "Distances within this plane, for a membrane or two dimensions"))),
+      since(3,
+            captioned("slab: {}", choice_option("slab", slab,
+                                                {Slab::x, Slab::y, Slab::z, Slab::none}, slab_name,
+                                                "The axis across a film; none divides by the whole "
+                                                "cell [an open or selected axis]"))),
       since(2, plain_option<bool>("surface", surface, "",
                                   "The distance of each neighbour to the nearest of the centres")),
       since(2, captioned("each: {}",
@@ -237,6 +242,13 @@ void Spec::check() const {
   if (partials && !sel.empty()) {
     throw UsageError(compose("{} pairs the species within {}, so it takes no {}",
                              option("partials"), option("ref"), option("sel")));
+  }
+  if (has_slab() && (plane || surface || keeps_self_pairs())) {
+    throw UsageError(compose("{} has a geometry of its own, so it takes no {}",
+                             option(plane     ? "plane"
+                                    : surface ? "surface"
+                                              : "bootcamp"),
+                             option("slab", slab_name(*slab))));
   }
   if (keeps_self_pairs() && plane) {
     throw UsageError(compose("the normalisation of {} has three dimensions, so it takes no {}",

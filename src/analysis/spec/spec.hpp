@@ -45,6 +45,13 @@ constexpr std::string_view radiation_name(Radiation radiation) {
   return radiation == Radiation::xray ? "xray" : "neutron";
 }
 
+/// The axis along which the system is uneven. With `none`, the ideal gas always fills the cell.
+enum class Slab : std::uint8_t { x, y, z, none };
+
+constexpr std::string_view slab_name(Slab slab) {
+  return std::array{"x", "y", "z", "none"}[static_cast<std::size_t>(slab)];
+}
+
 /// `options` says what each member means.
 struct Spec {
   std::string ref = "all";
@@ -75,6 +82,7 @@ struct Spec {
   std::optional<Lags> lags;
   bool angles = false;
   std::size_t angle_bins = 180;
+  std::optional<Slab> slab;
 
   Options options();
 
@@ -98,6 +106,9 @@ struct Spec {
   [[nodiscard]] bool divides_by_product() const {
     return all_images || norm != Normalisation::pairs;
   }
+
+  /// Whether the user has named an axis along which the system is uneven.
+  [[nodiscard]] bool has_slab() const { return slab && slab != Slab::none; }
 
   [[nodiscard]] Images images() const { return all_images ? Images::all : Images::minimum; }
 

@@ -47,7 +47,9 @@ Frames::Shape Frames::shape(std::size_t k) const {
     const FrameInfo info = trajectory.info(range[k]);
     const std::optional<Cell>& chosen = cell ? cell : info.cell;
     if (!chosen)
-      throw Error("there is no cell, which g(r) needs; give one with " + option("cell", "A B C"));
+      throw Error(
+          compose("there is no cell, which g(r) needs; give one with {}, or {} for a cluster",
+                  option("cell", "A B C"), option("cell", "none")));
     try {
       chosen->check();
     } catch (const Error& error) {

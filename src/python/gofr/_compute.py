@@ -40,7 +40,8 @@ def compute(
         topology: A file with names, residues, masses and bonds, or columns as for `gofr.RDF`. By
             default the trajectory's own.
         cell: Replaces every frame's cell: lengths, lengths and angles, or three vectors, as 3x3 by
-            rows or as nine numbers. Or CP2K's .cell file, with a row for each frame.
+            rows or as nine numbers. Or CP2K's .cell file, with a row for each frame. Or "none"
+            for a cluster.
         ref: Selects the centres, as in "resname NA". Or their indices, or an MDAnalysis group.
         sel: The neighbours, likewise; a list of such gives one RDF each. By default `ref`.
         bootcamp: Follows the N-Ways bootcamp's frames, bins and normalisation. Writes no file.
@@ -59,7 +60,7 @@ def compute(
             existing(path)
     cells = None
     if isinstance(cell, str | bytes | os.PathLike):
-        given["cell"] = existing(cell)
+        given["cell"] = cell if cell == "none" else existing(cell)
     elif cell is not None:
         cells = cells_of(cell, 1)
     found = frames_or_files(trajectory)

@@ -162,6 +162,8 @@ class Curves(_Drawable):
         first_shell: None if no shell stands out from the noise.
         cutoff: None without `cutoff`.
         bulk: None without `surface`.
+        ideal_gas: What g is divided by: "cell", "box", "leaflets", or a slab as in "slab along z".
+        p: For a cluster, the share of the pairs for each unit of length, with `p_error`; or None.
         ref_number_density: The mean of N / V for the centres, with `sel_number_density`.
         missing: Why a curve is all NaN or a number is None, by its name, as "kb" is in a film.
     """
@@ -202,6 +204,9 @@ class Curves(_Drawable):
     pmf_error: Floats | None
     cutoff: Cutoff | None
     bulk: Bulk | None
+    ideal_gas: str | None
+    p: Floats | None
+    p_error: Floats | None
     energy_unit: str
     missing: dict[str, str]
     ref_number_density: float

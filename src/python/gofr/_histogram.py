@@ -79,6 +79,7 @@ class Histogram:
                 rmin=rmin,
                 backend=self._backend,
                 all_images=sets.small,
+                slab="none",
                 ref=f"index < {sets.first}" if selects else "all",
                 sel=f"index >= {sets.first}" if selects else None,
                 topology=None

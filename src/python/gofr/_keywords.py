@@ -19,6 +19,7 @@ class SharedKeywords(TypedDict, total=False):
     com: Literal["residue", "molecule"] | None
     com_weights: Literal["mass", "equal"] | None
     plane: Literal["xy", "xz", "yz"] | None
+    slab: Literal["x", "y", "z", "none"] | None
     surface: bool
     each: Literal["atom", "residue", "molecule"] | None
     windows: int | None

@@ -120,7 +120,10 @@ TEST_CASE("a region has no pair entropy", "[selection]") {
   const ScratchFolder folder;
   const Arguments layer{"--ref", "name OW and z < 10"};
   CHECK(salt_rdf(layer)["pair_entropy"].is_null());
-  CHECK_THAT(messages(salt_water() + layer), says("the whole cell's volume"));
+  CHECK_THAT(messages(salt_water() + layer), !says("the whole cell's volume"));
+  for (const char* region : {"name OW and around 5 resname NA", "name OW and (x < 5 or y < 5)"})
+    CHECK_THAT(messages(salt_water() + Arguments{"--ref", region}),
+               says("the whole cell's volume"));
 }
 
 TEST_CASE("a crystal's unit cell has its coordination number", "[selection]") {

@@ -1,0 +1,305 @@
+#include "gofr/analysis/measures/confined_gas.hpp"
+
+#include <cmath>
+#include <numbers>
+
+namespace gofr {
+namespace {
+
+// A slice is this many times thinner than the range. Slicing blurs a profile by about that much.
+constexpr double slices_in_range = 256;
+// The distances along one axis of a box are tabulated in so many steps to either side.
+constexpr int table_steps = 128;
+// A box is averaged over the square of this many directions in each octant, to about 0.05%.
+constexpr int angle_steps = 16;
+
+/// Returns the places of sites along an axis in units of `unit`, wrapped if the axis is periodic.
+GOFR_FMA_CLONES Curve places_along(std::span<const Vec3f> sites, const CellAxis& axis,
+                                   double unit) {
+  const Vec3d row = 1 / axis.width * axis.normal;
+  const double wraps = axis.period > 0 ? 1 : 0;
+  const double scale = axis.width / unit;
+  Curve places(sites.size());
+  for (std::size_t i = 0; i < sites.size(); ++i) {
+    const double widths = dot(row, vec_cast<double>(sites[i]));
+    places[i] = (widths - wraps * std::floor(widths)) * scale;
+  }
+  return places;
+}
+
+std::int64_t slice_at(double place) {
+  const auto whole = static_cast<std::int64_t>(place);
+  return whole - (static_cast<double>(whole) > place ? 1 : 0);
+}
+
+GOFR_FMA_CLONES void add_multiple(double times, std::span<const double> values, double* sums) {
+  for (std::size_t k = 0; k < values.size(); ++k) sums[k] += times * values[k];
+}
+
+/// Calls `visit` with each shift by whole periods that may bring a slice of the cell within reach.
+void for_each_image(const CellAxis& axis, const auto& visit) {
+  const std::int64_t most = axis.period > 0 ? axis.reach / axis.period + 1 : 0;
+  for (std::int64_t image = -most; image <= most; ++image) visit(image * axis.period);
+}
+
+/// Integrates over each shell a function of r that comes in pieces of equal length, and is 0 beyond
+/// them. `integral(j, t)` is its integral over the first t of piece j.
+Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, const auto& integral) {
+  Curve shells(geometry.size());
+  std::size_t j = 0;
+  double taken = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    double sum = -taken;
+    const double edge = geometry.edge(k + 1);
+    for (; j < pieces && static_cast<double>(j + 1) * step <= edge; ++j) sum += integral(j, step);
+    taken = j < pieces ? integral(j, edge - static_cast<double>(j) * step) : 0;
+    shells[k] = std::max(0.0, sum + taken);
+  }
+  return shells;
+}
+
+/// On a periodic axis, the extent is all but the widest gap between the places.
+AxisStretch extent_of(const Curve& places, const CellAxis& axis) {
+  if (axis.period == 0) {
+    const auto [low, high] = std::ranges::minmax(places);
+    return {low, high - low};
+  }
+  constexpr std::size_t parts = 256;
+  std::vector<std::pair<double, double>> ends(parts, {INFINITY, -INFINITY});
+  for (const double place : places) {
+    auto& [low, high] =
+        ends[std::min(static_cast<std::size_t>(place / axis.width * parts), parts - 1)];
+    low = std::min(low, place);
+    high = std::max(high, place);
+  }
+  std::erase_if(ends, [](const auto& part) { return part.first > part.second; });
+  AxisStretch extent{ends.front().first, ends.back().second - ends.front().first};
+  for (std::size_t k = 1; k < ends.size(); ++k) {
+    const double length = axis.width - (ends[k].first - ends[k - 1].second);
+    if (length < extent.length) extent = {ends[k].first, length};
+  }
+  return extent;
+}
+
+/// The probability density of the step along one axis from a point of one box to one of another.
+struct StepDensity {
+  StepDensity(std::span<const AxisStretch> from, std::span<const AxisStretch> to,
+              const CellAxis& axis, double rmax) {
+    if (from.empty()) {
+      reach = rmax;
+      table.fill(1 / axis.width);
+      return;
+    }
+    const int most = axis.period > 0 ? static_cast<int>(rmax / axis.width) + 2 : 0;
+    std::vector<std::pair<AxisStretch, AxisStretch>> in_range;
+    for (const AxisStretch& a : from) {
+      for (const AxisStretch& b : to) {
+        for (int image = -most; image <= most; ++image) {
+          const double start = b.start + image * axis.width - a.start;
+          if (start - a.length > rmax || start + b.length < -rmax) continue;
+          in_range.push_back({{0, a.length}, {start, b.length}});
+          reach = std::max({reach, a.length - start, start + b.length});
+        }
+      }
+    }
+    reach = in_range.empty() ? rmax : std::min(reach, rmax);
+    const auto ways = static_cast<double>(from.size() * to.size());
+    for (const auto& [a, b] : in_range) {
+      for (int j = 0; j <= 2 * table_steps; ++j) {
+        const double d = reach * (j - table_steps) / table_steps;
+        const double overlap = std::min(d + a.length, b.start + b.length) - std::max(d, b.start);
+        table[j] += std::max(0.0, overlap) / (a.length * b.length * ways);
+      }
+    }
+  }
+
+  /// `step` is in units of the table's own, and must lie within the table.
+  [[nodiscard]] double at(double step) const {
+    const double place = step + table_steps;
+    const auto j = static_cast<int>(place);
+    return table[j] + (place - j) * (table[j + 1] - table[j]);
+  }
+
+  /// No step that is in range is longer.
+  double reach = 0;
+  /// Its last entry is spare.
+  std::array<double, 2 * table_steps + 2> table{};
+};
+
+/// Returns directions in the first `octants` octants, each with its solid angle up to a factor.
+std::vector<std::pair<Vec3d, double>> directions_in(unsigned octants) {
+  std::vector<std::pair<Vec3d, double>> all;
+  for (unsigned signs = 0; signs < octants; ++signs) {
+    const auto sign = [&](unsigned bit) { return (signs & bit) != 0 ? -1.0 : 1.0; };
+    for (int n = 0; n < angle_steps * angle_steps; ++n) {
+      const auto [row, column] = std::div(n, angle_steps);
+      const double theta = (row + 0.5) * std::numbers::pi / 2 / angle_steps;
+      const double phi = (column + 0.5) * std::numbers::pi / 2 / angle_steps;
+      const double ring = std::sin(theta);
+      all.push_back({{sign(1) * ring * std::cos(phi), sign(2) * ring * std::sin(phi),
+                      sign(4) * std::cos(theta)},
+                     ring});
+    }
+  }
+  return all;
+}
+
+}  // namespace
+
+CellAxis::CellAxis(const Cell& cell, std::size_t k, double rmax) {
+  const Matrix3 rows = make_lattice({cell.vectors}).reciprocal;
+  const Vec3d row = std::array{rows.a, rows.b, rows.c}[k];
+  width = 1 / length(row);
+  normal = width * row;
+  area = cell.volume() / width;
+  period = cell.periodic[k] ? slice_at(width / rmax * slices_in_range) + 1 : 0;
+  slice_width = period > 0 ? width / static_cast<double>(period) : rmax / slices_in_range;
+  reach = slice_at(rmax / slice_width) + 1;
+}
+
+SliceProfile::SliceProfile(std::span<const Vec3f> points, const CellAxis& axis) {
+  Curve places = places_along(points, axis, axis.slice_width);
+  if (places.empty()) return;
+  const auto [low, high] = std::ranges::minmax(places);
+  const std::int64_t first = slice_at(low);
+  if (const std::int64_t size = slice_at(high) - first + 1; size <= 8 * std::ssize(places)) {
+    slices.resize(size);
+    std::iota(slices.begin(), slices.end(), first);
+    sites.resize(size);
+    for (const double place : places) ++sites[slice_at(place) - first];
+    return;
+  }
+  // Sorting serves a few sites, and a site that has flown far along an open axis.
+  std::ranges::sort(places);
+  for (const double place : places) {
+    if (slices.empty() || slices.back() != slice_at(place)) {
+      slices.push_back(slice_at(place));
+      sites.push_back(0);
+    }
+    ++sites.back();
+  }
+}
+
+void SlicePairs::add(const SliceProfile& a, const SliceProfile& b, double times) {
+  for_each_image(axis_, [&](std::int64_t shift) {
+    auto from = b.slices.begin();
+    auto to = from;
+    for (std::size_t i = 0; i < a.slices.size(); ++i) {
+      if (a.sites[i] == 0) continue;
+      const std::int64_t lowest = a.slices[i] + shift - axis_.reach;
+      from = std::lower_bound(from, b.slices.end(), lowest);
+      to = std::upper_bound(std::max(from, to), b.slices.end(), lowest + 2 * axis_.reach);
+      const std::span sites = std::span(b.sites).subspan(from - b.slices.begin(), to - from);
+      if (from != to && to[-1] - from[0] + 1 == to - from) {
+        add_multiple(times * a.sites[i], sites, &pairs_[*from - lowest]);
+        continue;
+      }
+      for (std::ptrdiff_t j = 0; j < to - from; ++j)
+        pairs_[from[j] - lowest] += times * a.sites[i] * sites[j];
+    }
+  });
+}
+
+void SlicePairs::add(Vec3f a, Vec3f b, double times) {
+  const Curve places = places_along(std::array{a, b}, axis_, axis_.slice_width);
+  for_each_image(axis_, [&](std::int64_t shift) {
+    const std::int64_t apart = slice_at(places[1]) - slice_at(places[0]) - shift;
+    if (std::abs(apart) <= axis_.reach) pairs_[axis_.reach + apart] += times;
+  });
+}
+
+// The pairs' density over d is linear between whole numbers of slices. With Q(r) for its integral
+// up to r, a shell of thickness dr holds 2πr Q(r) dr / A pairs.
+Curve SlicePairs::by_shell(const Geometry& geometry) const {
+  const double h = axis_.slice_width;
+  Curve density(axis_.reach + 1);
+  Curve closer(density.size());
+  for (std::int64_t j = 0; j <= axis_.reach; ++j) {
+    density[j] = (pairs_[axis_.reach + j] + pairs_[axis_.reach - j]) / h;
+    if (j > 0) closer[j] = closer[j - 1] + h * (density[j - 1] + density[j]) / 2;
+  }
+  return over_shells(geometry, h, axis_.reach, [&](std::size_t j, double t) {
+    const double q = closer[j];
+    const double rise = density[j] * t;
+    const double bend = (density[j + 1] - density[j]) / h * t * t;
+    return 2 * std::numbers::pi / axis_.area * t *
+           (static_cast<double>(j) * h * (q + rise / 2 + bend / 6) +
+            t * (q / 2 + rise / 3 + bend / 8));
+  });
+}
+
+GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax,
+              bool keeps_places) {
+  GasBox box;
+  const auto n = static_cast<double>(sites.size());
+  for (std::size_t k = 0; k < box.size(); ++k) {
+    if (!uneven[k]) continue;
+    const CellAxis axis(cell, k, rmax);
+    const Curve places = places_along(sites, axis, 1);
+    if (keeps_places) {
+      for (const double place : places)
+        box[k].push_back({place - axis.slice_width / 2, axis.slice_width});
+      continue;
+    }
+    // On average, n points that are strewn over a length span (n − 1) / (n + 1) of it.
+    const auto [start, spanned] = extent_of(places, axis);
+    double length = std::max(spanned * (n + 1) / std::max(n - 1, 1.0), axis.slice_width);
+    if (axis.period > 0) length = std::min(length, axis.width);
+    box[k] = {{start - (length - spanned) / 2, length}};
+  }
+  return box;
+}
+
+// The steps along the three axes are independent, so their densities multiply. The directions are
+// stretched to the shape of the boxes, or few of them would run along a thin one.
+Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell,
+                      const Geometry& geometry) {
+  const double rmax = geometry.bins().rmax;
+  const std::array vectors{cell.vectors.a, cell.vectors.b, cell.vectors.c};
+  std::vector<StepDensity> steps;
+  steps.reserve(3);
+  std::array<Vec3d, 3> sides{};
+  double slant = 1 / cell.volume();
+  for (std::size_t k = 0; k < 3; ++k) {
+    const CellAxis axis(cell, k, rmax);
+    sides[k] = steps.emplace_back(a[k], b[k], axis, rmax).reach / axis.width * vectors[k];
+    slant *= axis.width;
+  }
+  // With right angles, one octant stands for all once each table is made symmetric.
+  static const auto one_octant = directions_in(1);
+  static const auto all_octants = directions_in(8);
+  const bool is_upright = slant > 1 - 1e-12;
+  for (StepDensity& step : steps) {
+    for (int j = 0; is_upright && j < table_steps; ++j) {
+      double& mirror = step.table[2 * table_steps - j];
+      mirror = step.table[j] = std::midpoint(step.table[j], mirror);
+    }
+  }
+  const double reach = std::min(rmax, length(sides[0]) + length(sides[1]) + length(sides[2]));
+  const double thinnest = std::ranges::min(steps, {}, &StepDensity::reach).reach;
+  const auto pieces = static_cast<std::size_t>(std::clamp(48 * reach / thinnest, 48.0, 384.0));
+  const double piece = reach / static_cast<double>(pieces);
+  Curve density(pieces + 1);
+  double weights = 0;
+  for (const auto& [v, angle] : is_upright ? one_octant : all_octants) {
+    const double stretch = length(v.x * sides[0] + v.y * sides[1] + v.z * sides[2]) / reach;
+    const double weight = angle / (stretch * stretch * stretch);
+    const Vec3d pace = table_steps / stretch / static_cast<double>(pieces) * v;
+    const double last =
+        table_steps / std::max({std::abs(pace.x), std::abs(pace.y), std::abs(pace.z)});
+    for (std::size_t j = 0; j <= pieces && static_cast<double>(j) <= last; ++j) {
+      const Vec3d at = static_cast<double>(j) * pace;
+      density[j] += weight * steps[0].at(at.x) * steps[1].at(at.y) * steps[2].at(at.z);
+    }
+    weights += weight;
+  }
+  return over_shells(geometry, piece, pieces, [&](std::size_t j, double t) {
+    const double r = static_cast<double>(j) * piece;
+    const double rise = (density[j + 1] - density[j]) / piece * t;
+    return 4 * std::numbers::pi * slant / weights * t *
+           (density[j] * (r * r + r * t + t * t / 3) +
+            rise * (r * r / 2 + 2 * r * t / 3 + t * t / 4));
+  });
+}
+
+}  // namespace gofr

@@ -1,0 +1,73 @@
+// The pairs of an ideal gas that is confined to a slab or to a box, in one frame.
+#pragma once
+
+#include "gofr/analysis/report/estimate.hpp"
+#include "gofr/analysis/results/confinement.hpp"
+
+namespace gofr {
+
+/// The direction across one pair of a cell's faces, cut into slices far thinner than the range.
+struct CellAxis {
+  CellAxis(const Cell& cell, std::size_t k, double rmax);
+
+  Vec3d normal;
+  /// The distance between the two faces, and their area.
+  double width;
+  double area;
+  /// The slices in one period, or 0 if the axis is open.
+  std::int64_t period;
+  double slice_width;
+  /// Sites that are more slices apart than this are out of range.
+  std::int64_t reach;
+};
+
+/// The numbers of a group's sites in each slice. The slices ascend, and empty ones may be left out.
+struct SliceProfile {
+  SliceProfile(std::span<const Vec3f> points, const CellAxis& axis);
+
+  std::vector<std::int64_t> slices;
+  Curve sites;
+};
+
+/// Ordered pairs by the number of slices between their two sites, with every periodic image.
+class SlicePairs {
+ public:
+  explicit SlicePairs(const CellAxis& axis) : axis_(axis), pairs_(2 * axis.reach + 1) {}
+
+  /// Adds `times` all the pairs of two profiles, or one pair. A negative number takes pairs off.
+  void add(const SliceProfile& a, const SliceProfile& b, double times);
+  void add(Vec3f a, Vec3f b, double times);
+
+  [[nodiscard]] double in_one_slice() const { return pairs_[axis_.reach]; }
+
+  /// Returns the pairs in each shell, if each site may be anywhere in its slice. Two sites that lie
+  /// d apart along the axis are then within r with the chance π (r² − d²) / A.
+  [[nodiscard]] Curve by_shell(const Geometry& geometry) const;
+
+ private:
+  CellAxis axis_;
+  /// The pairs within one slice are in the middle.
+  Curve pairs_;
+};
+
+/// A stretch of an axis that some of a group's gas fills evenly.
+struct AxisStretch {
+  double start;
+  double length;
+};
+
+/// For each of a cell's axes, the stretches that share a group's gas equally.
+using GasBox = std::array<std::vector<AxisStretch>, 3>;
+
+/// Fewer sites than this tell too little of the extent of their gas.
+inline constexpr std::size_t fewest_for_extent = 16;
+
+/// Returns the extent of the sites along the `uneven` axes. With `keeps_places`, each site is a
+/// stretch of its own instead.
+GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax,
+              bool keeps_places);
+
+/// Returns the chance for each shell that it holds a pair of one point from each box.
+Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell, const Geometry& geometry);
+
+}  // namespace gofr

@@ -1,0 +1,32 @@
+// Finds the room that an ideal gas has in each frame of a batch, and the pairs that it makes there.
+#pragma once
+
+#include "gofr/analysis/measures/counted.hpp"
+#include "gofr/analysis/results/confinement.hpp"
+
+namespace gofr {
+
+/// The ordered pairs of one RDF in one frame.
+struct FramePairs {
+  FramePairs(const Spec& spec, const CountedFrame& frame, const RdfPlace& place, std::uint64_t ref,
+             std::uint64_t sel);
+
+  /// The sites that are in both of two different groups, and all that are centre and neighbour.
+  std::uint64_t twins = 0;
+  std::uint64_t shared = 0;
+  std::uint64_t excluded = 0;
+  /// Those that can be counted, and P, which the normalisation spreads over the room.
+  std::uint64_t counted = 0;
+  std::uint64_t ideal = 0;
+};
+
+/// Adds what confinement does to the ideal gas to a batch that has its counts. `named` has the axes
+/// that each histogram's selections name. `on_host` is called only if some frame is confined.
+/// Throws Error if S(q) is wanted of a cluster that the range does not cover.
+void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Batch& batch,
+                     const std::function<Batch()>& on_host, Counted& counted);
+
+/// Returns the cell's axes along which the gas is uneven, given those that the selections name.
+AxisSet uneven_axes(const Spec& spec, AxisSet named, const Cell& cell);
+
+}  // namespace gofr

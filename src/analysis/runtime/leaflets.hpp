@@ -1,0 +1,24 @@
+// Finds the two leaflets of a bilayer in a frame, so that a plane does not overlay them.
+//
+// After the projection, one leaflet is lifted out of the other's range. Every backend and every
+// search then counts each apart, and knows nothing of it.
+#pragma once
+
+#include "gofr/analysis/binding/layout.hpp"
+
+namespace gofr {
+
+/// Returns 1 for each site of one leaflet, or nothing unless both the centres and the neighbours
+/// lie in two layers with clear gaps. `sizes` has the size of each group. Throws Error if only some
+/// of the histograms are of two such layers.
+Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> sizes,
+                  const Cell& cell, const Layout& layout);
+
+/// Lifts the projected sites that `leaflet` marks.
+void lift(std::span<Vec3f> sites, const Mask& leaflet, const Layout& layout);
+
+/// Swaps the two leaflets of `sites` if most of them are in the other leaflet of `later`, which has
+/// the same sites in another frame.
+void match_leaflets(std::span<Vec3f> sites, std::span<const Vec3f> later, const Layout& layout);
+
+}  // namespace gofr
