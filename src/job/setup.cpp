@@ -1,5 +1,7 @@
 #include "gofr/job/setup.hpp"
 
+#include <numbers>
+
 #include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/windows.hpp"
 #include "gofr/core/note.hpp"
@@ -73,6 +75,20 @@ void survey_plane(const Frames& frames, Plane plane, Survey& found) {
   }
 }
 
+/// Returns a range that still holds `size` once it is rounded down to whole bins.
+double cover_cluster(Spec& spec, double size) {
+  // A crystallite has few distinct distances, so the usual bins move Debye's peaks by several
+  // percent. A large one would pay too much for finer bins, and q keeps its usual end.
+  constexpr double fine_width = 0.01;
+  constexpr double largest_size = 200;
+  if (spec.with_implied().structure_factor && !spec.bins && !spec.bin_width && size > 1 &&
+      size < largest_size) {
+    spec.bin_width = fine_width;
+    if (!spec.qmax) spec.qmax = std::numbers::pi / (4 * default_bin_width);
+  }
+  return size + (spec.bins ? 0 : spec.bin_width.value_or(default_bin_width));
+}
+
 /// Gives the spec an r_max that every frame allows.
 void settle_range(Job& job, const Frames& frames, const Survey& found,
                   const std::atomic<bool>& stop) {
@@ -86,11 +102,7 @@ void settle_range(Job& job, const Frames& frames, const Survey& found,
   const bool is_open = std::isinf(found.largest_rmax);
   const bool covers = is_open && !spec.rmax && !spec.plane && spec.counts_pairs();
   double rmax = spec.rmax.value_or(is_open ? found.shortest_side / 2 : found.largest_rmax);
-  if (covers) {
-    // The range is rounded down to whole bins below.
-    rmax = cluster_range(frames, job.execution.threads, stop) +
-           (spec.bins ? 0 : spec.bin_width.value_or(default_bin_width));
-  }
+  if (covers) rmax = cover_cluster(spec, cluster_range(frames, job.execution.threads, stop));
   Cell tightest = frames.shape(found.tightest).cell;
   if (spec.plane)
     tightest = projected(tightest, *spec.plane, std::max(rmax, spec.cutoff.value_or(0)));

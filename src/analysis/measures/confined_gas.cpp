@@ -126,22 +126,47 @@ struct StepDensity {
   std::array<double, 2 * table_steps + 2> table{};
 };
 
-/// Returns directions in the first `octants` octants, each with its solid angle up to a factor.
-std::vector<std::pair<Vec3d, double>> directions_in(unsigned octants) {
-  std::vector<std::pair<Vec3d, double>> all;
+/// Unit vectors, each with its share of the solid angle.
+using Directions = std::vector<std::pair<Vec3d, double>>;
+
+Directions directions_in(unsigned octants) {
+  constexpr double step = std::numbers::pi / 2 / angle_steps;
+  Directions all;
   for (unsigned signs = 0; signs < octants; ++signs) {
     const auto sign = [&](unsigned bit) { return (signs & bit) != 0 ? -1.0 : 1.0; };
     for (int n = 0; n < angle_steps * angle_steps; ++n) {
       const auto [row, column] = std::div(n, angle_steps);
-      const double theta = (row + 0.5) * std::numbers::pi / 2 / angle_steps;
-      const double phi = (column + 0.5) * std::numbers::pi / 2 / angle_steps;
+      const double theta = (row + 0.5) * step;
+      const double phi = (column + 0.5) * step;
       const double ring = std::sin(theta);
-      all.push_back({{sign(1) * ring * std::cos(phi), sign(2) * ring * std::sin(phi),
-                      sign(4) * std::cos(theta)},
-                     ring});
+      all.emplace_back(Vec3d{sign(1) * ring * std::cos(phi), sign(2) * ring * std::sin(phi),
+                             sign(4) * std::cos(theta)},
+                       2 * ring * std::sin(step / 2) / (angle_steps * octants));
     }
   }
   return all;
+}
+
+/// Returns the probability density of a step of length r, as a mean over directions. A unit step
+/// along axis k moves a point by `edges[k]`.
+///
+/// The steps along the three axes are independent, so their densities multiply. The directions are
+/// squeezed where a box is thinner than r, or few of them would run along it.
+GOFR_FMA_CLONES double density_at(double r, std::span<const StepDensity> steps,
+                                  const std::array<Vec3d, 3>& edges, const Directions& directions) {
+  const auto squeeze = [&](std::size_t k) { return std::min(1.0, steps[k].reach / r); };
+  const Matrix3 sides{squeeze(0) * edges[0], squeeze(1) * edges[1], squeeze(2) * edges[2]};
+  const auto scale = [&](std::size_t k) { return table_steps * r * squeeze(k) / steps[k].reach; };
+  const Vec3d scales{scale(0), scale(1), scale(2)};
+  double sum = 0;
+  for (const auto& [v, share] : directions) {
+    const double stretch = 1 / length(v.x * sides.a + v.y * sides.b + v.z * sides.c);
+    const Vec3d at = stretch * Vec3d{scales.x * v.x, scales.y * v.y, scales.z * v.z};
+    if (std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) > table_steps) continue;
+    sum += share * stretch * stretch * stretch * steps[0].at(at.x) * steps[1].at(at.y) *
+           steps[2].at(at.z);
+  }
+  return sum * squeeze(0) * squeeze(1) * squeeze(2);
 }
 
 }  // namespace
@@ -250,53 +275,41 @@ GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, do
   return box;
 }
 
-// The steps along the three axes are independent, so their densities multiply. The directions are
-// stretched to the shape of the boxes, or few of them would run along a thin one.
 Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell,
                       const Geometry& geometry) {
   const double rmax = geometry.bins().rmax;
-  const std::array vectors{cell.vectors.a, cell.vectors.b, cell.vectors.c};
+  std::array edges{cell.vectors.a, cell.vectors.b, cell.vectors.c};
   std::vector<StepDensity> steps;
-  steps.reserve(3);
-  std::array<Vec3d, 3> sides{};
-  double slant = 1 / cell.volume();
-  for (std::size_t k = 0; k < 3; ++k) {
+  steps.reserve(edges.size());
+  double reach = 0;
+  for (std::size_t k = 0; k < edges.size(); ++k) {
     const CellAxis axis(cell, k, rmax);
-    sides[k] = steps.emplace_back(a[k], b[k], axis, rmax).reach / axis.width * vectors[k];
-    slant *= axis.width;
+    edges[k] = 1 / axis.width * edges[k];
+    reach += steps.emplace_back(a[k], b[k], axis, rmax).reach * length(edges[k]);
   }
+  reach = std::min(reach, rmax);
   // With right angles, one octant stands for all once each table is made symmetric.
-  static const auto one_octant = directions_in(1);
-  static const auto all_octants = directions_in(8);
-  const bool is_upright = slant > 1 - 1e-12;
+  static const Directions one_octant = directions_in(1);
+  static const Directions all_octants = directions_in(8);
+  const bool is_upright = std::ranges::all_of(edges, [](Vec3d e) { return length(e) < 1 + 1e-12; });
   for (StepDensity& step : steps) {
     for (int j = 0; is_upright && j < table_steps; ++j) {
       double& mirror = step.table[2 * table_steps - j];
       mirror = step.table[j] = std::midpoint(step.table[j], mirror);
     }
   }
-  const double reach = std::min(rmax, length(sides[0]) + length(sides[1]) + length(sides[2]));
-  const double thinnest = std::ranges::min(steps, {}, &StepDensity::reach).reach;
-  const auto pieces = static_cast<std::size_t>(std::clamp(48 * reach / thinnest, 48.0, 384.0));
+  const double thinnest = std::ranges::min_element(steps, {}, &StepDensity::reach)->reach;
+  const auto pieces = static_cast<std::size_t>(std::clamp(32 * reach / thinnest, 32.0, 256.0));
   const double piece = reach / static_cast<double>(pieces);
   Curve density(pieces + 1);
-  double weights = 0;
-  for (const auto& [v, angle] : is_upright ? one_octant : all_octants) {
-    const double stretch = length(v.x * sides[0] + v.y * sides[1] + v.z * sides[2]) / reach;
-    const double weight = angle / (stretch * stretch * stretch);
-    const Vec3d pace = table_steps / stretch / static_cast<double>(pieces) * v;
-    const double last =
-        table_steps / std::max({std::abs(pace.x), std::abs(pace.y), std::abs(pace.z)});
-    for (std::size_t j = 0; j <= pieces && static_cast<double>(j) <= last; ++j) {
-      const Vec3d at = static_cast<double>(j) * pace;
-      density[j] += weight * steps[0].at(at.x) * steps[1].at(at.y) * steps[2].at(at.z);
-    }
-    weights += weight;
+  for (std::size_t j = 0; j <= pieces; ++j) {
+    const double r = std::max(static_cast<double>(j), 1e-9) * piece;
+    density[j] = density_at(r, steps, edges, is_upright ? one_octant : all_octants);
   }
   return over_shells(geometry, piece, pieces, [&](std::size_t j, double t) {
     const double r = static_cast<double>(j) * piece;
     const double rise = (density[j + 1] - density[j]) / piece * t;
-    return 4 * std::numbers::pi * slant / weights * t *
+    return 4 * std::numbers::pi * t *
            (density[j] * (r * r + r * t + t * t / 3) +
             rise * (r * r / 2 + 2 * r * t / 3 + t * t / 4));
   });

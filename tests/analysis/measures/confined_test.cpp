@@ -193,6 +193,18 @@ TEST_CASE("an open box's ideal pairs have their closed form", "[measures]") {
   CHECK(std::reduce(whole.begin(), whole.end()) == Approx(999 * 998).epsilon(3e-3));
 }
 
+TEST_CASE("a gas in a plate or a rod has g = 1 far past its thickness", "[measures]") {
+  const ScratchFolder folder;
+  const Cell shape = GENERATE(Cell::orthorhombic(60, 60, 3), Cell::orthorhombic(3, 60, 60),
+                              Cell::orthorhombic(5, 5, 150), Cell::orthorhombic(150, 5, 5));
+  Random random(4);
+  std::vector<Frame> frames(200);
+  for (Frame& frame : frames) frame = {shape, {random.gas(shape, 1000)}};
+  write_dcd("t.dcd", frames);
+  check_g_is_one(run_into("g.json", {"t.dcd", "--cell", "none", "--rmax", "50", "--bins", "20"}),
+                 0.005);
+}
+
 TEST_CASE("the outputs say what g is divided by", "[measures]") {
   const ScratchFolder folder;
   write_frames("walls.xyz", confined_gas({true, true, false}, false));
@@ -309,7 +321,7 @@ TEST_CASE("the default range covers a dimer in every frame", "[measures]") {
   for (double& q : expected)
     q = 1 + (2 * std::sin(3.125 * q) / 3.125 + std::sin(7.125 * q) / 7.125) / (3 * q);
   CHECK(agree(report["s"], expected, 1e-9));
-  CHECK(report["p"][62] == Approx(2 / (3 * 0.05)));
+  CHECK(report["p"][312] == Approx(2 / (3 * 0.01)));
 }
 
 TEST_CASE("a plane counts the two leaflets of a bilayer apart", "[measures]") {
