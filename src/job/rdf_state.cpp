@@ -153,6 +153,8 @@ void RdfState::merge(const RdfState& other) {
 }
 
 void RdfState::restore(Result state) {
+  // An earlier release's state that has no frames yet goes on by today's rules.
+  if (!is_of_earlier_release(state)) state.sources.front().rules = current_rules;
   accumulator_->restore(std::move(state));
   result_.reset();
 }

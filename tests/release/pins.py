@@ -27,6 +27,8 @@ FREE = [
     r"^(several/g.json|from_files/one)/rdfs/0/kb_limit(_error)?$",
     # A selection by position has no bulk, and nor has a cell with an open axis.
     r"^(expression|from_arrays/result)/.*/(kb|kb_error|cell_corrected)$",
+    # These have frames with an open axis, whose ideal gas is now confined.
+    r"^from_arrays/(one|two|result/rdfs/0)/(g|g_error|first_shell)$",
     # These are of mixtures, which have no pair entropy.
     r"^(plain.json|partials|weights|times|one-frame|cell|execution).*/pair_entropy(_error)?$",
     r"^from_files/(saved|partials|cell)/.*/pair_entropy(_error)?$",
