@@ -40,8 +40,8 @@ std::vector<std::int32_t> units_of(const Topology& topology, Each each) {
 NamedSplit find_sites(const Spec& spec, const Topology& topology, const IndexGroups& index) {
   const Each each = spec.each.value();
   const std::vector<std::int32_t> units = units_of(topology, each);
-  const bool needs_mass =
-      spec.ref_com() && spec.com_weights == Weights::mass && !topology.masses.empty();
+  const bool needs_mass = spec.ref_centre() != Centre::none && spec.com_weights == Weights::mass &&
+                          !topology.masses.empty();
   Split split{std::vector<std::int32_t>(topology.atoms, -1), 0};
   std::vector<std::int32_t> group_of_unit(std::ranges::max(units) + 1, -1);
   std::vector<std::int32_t> first_atoms;

@@ -26,7 +26,7 @@ std::vector<std::string> UnmatchedValues::warnings() const {
 }
 
 void fail_empty(const Spec& spec, const std::string& selection, const Topology& topology) {
-  std::string lack = spec.com ? " that has mass" : "";
+  std::string lack = spec.sel_centre(selection) != Centre::none ? " that has mass" : "";
   if (spec.partials) lack = fmt::format(" whose {} is known", keyword(*spec.partials));
   throw Error(fmt::format("the selection '{}' matches no atom{}{}", selection, lack,
                           describe_choices(parse_selection(selection), topology)));

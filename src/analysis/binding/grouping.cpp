@@ -16,16 +16,21 @@ std::size_t place_of(std::vector<T>& values, const T& value, std::ptrdiff_t from
   return place;
 }
 
+void add_group(const std::string& text, Centre centre, Recipe& recipe) {
+  recipe.groups.push_back(parse_selection(text));
+  recipe.centres.push_back(centre);
+}
+
 void group_selections(const Spec& spec, Grouping& grouping) {
   grouping.selections = {spec.ref};
-  const auto first_of_centres = static_cast<std::ptrdiff_t>(grouping.recipe.groups_of_atoms);
+  const std::ptrdiff_t first = spec.ref_centre() == spec.sel_centre(spec.ref) ? 0 : 1;
   for (const std::string& sel : spec.sel.empty() ? std::vector{spec.ref} : spec.sel) {
-    const auto group =
-        static_cast<std::int32_t>(place_of(grouping.selections, sel, first_of_centres));
+    const auto group = static_cast<std::int32_t>(place_of(grouping.selections, sel, first));
     grouping.rdfs.push_back({0, group, place_of(grouping.recipe.pairs, {0, group})});
   }
-  for (const std::string& text : grouping.selections)
-    grouping.recipe.groups.push_back(parse_selection(text));
+  add_group(spec.ref, spec.ref_centre(), grouping.recipe);
+  for (const std::string& sel : std::span(grouping.selections).subspan(1))
+    add_group(sel, spec.sel_centre(sel), grouping.recipe);
 }
 
 void group_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
@@ -50,8 +55,8 @@ void group_sites(const Spec& spec, const Topology& topology, Grouping& grouping)
       grouping.rdfs.push_back({site, split.groups + k, histogram});
     }
   }
-  recipe.groups.push_back(parse_selection(spec.ref));
-  for (const std::string& sel : distinct) recipe.groups.push_back(parse_selection(sel));
+  add_group(spec.ref, spec.ref_centre(), recipe);
+  for (const std::string& sel : distinct) add_group(sel, spec.sel_centre(sel), recipe);
   grouping.selections.assign(names.size(), spec.ref);
   grouping.selections.insert(grouping.selections.end(), distinct.begin(), distinct.end());
   recipe.split = std::move(split);
@@ -66,14 +71,21 @@ void group_partials(const Spec& spec, Property property, std::span<const Species
                         option("ref")));
   }
   const Expression ref = parse_selection(spec.ref);
+  // A label is a selection too, so any `com of` stays in front of it.
+  const bool is_led = centre_in(spec.ref) != Centre::none;
+  const std::string lead = is_led ? fmt::format("{} of ", keyword(spec.ref_centre())) : "";
+  const std::string atoms =
+      spec.ref.substr(is_led ? spec.ref.find_first_not_of(' ', spec.ref.find("of") + 2) : 0);
+  grouping.recipe.centres.assign(species.size(), spec.ref_centre());
   for (const Species& each : species) {
     const std::string& value = each.name;
     const Expression own{Expression::Kind::text, property, {{value, true}}};
     grouping.recipe.groups.push_back(
         {.kind = Expression::Kind::conjunction, .operands = {ref, own}});
     const std::string text = fmt::format("{} {}", keyword(property), spell_value(value));
-    grouping.selections.push_back(
-        ref.kind == Expression::Kind::all ? text : fmt::format("({}) and {}", spec.ref, text));
+    grouping.selections.push_back(lead + (ref.kind == Expression::Kind::all
+                                              ? text
+                                              : fmt::format("({}) and {}", atoms, text)));
   }
   const auto count = static_cast<std::int32_t>(species.size());
   for (std::int32_t a = 0; a < count; ++a) {
@@ -98,17 +110,13 @@ std::vector<RdfLabels> Grouping::labels() const {
 
 Grouping make_grouping(const Spec& spec, std::span<const Species> species, const Topology& topology,
                        IndexGroups index) {
-  Grouping grouping{{{},
-                     {},
-                     std::move(index),
-                     spec.exclude,
-                     spec.com,
-                     spec.images() == Images::all,
-                     spec.com_weights}};
+  Grouping grouping{
+      {{}, {}, std::move(index), spec.exclude, {}, spec.images() == Images::all, spec.com_weights}};
   grouping.recipe.searches = std::ranges::any_of(measures_of(spec), [&](const Measure* measure) {
     return measure->question(spec).has_value();
   });
-  grouping.recipe.groups_of_atoms = spec.com && !spec.ref_com() ? 1 : 0;
+  grouping.recipe.passes_own_atoms =
+      !spec.counts_pairs() && spec.has_centres() && spec.ref_centre() == Centre::none;
   if (spec.partials) {
     group_partials(spec, *spec.partials, species, grouping);
   } else if (spec.each) {
@@ -116,6 +124,7 @@ Grouping make_grouping(const Spec& spec, std::span<const Species> species, const
   } else {
     group_selections(spec, grouping);
   }
+  if (!spec.has_centres()) grouping.recipe.centres.clear();
   return grouping;
 }
 

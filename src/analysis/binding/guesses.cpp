@@ -87,7 +87,7 @@ void require_elements(const Recipe& recipe, const Topology& topology) {
 void note_guesses(const Spec& spec, const Recipe& recipe, const Topology& topology,
                   const Warn& warn) {
   const bool by_mass = mention(recipe.groups, Property::mass);
-  const bool needs_masses = by_mass || (spec.com && spec.com_weights == Weights::mass) ||
+  const bool needs_masses = by_mass || (spec.has_centres() && spec.com_weights == Weights::mass) ||
                             spec.weights == Radiation::neutron;
   const bool needs_elements = spec.weights || mention(recipe.groups, Property::element);
   if (topology.guesses.empty() || !(needs_masses || needs_elements)) return;

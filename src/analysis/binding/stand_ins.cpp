@@ -29,7 +29,7 @@ bool has_all_elements(const Topology& topology) {
 }  // namespace
 
 bool let_residues_stand_in(Spec& spec, const Topology& topology, const Warn& warn) {
-  const bool needed = spec.com == Unit::molecule || spec.exclude.unit == Unit::molecule ||
+  const bool needed = spec.counts(Centre::molecule) || spec.exclude.unit == Unit::molecule ||
                       spec.each == Each::molecule;
   if (!needed || !topology.molecules.empty() || topology.residues.empty() ||
       std::ranges::any_of(distinct_values(topology.residue_names, Mask(topology.atoms, 1)),
@@ -42,6 +42,13 @@ bool let_residues_stand_in(Spec& spec, const Topology& topology, const Warn& war
   for (std::optional<Unit>* unit : {&spec.com, &spec.exclude.unit}) {
     if (*unit) *unit = Unit::residue;
   }
+  const auto go_by_residue = [](std::string& text) {
+    const std::string_view word = keyword(Centre::molecule);
+    if (centre_in(text) == Centre::molecule)
+      text.replace(text.find(word), word.size(), keyword(Centre::residue));
+  };
+  go_by_residue(spec.ref);
+  std::ranges::for_each(spec.sel, go_by_residue);
   if (spec.each == Each::molecule) spec.each = Each::residue;
   return true;
 }
@@ -54,7 +61,7 @@ void warn_of_topology(const Spec& spec, const Topology& topology, const Warn& wa
                 option("exclude")));
   }
   for (const Unit unit : {Unit::residue, Unit::molecule}) {
-    if (spec.com != unit && spec.exclude.unit != unit) continue;
+    if (!spec.counts(centre_of(unit)) && spec.exclude.unit != unit) continue;
     // Units count from 0, so only lone atoms get this far.
     const std::vector<std::int32_t>& units = unit_column(topology, unit);
     if (std::ranges::find(units, std::ssize(units) - 1) == units.end()) continue;

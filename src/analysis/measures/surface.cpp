@@ -152,7 +152,7 @@ void derive_surface(const Subject& subject, Report& report) {
   for (const char* name : {"bulk.from", "bulk.start"}) report.add({name}, shells.bulk_start);
   report.comments.emplace_back(
       "bulk", fmt::format("density {}, from r = {:.12g}", shells.bulk_density, shells.bulk_start));
-  report.findings.atoms.replace(0, report.findings.atoms.find(' '), "a surface");
+  report.findings.atoms.replace(0, report.findings.atoms.find(" and"), "a surface");
   if (report.missing.contains("g")) return;
   report.findings.lines.push_back(
       fmt::format("g is over the density beyond {:.4g} {}, {:.4g} per {}", shells.bulk_start,

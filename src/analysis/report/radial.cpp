@@ -171,9 +171,14 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
   report.add({"ref_number_density"}, sums.ref_density / layers);
   report.add({"sel_number_density"}, sums.sel_density / layers);
 
-  report.findings.atoms = fmt::format(
-      "{:.8g} and {:.8g} {}", per_frame(static_cast<double>(sums.ref_atoms), sums),
-      per_frame(static_cast<double>(sums.sel_atoms), sums), subject.spec.com ? "centres" : "atoms");
+  const Spec& spec = subject.spec;
+  const bool ref_is_atoms = spec.ref_centre() == Centre::none;
+  const bool sel_is_atoms = spec.sel_centre(subject.result.rdfs[subject.rdf].sel) == Centre::none;
+  const auto noun = [](bool is_atoms) { return is_atoms ? " atoms" : " centres"; };
+  report.findings.atoms =
+      fmt::format("{:.8g}{} and {:.8g}{}", per_frame(static_cast<double>(sums.ref_atoms), sums),
+                  ref_is_atoms == sel_is_atoms ? "" : noun(ref_is_atoms),
+                  per_frame(static_cast<double>(sums.sel_atoms), sums), noun(sel_is_atoms));
   add_remarks(subject, radial, report);
 }
 

@@ -85,7 +85,7 @@ std::optional<std::string> earlier_rule(const Result& result) {
   };
   if (confines(result.spec.ref) || std::ranges::any_of(result.spec.sel, confines))
     return "divided by the whole cell for this selection";
-  if (result.spec.com == result.spec.ref_com()) return std::nullopt;
+  if (!result.spec.com || result.spec.counts_pairs()) return std::nullopt;
   return "counted this surface from centres of mass";
 }
 

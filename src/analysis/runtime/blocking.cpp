@@ -3,6 +3,8 @@
 namespace gofr {
 namespace {
 
+constexpr std::size_t default_blocks = 5;
+
 // Where the number of blocks is given but that of frames is not, up to this many are kept for each,
 // so that joining them makes about equal ones.
 constexpr std::size_t pieces_of_a_block = 8;

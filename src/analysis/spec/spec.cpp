@@ -79,11 +79,18 @@ void check_each(const Spec& spec, Each each) {
         compose("the normalisation of {} counts one set against itself, so it takes no {}",
                 option("bootcamp"), option("each")));
   }
-  if (spec.ref_com() &&
-      (each == Each::atom || (each == Each::residue && spec.com == Unit::molecule))) {
-    throw UsageError(compose("a centre of {} belongs to no single {}, so use {}",
-                             option("com", unit_name(*spec.com)), each_name(each),
-                             option("each", unit_name(*spec.com))));
+  const Centre centre = spec.ref_centre();
+  if (centre == Centre::whole) {
+    throw UsageError(compose("'com of' makes one centre, which {} cannot divide; write {} of",
+                             asked, each == Each::molecule ? "mol_com" : "res_com"));
+  }
+  if (centre != Centre::none &&
+      (each == Each::atom || (each == Each::residue && centre == Centre::molecule))) {
+    const std::string_view unit = centre == Centre::residue ? "residue" : "molecule";
+    throw UsageError(
+        compose("a centre of {} belongs to no single {}, so use {}",
+                centre_in(spec.ref) == centre ? compose("a {}", unit) : option("com", unit),
+                each_name(each), option("each", unit)));
   }
 }
 
@@ -92,7 +99,10 @@ void check_weights(const Spec& spec) {
     throw UsageError(compose("{} takes no {}, since {}", option("weights"), other, reason));
   };
   if (!spec.sel.empty()) refuse(option("sel"), "it pairs all the species within " + option("ref"));
-  if (spec.com) refuse(option("com"), "it is atoms that scatter, and not their centres");
+  if (spec.has_centres()) {
+    refuse(spec.com ? option("com") : "centres of mass",
+           "it is atoms that scatter, and not their centres");
+  }
   if (spec.plane) refuse(option("plane"), "the total is a mean over all directions in space");
   if (spec.keeps_self_pairs()) refuse(option("bootcamp"), "that has no partials");
 }
@@ -143,8 +153,9 @@ Options Spec::options() {
             plain_option<std::string>("ref", ref, "SEL", "The centres, as in 'resname NA' [all]")),
       since(1, list_option("sel", sel, "SEL",
                            "The neighbours; repeats, for one RDF each [the centres]")),
-      since(1, choice_option("partials", partials, {name, type, element, resname}, keyword,
-                             "One RDF for each pair of species among the centres")),
+      since(1,
+            choice_option<Property>("partials", partials, {name, type, element, resname}, keyword,
+                                    "One RDF for each pair of species among the centres")),
       since(1,
             captioned("exclude: {}", make_option<Exclusion>(
                                          "exclude", exclude, "residue|molecule|bonds:N",
@@ -235,8 +246,8 @@ void Spec::check() const {
   }
   parse_selection(ref);
   for (const std::string& text : sel) parse_selection(text);
-  if (com_weights != Weights::mass && !com) {
-    throw UsageError(compose("{} weighs the atoms of a centre, so it needs {}",
+  if (com_weights != Weights::mass && !com && !has_centres()) {
+    throw UsageError(compose("{} weighs the atoms of a centre, so it needs {} or 'com of'",
                              option("com_weights"), option("com")));
   }
   if (partials && !sel.empty()) {
@@ -291,8 +302,18 @@ Spec Spec::with_whole_bins(const Warn& warn) const {
   return whole;
 }
 
+Centre Spec::sel_centre(std::string_view text) const {
+  const Centre own = centre_in(text);
+  return own == Centre::none && com ? centre_of(*com) : own;
+}
+
+bool Spec::counts(Centre centre) const {
+  const auto asks = [&](const std::string& text) { return sel_centre(text) == centre; };
+  return ref_centre() == centre || (sel.empty() ? asks(ref) : std::ranges::any_of(sel, asks));
+}
+
 bool Spec::is_plain() const {
-  return !partials && !weights && !follows_atoms() && !exclude.any() && !com &&
+  return !partials && !weights && !follows_atoms() && !exclude.any() && !has_centres() &&
          parse_selection(ref).kind == Expression::Kind::all &&
          std::ranges::count(sel, ref) == std::ssize(sel);
 }

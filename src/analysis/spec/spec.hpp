@@ -12,7 +12,6 @@
 namespace gofr {
 
 inline constexpr double default_bin_width = 0.05;
-inline constexpr std::size_t default_blocks = 5;
 /// The most selections or species.
 inline constexpr std::size_t max_groups = 256;
 /// The most atoms, residues or molecules that may have an RDF each, and the most windows.
@@ -118,8 +117,18 @@ struct Spec {
   /// Whether the excluded pairs have a histogram of their own.
   [[nodiscard]] bool counts_excluded() const { return exclude.any() && counts_pairs(); }
 
-  /// Returns the units whose centres of mass are the centres. A surface is always made of atoms.
-  [[nodiscard]] std::optional<Unit> ref_com() const { return surface ? std::nullopt : com; }
+  /// Returns what is counted of a selection of neighbours: what it asks for, or else what `com`
+  /// does.
+  [[nodiscard]] Centre sel_centre(std::string_view text) const;
+
+  /// Returns the same for the centres. `com` leaves a surface made of atoms.
+  [[nodiscard]] Centre ref_centre() const { return surface ? centre_in(ref) : sel_centre(ref); }
+
+  /// Whether any selection is counted as such centres, and whether any is as centres at all.
+  [[nodiscard]] bool counts(Centre centre) const;
+  [[nodiscard]] bool has_centres() const {
+    return counts(Centre::residue) || counts(Centre::molecule) || counts(Centre::whole);
+  }
 
   /// Whether bin 0 holds the pair of each atom with itself.
   [[nodiscard]] bool keeps_self_pairs() const { return norm == Normalisation::bootcamp; }

@@ -26,9 +26,10 @@ GOFR_HD void make_whole(const Link* first, const Link* end, const Vec3f* positio
   }
 }
 
-/// Relative to the first atom, so that the centre of one atom is that atom, to the last bit.
+/// The centre of one atom is that atom, which need have no mass and no place in `whole`.
 GOFR_HD Vec3f centre_of(const std::int32_t* first, const std::int32_t* end, const Vec3f* positions,
                         const Vec3d* whole, const double* masses) {
+  if (end - first == 1) return positions[*first];
   Vec3d moment{};
   double mass = 0;
   for (const std::int32_t* atom = first; atom != end; ++atom) {

@@ -1,5 +1,7 @@
-// Centres of mass of residues or molecules, wherever the cell's boundary cuts them.
+// Centres of mass of residues, molecules or selections, wherever the cell's boundary cuts them.
 #pragma once
+
+#include <map>
 
 #include "gofr/input/selection/selection.hpp"
 #include "gofr/input/selection/sites.hpp"
@@ -15,22 +17,20 @@ constexpr std::string_view weights_name(Weights weights) {
 
 class Centres {
  public:
-  /// Throws Error if the topology lacks the units.
-  Centres(Unit unit, Weights weights, const Topology& topology);
+  /// `kinds` has one for each group. Throws Error if the topology lacks the units.
+  Centres(std::vector<Centre> kinds, Weights weights, const Topology& topology);
 
   /// Throws Error if the mass of one of these atoms is not known.
   static void require_masses(const Topology& topology, const Mask& mask);
 
-  /// Fills the sizes, atoms and members of one site for each unit that has mass in each mask. The
-  /// first `of_atoms` masks get one for each atom instead, in the order of the units.
-  void make_sites(std::span<const Mask> masks, std::size_t of_atoms, Sites& sites) const;
+  /// Fills the sizes, atoms and members of each mask's sites. A centre needs atoms that have mass.
+  void make_sites(std::span<const Mask> masks, Sites& sites) const;
 
-  /// Whether an atom of a centre's unit is one of its `members`, or a massless site beside them.
-  [[nodiscard]] bool belongs_to(std::int32_t atom, std::span<const std::int32_t> members) const {
-    return masses_[atom] == 0 || std::ranges::binary_search(members, atom);
-  }
+  /// Returns the massless sites in the residue or molecule of an atom.
+  [[nodiscard]] std::vector<std::int32_t> massless_beside(std::int32_t atom, Centre kind) const;
 
-  [[nodiscard]] std::int32_t unit_of(std::int32_t atom) const { return units_[atom]; }
+  /// Whether a centre is of several molecules, which only the host can bring together.
+  [[nodiscard]] bool gathers() const { return gathers_; }
 
   /// Finds how to make whole the units that these sites are in. `place` takes no others.
   void link(const Sites& sites, const Topology& topology);
@@ -43,8 +43,21 @@ class Centres {
              std::span<Vec3f> centres) const;
 
  private:
-  std::vector<std::int32_t> units_;
-  Buckets by_unit_;
+  struct Units {
+    std::vector<std::int32_t> of_atom;
+    Buckets atoms;
+  };
+
+  [[nodiscard]] bool is_in_pieces(std::span<const std::int32_t> members) const;
+  [[nodiscard]] Vec3f gather(std::span<const std::int32_t> members, const Vec3f* positions,
+                             const Vec3d* whole, const Lattice& lattice) const;
+
+  std::vector<Centre> kinds_;
+  /// A whole selection is made of molecules, or of residues or atoms if no larger unit is known.
+  std::map<Centre, Units> units_;
+  /// For each atom, the body that is made whole with it: its unit, and those that overlap that.
+  std::vector<std::int32_t> bodies_;
+  bool gathers_ = false;
   std::vector<double> masses_;
   std::vector<Link> links_;
   std::vector<std::size_t> link_starts_{0};

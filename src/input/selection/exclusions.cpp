@@ -185,7 +185,15 @@ ExcludedPairs ExclusionFinder::find(const Sites& sites, std::span<const GroupPai
 }
 
 void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) const {
-  const Buckets by_unit = sites_by(units_, sites);
+  std::vector<Buckets::Entry> entries;
+  std::vector<std::int32_t> wide;
+  for (std::int32_t site = 0; site < std::ssize(sites.atoms); ++site) {
+    const std::int32_t unit = units_[sites.atoms[site]];
+    const auto is_inside = [&](std::int32_t atom) { return units_[atom] == unit; };
+    std::ranges::all_of(sites.members[site], is_inside) ? entries.push_back({unit, site})
+                                                        : wide.push_back(site);
+  }
+  const Buckets by_unit(entries);
   if (list_all_) collector.check_room_for(by_unit);
   for (std::int32_t unit = 0; unit < by_unit.keys(); ++unit) {
     const std::span<const std::int32_t> own = by_unit[unit];
@@ -197,6 +205,21 @@ void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) co
       for (const std::int32_t other : own.subspan(i + 1)) collector.add_pair(own[i], other);
     }
   }
+  // A centre of several units is paired with each site in them, and each earlier such centre.
+  std::vector<std::vector<std::int32_t>> earlier(wide.empty() ? 0 : units_.size());
+  std::vector<std::int32_t> marks(wide.empty() ? 0 : sites.atoms.size(), -1);
+  for (const std::int32_t site : wide) {
+    const auto pair = [&](std::int32_t other) {
+      if (std::exchange(marks[other], site) != site) collector.add_pair(other, site);
+    };
+    for (const std::int32_t atom : sites.members[site]) {
+      std::vector<std::int32_t>& others = earlier[units_[atom]];
+      if (!others.empty() && others.back() == site) continue;
+      std::ranges::for_each(by_unit[units_[atom]], pair);
+      std::ranges::for_each(others, pair);
+      others.push_back(site);
+    }
+  }
 }
 
 // A breadth-first walk from the atoms of each site. Marks hold the number of the last site whose
@@ -204,7 +227,7 @@ void ExclusionFinder::find_in_units(const Sites& sites, Collector& collector) co
 void ExclusionFinder::find_along_bonds(const Sites& sites, Collector& collector) const {
   const auto count = static_cast<std::int32_t>(sites.atoms.size());
   const auto atoms_of = [&](std::int32_t site) {
-    return (sites.members.keys() > 0 ? sites.members[site] : std::span(&sites.atoms[site], 1)) |
+    return sites.atoms_of(site) |
            std::views::transform([&](std::int32_t atom) { return hosts_[atom]; });
   };
   std::vector<Buckets::Entry> entries;

@@ -75,7 +75,15 @@ class Parser : Tokens {
  public:
   explicit Parser(std::string_view text) : Tokens(text) {}
 
+  Centre take_centre() {
+    for (const Centre centre : {Centre::residue, Centre::molecule, Centre::whole}) {
+      if (accept(keyword(centre))) return centre;
+    }
+    return Centre::none;
+  }
+
   Expression whole() {
+    if (take_centre() != Centre::none && !accept("of")) fail("expected 'of'");
     Expression expression = disjunction(0);
     if (token().is(")")) fail("this parenthesis closes nothing");
     if (token().kind != Token::end) fail("expected 'and' or 'or'");
@@ -145,6 +153,8 @@ class Parser : Tokens {
   }
 
   Expression condition() {
+    if (const std::size_t place = token().place; take_centre() != Centre::none)
+      fail_at(place, "a centre is of a whole selection, so this word can only start one");
     if (accept("all")) return {Kind::all};
     if (accept("water")) return {Kind::water};
     if (accept("protein")) return {Kind::protein};
@@ -288,6 +298,14 @@ class Parser : Tokens {
 
 std::string_view keyword(Property property) {
   return keyword_table[static_cast<std::size_t>(property)];
+}
+
+std::string_view keyword(Centre centre) {
+  return std::array{"", "res_com", "mol_com", "com"}[static_cast<std::size_t>(centre)];
+}
+
+Centre centre_in(std::string_view text) {
+  return Parser(text).take_centre();
 }
 
 Expression parse_selection(std::string_view text) {

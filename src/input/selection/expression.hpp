@@ -95,7 +95,22 @@ constexpr double insertion_key(double number, char code) {
   return 256 * number + (code == ' ' ? 0 : static_cast<unsigned char>(code));
 }
 
-/// Throws UsageError, with a line that points at the place of the fault.
+/// What is counted of the selected atoms: they themselves, the centre of those in each residue or
+/// molecule, or the centre of them all.
+enum class Centre : std::uint8_t { none, residue, molecule, whole };
+
+constexpr Centre centre_of(Unit unit) {
+  return unit == Unit::residue ? Centre::residue : Centre::molecule;
+}
+
+/// Returns the word that asks for it, such as "res_com".
+std::string_view keyword(Centre centre);
+
+/// Returns what a selection's first word asks for.
+Centre centre_in(std::string_view text);
+
+/// Returns the atoms' expression, which follows any `com of`. Throws UsageError, with a line that
+/// points at the place of the fault.
 Expression parse_selection(std::string_view text);
 
 /// `value` as it must be typed for a selection to match it and nothing else.

@@ -2,11 +2,16 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "gofr/core/error.hpp"
 
 namespace gofr {
 namespace {
+
+bool is_of_units(Centre centre) {
+  return centre == Centre::residue || centre == Centre::molecule;
+}
 
 /// A centre is taken or left whole, so `around` must leave out more than its operand's atoms.
 Expression for_centres(Expression expression, Unit unit) {
@@ -70,17 +75,16 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
   std::vector<Mask> candidates;
   candidates.reserve(recipe.groups.size());
   for (const Expression& group : recipe.groups) {
-    const bool of_centres = recipe.com && selections_.size() >= recipe.groups_of_atoms;
-    selections_.emplace_back(of_centres ? for_centres(group, *recipe.com) : group, topology,
+    const Centre centre = recipe.centre(selections_.size());
+    const Unit unit = centre == Centre::residue ? Unit::residue : Unit::molecule;
+    selections_.emplace_back(is_of_units(centre) ? for_centres(group, unit) : group, topology,
                              recipe.index);
     candidates.push_back(selections_.back().candidates());
   }
   if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
-  if (recipe.com) {
-    centres_.emplace(*recipe.com, recipe.weights, topology);
-    for (const Mask& mask : std::span(candidates).subspan(recipe.groups_of_atoms)) {
-      if (recipe.weights == Weights::mass) Centres::require_masses(topology, mask);
-    }
+  if (!recipe.centres.empty()) centres_.emplace(recipe.centres, recipe.weights, topology);
+  for (std::size_t g = 0; g < candidates.size() && recipe.weights == Weights::mass; ++g) {
+    if (recipe.centre(g) != Centre::none) Centres::require_masses(topology, candidates[g]);
   }
   Sites largest = sort_into_groups(candidates);
   largest_sizes_ = recipe.split.group_of.empty() ? largest.sizes
@@ -109,6 +113,7 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
 }
 
 SiteRecipe Selector::site_recipe() const {
+  if (centres_ && centres_->gathers()) return {};
   SiteRecipe recipe{
       .atoms = fixed_->atoms, .last_wanted = last_wanted_, .listed = fixed_->excluded.listed};
   if (centres_) centres_->describe(*fixed_, recipe);
@@ -126,7 +131,8 @@ std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions, c
   return with_pairs(sort_into_groups(masks));
 }
 
-// Each atom is tested as if it were at its centre, so that no plane cuts a molecule.
+// Each atom is tested as if it were at its centre, so that no plane cuts a molecule. The centre of
+// a whole selection is that of the atoms that pass.
 std::vector<Mask> Selector::evaluate_at_centres(const Scene& scene) const {
   std::vector<Vec3f> centres(candidates_.atoms.size());
   place(candidates_, scene.atoms, scene.cell, centres);
@@ -138,7 +144,8 @@ std::vector<Mask> Selector::evaluate_at_centres(const Scene& scene) const {
     for (std::size_t k = 0; k < candidates_.sizes[g]; ++k, ++site) {
       for (const std::int32_t atom : candidates_.members[site]) moved[atom] = centres[site];
     }
-    masks.push_back(selections_[g].evaluate({scene.atoms, moved, scene.cell, scene.origin}));
+    const Scene at_centres{scene.atoms, moved, scene.cell, scene.origin};
+    masks.push_back(selections_[g].evaluate(is_of_units(recipe_.centre(g)) ? at_centres : scene));
   }
   return masks;
 }
@@ -155,7 +162,7 @@ void Selector::place(const Sites& sites, std::span<const Vec3f> positions, const
 Sites Selector::sort_into_groups(std::span<const Mask> masks) const {
   Sites sites;
   if (centres_) {
-    centres_->make_sites(masks, recipe_.groups_of_atoms, sites);
+    centres_->make_sites(masks, sites);
     return sites;
   }
   for (const Mask& mask : masks) {
@@ -209,42 +216,41 @@ void Selector::find_pairs(std::span<const GroupPair> pairs, Sites& sites) const 
   if (exclusions_) sites.excluded = exclusions_->find(sites, pairs);
   if (!recipe_.searches) return;
   std::vector<SitePair> listed = sites.excluded.listed;
-  // Exclusions know a centre by its first atom, so they may miss its pairs with its other atoms.
-  if (!exclusions_ || recipe_.groups_of_atoms > 0)
+  // Exclusions may miss the pairs of a centre with the massless sites beside it.
+  if (!exclusions_ || recipe_.passes_own_atoms)
     listed.insert(listed.end(), sites.twins.begin(), sites.twins.end());
   index_left_out(sites, listed);
 }
 
-// Each group is in the order of its atoms, or of its units, so one walk along both finds them. Two
-// centres are the same site only if they are of the same atoms. An atom goes with the centre that
-// it is part of.
+// Two sites are the same only if they are of the same atoms.
 std::vector<SitePair> Selector::in_both(const Sites& sites,
                                         std::span<const GroupPair> pairs) const {
   std::vector<std::int32_t> starts{0};
   for (const std::size_t size : sites.sizes)
     starts.push_back(starts.back() + static_cast<std::int32_t>(size));
-  const auto key = [&](std::int32_t atom) { return centres_ ? centres_->unit_of(atom) : atom; };
-  const std::vector<std::int32_t>& atoms = sites.atoms;
-  const bool of_atoms = recipe_.groups_of_atoms > 0;
+  // For each atom, its site among the neighbours. What earlier groups have left is out of range.
+  std::vector<std::int32_t> site_of;
+  std::int32_t indexed = -1;
+  const auto index = [&](std::int32_t group) {
+    site_of.resize(last_wanted_.size(), -1);
+    for (std::int32_t site = starts[group]; site < starts[group + 1]; ++site) {
+      for (const std::int32_t atom : sites.atoms_of(site)) site_of[atom] = site;
+      if (!recipe_.passes_own_atoms) continue;
+      const Centre kind = recipe_.centre(group + 1 - recipe_.split.groups);
+      for (const std::int32_t atom : centres_->massless_beside(sites.atoms[site], kind))
+        site_of[atom] = site;
+    }
+  };
   std::vector<SitePair> twins;
   for (std::int32_t h = 0; h < std::ssize(pairs); ++h) {
     const GroupPair pair = pairs[h];
-    const std::int32_t a_end = starts[pair.a + 1];
-    const std::int32_t b_end = starts[pair.b + 1];
-    std::int32_t a = starts[pair.a];
-    if (pair.a == pair.b || a == a_end) continue;
-    // The walk of a small group would otherwise start with most of the other.
-    auto b = static_cast<std::int32_t>(std::ranges::lower_bound(atoms.begin() + starts[pair.b],
-                                                                atoms.begin() + b_end,
-                                                                key(atoms[a]), {}, key) -
-                                       atoms.begin());
-    while (a < a_end && b < b_end) {
-      const auto order = key(atoms[a]) <=> key(atoms[b]);
-      if (std::is_eq(order) && (of_atoms ? centres_->belongs_to(atoms[a], sites.members[b])
-                                         : std::ranges::equal(sites.members[a], sites.members[b])))
+    if (pair.a == pair.b) continue;
+    if (std::exchange(indexed, pair.b) != pair.b) index(pair.b);
+    for (std::int32_t a = starts[pair.a]; a < starts[pair.a + 1]; ++a) {
+      const std::int32_t b = site_of[sites.atoms[a]];
+      if (b < starts[pair.b] || b >= starts[pair.b + 1]) continue;
+      if (recipe_.passes_own_atoms || std::ranges::equal(sites.members[a], sites.members[b]))
         twins.push_back({a, b, h});
-      if (std::is_lteq(order)) ++a;
-      if (of_atoms ? std::is_gt(order) : std::is_gteq(order)) ++b;
     }
   }
   return twins;

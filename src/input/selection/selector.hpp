@@ -27,15 +27,20 @@ struct Recipe {
   std::vector<GroupPair> pairs{{0, 0}};
   IndexGroups index;
   Exclusion exclude;
-  std::optional<Unit> com;
+  /// What is counted of each of the `groups`. It is empty if they are all of atoms.
+  std::vector<Centre> centres;
   /// Every excluded pair is to be listed, as there is no backend to count large molecules with.
   bool list_all = false;
   Weights weights = Weights::mass;
   Split split;
   /// The neighbours of single sites are searched for, too.
   bool searches = false;
-  /// So many of the first `groups` stay atoms in spite of `com`.
-  std::size_t groups_of_atoms = 0;
+  /// A neighbour that is a centre of mass passes over the atoms that it is made of.
+  bool passes_own_atoms = false;
+
+  [[nodiscard]] Centre centre(std::size_t group) const {
+    return centres.empty() ? Centre::none : centres[group];
+  }
 };
 
 /// Returns the same histograms for a frame that has the `groups` of one frame, and then those of
@@ -62,7 +67,8 @@ class Selector {
   /// As in a SiteRecipe, but with the atoms that the selections look at.
   [[nodiscard]] std::span<const std::int32_t> last_wanted() const { return last_wanted_; }
 
-  /// Where the sites are fixed: all that makes them. It refers to this object.
+  /// Where the sites are fixed: all that makes them, or nothing if a device cannot. It refers to
+  /// this object.
   [[nodiscard]] SiteRecipe site_recipe() const;
 
   /// The sites of a frame. `origin` is where its cell starts, if that is known.

@@ -30,7 +30,7 @@ struct Sites {
   std::vector<std::size_t> sizes;
   /// For each site, its atom, or the first of the atoms whose centre it is.
   std::vector<std::int32_t> atoms;
-  /// For each centre, all its atoms.
+  /// If any site is a centre, this has all the atoms of each site.
   Buckets members;
   /// For each histogram of two different groups, the sites that are in both. A backend pairs each
   /// with itself, in bin 0.
@@ -42,6 +42,10 @@ struct Sites {
   /// If the recipe has searches, these two hold the same pairs and the self pairs by site.
   Buckets partners;
   std::vector<std::int32_t> cluster_of;
+
+  [[nodiscard]] std::span<const std::int32_t> atoms_of(std::int32_t site) const {
+    return members.keys() > 0 ? members[site] : std::span(&atoms[site], 1);
+  }
 
   [[nodiscard]] LeftOut left_out() const {
     return {partners.starts(), partners.values(), cluster_of};
