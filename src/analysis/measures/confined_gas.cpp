@@ -27,6 +27,17 @@ GOFR_FMA_CLONES Curve places_along(std::span<const Vec3f> sites, const CellAxis&
   return places;
 }
 
+/// std::ranges::minmax branches on each pair of values, which random places make slow.
+std::pair<double, double> ends_of(const Curve& places) {
+  double low = INFINITY;
+  double high = -low;
+  for (const double place : places) {
+    low = std::min(low, place);
+    high = std::max(high, place);
+  }
+  return {low, high};
+}
+
 std::int64_t slice_at(double place) {
   const auto whole = static_cast<std::int64_t>(place);
   return whole - (static_cast<double>(whole) > place ? 1 : 0);
@@ -61,7 +72,7 @@ Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, con
 /// On a periodic axis, the extent is all but the widest gap between the places.
 AxisStretch extent_of(const Curve& places, const CellAxis& axis) {
   if (axis.period == 0) {
-    const auto [low, high] = std::ranges::minmax(places);
+    const auto [low, high] = ends_of(places);
     return {low, high - low};
   }
   constexpr std::size_t parts = 256;
@@ -185,7 +196,7 @@ CellAxis::CellAxis(const Cell& cell, std::size_t k, double rmax) {
 SliceProfile::SliceProfile(std::span<const Vec3f> points, const CellAxis& axis) {
   Curve places = places_along(points, axis, axis.slice_width);
   if (places.empty()) return;
-  const auto [low, high] = std::ranges::minmax(places);
+  const auto [low, high] = ends_of(places);
   const std::int64_t first = slice_at(low);
   if (const std::int64_t size = slice_at(high) - first + 1; size <= 8 * std::ssize(places)) {
     slices.resize(size);
