@@ -1,10 +1,10 @@
 include(../gpu/gpu.cmake)
 gofr_enable_cuda()
 
-# As cmake/unity.cmake does, which would need CMake 3.31 for CUDA. One file has options of its own.
+# As cmake/unity.cmake does, which would need CMake 3.31 for CUDA. Some files have options of their own.
 if(GOFR_UNITY)
   set(includes ${GOFR_GPU_SOURCES})
-  list(FILTER includes EXCLUDE REGEX "batch_maker.cu$")
+  list(REMOVE_ITEM includes "" ${GOFR_GPU_UNFUSED})
   list(REMOVE_ITEM GOFR_GPU_SOURCES ${includes})
   list(TRANSFORM includes REPLACE ".+" "#include \"\\0\"\n")
   list(JOIN includes "" includes)

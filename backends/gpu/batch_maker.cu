@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "batch_maker.hpp"
+#include "search/masks.hpp"
 #include "sites.cuh"
 
 namespace gofr::backends::gpu {
@@ -11,8 +12,6 @@ constexpr std::size_t most_batch_atoms = 10'000'000;
 // An atom's bits, pieces, position and sort take under 100 bytes in each of four workers' batches.
 // That is doubled, to leave half of the free memory to others.
 constexpr std::size_t bytes_per_atom = 800;
-// Each block finds the bounding box of this many sites.
-constexpr int bound_share = 8192;
 
 class GpuBatchMaker final : public BatchMaker {
  public:
@@ -89,23 +88,23 @@ class GpuBatchMaker final : public BatchMaker {
     const auto sampled = static_cast<int>(report.sampled_sites.size());
     for_each(sampled, pick, sites, FrameSize{size_.sites, sampled}, sampled_sites_.data(),
              samples_.reserve(report.samples.size()));
-    const int shares = ceil_div(size_.sites, bound_share);
-    std::vector<Bounds> bounds(report.bounds.size() * shares);
-    launch(bound_sites, dim3(shares, frames_), site_threads, 0, stream_, sites, size_.sites,
-           bounds_.reserve(bounds.size()));
     if (listed_count_ > 0 && !report.excluded.empty()) count_excluded(sites, report);
 
     int faulty = 0;
     samples_.download(report.samples, stream_);
-    bounds_.download(bounds, stream_);
+    faulty_.download({&faulty, 1}, stream_);
+    find_bounds(SitePosition{sites, size_.sites}, size_.sites, report.bounds, bounds_, stream_);
+    return faulty != 0 ? nullptr : sites;
+  }
+
+  MaskStack* masks(std::span<const Cell> cells) override {
+    const DeviceScope scope(device_.number);
+    int faulty = 0;
     faulty_.download({&faulty, 1}, stream_);
     stream_.wait();
-    for (std::size_t k = 0; k < bounds.size(); ++k) {
-      Bounds& all = report.bounds[k / shares];
-      if (k % shares == 0) all = bounds[k];
-      all = {lower_corner(all.low, bounds[k].low), upper_corner(all.high, bounds[k].high)};
-    }
-    return faulty != 0 ? nullptr : sites;
+    if (faulty != 0) return nullptr;
+    masks_.begin({atoms_.data(), size_.atoms, site_atoms_.data(), size_.sites}, cells);
+    return &masks_;
   }
 
  private:
@@ -116,12 +115,9 @@ class GpuBatchMaker final : public BatchMaker {
     faulty_.zeroed(1, stream_);
   }
 
-  /// Launches a thread for each of some items of each frame.
-  template <class Kernel, class... Arguments>
-  void for_each(int items, Kernel kernel, const Arguments&... arguments) {
-    if (items == 0) return;
-    launch(kernel, dim3(ceil_div(items, site_threads), frames_), site_threads, 0, stream_,
-           arguments...);
+  template <class... Arguments>
+  void for_each(int items, const Arguments&... kernel_and_arguments) {
+    PerFrame{frames_, stream_}(items, kernel_and_arguments...);
   }
 
   const Vec3f* place_sites() {
@@ -184,6 +180,7 @@ class GpuBatchMaker final : public BatchMaker {
   DeviceArray<Bounds> bounds_{"the frames' bounds"};
   DeviceArray<Count> excluded_{"the excluded counts"};
   DeviceArray<int> faulty_{"the faults"};
+  GpuMasks masks_{device_.number, stream_};
 };
 
 }  // namespace

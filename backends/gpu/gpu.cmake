@@ -1,16 +1,18 @@
 # What the cuda and hip folders share. Each provides the runtime.hpp that these sources include.
 
-set(GOFR_GPU_SOURCES backend.cu bundles.cu device.cu naive.cu sort.cu sweep.cu tiled.cu)
-# The mini-app reads no files, so its GPU has none to decode.
+set(GOFR_GPU_SOURCES backend.cu bundles.cu device.cu naive.cu prefix_sum.cu sort.cu sweep.cu tiled.cu)
+list(TRANSFORM GOFR_GPU_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+# The mini-app reads no files and counts only pairs, so its GPU neither decodes nor searches.
 if(TARGET gofr_decoding)
-  list(APPEND GOFR_GPU_SOURCES batch_maker.cu)
+  set(GOFR_GPU_UNFUSED batch_maker.cu search/boxes.cu search/masks.cu search/neighbour_search.cu)
+  list(TRANSFORM GOFR_GPU_UNFUSED PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+  # Centres and probes must have the host's very bits, so no product may be fused with a sum.
+  set_source_files_properties(${GOFR_GPU_UNFUSED} PROPERTIES COMPILE_OPTIONS
+    "$<IF:$<COMPILE_LANGUAGE:CUDA>,-fmad=false,-ffp-contract=off>")
+  list(APPEND GOFR_GPU_SOURCES ${GOFR_GPU_UNFUSED})
   set(GOFR_GPU_LIBRARIES gofr_decoding)
   add_compile_definitions(GOFR_GPU_DECODES)
 endif()
-list(TRANSFORM GOFR_GPU_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-# Centres must have the host's very bits, so no product may be fused with a sum.
-set_source_files_properties(${CMAKE_CURRENT_LIST_DIR}/batch_maker.cu PROPERTIES COMPILE_OPTIONS
-  "$<IF:$<COMPILE_LANGUAGE:CUDA>,-fmad=false,-ffp-contract=off>")
 
 macro(gofr_enable_cuda)
   if(NOT GOFR_NVCC AND NOT CMAKE_CUDA_COMPILER AND NOT DEFINED ENV{CUDACXX})

@@ -6,6 +6,7 @@
 #include "gofr/core/profile_range.hpp"
 #ifdef GOFR_GPU_DECODES
 #include "batch_maker.hpp"
+#include "search/neighbour_search.hpp"
 #endif
 
 namespace gofr::backends::gpu {
@@ -15,7 +16,7 @@ template <class GpuKernel>
 class GpuBackend : public Backend {
  public:
   explicit GpuBackend(const BackendOptions& options)
-      : device_(options), kernel_(device_, options) {}
+      : device_(options), kernel_(device_, options), is_tuned_(options.kernel == Kernel::tuned) {}
 
   void reserve(const Batch& batch) override {
     const DeviceScope scope(device_.number);
@@ -26,6 +27,9 @@ class GpuBackend : public Backend {
 
   void count(const Batch& batch, std::span<std::uint64_t> counts) override {
     if (batch.count_size() == 0) return;
+#ifdef GOFR_GPU_DECODES
+    if (is_tuned_ && is_quicker_by_search(batch) && search()->count(batch, counts)) return;
+#endif
     const DeviceScope scope(device_.number);
     downloaded_.resize(batch.count_size());
     {
@@ -46,12 +50,23 @@ class GpuBackend : public Backend {
   std::shared_ptr<BatchMaker> batch_maker(const SiteRecipe& recipe) override {
     return make_batch_maker(device_, recipe);
   }
+
+  std::shared_ptr<NeighbourSearch> neighbour_search() override { return search(); }
 #endif
 
  private:
+#ifdef GOFR_GPU_DECODES
+  const std::shared_ptr<SiteSearch>& search() {
+    if (!search_) search_ = make_neighbour_search(device_);
+    return search_;
+  }
+
+  std::shared_ptr<SiteSearch> search_;
+#endif
   Device device_;
   Stream stream_;
   GpuKernel kernel_;
+  [[maybe_unused]] bool is_tuned_;
   DeviceArray<Count> counts_{"the counts"};
   std::pmr::vector<Count> downloaded_{pinned_memory()};
 };

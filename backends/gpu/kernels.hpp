@@ -5,6 +5,7 @@
 #include "device.hpp"
 #include "gofr/core/tiles.hpp"
 #include "gofr/tiling/plan.hpp"
+#include "prefix_sum.hpp"
 
 namespace gofr::backends::gpu {
 
@@ -58,8 +59,7 @@ class Sorter {
   DeviceArray<tiling::SortedAtom> keyed_{"the sort keys"};
   DeviceArray<std::int32_t> ranks_{"the sort's ranks"};
   DeviceArray<tiling::SortedAtom> sorted_{"the sorted atoms"};
-  DeviceArray<std::int32_t> starts_{"the layers"};
-  DeviceArray<std::int32_t> chunk_sums_{"the sort's sums"};
+  PrefixSum starts_{"the layers"};
 };
 
 class TunedKernel {

@@ -6,14 +6,6 @@
 
 namespace gofr::backends::gpu {
 
-inline constexpr int site_threads = 256;
-
-/// The sizes of a frame.
-struct FrameSize {
-  int atoms;
-  int sites;
-};
-
 /// A thread takes a molecule.
 __global__ void mend_molecules(const Vec3f* atoms, FrameSize size, const Lattice* lattices,
                                const Link* links, const std::size_t* link_starts, int molecules,
@@ -42,23 +34,15 @@ __global__ void pick(const Vec3f* from, FrameSize size, const std::int32_t* chos
   if (s < size.sites) to[own_frame() * size.sites + s] = from[own_frame() * size.atoms + chosen[s]];
 }
 
-/// Each block bounds its share of a frame.
-__global__ void bound_sites(const Vec3f* all, int sites, Bounds* shares) {
-  __shared__ Bounds found[site_threads];
-  const Vec3f* own = all + own_frame() * sites;
-  Bounds bounds{own[0], own[0]};
-  for (int s = own_item(); s < sites; s += static_cast<int>(gridDim.x) * site_threads) {
-    bounds = {lower_corner(bounds.low, own[s]), upper_corner(bounds.high, own[s])};
+struct SitePosition {
+  const Vec3f* all;
+  int sites;
+
+  __device__ bool operator()(int site, Vec3f& position) const {
+    position = all[own_frame() * sites + site];
+    return true;
   }
-  for (unsigned half = site_threads / 2; half > 0; half /= 2) {
-    found[threadIdx.x] = bounds;
-    __syncthreads();
-    const Bounds other = found[threadIdx.x ^ half];
-    bounds = {lower_corner(bounds.low, other.low), upper_corner(bounds.high, other.high)};
-    __syncthreads();
-  }
-  if (threadIdx.x == 0) shares[own_frame() * gridDim.x + blockIdx.x] = bounds;
-}
+};
 
 /// One thread follows a listed pair through this many frames.
 inline constexpr int listed_frames = 64;

@@ -2,18 +2,9 @@
 // array. Each raises `faulty` for what the host must put into words.
 #pragma once
 
-#include "device.hpp"
+#include "per_frame.cuh"
 
 namespace gofr::backends::gpu {
-
-/// The blocks along y take one frame each.
-__device__ inline std::size_t own_frame() {
-  return blockIdx.y;
-}
-
-__device__ inline int own_item() {
-  return static_cast<int>(blockIdx.x * blockDim.x + threadIdx.x);
-}
 
 /// Finds where the groups of bits of an XTC frame start. Each depends on all before it, so a frame
 /// is one lane's work, and a thousand frames take as long as one.

@@ -20,10 +20,10 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
   own.verify_frames -= std::min(own.verify_frames, share_.before);
   const double frames = static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
   const std::optional<PackedReader> packed = frames_.trajectory.fetch_packed(frames_.range.first);
-  const Workload workload{
-      setup.pairs_per_frame * accumulator_.bound_spec().layout().share_of_pairs * frames,
-      rank_on_node(seats, ranks.rank()),
-      packed && packed->compressed ? frames * static_cast<double>(frames_.shape(0).atoms) : 0};
+  const double share = accumulator_.bound_spec().layout().share_of_pairs;
+  const double atoms = frames * static_cast<double>(frames_.shape(0).atoms);
+  const Workload workload{setup.pairs_per_frame * share * frames, rank_on_node(seats, ranks.rank()),
+                          packed && packed->compressed ? atoms : 0, atoms * std::sqrt(share)};
   Message warning;
   monitor.run([&] {
     accumulator_.start(own, workload, [&](const Message& message) { warning = message; });

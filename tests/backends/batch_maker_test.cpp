@@ -20,6 +20,8 @@ namespace {
 class Maker final : public Backend {
  public:
   static inline std::atomic<std::size_t> made_frames = 0;
+  /// The XTC frames that its maker has decoded, whether or not they stayed on the device.
+  static inline std::atomic<std::size_t> loaded_frames = 0;
   /// Whether a search of the last of them finds drops.
   static inline std::atomic<bool> was_squeezed = false;
 
@@ -35,7 +37,7 @@ class Maker final : public Backend {
       };
     }
     add_backend(entry);
-    made_frames = 0;
+    made_frames = loaded_frames = 0;
     return find_backend("maker");
   }
 
@@ -51,7 +53,11 @@ class Maker final : public Backend {
 
   std::shared_ptr<BatchMaker> batch_maker(const SiteRecipe& recipe) override {
     std::shared_ptr<BatchMaker> own = inner_->batch_maker(recipe);
-    return own ? std::move(own) : std::make_unique<HostMaker>(recipe);
+    return std::make_shared<Watched>(own ? std::move(own) : std::make_shared<HostMaker>(recipe));
+  }
+
+  std::shared_ptr<NeighbourSearch> neighbour_search() override {
+    return inner_->neighbour_search();
   }
 
   [[nodiscard]] std::string device() const override { return inner_->device(); }
@@ -61,6 +67,30 @@ class Maker final : public Backend {
   }
 
  private:
+  class Watched final : public BatchMaker {
+   public:
+    explicit Watched(std::shared_ptr<BatchMaker> own) : own_(std::move(own)) {}
+
+    [[nodiscard]] int device() const override { return own_->device(); }
+    [[nodiscard]] std::size_t room() const override { return own_->room(); }
+    void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) override {
+      own_->upload(bytes, offset, total);
+    }
+    void load(std::span<const xtc::Frame> frames) override {
+      loaded_frames += frames.size();
+      own_->load(frames);
+    }
+    void load(std::span<const PlainFrame> frames) override { own_->load(frames); }
+    void load(std::span<const PositionArray> arrays, std::size_t first, std::size_t n) override {
+      own_->load(arrays, first, n);
+    }
+    const Vec3f* make(const BatchReport& report) override { return own_->make(report); }
+    MaskStack* masks(std::span<const Cell> cells) override { return own_->masks(cells); }
+
+   private:
+    std::shared_ptr<BatchMaker> own_;
+  };
+
   std::unique_ptr<Backend> inner_ = find_backend(subject().backend).create(subject().options);
 };
 
@@ -126,22 +156,58 @@ TEST_CASE("a device decodes XTC's variant for large frames", "[conformance][make
   check_same_sums(read_result("device.json"), run_into("old.json", Arguments{"old.xtc"} + on_host));
 }
 
-TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
+TEST_CASE("a device takes a molecule with too many pairs to list", "[conformance][maker]") {
   const ScratchFolder folder;
-  CHECK(require_the_hosts_result(salt_water() + Arguments{"--ref", "z < 5", "--stop", "3"}) == 0);
-  // One molecule, with too many pairs to list.
   std::vector<Atom> atoms(1494, {"C"});
   for (int i = 100; i < 1494; ++i) atoms[i].residue = i;
   write_psf("t.psf", atoms);
   CHECK(require_the_hosts_result(
-            {salt_water()[0], "-s", "t.psf", "--exclude", "residue", "--stop", "1"}) == 0);
+            {salt_water()[0], "-s", "t.psf", "--exclude", "residue", "--stop", "3"}) == 3);
+}
+
+TEST_CASE("a device makes the batches of jobs that search", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options =
+      GENERATE(Arguments{"--ref", "name OW", "--cutoff", "3.5", "--exclude", "residue"},
+               Arguments{"--ref", "resid 1:9", "--sel", "name OW", "--surface"},
+               Arguments{"--ref", "resid 1:9", "--surface", "--each", "residue", "--cutoff", "3"},
+               Arguments{"--ref", "name OW", "--all-images", "--rmax", "30"});
+  require_the_hosts_result(salt_water() + options + Arguments{"--stop", "3"});
+  CHECK(Maker::loaded_frames == 3);
+}
+
+TEST_CASE("a device selects by position and by distance", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options = GENERATE(
+      Arguments{"--ref", "name OW and 5 < z < 12", "--sel", "name OW"},
+      Arguments{"--ref", "name OW and around 4 resname NA", "--exclude", "residue", "--cutoff", "3",
+                "--sel", "same residue as (x < 8 or y > 20)"},
+      Arguments{"--ref", "resid 1:30 and not 9 < z < 12", "--sel", "name OW", "--each", "residue"},
+      Arguments{"--ref", "name OW and 5 < z < 9", "--plane", "xy"},
+      Arguments{"--ref", "name OW", "--plane", "xy"});
+  const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify"});
+  require_the_hosts_result(salt_water() + options + checked + Arguments{"--stop", "7"});
+  CHECK(Maker::loaded_frames == 7);
+}
+
+TEST_CASE("short blocks share a device's batch", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments job{"--ref", "name OW", "--cutoff", "3", "--stop", "24", "--windows", "4"};
+  CHECK(require_the_hosts_result(salt_water() + job) == 24);
+}
+
+TEST_CASE("what a device declines, the host does", "[conformance][maker]") {
+  const ScratchFolder folder;
+  require_the_hosts_result(salt_water() +
+                           Arguments{"--ref", "z < 5", "--com", "residue", "--stop", "3"});
+  CHECK(Maker::loaded_frames == 0);
   // A batch that holds frames of two formats.
   const std::string brine = source_path("tests/fixtures/brine.xtc");
   Random random(4);
   std::vector<Frame> more(3);
   for (Frame& frame : more) frame = {cube(20), {random.gas(cube(20), 50)}};
   write_dcd("more.dcd", more);
-  CHECK(require_the_hosts_result({brine, "more.dcd", "--blocks", "2"}) == 6);
+  CHECK(require_the_hosts_result({brine, "more.dcd", "--blocks", "6", "--stop", "3"}) == 3);
   // The very first frame would be a batch of its own, since a merge may have to take it out.
   CHECK(require_the_hosts_result({brine, "more.dcd", "--blocks", "1", "--start", "1"}) == 0);
 }

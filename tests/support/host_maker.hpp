@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 #include "gofr/input/decoding/batch_maker.hpp"
@@ -24,6 +25,119 @@ inline bool decode_in_pieces(const PlainFrame& frame, const std::byte* bytes,
   for (std::int32_t i = 0; i < frame.atoms; ++i) positions[i] = frame.at(bytes, i);
   return std::all_of(positions, positions + frame.atoms, is_ordinary);
 }
+
+/// Takes the steps of a selection in the plainest way.
+class HostMasks final : public MaskStack {
+ public:
+  using Frames = std::vector<std::vector<Vec3f>>;
+
+  HostMasks(const Frames& frames, std::span<const std::int32_t> sites, std::span<const Cell> cells)
+      : frames_(frames),
+        sites_(sites),
+        cells_(cells.begin(), cells.end()),
+        kept_(frames.size(), Bytes(sites.size())) {}
+
+  void push_all() override { stack_.emplace_back(frames_.size(), Bytes(frames_[0].size(), 1)); }
+  void push_copy() override { stack_.push_back(Masks(stack_.back())); }
+
+  void keep(std::span<const std::uint8_t> mask) override {
+    keep_if([&](std::size_t, std::size_t i) { return mask[i] != 0; });
+  }
+
+  void keep_in(int axis, std::span<const ClosedRange> ranges) override {
+    keep_if([&](std::size_t f, std::size_t i) {
+      const float value = frames_[f][i].*std::array{&Vec3f::x, &Vec3f::y, &Vec3f::z}[axis];
+      return std::ranges::any_of(ranges, [&](auto r) { return r.low <= value && value <= r.high; });
+    });
+  }
+
+  void find_extents(std::span<Bounds> extents) override {
+    constexpr Vec3f far{INFINITY, INFINITY, INFINITY};
+    std::ranges::fill(extents, Bounds{far, -1.0F * far});
+    keep_if([&](std::size_t f, std::size_t i) {
+      const Matrix3 rows = make_lattice(cells_[f]).reciprocal;
+      const Vec3f p = vec_cast<float>(rows * vec_cast<double>(frames_[f][i]));
+      extents[f] = {lower_corner(extents[f].low, p), upper_corner(extents[f].high, p)};
+      return true;
+    });
+  }
+
+  void pop_without() override {
+    const Masks inner = pop();
+    keep_if([&](std::size_t f, std::size_t i) { return inner[f][i] == 0; });
+  }
+
+  void pop_same(std::span<const std::int32_t> units) override {
+    pop_related([&](std::size_t, std::size_t i, std::size_t j) { return units[i] == units[j]; });
+  }
+
+  bool pop_near(const Bins& range, bool around, std::size_t /*most*/) override {
+    const Masks inner = stack_.back();
+    pop_related([&](std::size_t f, std::size_t i, std::size_t j) {
+      return (!around || inner[f][i] == 0) &&
+             pair_bin(frames_[f][i], frames_[f][j], make_lattice(cells_[f]), range) == 0;
+    });
+    return true;
+  }
+
+  void pop_sites(AtomRange sites) override {
+    const Masks masks = pop();
+    for (std::size_t f = 0; f < masks.size(); ++f) {
+      for (std::int32_t s = sites.first; s < sites.first + sites.size; ++s)
+        kept_[f][s] = masks[f][sites_[s]];
+    }
+  }
+
+  KeptSites gather(std::span<const std::int32_t> starts, std::span<std::int32_t> sizes) override {
+    std::ranges::fill(sizes, 0);
+    for (std::size_t f = 0; f < frames_.size(); ++f) {
+      for (std::int32_t s = 0; s < std::ssize(sites_); ++s) {
+        if (kept_[f][s] == 0) continue;
+        ++sizes[f * starts.size() + (std::ranges::upper_bound(starts, s) - starts.begin()) - 1];
+        atoms_.push_back(sites_[s]);
+        positions_.push_back(frames_[f][sites_[s]]);
+      }
+    }
+    return {positions_.data(), atoms_.data()};
+  }
+
+ private:
+  using Bytes = std::vector<std::uint8_t>;
+  using Masks = std::vector<Bytes>;
+
+  Masks pop() {
+    Masks top = std::move(stack_.back());
+    stack_.pop_back();
+    return top;
+  }
+
+  template <class Test>
+  void keep_if(const Test& test) {
+    for (std::size_t f = 0; f < frames_.size(); ++f) {
+      Bytes& mask = stack_.back()[f];
+      for (std::size_t i = 0; i < mask.size(); ++i) mask[i] = mask[i] != 0 && test(f, i) ? 1 : 0;
+    }
+  }
+
+  template <class Relation>
+  void pop_related(const Relation& holds) {
+    const Masks inner = pop();
+    keep_if([&](std::size_t f, std::size_t i) {
+      for (std::size_t j = 0; j < inner[f].size(); ++j) {
+        if (inner[f][j] != 0 && holds(f, i, j)) return true;
+      }
+      return false;
+    });
+  }
+
+  const Frames& frames_;
+  std::span<const std::int32_t> sites_;
+  std::vector<Cell> cells_;
+  std::vector<Masks> stack_;
+  Masks kept_;
+  std::vector<Vec3f> positions_;
+  std::vector<std::int32_t> atoms_;
+};
 
 /// `recipe` must outlive it.
 class HostMaker final : public BatchMaker {
@@ -76,6 +190,10 @@ class HostMaker final : public BatchMaker {
     return all_.data();
   }
 
+  MaskStack* masks(std::span<const Cell> cells) override {
+    return sound_ ? &masks_.emplace(frames_, recipe_.atoms, cells) : nullptr;
+  }
+
  private:
   template <class Frame>
   void decode(std::span<const Frame> frames) {
@@ -108,6 +226,7 @@ class HostMaker final : public BatchMaker {
   std::vector<std::byte> bytes_;
   std::vector<std::vector<Vec3f>> frames_;
   std::vector<Vec3f> all_;
+  std::optional<HostMasks> masks_;
   bool sound_ = true;
 };
 

@@ -84,7 +84,7 @@ void Accumulator::start_pipeline(const Execution& execution, Workload workload, 
   stop();
   Layout layout = bound_.layout();
   used_backend_ = layout.uses_kernels();
-  if (!used_backend_) workload = {0, workload.turn};
+  workload = with_searches(workload, layout);
   const int allowed = tbb::info::default_concurrency();
   arena_.initialize(execution.threads > 0 ? std::min(execution.threads, allowed) : allowed);
   pool_ =

@@ -1,5 +1,7 @@
 #include "gofr/analysis/runtime/batch_slot.hpp"
 
+#include <utility>
+
 #include "gofr/analysis/runtime/frame_hash.hpp"
 
 namespace gofr {
@@ -21,9 +23,14 @@ void BatchSlot::begin(const Frames& frames, std::size_t first, bool verify) {
 }
 
 void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
-  on_device_ =
-      device_frames_ > 0 && device_.make(frames, first_, host_.frames(), reading, allocating);
-  if (!on_device_ || verify_) host_.make(frames, reading, allocating);
+  const bool picks = device_frames_ > 0 && device_.only_picks();
+  on_device_ = device_frames_ > 0 && !picks &&
+               device_.make(frames, first_, host_.frames(), reading, allocating);
+  if (picks && device_.pick(frames, first_, host_, reading, allocating)) {
+    if (verify_) require_the_hosts_sites(frames, reading, allocating);
+  } else if (!on_device_ || verify_) {
+    host_.make(frames, reading, allocating);
+  }
   if (on_device_ && verify_) require_the_hosts();
   downloaded_.reset();
   describe();
@@ -42,6 +49,21 @@ void BatchSlot::require_the_hosts() {
   for (std::size_t f = 0; f < size(); ++f) {
     if (device_.hash(f) == host_.frames()[f].hash) continue;
     throw VerificationError("the device's positions differ from those that the host decodes");
+  }
+}
+
+void BatchSlot::require_the_hosts_sites(const Frames& frames, BusyClock& reading,
+                                        BusyClock& allocating) {
+  const std::vector<CountedFrame> picked = host_.frames();
+  const std::vector<Vec3f> positions(host_.view().positions.begin(), host_.view().positions.end());
+  host_.make(frames, reading, allocating);
+  const auto are_alike = [](const CountedFrame& a, const CountedFrame& b) {
+    return a.sites == b.sites ||
+           (a.sites->sizes == b.sites->sizes && a.sites->atoms == b.sites->atoms);
+  };
+  if (!std::ranges::equal(picked, host_.frames(), are_alike) ||
+      !std::ranges::equal(positions, host_.view().positions)) {
+    throw VerificationError("the device's sites differ from those that the host selects");
   }
 }
 
@@ -64,16 +86,24 @@ void BatchSlot::describe() {
   }
 }
 
-Counted BatchSlot::count(const BatchCounter::Proceed& proceed) {
+Counted BatchSlot::count(std::size_t from, std::size_t size, const BatchCounter::Proceed& proceed) {
   if (lagged_) {
     counted_.lags = lagged_->count(counted_, verify_, proceed);
     counted_.used_backend = layout_.uses_kernels();
-  } else {
-    const Batch view = on_device_ ? device_.view() : host_.view();
-    counter_.count({view, [&] { return on_host(); }, verify_}, proceed, counted_);
-    if (layout_.confine) layout_.confine(view, [&] { return on_host(); }, counted_);
+    return std::move(counted_);
   }
-  return std::move(counted_);
+  const Batch view = (on_device_ ? device_.view() : host_.view()).slice(from, size);
+  const std::span frames = std::span(counted_.frames).subspan(from, size);
+  Counted some{first_ + from,
+               {frames.begin(), frames.end()},
+               part_,
+               {view.ranges.begin(), view.ranges.end()}};
+  some.excluded = std::exchange(counted_.excluded, {});
+  some.scattered = std::exchange(counted_.scattered, {});
+  const auto some_on_host = [&] { return on_host().slice(from, size); };
+  counter_.count({view, some_on_host, verify_}, proceed, some);
+  if (layout_.confine) layout_.confine(view, some_on_host, some);
+  return some;
 }
 
 }  // namespace gofr

@@ -30,14 +30,20 @@ class BatchSlot {
   /// With lags, batches must call this in their order, after `decode`.
   void look_back(History& history) { lagged_->look_back(history); }
 
-  /// Returns the batch's counts, and frees the slot. Throws Stopped if `proceed` says no.
-  [[nodiscard]] Counted count(const BatchCounter::Proceed& proceed);
+  /// Tells whether the frames can be counted a few at a time.
+  [[nodiscard]] bool is_divisible() const { return !lagged_ && !layout_.excludes; }
+
+  /// Returns the counts of `size` frames from `from` on, which must be all unless the batch is
+  /// divisible. Throws Stopped if `proceed` says no.
+  [[nodiscard]] Counted count(std::size_t from, std::size_t size,
+                              const BatchCounter::Proceed& proceed);
 
   [[nodiscard]] std::size_t first() const { return first_; }
   [[nodiscard]] std::size_t size() const { return host_.frames().size(); }
 
  private:
   void require_the_hosts();
+  void require_the_hosts_sites(const Frames& frames, BusyClock& reading, BusyClock& allocating);
   void describe();
   [[nodiscard]] Batch on_host();
 

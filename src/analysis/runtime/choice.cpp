@@ -2,6 +2,7 @@
 
 #include <tbb/task_arena.h>
 
+#include <cmath>
 #include <numeric>
 
 namespace gofr {
@@ -11,8 +12,22 @@ namespace {
 constexpr double device_startup_seconds = 0.5;
 // What a core unpacks, give or take a factor of two.
 constexpr double atoms_per_second = 1.5e8;
+// A core answers a question about so many sites in a second, or lists so many images.
+constexpr double sites_per_second = 1e7;
+constexpr double images_per_second = 2e8;
 
 }  // namespace
+
+Workload with_searches(Workload workload, const Layout& layout) {
+  const bool has_size = std::isfinite(workload.pairs);
+  for (const std::optional<Question>& question : layout.questions) {
+    if (question && !std::holds_alternative<Neighbourhoods>(*question))
+      workload.search_seconds += has_size ? workload.sites / sites_per_second : INFINITY;
+  }
+  if (layout.images == Images::all) workload.search_seconds += workload.pairs / images_per_second;
+  if (!layout.uses_kernels()) workload.pairs = 0;
+  return workload;
+}
 
 Execution resolved(Execution execution) {
   const BackendEntry& entry =
@@ -47,11 +62,11 @@ std::unique_ptr<DevicePool> start_backend(const Execution& execution, Workload w
   if (std::ranges::any_of(execution.devices, [](int d) { return d >= 0; })) return start(own);
 
   std::unique_ptr<DevicePool> cpu = start(find_backend("simd"));
-  const double unpacking = !own.makes_batches() ? 0
-                                                : workload.packed_atoms / atoms_per_second /
-                                                      tbb::this_task_arena::max_concurrency();
-  const bool worth_a_device =
-      workload.pairs / cpu->rough_rate() + unpacking > device_startup_seconds;
+  // The backends that make batches are those that search.
+  const double on_one_core = workload.packed_atoms / atoms_per_second + workload.search_seconds;
+  const double spared =
+      own.makes_batches() ? on_one_core / tbb::this_task_arena::max_concurrency() : 0;
+  const bool worth_a_device = workload.pairs / cpu->rough_rate() + spared > device_startup_seconds;
   if (!own.offloads || !execution.devices.empty() || !worth_a_device) return cpu;
   try {
     return start(own);

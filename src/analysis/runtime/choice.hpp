@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "gofr/analysis/binding/layout.hpp"
 #include "gofr/analysis/spec/execution.hpp"
 #include "gofr/harness/device_pool.hpp"
 #include "gofr/harness/registry.hpp"
@@ -17,7 +18,14 @@ struct Workload {
   std::size_t turn = 0;
   /// The atoms of all the packed frames, which some devices decode themselves.
   double packed_atoms = 0;
+  /// The sites of all frames.
+  double sites = 0;
+  /// One core would take so long over the searches that some devices answer themselves.
+  double search_seconds = 0;
 };
+
+/// Moves the work that no pair kernel does into `search_seconds`.
+Workload with_searches(Workload workload, const Layout& layout);
 
 /// With `all_devices` replaced by their numbers. Throws UsageError for an unknown backend.
 Execution resolved(Execution execution);

@@ -1,9 +1,10 @@
 // Has a backend make a batch on its device, so that the host at most reads bytes.
 #pragma once
 
-#include "gofr/analysis/binding/layout.hpp"
+#include "gofr/analysis/runtime/host_batch.hpp"
 #include "gofr/harness/device_pool.hpp"
 #include "gofr/input/decoding/batch_maker.hpp"
+#include "gofr/input/selection/device_sites.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
 namespace gofr {
@@ -23,6 +24,12 @@ class DeviceBatch {
   bool make(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
             BusyClock& reading, BusyClock& allocating);
 
+  /// With a plane or a selection that moves, the device only decodes and selects, and `pick` takes
+  /// the place of `make`. It hands the sites to `host`, which has fetched the frames.
+  [[nodiscard]] bool only_picks() const { return layout_.plane || moving_; }
+  bool pick(const Frames& frames, std::size_t first, HostBatch& host, BusyClock& reading,
+            BusyClock& allocating);
+
   /// These are of the batch that was made last.
   [[nodiscard]] Batch view() const;
   /// Copies its positions to the host.
@@ -33,6 +40,10 @@ class DeviceBatch {
   [[nodiscard]] const Counts& excluded() const { return excluded_; }
 
  private:
+  bool load(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
+            BusyClock& reading, BusyClock& allocating);
+  std::optional<DeviceSites> find_sites(std::span<const CountedFrame> fetched);
+  void copy(const void* from, std::span<std::byte> to) const;
   bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
                    BusyClock& allocating);
   /// Returns the sites that are wanted of each frame.
@@ -42,11 +53,15 @@ class DeviceBatch {
   const Layout& layout_;
   DevicePool& pool_;
   std::size_t worker_;
+  /// It is the selector, if its sites change from frame to frame.
+  std::shared_ptr<const Selector> moving_;
+  /// What the device's selection has declined once, such as unwrapped atoms, it would again.
+  bool has_declined_ = false;
   std::shared_ptr<BatchMaker> maker_;
   std::vector<PackedReader> readers_;
   std::pmr::vector<std::byte> bytes_;
   BatchBuffer buffer_;
-  std::vector<Vec3f> downloaded_;
+  std::pmr::vector<Vec3f> downloaded_;
   std::vector<Vec3f> samples_;
   std::size_t hashed_ = 0;
   std::span<const Vec3f> scattered_;

@@ -87,15 +87,35 @@ void HostBatch::make(const Frames& frames, BusyClock& reading, BusyClock& alloca
       rooms[f] = frames_[f].sites->atoms.size();
     });
   }
-  {
-    const ProfileRange range("Allocate");
-    const BusyClock::Interval interval(allocating);
-    buffer_.reset(rooms);
-  }
-  if (layout_.excludes) excluded_.assign(buffer_.view().count_size(), 0);
+  reset(rooms, allocating);
   const ProfileRange range("Read_File");
   const BusyClock::Interval interval(reading);
-  for_each_frame(frames, [&](std::size_t f) { fill(f, frames); });
+  for_each_frame(frames, [&](std::size_t f) {
+    fill(f);
+    finish(f, frames);
+  });
+}
+
+void HostBatch::take(const Frames& frames, std::span<const std::shared_ptr<const Sites>> sites,
+                     const std::function<void(std::span<Vec3f>)>& copy, BusyClock& reading,
+                     BusyClock& allocating) {
+  std::vector<std::size_t> rooms(frames_.size());
+  for (std::size_t f = 0; f < rooms.size(); ++f) {
+    frames_[f].sites = sites[f];
+    rooms[f] = sites[f] ? sites[f]->atoms.size() : frames_[f].shape.atoms;
+  }
+  reset(rooms, allocating);
+  const ProfileRange range("Make_Batch");
+  const BusyClock::Interval interval(reading);
+  copy({buffer_.room(0).data(), buffer_.view().positions.size()});
+  for_each_frame(frames, [&](std::size_t f) { finish(f, frames); });
+}
+
+void HostBatch::reset(std::span<const std::size_t> rooms, BusyClock& allocating) {
+  const ProfileRange range("Allocate");
+  const BusyClock::Interval interval(allocating);
+  buffer_.reset(rooms);
+  if (layout_.excludes) excluded_.assign(buffer_.view().count_size(), 0);
 }
 
 // Where the sites are known ahead, the frame is decoded later, and they go straight into the batch.
@@ -126,17 +146,21 @@ void HostBatch::select(std::size_t f, const std::function<std::span<Vec3f>()>& r
   selector->place(*frames_[f].sites, positions, cell, room());
 }
 
-void HostBatch::fill(std::size_t f, const Frames& frames) {
-  CountedFrame& frame = frames_[f];
-  const auto& [atoms, cell] = frame.shape;
+void HostBatch::fill(std::size_t f) {
   const std::span<Vec3f> room = buffer_.room(f);
-  if (!frame.sites) {
+  if (!frames_[f].sites) {
     std::exchange(pending_[f].decoder, {})(room);
   } else if (pending_[f].decoder) {
     select(f, [&] { return room; });
   } else {
     std::ranges::copy(pending_[f].points, room.begin());
   }
+}
+
+void HostBatch::finish(std::size_t f, const Frames& frames) {
+  CountedFrame& frame = frames_[f];
+  const auto& [atoms, cell] = frame.shape;
+  const std::span<Vec3f> room = buffer_.room(f);
   const std::vector<std::size_t> sizes = frame.sites ? frame.sites->sizes : frames.set_sizes(atoms);
   const Cell counted = layout_.counted(cell);
   Mask leaflet;

@@ -21,6 +21,11 @@ class HostBatch {
   /// Makes the batch, and counts its listed pairs. Throws Error naming the earliest faulty frame.
   void make(const Frames& frames, BusyClock& reading, BusyClock& allocating);
 
+  /// Does the same for frames whose sites a device has found. `copy` writes all their positions.
+  void take(const Frames& frames, std::span<const std::shared_ptr<const Sites>> sites,
+            const std::function<void(std::span<Vec3f>)>& copy, BusyClock& reading,
+            BusyClock& allocating);
+
   /// Of the frames that were fetched, only the shapes are known until `make`.
   [[nodiscard]] const std::vector<CountedFrame>& frames() const { return frames_; }
   [[nodiscard]] Batch view() const { return buffer_.view(); }
@@ -42,7 +47,9 @@ class HostBatch {
   void for_each_frame(const Frames& frames, const std::function<void(std::size_t)>& action) const;
   void find_sites(std::size_t f);
   void select(std::size_t f, const std::function<std::span<Vec3f>()>& room);
-  void fill(std::size_t f, const Frames& frames);
+  void reset(std::span<const std::size_t> rooms, BusyClock& allocating);
+  void fill(std::size_t f);
+  void finish(std::size_t f, const Frames& frames);
 
   const Layout& layout_;
   std::size_t first_ = 0;

@@ -16,6 +16,8 @@ namespace {
 
 // A batch grows past its usual size, up to this, if that gives every thread a frame to decode.
 constexpr std::size_t max_atoms_for_decoding = 4'000'000;
+// The histograms of a batch's blocks take up to 8 MB.
+constexpr std::size_t most_counts_of_batch = 1'000'000;
 
 }  // namespace
 
@@ -105,16 +107,17 @@ class Pipeline::Flow {
 
   void fold(const Outcome& outcome) {
     if (ended_) return;
-    if (!outcome.counted) {
+    if (outcome.counted.empty()) {
       failure_ = outcome.failure;
       ended_ = true;
       return;
     }
     const ProfileRange range("Fold");
-    const std::size_t frames = outcome.counted->frames.size();
-    if (outcome.verify) pipeline_.verified_ += frames;
-    if (fold_) fold_(*outcome.counted);
-    folded_ += frames;
+    for (const Counted& counted : outcome.counted) {
+      if (outcome.verify) pipeline_.verified_ += counted.frames.size();
+      if (fold_) fold_(counted);
+      folded_ += counted.frames.size();
+    }
     report(static_cast<double>(folded_));
   }
 
@@ -135,12 +138,17 @@ class Pipeline::Flow {
     const Layout& layout = pipeline_.layout_;
     slot.outcome.verify = next_ < to_verify_;
     slot.begin(frames_, next_, slot.outcome.verify);
-    const std::size_t block = block_of_(next_);
+    slot.in_blocks.assign(1, 0);
     const std::size_t end = std::min({frames_.range.count, next_ + layout.most_frames(),
                                       slot.outcome.verify ? to_verify_ : all_frames});
     std::size_t atoms = 0;
     double seconds = 0;
-    for (; next_ < end && block_of_(next_) == block && !is_full(slot, atoms, seconds); ++next_) {
+    for (; next_ < end && !is_full(slot, atoms, seconds); ++next_) {
+      if (slot.size() > 0 && block_of_(next_) != block_of_(next_ - 1)) {
+        if (!goes_on_into_next_block(slot)) break;
+        slot.in_blocks.push_back(0);
+      }
+      ++slot.in_blocks.back();
       const Frames::Shape shape = slot.fetch(frames_);
       const auto n = static_cast<double>(shape.atoms);
       atoms += shape.atoms;
@@ -149,6 +157,13 @@ class Pipeline::Flow {
                                           layout.counted(shape.cell), layout.bins.rmax);
       });
     }
+  }
+
+  /// A device takes as long to decode a few frames as many, so short blocks share a batch.
+  [[nodiscard]] bool goes_on_into_next_block(const Slot& slot) const {
+    return slot.is_divisible() && slot.first() > 0 && 2 * slot.size() < slot.device_frames() &&
+           slot.in_blocks.size() * pipeline_.layout_.pairs.size() * pipeline_.layout_.bins.count <
+               most_counts_of_batch;
   }
 
   [[nodiscard]] bool is_full(const Slot& slot, std::size_t atoms, double seconds) const {
@@ -162,15 +177,22 @@ class Pipeline::Flow {
   }
 
   void count(Slot& slot) {
-    const auto proceed = [&](double share) {
-      report(static_cast<double>(folded_) + share * static_cast<double>(slot.size()));
-      return !ended_ && !cancelled();
-    };
     try {
-      slot.outcome.counted =
-          fold_ ? slot.count(proceed) : Counted{.frames = std::vector<CountedFrame>(slot.size())};
+      std::vector<Counted> all;
+      all.reserve(slot.in_blocks.size());
+      std::size_t from = 0;
+      for (const std::size_t size : slot.in_blocks) {
+        const auto proceed = [&](double share) {
+          report(static_cast<double>(folded_ + from) + share * static_cast<double>(size));
+          return !ended_ && !cancelled();
+        };
+        all.push_back(fold_ ? slot.count(from, size, proceed)
+                            : Counted{.frames = std::vector<CountedFrame>(size)});
+        from += size;
+      }
+      slot.outcome.counted = std::move(all);
     } catch (const Stopped&) {
-      slot.outcome.counted.reset();
+      slot.outcome.counted.clear();
     } catch (const VerificationError& error) {
       throw VerificationError(fmt::format("in the {} frames from {}: {}", slot.size(),
                                           frames_.trajectory.where(frames_.range[slot.first()]),

@@ -27,7 +27,7 @@ class Pipeline {
   /// Gets each counted batch, in the order of the frames.
   using Fold = std::function<void(const Counted&)>;
 
-  /// The error-bar block of each place in the range of frames. No batch straddles two.
+  /// The error-bar block of each place in the range of frames. No `Counted` straddles two.
   using BlockOf = std::function<std::size_t(std::size_t)>;
 
   /// The first `verify_frames` frames are recounted with the serial backend. Lags keep their
@@ -51,7 +51,8 @@ class Pipeline {
   /// A batch that was cancelled has neither counts nor a failure.
   struct Outcome {
     bool verify = false;
-    std::optional<Counted> counted;
+    /// It has one for each block that the batch reaches into.
+    std::vector<Counted> counted;
     std::exception_ptr failure;
   };
 
@@ -59,6 +60,8 @@ class Pipeline {
     std::size_t device = 0;
     /// The number of its batch in the run.
     std::size_t batch = 0;
+    /// It has so many frames in each of its blocks.
+    std::vector<std::size_t> in_blocks;
     Outcome outcome;
   };
 

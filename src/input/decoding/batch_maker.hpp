@@ -7,6 +7,7 @@
 #include "gofr/core/batch.hpp"
 #include "gofr/core/immovable.hpp"
 #include "gofr/input/decoding/centre.hpp"
+#include "gofr/input/decoding/mask_stack.hpp"
 #include "gofr/input/decoding/plain_frame.hpp"
 #include "gofr/input/decoding/position_array.hpp"
 #include "gofr/input/decoding/xtc_groups.hpp"
@@ -80,6 +81,10 @@ class BatchMaker : public Interface {
   /// null for a damaged frame or a position that is not ordinary, and leaves the message to the
   /// host.
   virtual const Vec3f* make(const BatchReport& report) = 0;
+
+  /// For selections by position, it is called in place of `make`, with each frame's cell. The
+  /// recipe's sites are then all that may be selected. It returns null where `make` would.
+  virtual MaskStack* masks(std::span<const Cell> cells) = 0;
 };
 
 }  // namespace gofr

@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <memory>
 #include <span>
-#include <tuple>
 
 #include "gofr/core/error.hpp"
-#include "gofr/core/pair_bin.hpp"
+#include "gofr/input/decoding/images.hpp"
 #include "gofr/input/neighbours/query.hpp"
 
 namespace gofr::octree {
@@ -55,14 +54,6 @@ class Candidates {
   std::unique_ptr<Ints> atoms_;
 };
 
-/// Adds whole cell vectors to a displacement. No shift leaves it as it is, and the opposite pair
-/// gets the opposite displacement, bit for bit.
-GOFR_HD Vec3d shifted(Vec3d d, Vec3d shift, const Lattice& lattice) {
-  d = multiply_add(shift.x, lattice.vectors.a, d);
-  d = multiply_add(shift.y, lattice.vectors.b, d);
-  return multiply_add(shift.z, lattice.vectors.c, d);
-}
-
 enum class Wanted : std::uint8_t { number, nearest, list };
 
 /// One query, with the positions as its caller gave them.
@@ -82,13 +73,12 @@ struct Search {
   const std::function<bool()>* stopped = nullptr;
 
   /// Defines the answer for the image that is `cells` away from the minimum image, which lies at
-  /// `nearest`. A pair that is listed once belongs to the end that has the lower x, y and z.
+  /// `nearest`.
   [[nodiscard]] GOFR_HD std::int32_t bin_of(std::int32_t point, std::int32_t atom, Vec3d nearest,
                                             Vec3d cells) const {
     if (images == Images::minimum && dot(cells, cells) > 0) return bins.count;
     const Vec3d d = shifted(nearest, cells, lattice);
-    if (shift && std::tuple(d.x, d.y, d.z, atom) <= std::tuple(0.0, 0.0, 0.0, point + *shift))
-      return bins.count;
+    if (shift && !is_forward(d, point + *shift, atom)) return bins.count;
     return displacement_bin(d, bins);
   }
 

@@ -62,7 +62,7 @@ GOFR_FMA_CLONES Candidates images_of(std::span<const Vec3f> atoms, Vec3d origin,
       continue;
     }
     for_each_shift(f, reach, [&](Vec3d shift) __attribute__((always_inline)) {
-      images.push_back({vec_cast<float>(octree::shifted(d, shift, lattice)), atom});
+      images.push_back({vec_cast<float>(shifted(d, shift, lattice)), atom});
     });
   }
   Candidates all(images.size());

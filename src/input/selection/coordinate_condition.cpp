@@ -25,6 +25,8 @@ struct Shift {
   /// Times a position, it gives how many of these vectors that has.
   Vec3d reciprocal;
   double step;
+  /// It is the cell's first, second or third vector, for x, y or z.
+  Property vector;
 
   [[nodiscard]] double cells(Vec3d p) const {
     return reciprocal.x * p.x + reciprocal.y * p.y + reciprocal.z * p.z;
@@ -39,9 +41,13 @@ std::vector<Shift> shifts_along(Property axis, const Cell& cell) {
   for (std::size_t k = 0; k < all.size(); ++k) {
     const double step = component(all[k].first, axis);
     if (cell.periodic[k] && std::abs(step) > face_rounding * length(all[k].first))
-      shifts.push_back({all[k].second, step});
+      shifts.push_back({all[k].second, step, std::array{Property::x, Property::y, Property::z}[k]});
   }
   return shifts;
+}
+
+double most_cells_along(std::span<const Shift> shifts) {
+  return shifts.size() > 1 ? most_skewed_cells : most_cells;
 }
 
 double cells_spanned(const Shift& shift, std::span<const Vec3f> positions, const Mask& wanted) {
@@ -96,9 +102,8 @@ CoordinateCondition::CoordinateCondition(const Expression& expression)
 Mask CoordinateCondition::evaluate(std::span<const Vec3f> positions, const Cell& cell,
                                    const std::optional<Vec3d>& origin, Mask wanted) const {
   const std::vector<Shift> shifts = shifts_along(property_, cell);
-  const double most = shifts.size() > 1 ? most_skewed_cells : most_cells;
   const auto is_spread = [&](const Shift& each) {
-    return cells_spanned(each, positions, wanted) > most;
+    return cells_spanned(each, positions, wanted) > most_cells_along(shifts);
   };
   if (!origin && std::ranges::any_of(shifts, is_spread)) {
     if (shifts.size() == 1)
@@ -119,6 +124,34 @@ Mask CoordinateCondition::evaluate(std::span<const Vec3f> positions, const Cell&
     wanted[i] = within(intervals_, static_cast<float>(value)) ? 1 : 0;
   }
   return wanted;
+}
+
+bool CoordinateCondition::narrow(MaskStack& masks, std::span<const Cell> cells) const {
+  std::vector<Bounds> extents(cells.size());
+  masks.find_extents(extents);
+  for (std::size_t f = 0; f < cells.size(); ++f) {
+    const std::vector<Shift> shifts = shifts_along(property_, cells[f]);
+    for (const Shift& shift : shifts) {
+      const double low = component(extents[f].low, shift.vector);
+      const double high = component(extents[f].high, shift.vector);
+      const double rounding = face_rounding * (std::abs(low) + std::abs(high));
+      if (low <= high && high - low + rounding > most_cells_along(shifts)) return false;
+    }
+  }
+  // `within` asks only the first interval that reaches a value, so they must not touch in float32.
+  std::vector<ClosedRange> ranges;
+  ranges.reserve(intervals_.size());
+  float end = -INFINITY;
+  for (const Interval& each : intervals_) {
+    const auto low = static_cast<float>(each.low);
+    const auto high = static_cast<float>(each.high);
+    if (!ranges.empty() && low <= end) return false;
+    end = high;
+    ranges.push_back({each.includes_low ? low : std::nextafter(low, INFINITY),
+                      each.includes_high ? high : std::nextafter(high, -INFINITY)});
+  }
+  masks.keep_in(static_cast<int>(property_) - static_cast<int>(Property::x), ranges);
+  return true;
 }
 
 Mask CoordinateCondition::in_every_cell(std::span<const Vec3f> positions, double period,

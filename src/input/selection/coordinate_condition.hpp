@@ -5,6 +5,7 @@
 #include <span>
 
 #include "gofr/core/cell.hpp"
+#include "gofr/input/decoding/mask_stack.hpp"
 #include "gofr/input/selection/expression.hpp"
 #include "gofr/input/selection/mask.hpp"
 
@@ -19,6 +20,10 @@ class CoordinateCondition {
   /// cells, and a lone bound, which then has no meaning, throws Error.
   [[nodiscard]] Mask evaluate(std::span<const Vec3f> positions, const Cell& cell,
                               const std::optional<Vec3d>& origin, Mask wanted) const;
+
+  /// Narrows a device's top mask likewise, in cells without an origin. Returns false if the atoms
+  /// may be spread over several cells.
+  [[nodiscard]] bool narrow(MaskStack& masks, std::span<const Cell> cells) const;
 
  private:
   [[nodiscard]] Mask in_every_cell(std::span<const Vec3f> positions, double period,

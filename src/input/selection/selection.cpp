@@ -23,6 +23,11 @@ std::vector<Vec3f> gathered(std::span<const Vec3f> positions, std::span<const st
   return some;
 }
 
+/// The distance itself is within, as in other programs.
+Bins range_within(double distance) {
+  return Bins::with_count(std::max(distance * (1 + 1e-12), 1e-15), 1);
+}
+
 }  // namespace
 
 Selection::Selection(const Expression& expression, const Topology& topology,
@@ -85,6 +90,47 @@ Mask Selection::evaluate(const Scene& scene, Mask wanted) const {
   }
 }
 
+// Each operand is asked about the same atoms as in `evaluate`.
+bool Selection::narrow(MaskStack& masks, std::span<const Cell> cells, int depth) const {
+  if (depth > MaskStack::most_masks - 2) return false;
+  const auto drop = [&](const Selection& operand, int below) {
+    masks.push_copy();
+    if (!operand.narrow(masks, cells, below + 1)) return false;
+    masks.pop_without();
+    return true;
+  };
+  switch (kind_) {
+    case Kind::all:
+      masks.keep(mask_);
+      return true;
+    case Kind::number:
+      return coordinate_.value().narrow(masks, cells);
+    case Kind::negation:
+      return drop(operands_.front(), depth);
+    case Kind::conjunction:
+      return std::ranges::all_of(operands_,
+                                 [&](const auto& one) { return one.narrow(masks, cells, depth); });
+    case Kind::disjunction:
+      masks.push_copy();
+      if (!std::ranges::all_of(operands_, [&](const auto& one) { return drop(one, depth + 1); }))
+        return false;
+      masks.pop_without();
+      return true;
+    default:
+      break;
+  }
+  const Selection& inner = operands_.front();
+  masks.push_all();
+  if (!inner.narrow(masks, cells, depth + 1)) return false;
+  if (kind_ == Kind::same) {
+    masks.pop_same(units_);
+    return true;
+  }
+  return std::ranges::all_of(cells, [&](const Cell& cell) { return cell.allows(distance_); }) &&
+         masks.pop_near(range_within(distance_), kind_ == Kind::around,
+                        std::ranges::count(inner.candidates(), 1));
+}
+
 Mask Selection::nearby(const Scene& scene, Mask wanted) const {
   if (!scene.cell.allows(distance_)) {
     throw Error(
@@ -96,12 +142,9 @@ Mask Selection::nearby(const Scene& scene, Mask wanted) const {
   const bool in_place = scene.tested.data() == scene.atoms.data();
   const std::vector<std::int32_t> asked =
       members_of(in_place || kind_ == Kind::around ? without(wanted, inner) : wanted);
-  // The distance itself is within, as in other programs.
-  const double radius = std::max(distance_ * (1 + 1e-12), 1e-15);
   const std::vector<Vec3f> others = gathered(scene.atoms, members_of(inner), scene.cell);
-  const std::vector<std::int32_t> bins =
-      NeighbourQuery(others, scene.cell, Bins::with_count(radius, 1))
-          .nearest(gathered(scene.tested, asked, scene.cell));
+  const std::vector<std::int32_t> bins = NeighbourQuery(others, scene.cell, range_within(distance_))
+                                             .nearest(gathered(scene.tested, asked, scene.cell));
   Mask mask = in_place && kind_ == Kind::within ? both(std::move(wanted), inner) : Mask(atoms_);
   for (std::size_t k = 0; k < asked.size(); ++k) mask[asked[k]] |= bins[k] == 0 ? 1 : 0;
   return mask;

@@ -38,6 +38,11 @@ class Selection {
   /// allow, and for a bound that unwrapped positions leave without meaning.
   [[nodiscard]] Mask evaluate(const Scene& scene) const { return evaluate(scene, Mask(atoms_, 1)); }
 
+  /// Narrows a device's top mask to the atoms that it selects in each of the frames, whose cells
+  /// have no origin. The stack holds `depth` masks. Returns false to leave the frames to
+  /// `evaluate`.
+  [[nodiscard]] bool narrow(MaskStack& masks, std::span<const Cell> cells, int depth = 1) const;
+
   /// The atoms that it could select in some frame.
   [[nodiscard]] Mask candidates() const { return bound(true); }
 

@@ -105,6 +105,7 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
                       std::ranges::max);
 
   if (std::ranges::any_of(selections_, &Selection::moves)) {
+    candidate_atoms_ = split_first_group(largest, recipe.split).atoms;
     candidates_ = std::move(largest);
     return;
   }
@@ -113,6 +114,7 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
 }
 
 SiteRecipe Selector::site_recipe() const {
+  if (!fixed_) return centres_ ? SiteRecipe() : SiteRecipe{candidate_atoms_, last_wanted_};
   if (centres_ && centres_->gathers()) return {};
   SiteRecipe recipe{
       .atoms = fixed_->atoms, .last_wanted = last_wanted_, .listed = fixed_->excluded.listed};
@@ -129,6 +131,39 @@ std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions, c
   masks.reserve(selections_.size());
   for (const Selection& selection : selections_) masks.push_back(selection.evaluate(scene));
   return with_pairs(sort_into_groups(masks));
+}
+
+std::optional<DeviceSites> Selector::sites(MaskStack& masks, std::span<const Cell> cells,
+                                           const CopyFromDevice& copy) const {
+  AtomRange own{0, 0};
+  for (std::size_t s = 0; s < selections_.size(); ++s) {
+    own = {own.first + own.size, static_cast<std::int32_t>(candidates_.sizes[s])};
+    masks.push_all();
+    if (!selections_[s].narrow(masks, cells)) return std::nullopt;
+    masks.pop_sites(own);
+  }
+  const std::size_t groups = largest_sizes_.size();
+  std::vector<std::int32_t> starts(groups);
+  for (std::size_t g = 1; g < groups; ++g)
+    starts[g] = starts[g - 1] + static_cast<std::int32_t>(largest_sizes_[g - 1]);
+  std::vector<std::int32_t> sizes(cells.size() * groups);
+  const KeptSites kept = masks.gather(starts, sizes);
+
+  thread_local std::vector<std::int32_t> atoms;
+  atoms.resize(std::reduce(sizes.begin(), sizes.end()));
+  copy(kept.atoms, std::as_writable_bytes(std::span(atoms)));
+  DeviceSites found{{}, kept.positions};
+  found.frames.reserve(cells.size());
+  std::span rest(atoms);
+  for (std::size_t f = 0; f < cells.size(); ++f) {
+    const std::span in_groups = std::span(sizes).subspan(f * groups, groups);
+    const std::span some = rest.first(std::reduce(in_groups.begin(), in_groups.end()));
+    rest = rest.subspan(some.size());
+    Sites sites{{in_groups.begin(), in_groups.end()}, {some.begin(), some.end()}};
+    find_pairs(recipe_.pairs, sites);
+    found.frames.push_back(std::make_shared<const Sites>(std::move(sites)));
+  }
+  return found;
 }
 
 // Each atom is tested as if it were at its centre, so that no plane cuts a molecule. The centre of

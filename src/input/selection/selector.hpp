@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "gofr/input/selection/centres.hpp"
+#include "gofr/input/selection/device_sites.hpp"
 #include "gofr/input/selection/exclusions.hpp"
 
 namespace gofr {
@@ -67,14 +68,19 @@ class Selector {
   /// As in a SiteRecipe, but with the atoms that the selections look at.
   [[nodiscard]] std::span<const std::int32_t> last_wanted() const { return last_wanted_; }
 
-  /// Where the sites are fixed: all that makes them, or nothing if a device cannot. It refers to
-  /// this object.
+  /// Returns all that makes the sites, or nothing if a device cannot. Where a selection moves, the
+  /// recipe has every site that it may select. It refers to this object.
   [[nodiscard]] SiteRecipe site_recipe() const;
 
   /// The sites of a frame. `origin` is where its cell starts, if that is known.
   [[nodiscard]] std::shared_ptr<const Sites> sites(std::span<const Vec3f> positions,
                                                    const Cell& cell,
                                                    const std::optional<Vec3d>& origin = {}) const;
+
+  /// Has a device select the sites of frames whose cells have no origin, and returns each frame's
+  /// and their positions there. Returns nothing to leave them to the host.
+  [[nodiscard]] std::optional<DeviceSites> sites(MaskStack& masks, std::span<const Cell> cells,
+                                                 const CopyFromDevice& copy) const;
 
   /// Returns the sites of a frame that has the centres of `earlier` and then the neighbours of
   /// `later`, for the histograms of `pairs_across`.
@@ -99,6 +105,8 @@ class Selector {
   std::vector<std::size_t> largest_sizes_;
   /// Where selections move: the sites of all the atoms that they could select.
   Sites candidates_;
+  /// These are their atoms, in the order of the groups after the split.
+  std::vector<std::int32_t> candidate_atoms_;
   std::shared_ptr<const Sites> fixed_;
   std::vector<std::int32_t> last_wanted_;
 };

@@ -1,0 +1,223 @@
+// The kernels that answer each question. A thread takes one neighbour or probe, and looks for the
+// centres around it. One pass serves a run of histograms that have the same neighbours.
+#pragma once
+
+#include "gofr/input/decoding/neighbour_search.hpp"
+#include "gofr/tiling/grid.hpp"
+#include "surroundings.cuh"
+
+namespace gofr::backends::gpu {
+
+inline constexpr int search_threads = 128;
+
+/// A frame's `LeftOut`, in the device's memory.
+struct LeftOutPairs {
+  const std::size_t* starts;
+  const std::int32_t* partners;
+  const std::int32_t* clusters;
+  /// So many sites have a list of partners.
+  int listed;
+
+  __device__ bool has(int a, int b) const {
+    if (a == b || (clusters != nullptr && clusters[a] >= 0 && clusters[a] == clusters[b]))
+      return true;
+    if (b >= listed || starts[b] == starts[b + 1]) return false;
+    const std::int32_t* own = partners + starts[b];
+    const auto size = static_cast<int>(starts[b + 1] - starts[b]);
+    return own[tiling::last_where(size, [&](int k) { return own[k] <= a; })] == a;
+  }
+};
+
+/// A run's part of the answer, which has a row of counts for each histogram.
+struct Rows {
+  Count* counts;
+  int width;
+  /// A block keeps so many counts in shared memory, which is all of them or none.
+  int shared;
+  /// It takes the highest column that did not fit.
+  int* missing;
+};
+
+/// Adds to rows. All the threads of a block must make one, and close it.
+class Tally {
+ public:
+  __device__ explicit Tally(const Rows& rows) : rows_(rows) {
+    for (int k = threadIdx.x; k < rows_.shared; k += blockDim.x) own()[k] = 0;
+    __syncthreads();
+  }
+
+  __device__ void add(int row, int column) const {
+    const int k = row * rows_.width + column;
+    if (column >= rows_.width) {
+      atomicMax(rows_.missing, column);
+    } else if (rows_.shared == 0) {
+      atomicAdd(&rows_.counts[k], Count{1});
+    } else if (atomicAdd(&own()[k], 1U) == ~0U) {
+      atomicAdd(&rows_.counts[k], Count{1} << 32U);
+    }
+  }
+
+  __device__ void close() const {
+    __syncthreads();
+    for (int k = threadIdx.x; k < rows_.shared; k += blockDim.x) {
+      if (own()[k] != 0) atomicAdd(&rows_.counts[k], Count{own()[k]});
+    }
+  }
+
+ private:
+  __device__ static unsigned* own() {
+    extern __shared__ unsigned tallied[];
+    return tallied;
+  }
+
+  Rows rows_;
+};
+
+/// The histograms of one group of neighbours against `size` groups of centres, from `first` on.
+struct Run {
+  /// These go by frame, and then by group.
+  const AtomRange* ranges;
+  int groups;
+  int first;
+  int size;
+  /// Each frame has one. It is null for probes, which are no sites.
+  const LeftOutPairs* left_out;
+
+  __device__ AtomRange group(int row) const { return ranges[own_frame() * groups + first + row]; }
+
+  __device__ int row_of(int centre) const {
+    return tiling::last_where(size, [&](int row) { return group(row).first <= centre; });
+  }
+
+  __device__ bool counts(int centre, int point) const {
+    if (left_out == nullptr) return true;
+    const int start = ranges[own_frame() * groups].first;
+    return !left_out[own_frame()].has(centre - start, point - start);
+  }
+};
+
+/// What a thread knows of its point.
+struct Asker {
+  const Surroundings& around;
+  const Run& run;
+  const Tally& tally;
+  int point;
+
+  __device__ Vec3d displacement(int centre) const {
+    return nearest_image(around.position, around.atoms.positions[centre], around.grid.lattice);
+  }
+};
+
+// A thread cannot keep a result for each of thousands of small groups. So when it meets a centre,
+// it tries the rest of that group, and only one of the members speaks for them all.
+
+struct AskNearest {
+  __device__ void operator()(const Asker& asker) const {
+    const auto counts = [&](int centre) { return asker.run.counts(centre, asker.point); };
+    if (asker.run.size == 1) {
+      const int bin = asker.around.nearest_bin(counts);
+      if (bin < asker.around.bins.count) asker.tally.add(0, bin);
+      return;
+    }
+    asker.around.each(1, [&](int centre, Vec3d d, int bin) {
+      if (!counts(centre)) return;
+      const int row = asker.run.row_of(centre);
+      const AtomRange group = asker.run.group(row);
+      const double own = dot(d, d);
+      // A site's next is mostly bonded to it, and so is the likeliest to end the loop.
+      const int end = group.first + group.size;
+      for (int k = 1; k < group.size; ++k) {
+        const int other = centre + k < end ? centre + k : centre + k - group.size;
+        const Vec3d to_other = asker.displacement(other);
+        const double square = dot(to_other, to_other);
+        if ((square < own || (square == own && other < centre)) && counts(other)) return;
+      }
+      asker.tally.add(row, bin);
+    });
+  }
+};
+
+/// Tallies the point by its number of centres, unless it has none, and raises theirs.
+struct AskNumbers {
+  bool as_one_centre;
+  /// Each position has one. A group that is one centre uses that of its first.
+  int* numbers;
+
+  __device__ void operator()(const Asker& asker) const {
+    const auto close = [&](int row, int number) {
+      if (as_one_centre) atomicAdd(&numbers[asker.run.group(row).first], 1);
+      asker.tally.add(row, as_one_centre ? 1 : number);
+    };
+    int found = 0;
+    asker.around.each(1, [&](int centre, Vec3d, int) {
+      if (!asker.run.counts(centre, asker.point)) return;
+      if (!as_one_centre) atomicAdd(&numbers[centre], 1);
+      ++found;
+      if (asker.run.size == 1) return;
+      const int row = asker.run.row_of(centre);
+      const AtomRange group = asker.run.group(row);
+      int number = 1;
+      for (int other = group.first; other < group.first + group.size; ++other) {
+        if (other == centre || !asker.run.counts(other, asker.point) ||
+            displacement_bin(asker.displacement(other), asker.around.bins) != 0) {
+          continue;
+        }
+        if (other < centre) return;
+        ++number;
+      }
+      close(row, number);
+    });
+    if (asker.run.size == 1 && found > 0) close(0, found);
+  }
+};
+
+template <bool EveryImage>
+struct AskPairs {
+  bool is_like;
+
+  __device__ void operator()(const Asker& asker) const {
+    asker.around.each<EveryImage>(1, [&](int centre, Vec3d d, int bin) {
+      if (!is_like || is_forward(d, asker.point, centre))
+        asker.tally.add(asker.run.row_of(centre), bin);
+    });
+  }
+};
+
+/// Takes each frame's sorted points from `first` on.
+template <class Ask>
+__global__ __launch_bounds__(search_threads) void ask_points(Ask ask, const BoxGrid* grids,
+                                                             BoxedPoints centres,
+                                                             BoxedPoints points, int first, Run run,
+                                                             Bins bins, Rows rows) {
+  const Tally tally(rows);
+  const BoxGrid& grid = grids[own_frame()];
+  if (const BoxedPoint* point = point_of(points, grid, first + own_item())) {
+    const Surroundings around{grid, centres, bins, points.positions[point->index], point->place};
+    ask({around, run, tally, point->index});
+  }
+  tally.close();
+}
+
+/// Tallies the centres by the numbers that `AskNumbers` has left.
+__global__ void tally_centres(AskNumbers asked, Run run, Rows rows) {
+  const Tally tally(rows);
+  const int centre = run.group(0).first + own_item();
+  const AtomRange last = run.group(run.size - 1);
+  if (centre < last.first + last.size) {
+    const int row = run.row_of(centre);
+    if (!asked.as_one_centre || centre == run.group(row).first)
+      tally.add(row, asked.numbers[centre]);
+  }
+  tally.close();
+}
+
+/// `kept` is 0 along the axis that a plane leaves out, and else 1.
+__global__ void place_probes(const FrameShape* frames, const std::uint64_t* hashes,
+                             const AtomRange* ranges, Vec3f kept, Vec3f* probes) {
+  const AtomRange range = ranges[own_frame()];
+  if (own_item() >= range.size) return;
+  const Vec3f p = probe(frames[own_frame()], hashes[own_frame()], own_item());
+  probes[range.first + own_item()] = {kept.x * p.x, kept.y * p.y, kept.z * p.z};
+}
+
+}  // namespace gofr::backends::gpu
