@@ -95,6 +95,7 @@ class FindingsWriter {
                      series_name(result_, rdfs.front(), series.axis, longest_name), rdfs.size(),
                      series.axis));
     line("  " + whole.findings.lines.front());
+    if (!whole.caution.empty()) line("  " + whole.caution);
     const auto derive = reports_of(result_, {.curves = false, .shell = false});
     for (const Quantity& single : whole.quantities) {
       if (!single.along.empty() || single.plot.shown == Shown::no) continue;

@@ -28,6 +28,7 @@ class JobRunner {
   Result execute() {
     monitor_.run([&] { prepare(); });
     if (monitor_.cancelled()) return {.complete = false};
+    share_blocks();
     require_one_job();
     if (!recount_earlier_release()) return {.complete = false};
     if (!ranks_.any(saved_ && saved_->rdfs != blank().rdfs)) {
@@ -58,8 +59,18 @@ class JobRunner {
     index_seconds_ = indexing.seconds();
     if (!saved_) return;
     adopt_account_of_frames(*saved_, job_.resume->string(), blank());
+    // A run goes on in the blocks that it was begun with, unless others are asked for.
+    const std::size_t blocks = saved_->blocks_in(0).size();
+    if (!job_.spec.blocks && blocks > 0 && blocks != blank().blocks_in(0).size())
+      setup_->accumulator->use_blocks(blocks);
     stop_earlier(*saved_, blank());
     check_resumable(*saved_, job_.resume->string(), blank());
+  }
+
+  /// Only rank 0 has seen the blocks of the run that is resumed.
+  void share_blocks() {
+    const std::size_t blocks = ranks_.join(std::vector{blank().spec.blocks.value_or(0)}).front();
+    if (blocks > 0 && !blank().spec.blocks) setup_->accumulator->use_blocks(blocks);
   }
 
   void require_one_job() {

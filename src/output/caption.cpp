@@ -72,7 +72,7 @@ Texts describe_result(const Result& result) {
   }
   lines.push_back("frames: " + describe_frames(result));
   if (const auto span = time_span(result)) lines.push_back("time: " + span->spelled());
-  lines.push_back(fmt::format("blocks for errors: {}", result.blocks_in(0).size()));
+  lines.push_back(fmt::format("blocks for errors: {}", samples_in(result, 0).size()));
   lines.push_back("length unit: " + printable(result.length_unit));
   std::ranges::copy(describe_options(result), std::back_inserter(lines));
   const Spec& spec = result.spec;

@@ -264,10 +264,13 @@ Panels lines_of_all(const Result& result, Texts names) {
   const Report outline = outline_of(rdfs.front().report, totals);
   if (names.empty()) names = usual_plots(outline, false);
 
-  const auto blocks = std::ranges::count_if(result.blocks_in(0),
-                                            [](const Block& block) { return !block.done.empty(); });
+  const auto blocks = std::ranges::count_if(
+      samples_in(result, 0), [](const Sample& sample) { return !sample.front().done.empty(); });
+  const bool is_in_doubt =
+      std::ranges::any_of(rdfs, [](const auto& rdf) { return !rdf.report.caution.empty(); });
   Panels made{{},
-              {blocks > 1 ? fmt::format("Bands: ± one standard error, from {} blocks", blocks)
+              {blocks > 1 ? fmt::format("Bands: ± one standard error, from {} blocks{}", blocks,
+                                        is_in_doubt ? ", and a lower bound" : "")
                           : "No error bands from one block"}};
   // Each legend is given once, and a lone total needs none beside its title.
   std::array needs_legend{true, totals.size() > 1};

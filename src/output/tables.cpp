@@ -103,10 +103,12 @@ void add_numbered(Columns& all, Columns more, std::size_t place, std::size_t cou
   }
 }
 
-void add_totals(const Result& result, const std::string& along, Columns& columns) {
+void add_totals(const Result& result, const std::string& along, Columns& columns, Sink& sink) {
   for (std::size_t w = 0; result.spec.weights && w < result.windows(); ++w) {
     Report total(result);
-    total.adopt(derive_total(result, w, 1), "total_");
+    const Report derived = derive_total(result, w, 1);
+    if (!derived.caution.empty()) sink << comment("total: " + derived.caution);
+    total.adopt(derived, "total_");
     Columns own = columns_of(std::move(total), along);
     // The partials have the coordinates already.
     std::erase_if(own, [](const Column& column) { return column.name == column.along; });
@@ -175,7 +177,7 @@ void write_dat(const Result& result, Sink& sink) {
   sink << "# r: bin centre; n and kb: within the bin's upper edge; counts: ordered pairs\n";
   Columns columns = starting_with_r(result);
   add_rdfs(result, {.shell = false}, "", columns, sink);
-  add_totals(result, "", columns);
+  add_totals(result, "", columns, sink);
   put_in_order(columns);
   write_wide_table(columns, sink);
 }
@@ -183,7 +185,7 @@ void write_dat(const Result& result, Sink& sink) {
 void write_sq(const Result& result, Sink& sink) {
   write_heading(result, sink);
   Columns columns{{"q", "q", InTables::leading, wave_numbers(result.spec)}};
-  add_totals(result, "q", columns);
+  add_totals(result, "q", columns, sink);
   add_rdfs(result, {.shell = false}, "q", columns, sink);
   write_wide_table(columns, sink);
 }
@@ -191,7 +193,7 @@ void write_sq(const Result& result, Sink& sink) {
 void write_gr(const Result& result, Sink& sink) {
   write_heading(result, sink);
   Columns columns = starting_with_r(result);
-  add_totals(result, "r", columns);
+  add_totals(result, "r", columns, sink);
   add_rdfs(result, {.curves = false}, "r", columns, sink);
   write_wide_table(columns, sink);
 }

@@ -117,6 +117,8 @@ TEST_CASE("a device makes the host's batches from an XTC file", "[conformance][m
                Arguments{"--ref", "resname NA", "--sel", "name HW2", "--sel", "not water"},
                Arguments{"--ref", "name OW HW1", "--sel", "resname CL", "--com", "residue",
                          "--verify-frames", "2"},
+               Arguments{"--ref", "res_com of water", "--sel", "name HW1", "--sel",
+                         "com of resid 7", "--exclude", "residue", "--verify"},
                Arguments{"--ref", "resid 1:200", "--partials", "name", "--exclude", "residue",
                          "--rmin", "0.93", "--verify"});
   const Arguments job =
@@ -188,6 +190,14 @@ TEST_CASE("a device selects by position and by distance", "[conformance][maker]"
   const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify"});
   require_the_hosts_result(salt_water() + options + checked + Arguments{"--stop", "7"});
   CHECK(Maker::loaded_frames == 7);
+}
+
+TEST_CASE("a device leaves the centre of several molecules to the host", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments job{"--ref",  GENERATE("com of resid 1 2", "com of water and z < 5"),
+                      "--sel",  "all",
+                      "--stop", "3"};
+  CHECK(require_the_hosts_result(salt_water() + job) == 0);
 }
 
 TEST_CASE("short blocks share a device's batch", "[conformance][maker]") {

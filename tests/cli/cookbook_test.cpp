@@ -20,7 +20,7 @@ std::vector<std::string> shell_words(const std::string& command) {
 
 TEST_CASE("the manual's commands do what it says", "[cli]") {
   const ScratchFolder folder;
-  for (const char* sample : {"salt-water", "peptide", "bilayer", "glass"}) {
+  for (const char* sample : {"salt-water", "peptide", "urea", "bilayer", "glass"}) {
     std::filesystem::copy(
         source_path("data") / sample, ".",
         std::filesystem::copy_options::skip_existing | std::filesystem::copy_options::recursive);

@@ -1,5 +1,6 @@
 // Distances to a surface. selection/random_molecules_test.cpp compares the counts with a plain
 // loop.
+#include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/gofr.hpp"
 #include "gofr/output/writers.hpp"
 #include "support/frames.hpp"
@@ -79,6 +80,22 @@ TEST_CASE("the shells around two hard spheres have the volumes of their union", 
   CHECK(agree(curves["g"], {0, 0, 0, 1, 1, 1, 1, 1}, 0.05));
   CHECK(curves["n"][7] == near(density * (volume(8) - volume(3)), 0.015));
   CHECK(curves["kb"][2] == near(-volume(3), 0.02));
+}
+
+TEST_CASE("the preferential interaction of urea is that of gmx select's numbers", "[job]") {
+  const ScratchFolder folder;
+  const Json rdf =
+      result_file({source_path("data/urea/urea.xtc"), "-s", source_path("data/urea/urea.gro"),
+                   "--surface", "--ref", "protein and not name H*", "--sel", "name OW", "--sel",
+                   "res_com of resname URE", "--rmax", "6"})["rdfs"];
+  const auto rows = parse_table(read_file(source_path("data/urea/gmx.dat")));
+  std::array<double, 2> near_by{};
+  for (const auto& row : rows) near_by = {near_by[0] + row[1] / 100, near_by[1] + row[2] / 100};
+  const double waters = rdf[0]["sel_atoms"].get<double>() / 100;
+  REQUIRE(rows.size() == 100);
+  CHECK(rdf[1]["preference"].back().get<double>() ==
+        Approx(near_by[1] - (45 - near_by[1]) / (waters - near_by[0]) * near_by[0]).margin(0.03));
+  CHECK(rdf[1]["preference_error"].back() > 0.05);
 }
 
 TEST_CASE("a peptide's waters are those of gmx rdf -surf", "[job]") {

@@ -1,5 +1,6 @@
 // An RDF for each stretch of time.
 #include "gofr/gofr.hpp"
+#include "gofr/output/writers.hpp"
 #include "support/results.hpp"
 
 namespace gofr::test {
@@ -32,6 +33,17 @@ TEST_CASE("each window is a run over its frames alone", "[job]") {
   CHECK(next == 51);
 }
 
+TEST_CASE("a run goes on in the five blocks that it was begun with", "[job]") {
+  const ScratchFolder folder;
+  const Arguments job = water() + GENERATE(Arguments{}, Arguments{"--windows", "2", "--step", "2"});
+  const Result plain = run_into("plain.json", job + Arguments{"--blocks", "5"});
+  Result part = plain;
+  part.blocks.back() = {{}, {plain.zero()}};
+  part.complete = false;
+  write_file("part.json", format_json(part));
+  check_same_result(run_into("g.json", job + Arguments{"--resume", "part.json"}), plain);
+}
+
 TEST_CASE("windows follow a pair that drifts apart", "[job]") {
   RDF rdf(4, 4, {.windows = 4});
   for (int frame = 0; frame < 40; ++frame) {
@@ -58,6 +70,24 @@ TEST_CASE("the windows of slices follow each other, and those of turns are added
   run_into("odd.json", job + Arguments{"4", "--stop", "48", "--step", "2", "--start", "1"});
   check_same_sums(run_into("sum.json", {"merge", "odd.json", "even.json"}), plain);
   CHECK_THAT(run_gofr({"merge", "a.json", "odd.json"}).err, says("--windows"));
+}
+
+TEST_CASE("a job array that takes turns has the plain run's windows, in any grouping", "[job]") {
+  const ScratchFolder folder;
+  const int frames = GENERATE(50, 173, 1004);
+  write_gas("t.dcd", frames, 10);
+  const Arguments job{"t.dcd", "--rmax", "4", "--windows", "3", "--frame-time", "2"};
+  std::array<Arguments, 2> merges{Arguments{"merge"}, Arguments{"merge"}};
+  for (int task = 0; task < 10; ++task) {
+    run_into(merges[task % 4 == 1 ? 0 : 1].emplace_back(fmt::format("{}.json", task)),
+             job + Arguments{"--start", std::to_string(task), "--step", "10"});
+  }
+  run_into("some.json", merges[0]);
+  const Result sum = run_into("sum.json", merges[1] + Arguments{"some.json"});
+  const Result plain = run_into("plain.json", job);
+  frames == 50 ? check_same_errors(sum, plain) : check_same_sums(sum, plain);
+  for (const char* end : {"window.times.first", "window.times.last"})
+    CHECK(agree(report_of(sum, 1)[end], report_of(plain, 1)[end], 1e-12));
 }
 
 TEST_CASE("windows merge alike in any order and grouping", "[job]") {

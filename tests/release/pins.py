@@ -29,6 +29,10 @@ FREE = [
     r"^(expression|from_arrays/result)/.*/(kb|kb_error|cell_corrected)$",
     # These have frames with an open axis, whose ideal gas is now confined.
     r"^from_arrays/(one|two|result/rdfs/0)/(g|g_error|first_shell)$",
+    # Each site of a surface now has the bulk of all the sites together.
+    r"^surface-each/g.csv/((g|kb)(_error)?|bulk_density)$",
+    # Merged slices now have the errors of one plain run.
+    r"^stored_results/with files/.*_error$",
     # These are of mixtures, which have no pair entropy.
     r"^(plain.json|partials|weights|times|one-frame|cell|execution).*/pair_entropy(_error)?$",
     r"^from_files/(saved|partials|cell)/.*/pair_entropy(_error)?$",

@@ -91,7 +91,14 @@ inline void check_same_sums(const Result& got, const Result& plain) {
   }
 }
 
-/// Also the same blocks, and so the same error bars.
+/// Also the same error bars, though the blocks may be finer.
+inline void check_same_errors(const Result& got, const Result& plain) {
+  check_same_sums(got, plain);
+  for (std::size_t i = 0; i < plain.rdfs.size(); ++i)
+    CHECK(agree(report_of(got, i)["g_error"], report_of(plain, i)["g_error"], 1e-12));
+}
+
+/// Also the same blocks.
 inline void check_same_result(const Result& got, const Result& plain) {
   check_same_sums(got, plain);
   REQUIRE(got.blocks.size() == plain.blocks.size());

@@ -119,7 +119,7 @@ void add_structure_factor(const Subject& subject, const StructureFactor& transfo
     const ClosedCell whole = closed_cell_of(spec, subject.sums, Pairs::all);
     s = subject.estimate([&](const RdfSums& some) { return transform(whole.g(some), some); });
     transform.add_error_of_range(s, [&, g = whole.g(subject.sums)](double share) {
-      return transform(ended(g, share), subject.sums);
+      return transform(transform.ended(g, share), subject.sums);
     });
   }
   const Plot plot{spec.weights ? Shown::on_request : Shown::always, "", 200, {0, 1}};

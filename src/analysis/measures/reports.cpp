@@ -37,6 +37,7 @@ std::function<Report(std::size_t)> reports_of(const Result& result, Parts parts)
     if (chosen.empty()) return report;
     const Subject subject{result, rdf, parts, transform ? &*transform : nullptr};
     for (const Measure* each : chosen) each->derive(subject, report);
+    report.judge_errors(subject.doubt);
     return report;
   };
 }

@@ -20,6 +20,11 @@ constexpr std::uint64_t fewest_probes = 200;
 // quarter of the range.
 constexpr double least_recovery = 0.1;
 
+// With an RDF for each site, these tallies hold the distances to all the sites as one surface.
+constexpr const char* pooled_neighbours = "pooled_neighbours";
+constexpr const char* pooled_probes = "pooled_probes";
+constexpr std::int32_t pooled_shells = 8;
+
 /// Returns the probes that each shell would catch on average. A shell with too few pools them with
 /// the shells around it, and takes the share that it would have around a lone atom.
 Curve expected_probes(const Frequencies& probes, const Geometry& geometry) {
@@ -52,7 +57,37 @@ struct ProbedShells {
   double bulk_start = 0;
 };
 
-ProbedShells probed_shells(const RdfSums& sums, const Geometry& geometry) {
+/// Returns the first of the outermost shells that hold this share of the probes. The last is the
+/// one beyond the range.
+std::int32_t start_of_outer(const Frequencies& probes, double share) {
+  auto from = static_cast<std::int32_t>(probes.size()) - 1;
+  const double wanted = share * static_cast<double>(probes.total());
+  for (std::uint64_t held = probes[from]; static_cast<double>(held) < wanted;)
+    held += probes[--from];
+  return from;
+}
+
+double share_from(const Frequencies& counts, std::int32_t from) {
+  return static_cast<double>(std::reduce(counts.begin() + from, counts.end())) /
+         static_cast<double>(counts.total());
+}
+
+/// Returns the shell where the bulk of all the sites together starts. There is none if they are
+/// spread through the cell, as a solvent's own atoms are, and then they take no room from it.
+std::optional<std::int32_t> pooled_start(const RdfSums& sums) {
+  const Frequencies& probes = sums.tallies[pooled_probes];
+  if (sums.tallies[pooled_neighbours].total() == 0) return std::nullopt;
+  const std::int32_t from = start_of_outer(probes, least_share_of_cell);
+  const double excess =
+      share_from(sums.tallies[pooled_neighbours], from) / share_from(probes, from);
+  const bool is_far = 4 * from >= 3 * pooled_shells || from > 2 * start_of_outer(probes, 0.5);
+  const bool is_even = excess >= least_share_in_bulk && excess <= 0.5 / least_share_in_bulk;
+  return is_far && is_even ? std::optional(from) : std::nullopt;
+}
+
+/// `pooled` is the `pooled_start` of the whole run, so that all its blocks are treated alike.
+ProbedShells probed_shells(const RdfSums& sums, const Geometry& geometry,
+                           std::optional<std::int32_t> pooled) {
   const Frequencies& probes = sums.tallies["probes"];
   const auto all_probes = static_cast<double>(probes.total());
   if (all_probes == 0 || sums.pair_density == 0) return {Curve(geometry.size())};
@@ -63,15 +98,16 @@ ProbedShells probed_shells(const RdfSums& sums, const Geometry& geometry) {
   Curve volumes = expected_probes(probes, geometry);
   for (double& volume : volumes) volume *= probe_volume;
 
-  std::int32_t from = geometry.size();
-  auto outer_probes = static_cast<double>(probes[from]);
-  double outer_atoms =
-      atoms - static_cast<double>(std::reduce(sums.counts.begin(), sums.counts.end()));
-  while (outer_probes < least_share_of_cell * all_probes) {
-    --from;
-    outer_probes += static_cast<double>(probes[from]);
-    outer_atoms += static_cast<double>(sums.counts[from]);
+  if (pooled && sums.tallies[pooled_neighbours].total() > 0) {
+    return {std::move(volumes), probe_volume,
+            mean_density * share_from(sums.tallies[pooled_neighbours], *pooled) /
+                share_from(sums.tallies[pooled_probes], *pooled),
+            geometry.bins().rmax * *pooled / pooled_shells};
   }
+  const std::int32_t from = start_of_outer(probes, least_share_of_cell);
+  const auto outer_probes = static_cast<double>(std::reduce(probes.begin() + from, probes.end()));
+  const double outer_atoms =
+      atoms - static_cast<double>(std::reduce(sums.counts.begin(), sums.counts.begin() + from));
   const double density = outer_atoms / (outer_probes * probe_volume);
   if (density < least_share_in_bulk * mean_density)
     return {std::move(volumes), probe_volume, mean_density, 0};
@@ -105,7 +141,7 @@ Curve excess_volume(const RdfSums& sums, const ProbedShells& shells) {
 std::optional<std::string> lack_around_surface(const Result& result, const std::string& sel,
                                                const RdfSums& sums) {
   if (auto lack = lack_in_selection(result.spec, sel, sums)) return lack;
-  const ProbedShells shells = probed_shells(sums, result.geometry());
+  const ProbedShells shells = probed_shells(sums, result.geometry(), pooled_start(sums));
   const Curve found(sums.counts.begin(), sums.counts.end());
   const auto atoms = static_cast<double>(sums.sel_atoms);
   const double beyond = atoms - std::reduce(found.begin(), found.end());
@@ -118,10 +154,45 @@ std::optional<std::string> lack_around_surface(const Result& result, const std::
                          result.geometry());
 }
 
+/// Adds the preferential interaction: the neighbours within each shell's upper edge, less those
+/// that the first selection's number there would bring along in the bulk's proportion.
+void add_preference(const Subject& subject, Report& report) {
+  const Result& result = subject.result;
+  const std::size_t per_selection =
+      result.rdfs.size() / std::max<std::size_t>(result.spec.sel.size(), 1);
+  if (result.spec.sel.size() < 2 || per_selection == 0) return;
+  const std::size_t solvent = subject.rdf % per_selection;
+  const RdfSums whole = result.total(solvent);
+  const std::string& name = result.rdfs[solvent].sel;
+  Estimate gamma = missing_curve(subject.sums.counts.size());
+  if (report.missing.contains("g") || lack_around_surface(result, name, whole)) {
+    report.missing["preference"] = "both it and the first selection need a bulk";
+  } else {
+    const std::array starts{pooled_start(subject.sums), pooled_start(whole)};
+    gamma = subject.estimate_beside(solvent, [&](const RdfSums& own, const RdfSums& other) {
+      const double ratio = probed_shells(own, subject.geometry, starts[0]).bulk_density /
+                           probed_shells(other, subject.geometry, starts[1]).bulk_density;
+      Curve excess = running_mean(own.counts, own.ref_atoms);
+      const Curve around = running_mean(other.counts, other.ref_atoms);
+      for (std::size_t k = 0; k < excess.size(); ++k) excess[k] -= ratio * around[k];
+      return excess;
+    });
+    if (solvent != subject.rdf) {
+      report.findings.lines.push_back(fmt::format(
+          "preferential interaction within {:.4g} {}, against {}: {}", *result.spec.rmax,
+          subject.unit, quote(name), with_error(gamma.value.back(), gamma.error.back())));
+    }
+  }
+  Plot plot{Shown::on_request, "Preferential interaction", 200, {0}};
+  plot.at_edges = true;
+  report.add({"preference", "r", {"Γ(r)"}, InTables::never, "", plot}, std::move(gamma));
+}
+
 void derive_surface(const Subject& subject, Report& report) {
   const RdfSums& sums = subject.sums;
   const Geometry& geometry = subject.geometry;
-  const ProbedShells shells = probed_shells(sums, geometry);
+  const std::optional<std::int32_t> pooled = pooled_start(sums);
+  const ProbedShells shells = probed_shells(sums, geometry, pooled);
   Radial radial{.density = density_over(1, sums, shells.volumes), .tells_integrals = true};
   radial.lack =
       sums.pair_density > 0
@@ -132,11 +203,12 @@ void derive_surface(const Subject& subject, Report& report) {
   } else {
     radial.cell_corrected = true;
     radial.g = subject.estimate([&](const RdfSums& some) {
-      ProbedShells own = probed_shells(some, geometry);
+      ProbedShells own = probed_shells(some, geometry, pooled);
       return density_over(own.bulk_density, some, std::move(own.volumes));
     });
-    radial.kb = subject.estimate(
-        [&](const RdfSums& some) { return excess_volume(some, probed_shells(some, geometry)); });
+    radial.kb = subject.estimate([&](const RdfSums& some) {
+      return excess_volume(some, probed_shells(some, geometry, pooled));
+    });
   }
   Curve ideal{0};
   ideal.reserve(shells.volumes.size() + 1);
@@ -206,6 +278,7 @@ class SurfaceMeasure final : public Measure {
 
   void derive(const Subject& subject, Report& report) const override {
     derive_surface(subject, report);
+    add_preference(subject, report);
   }
 
   void warn_of(const Result& result, const Warn& warn) const override {

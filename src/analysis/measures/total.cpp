@@ -34,6 +34,7 @@ struct Total {
   std::array<Estimate, 3> curves;
   std::optional<std::string> lack;
   std::optional<std::string> lack_of_s;
+  Doubt doubt = Doubt::none;
 };
 
 double density_of(const RdfSums& like) {
@@ -106,7 +107,7 @@ class Weighing {
             s[j] += weight(j) * sum[j] / atoms;
           continue;
         }
-        const Curve own = ended(cells_[pair].g(partials[pair]), share);
+        const Curve own = transform_.ended(cells_[pair].g(partials[pair]), share);
         const Curve transformed = transform_.transform(own);
         for (std::size_t j = 0; j < s.size(); ++j) s[j] += weight(j) * density * transformed[j];
         for (std::size_t k = 0; k < g.size(); ++k) g[k] += weight(q_.size()) * (own[k] - 1);
@@ -167,13 +168,19 @@ Total weigh_partials(const Result& result, std::size_t first, std::size_t window
   std::vector<Scatter> scatters;
   scatters.reserve(values.size());
   for (const Curve& curve : values) scatters.emplace_back(curve.size(), result.sources);
-  for (const Block& block : blocks) {
-    if (block.frames() == 0 || total.lack_of_s) continue;
-    const std::array<Curve, 3> sample = weigh(block.sums);
-    for (std::size_t i = 0; i < sample.size(); ++i)
-      scatters[i].add(block, sample[i], static_cast<double>(block.frames()));
+  std::vector<RdfSums> partials(whole.size());
+  for (std::size_t w = first; w <= last && !total.lack_of_s; ++w) {
+    for (const Sample& sample : samples_in(result, w)) {
+      for (std::size_t i = 0; i < partials.size(); ++i)
+        partials[i] = sums_of(sample, i, partials[i]);
+      const auto frames = static_cast<double>(partials.front().frames);
+      if (frames == 0) continue;
+      const std::array<Curve, 3> own = weigh(partials);
+      for (std::size_t i = 0; i < own.size(); ++i) scatters[i].add(sample.front(), own[i], frames);
+    }
   }
   for (std::size_t i = 0; i < values.size(); ++i) {
+    total.doubt = std::max(total.doubt, scatters[i].doubt());
     total.curves[i] = (i == 0 ? total.lack_of_s : total.lack)
                           ? missing_curve(values[i].size())
                           : Estimate{values[i], scatters[i].error()};
@@ -213,6 +220,7 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
   report.add({"weights"}, std::string(radiation_name(*result.spec.weights)));
   report.add({"divisor"}, std::string(total.by_mean_square ? "mean_square" : "squared_mean"));
   report.add({"density"}, has_volume(result) ? total.density : NAN);
+  report.judge_errors(total.doubt);
   Texts factors;
   factors.reserve(total.scatterers.size());
   for (std::size_t a = 0; a < total.scatterers.size(); ++a) {

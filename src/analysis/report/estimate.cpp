@@ -1,15 +1,18 @@
 #include "gofr/analysis/report/estimate.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "gofr/analysis/results/compatibility.hpp"
 
 namespace gofr {
 namespace {
 
-// Fewer blocks to a replica cannot tell their correlation from chance.
-constexpr int fewest_to_correlate = 20;
 constexpr double most_correlation = 0.9;
+// The whole run is then worth about two independent samples. Chance gives this to under one value
+// in a hundred, so a curve is in doubt if far more of its values have it.
+constexpr double doubtful_correlation = 0.8;
+constexpr double doubtful_share = 0.05;
 
 }  // namespace
 
@@ -46,24 +49,43 @@ void Scatter::add(const Block& block, const Curve& sample, double weight) {
   latest_.add(sample, weight);
 }
 
+bool Scatter::correlates() const {
+  return std::cmp_greater_equal(blocks_.samples, fewest_to_correlate * replicas());
+}
+
+// This is von Neumann's ratio. The blocks' own mean hides a part of their correlation.
+double Scatter::correlation(std::size_t k) const {
+  if (!correlates() || !(blocks_.squares[k] > 0)) return 0;
+  const double count = blocks_.samples;
+  const double seen = 1 - steps_[k] / (count - replicas()) / (blocks_.squares[k] / (count - 1));
+  return std::clamp(seen * (1 + 4 / count), -0.5, most_correlation);
+}
+
 Curve Scatter::error() const {
   Moments replicas = replicas_;
   if (latest_.samples > 0) replicas.add(latest_.mean, latest_.weights);
-  const double count = blocks_.samples;
-  const bool correlates = blocks_.samples >= fewest_to_correlate * replicas.samples;
   Curve errors(steps_.size());
   for (std::size_t k = 0; k < errors.size(); ++k) {
-    errors[k] = blocks_.error(k);
-    if (correlates && blocks_.squares[k] > 0) {
-      // This is von Neumann's ratio. The blocks' own mean hides a part of their correlation.
-      const double seen =
-          1 - steps_[k] / (count - replicas.samples) / (blocks_.squares[k] / (count - 1));
-      const double rho = std::clamp(seen * (1 + 4 / count), -0.5, most_correlation);
-      errors[k] *= std::sqrt((1 + rho) / (1 - rho));
-    }
+    const double rho = correlation(k);
+    errors[k] = blocks_.error(k) * std::sqrt((1 + rho) / (1 - rho));
     if (replicas.samples > 1) errors[k] = std::max(errors[k], replicas.error(k));
   }
   return errors;
+}
+
+// The scatter of a few replicas holds whatever is slow within each.
+Doubt Scatter::doubt() const {
+  constexpr int enough_replicas = 3;
+  if (replicas() >= enough_replicas) return Doubt::none;
+  double varying = 0;
+  double slow = 0;
+  for (std::size_t k = 0; k < steps_.size(); ++k) {
+    if (!(blocks_.error(k) > 1e-12 * std::abs(blocks_.mean[k]))) continue;
+    ++varying;
+    slow += correlation(k) >= doubtful_correlation ? 1 : 0;
+  }
+  if (varying > 0 && !correlates()) return Doubt::few_samples;
+  return slow > doubtful_share * varying ? Doubt::slow_change : Doubt::none;
 }
 
 Estimate missing_curve(std::size_t size) {

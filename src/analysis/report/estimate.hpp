@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "gofr/analysis/results/result.hpp"
+#include "gofr/analysis/results/samples.hpp"
 
 namespace gofr {
 
@@ -15,6 +15,9 @@ struct Estimate {
   Curve value;
   Curve error;
 };
+
+/// Why errors are only lower bounds, if they are. A later reason outweighs an earlier one.
+enum class Doubt : std::uint8_t { none, few_samples, slow_change };
 
 /// A block's scatter is taken to fall with its weight, as a mean's does with its samples. For equal
 /// weights, the error is the blocks' standard deviation over the root of their number. Many blocks
@@ -28,6 +31,7 @@ class Scatter {
   void add(const Block& block, const Curve& sample, double weight);
 
   [[nodiscard]] Curve error() const;
+  [[nodiscard]] Doubt doubt() const;
 
  private:
   struct Moments {
@@ -40,6 +44,11 @@ class Scatter {
     void add(const Curve& sample, double weight);
     [[nodiscard]] double error(std::size_t k) const;
   };
+
+  [[nodiscard]] int replicas() const { return replicas_.samples + (latest_.samples > 0 ? 1 : 0); }
+  [[nodiscard]] bool correlates() const;
+  /// Returns how much neighbouring blocks resemble each other, or 0 if that cannot be told.
+  [[nodiscard]] double correlation(std::size_t k) const;
 
   std::span<const Source> sources_;
   const Source* source_ = nullptr;

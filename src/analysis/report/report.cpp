@@ -43,6 +43,19 @@ Quantity& Report::add(Quantity quantity, Estimate estimate) {
   return add(std::move(quantity), content(estimate.value));
 }
 
+void Report::judge_errors(Doubt doubt) {
+  add({"errors_are_lower_bounds"}, doubt != Doubt::none);
+  if (doubt == Doubt::none) return;
+  caution = doubt == Doubt::slow_change
+                ? "each error is a lower bound, as the run is too short for its slowest changes"
+                : fmt::format(
+                      "each error is a lower bound, as fewer than {} blocks of frames cannot show "
+                      "their correlation",
+                      fewest_to_correlate);
+  comments.emplace_back("errors", caution);
+  findings.remarks.push_back(caution);
+}
+
 void Report::withhold(const std::string& group) {
   for (Quantity& member : quantities) {
     if (!member.name.starts_with(group + ".")) continue;

@@ -109,6 +109,9 @@ class Report {
   /// The same with an error. For a single number, an empty estimate means that there is none.
   Quantity& add(Quantity quantity, Estimate estimate);
 
+  /// Says in the quantities, the comments and the findings whether the errors are lower bounds.
+  void judge_errors(Doubt doubt);
+
   /// Makes a group such as "first_shell" null. Its members keep their names and table columns.
   void withhold(const std::string& group);
 
@@ -134,6 +137,8 @@ class Report {
   /// The option that each optional plot needs, under the plot's name.
   std::map<std::string, std::string> needs;
   Findings findings;
+  /// The sentence that says that the errors are lower bounds, and why. It is empty if they are not.
+  std::string caution;
   /// A table's comments, each as a topic and a text: "# TOPIC 2: TEXT" is about the second RDF.
   std::vector<std::pair<std::string, std::string>> comments;
 

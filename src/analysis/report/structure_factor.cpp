@@ -29,6 +29,12 @@ Progression wave_number_range(const Geometry& geometry, std::optional<double> qm
           static_cast<std::size_t>(count)};
 }
 
+double lorch_window(const Geometry& geometry, std::int32_t k, double share) {
+  const double x =
+      pi * std::midpoint(geometry.edge(k), geometry.edge(k + 1)) / (share * geometry.bins().rmax);
+  return std::sin(x) / x;
+}
+
 }  // namespace
 
 void stop_transforms_when(bool (*stopped)()) {
@@ -72,13 +78,17 @@ void StructureFactor::add_error_of_range(Estimate& s,
   }
 }
 
-Curve ended(Curve g, double share) {
-  std::fill(g.begin() + std::lround(share * static_cast<double>(g.size())), g.end(), 1);
+Curve StructureFactor::ended(Curve g, double share) const {
+  const auto end = static_cast<std::int32_t>(std::lround(share * geometry_.size()));
+  std::fill(g.begin() + end, g.end(), 1);
+  for (std::int32_t k = 0; lorch_ && share < 1 && k < end; ++k)
+    g[k] = 1 + (g[k] - 1) * lorch_window(geometry_, k, share) / window_[k];
   return g;
 }
 
 StructureFactor::StructureFactor(const Geometry& geometry, std::optional<double> qmax, bool lorch)
     : geometry_(geometry),
+      lorch_(lorch),
       pooled_(ceil_div(geometry.size(),
                        geometry.is_planar() ? max_transformed_rings : max_transformed_shells)),
       edges_{geometry.edge(pooled_), pooled_ * geometry.width(),
@@ -91,9 +101,7 @@ StructureFactor::StructureFactor(const Geometry& geometry, std::optional<double>
   }
   for (std::int32_t k = 0; k < geometry.size(); ++k) {
     measures_.push_back(geometry.measure(k));
-    const double x =
-        pi * std::midpoint(geometry.edge(k), geometry.edge(k + 1)) / geometry.bins().rmax;
-    window_.push_back(lorch ? std::sin(x) / x : 1);
+    window_.push_back(lorch ? lorch_window(geometry, k, 1) : 1);
   }
   for (std::size_t j = 0; geometry.is_planar() && j < q_.count; ++j) {
     for (std::size_t i = 0; i <= edges_.count; ++i) {

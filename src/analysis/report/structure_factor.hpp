@@ -22,9 +22,6 @@ inline Curve wave_numbers(const Spec& spec) {
 /// Adds them to a report as the coordinate q, and returns how many there are.
 std::size_t add_wave_numbers(const Result& result, Report& report);
 
-/// Returns g with 1 beyond this share of the range.
-Curve ended(Curve g, double share);
-
 class StructureFactor {
  public:
   explicit StructureFactor(const Geometry& geometry, std::optional<double> qmax = {},
@@ -39,6 +36,9 @@ class StructureFactor {
   /// overlap. The densities are those of `sums`.
   [[nodiscard]] Curve operator()(const Curve& g, const RdfSums& sums) const;
 
+  /// Returns a g whose transform is that from this share of the range, with a window to match.
+  [[nodiscard]] Curve ended(Curve g, double share) const;
+
   /// Adds to the error of `s` what ending the range does to it. `ended_at` gives the same curve
   /// from a g that is 1 beyond a share of the range.
   void add_error_of_range(Estimate& s, const std::function<Curve(double share)>& ended_at) const;
@@ -49,6 +49,7 @@ class StructureFactor {
   [[nodiscard]] Curve of_discs(const Curve& steps, double last) const;
 
   Geometry geometry_;
+  bool lorch_;
   /// How many shells are taken as one, and the edges between those.
   std::int32_t pooled_;
   Progression edges_;

@@ -289,14 +289,53 @@ void order_blocks(std::vector<Block>& blocks, const MergeState& state) {
   }
 }
 
-/// Puts each block into the window that it has in the sum, and gives the sum those windows.
+/// Returns, for each source, the frames of all the runs that take turns with it in its windows.
+std::vector<std::vector<FrameRange>> find_turns(const MergeState& state,
+                                                std::span<const std::size_t> slices) {
+  const std::vector<Source>& sources = state.sum.sources;
+  std::vector<std::vector<FrameRange>> turns(sources.size());
+  for (std::size_t a = 0; a < sources.size() && state.sum.spec.windows; ++a) {
+    const FrameRange& own = sources[a].frames;
+    const auto is_near = [&](std::size_t x, std::size_t y) {
+      return x < y + own.step && y < x + own.step;
+    };
+    for (std::size_t b = 0; b < sources.size(); ++b) {
+      const FrameRange& other = sources[b].frames;
+      if (state.trajectories[a] == state.trajectories[b] && slices[a] == slices[b] &&
+          other.step == own.step && is_near(own.first, other.first) &&
+          is_near(own.last(), other.last()) && std::ranges::count(turns[a], other) == 0) {
+        turns[a].push_back(other);
+      }
+    }
+  }
+  return turns;
+}
+
+/// Returns the window that a frame has in one run over the frames of all these.
+std::size_t window_among(std::span<const FrameRange> turns, std::size_t frame,
+                         std::size_t windows) {
+  std::size_t before = 0;
+  std::size_t all = 0;
+  for (const FrameRange& turn : turns) {
+    before += std::min(turn.count, ceil_div(frame - std::min(frame, turn.first), turn.step));
+    all += turn.count;
+  }
+  return before * windows / all;
+}
+
+/// Puts each block into the window that it has in the sum, and gives the sum those windows. Of runs
+/// that take turns, only a block of one frame is sure to lie in one window of the whole.
 std::vector<std::vector<Block>> sort_into_windows(MergeState& state) {
   Result& sum = state.sum;
   const std::vector<std::size_t> slices = number_slices(sum);
   std::vector<std::vector<Block>> windows((std::ranges::max(slices) + 1) * sum.windows());
+  const std::vector<std::vector<FrameRange>> turns = find_turns(state, slices);
   for (std::size_t b = 0; b < sum.blocks.size(); ++b) {
-    const std::size_t slice = slices[sum.blocks[b].done.front().source];
-    windows[slice * sum.windows() + state.windows[b]].push_back(std::move(sum.blocks[b]));
+    const auto& [source, frames] = sum.blocks[b].done.front();
+    const std::size_t window = sum.blocks[b].frames() == 1 && turns[source].size() > 1
+                                   ? window_among(turns[source], frames.first, sum.windows())
+                                   : state.windows[b];
+    windows[slices[source] * sum.windows() + window].push_back(std::move(sum.blocks[b]));
   }
   sum.blocks.clear();
   set_windows(sum, windows.size());
@@ -324,10 +363,11 @@ Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks
   }
 
   std::vector<std::vector<Block>> windows = sort_into_windows(state);
+  const std::size_t room = max_block_values / (sum.rdfs.size() * sum.geometry().size());
   std::size_t most = 0;
   for (std::vector<Block>& own : windows) {
     order_blocks(own, state);
-    join_neighbours(own, blocks.value_or(SIZE_MAX));
+    join_neighbours(own, blocks.value_or(std::max<std::size_t>(room, 1)));
     most = std::max(most, own.size());
   }
   sum.check_size(most * windows.size());

@@ -12,8 +12,9 @@ struct NamedResult {
 };
 
 /// The sum keeps the error-bar blocks of all, in the order of their frames, but joins those that
-/// interleave. With `blocks`, neighbours are joined until there are at most that many. Throws
-/// Error, naming the two results, if they are of different analyses or have a frame in common.
+/// interleave. With `blocks`, neighbours are joined until there are at most that many, as they are
+/// past the limit on size. Throws Error, naming the two results, if they are of different analyses
+/// or have a frame in common.
 Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks = std::nullopt);
 
 }  // namespace gofr

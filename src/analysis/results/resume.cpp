@@ -132,6 +132,12 @@ void check_recount(const Result& saved, const std::string& name, const Result& r
        block != saved.blocks.rend() && then.front().frames < now.front().frames; ++block) {
     add(then, *block);
   }
+  // No earlier release pooled the sites of a surface, and that changes none of their own sums.
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    std::erase_if(now[i].tallies, [&](const auto& one) {
+      return one.first.starts_with("pooled_") && !then[i].tallies.contains(one.first);
+    });
+  }
   if (std::ranges::equal(then, now, have_same_counts)) return;
   if (rules_difference(saved, recounted))
     refuse_earlier_release(name, "keeps other sums for walls, clusters and leaflets");

@@ -1,14 +1,27 @@
 #include "gofr/analysis/results/windows.hpp"
 
+#include <cmath>
+
 #include "gofr/analysis/results/compatibility.hpp"
 
 namespace gofr {
 namespace {
 
-std::optional<TimeSpan> times_around(const Source& source, std::size_t frame) {
-  if (source.window_times.empty()) return std::nullopt;
-  const std::size_t place = (frame - source.frames.first) / source.frames.step;
-  return source.window_times[place * source.window_times.size() / source.frames.count];
+/// A source keeps only the times at the ends of its windows, and its frames lie evenly between.
+std::optional<TimeSpan> times_of(const Source& source, const FrameRange& frames) {
+  const std::size_t windows = source.window_times.size();
+  if (windows == 0) return std::nullopt;
+  const std::size_t place = (frames.first - source.frames.first) / source.frames.step;
+  const std::size_t window = place * windows / source.frames.count;
+  const FrameRange all = window_frames(source.frames, window, windows);
+  const TimeSpan& span = source.window_times[window];
+  if (all.count < 2) return span;
+  const auto time = [&](std::size_t frame) {
+    return std::lerp(
+        span.first, span.last,
+        static_cast<double>(frame - all.first) / static_cast<double>(all.last() - all.first));
+  };
+  return TimeSpan{time(frames.first), time(std::min(frames.last(), all.last()))};
 }
 
 /// Where a source lies on a line, which is a trajectory's frames or the time.
@@ -44,7 +57,7 @@ std::optional<Window> window_of(const Result& result, std::size_t window) {
   std::optional<Window> found;
   for (const Block& block : result.blocks_in(window)) {
     for (const auto& [source, frames] : block.done) {
-      const std::optional<TimeSpan> times = times_around(result.sources[source], frames.first);
+      const std::optional<TimeSpan> times = times_of(result.sources[source], frames);
       if (!found) found = {frames.first, frames.last(), times};
       found->first_frame = std::min(found->first_frame, frames.first);
       found->last_frame = std::max(found->last_frame, frames.last());

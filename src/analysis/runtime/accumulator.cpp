@@ -47,7 +47,6 @@ Accumulator::Accumulator(const Spec& spec, const Execution& execution, Input inp
       bound_(bound_spec_of(spec, input, remarks_.recorder(warn))),
       ticks_(std::move(input.ticks)),
       planned_(input.source.frames.count),
-      blocking_(bound_.spec(), planned_),
       state_{bound_.spec(), std::move(input.length_unit), {std::move(input.source)}} {
   state_.sources.front().rules = current_rules;
   state_.sources.front().mixture = bound_.is_mixture();
@@ -64,8 +63,9 @@ void Accumulator::clear() {
   source.marks = {};
   source.opening.reset();
   source.open = false;
+  blocking_ = Blocking(state_, planned_);
   state_.check_size(blocking_.blocks());
-  state_.grow_to(std::min(planned_, blocking_.blocks()));
+  if (planned_ > 0) state_.grow_to(blocking_.blocks());
   if (source.frames.first == 0 && !ticks_.empty() && !std::isnan(ticks_.front()) &&
       state_.rdfs_in_window() * state_.geometry().size() <= most_opening_values) {
     source.opening = Block{{}, std::vector(state_.rdfs_in_window(), state_.zero())};
@@ -242,15 +242,20 @@ Result Accumulator::result() const {
   Result copy = state_;
   copy.remarks += remarks_;
   if (flat_warning_ != Message()) copy.remarks.add(flat_warning_);
-  Blocking::conclude(copy);
+  blocking_.conclude(copy);
   return copy;
 }
 
 void Accumulator::restore(Result state) {
   state_ = std::move(state);
-  blocking_ = Blocking(state_.spec, planned_);
+  blocking_ = Blocking(state_, planned_);
   blocking_.resume(state_);
   stop();
+}
+
+void Accumulator::use_blocks(std::size_t count) {
+  state_.spec.blocks = count;
+  clear();
 }
 
 void Accumulator::find_all_species(const Frames& frames) {

@@ -49,6 +49,9 @@ class Accumulator {
   /// Goes on from the `state` of one with the same spec. The next frame starts the backend anew.
   void restore(Result state);
 
+  /// Starts from nothing, with so many blocks in each window.
+  void use_blocks(std::size_t count);
+
   /// Reads every frame to find all the species of the partials, and starts from nothing.
   void find_all_species(const Frames& frames);
 

@@ -210,7 +210,7 @@ Options Spec::options() {
       since(1, choice_option("norm", norm, {pairs, product, bootcamp}, normalisation_name,
                              "Divide by the pairs that exist, by N_ref N_sel as gmx rdf does, or "
                              "by N² with self pairs [pairs]")),
-      number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [5]", 1),
+      number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [20]", 1),
       derived(
           since(1, plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)"))),
       derived(since(2, choice_option("weights", weights, {Radiation::xray, Radiation::neutron},

@@ -164,6 +164,9 @@ class Curves(_Drawable):
         bulk: None without `surface`.
         ideal_gas: What g is divided by: "cell", "box", "leaflets", or a slab as in "slab along z".
         p: For a cluster, the share of the pairs for each unit of length, with `p_error`; or None.
+        preference: The preferential interaction at a surface against the first of several `sel`,
+            with `preference_error`; or None.
+        errors_are_lower_bounds: Whether the run is too short to tell the true errors.
         ref_number_density: The mean of N / V for the centres, with `sel_number_density`.
         missing: Why a curve is all NaN or a number is None, by its name, as "kb" is in a film.
     """
@@ -204,6 +207,9 @@ class Curves(_Drawable):
     pmf_error: Floats | None
     cutoff: Cutoff | None
     bulk: Bulk | None
+    preference: Floats | None
+    preference_error: Floats | None
+    errors_are_lower_bounds: bool
     ideal_gas: str | None
     p: Floats | None
     p_error: Floats | None
@@ -263,6 +269,7 @@ class Total(_Drawable):
     reduced_g: Floats
     reduced_g_error: Floats
     divisor: str
+    errors_are_lower_bounds: bool
     density: float
     species: tuple[Species, ...]
     windows: tuple["Total", ...]

@@ -78,7 +78,7 @@ class RDF:
     Args:
         rmax: The range, in the unit of the positions. At most half the cell's smallest width.
         bins: The number of equal, half-open bins from `rmin` to `rmax`.
-        blocks: Blocks of frames for error bars. By default there are 5 to 10.
+        blocks: Blocks of frames for error bars. By default there are up to 20.
         topology: A file, or columns by name: "names", "types", "elements", "masses",
             "residue_names", "residue_numbers", "residues", "molecules" and "bonds".
         ref: Selects the centres, as in "resname NA".

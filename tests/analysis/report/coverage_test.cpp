@@ -2,6 +2,7 @@
 #include "gofr/analysis/report/shell.hpp"
 #include "support/chemistry.hpp"
 #include "support/frames.hpp"
+#include "support/results.hpp"
 #include "support/shaken_lattice.hpp"
 
 namespace gofr::test {
@@ -9,7 +10,7 @@ namespace {
 
 using std::numbers::pi;
 
-/// The share of estimates within two errors of the truth. From five blocks, Student's t has 88%.
+/// The share of estimates within two errors of the truth.
 class Coverage {
  public:
   void add(double value, double error, double truth) {
@@ -71,13 +72,9 @@ TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
   std::map<std::string, Coverage> found;
   Random random(7);
   for (int run = 0; run < 200; ++run) {
-    Feeder rdf({.rmax = 4,
-                .bins = 80,
-                .norm = Normalisation::product,
-                .blocks = 5,
-                .structure_factor = true},
+    Feeder rdf({.rmax = 4, .bins = 80, .norm = Normalisation::product, .structure_factor = true},
                {.backend = "simd", .threads = 1});
-    for (int f = 0; f < 10; ++f) rdf.accumulate(shaken_lattice(random, 8, sigma), cube(8));
+    for (int f = 0; f < 20; ++f) rdf.accumulate(shaken_lattice(random, 8, sigma), cube(8));
     const Report curves = report_of(rdf.result(), 0);
     found["g"].add(estimate_of(curves, "g"), 20,
                    over_shell(g, 1, 1.05, 10) / over_shell(one, 1, 1.05, 10));
@@ -92,9 +89,8 @@ TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
   REQUIRE(found.size() == 6);
   for (const auto& [name, coverage] : found) {
     CAPTURE(name);
-    // A share of 200 runs is itself known to 0.023.
-    CHECK(coverage.share() > 0.81);
-    if (name != "pair entropy" && name != "limit") CHECK(coverage.share() < 0.95);
+    CHECK(coverage.share() >= 0.85);
+    if (name != "pair entropy" && name != "limit") CHECK(coverage.share() < 0.98);
   }
 }
 

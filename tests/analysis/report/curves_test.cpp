@@ -158,9 +158,9 @@ TEST_CASE("error bars match the scatter of independent runs", "[report]") {
   Random random(11);
   std::vector<Report> all;
   all.reserve(runs);
-  // Thirteen frames make six blocks of two and one of one.
+  // These frames make blocks of two, three and four.
   for (int run = 0; run < runs; ++run) {
-    all.push_back(report_of(gas(random, 30, 13, {.rmax = 4, .bins = 4}), 0));
+    all.push_back(report_of(gas(random, 30, 45, {.rmax = 4, .bins = 4}), 0));
   }
   for (const std::string quantity : {"g", "n", "kb"}) {
     double mean = 0;
@@ -194,12 +194,16 @@ TEST_CASE("blocks of unequal length add up with their own weights", "[report]") 
 TEST_CASE("frames from memory fill few blocks, which say what they hold", "[report]") {
   Random random(1);
   const Result result = gas(random, 5, 45, {.rmax = 4, .bins = 4});
-  REQUIRE(result.blocks.size() == 6);
-  for (std::size_t b = 0; b < 6; ++b) {
-    REQUIRE(result.blocks[b].done.size() == 1);
-    CHECK(result.blocks[b].done[0].frames.first == 8 * b);
-    CHECK(result.blocks[b].sums[0].frames == (b < 5 ? 8 : 5));
+  REQUIRE(result.blocks.size() == 20);
+  std::size_t next = 0;
+  for (const Block& block : result.blocks) {
+    REQUIRE(block.done.size() == 1);
+    CHECK(block.done[0].frames.first == next);
+    CHECK(block.sums[0].frames == block.frames());
+    CHECK(block.frames() <= 4);
+    next += block.frames();
   }
+  CHECK(next == 45);
 }
 
 TEST_CASE("two sets from memory are counted against each other", "[report]") {

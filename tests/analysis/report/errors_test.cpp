@@ -1,34 +1,101 @@
 // Errors of correlated blocks, of replicas, and of ending the range.
+#include "gofr/analysis/results/merge.hpp"
+#include "gofr/job/job.hpp"
+#include "support/frames.hpp"
 #include "support/results.hpp"
 #include "support/shaken_lattice.hpp"
 
 namespace gofr::test {
 
-TEST_CASE("twenty blocks allow for their correlation", "[report]") {
-  constexpr int frames = 1000;
-  constexpr int runs = 1000;
-  const double time = GENERATE(0.0, 0.1, 0.2);
-  const double memory = time > 0 ? std::exp(-1 / (time * frames)) : 0;
-  Random random(11);
-  int covered = 0;
-  double errors = 0;
-  for (int run = 0; run < runs; ++run) {
-    Scatter scatter(1, {});
-    double x = normal(random);
-    double mean = 0;
-    for (int block = 0; block < 20; ++block) {
-      double sum = 0;
-      for (int f = 0; f < frames / 20; ++f)
-        sum += x = memory * x + std::sqrt(1 - memory * memory) * normal(random);
-      scatter.add({}, {sum * 20 / frames}, 1);
-      mean += sum / frames;
-    }
-    covered += std::abs(mean) <= 2 * scatter.error()[0] ? 1 : 0;
-    errors += scatter.error()[0] / runs;
+namespace {
+
+/// An atom whose number of near neighbours wanders, with a correlation time of so many frames.
+std::vector<Frame> wandering_shell(Random& random, int frames, double time) {
+  const double memory = time > 0 ? std::exp(-1 / time) : 0;
+  double x = normal(random);
+  std::vector<Frame> all(frames, {cube(10)});
+  for (Frame& frame : all) {
+    x = memory * x + std::sqrt(1 - memory * memory) * normal(random);
+    // Of 40 neighbours, a number in proportion to x lies within 2, and 20 on average.
+    const double within = 20 + 5 * x + random.between(-0.5, 0.5);
+    // No two frames lie alike, or a merge would take them for repeats.
+    const auto y = static_cast<float>(x);
+    frame.groups = {{{0, y, 0}}};
+    for (int i = 0; i < 40; ++i) frame.groups[0].push_back({i + 0.5 < within ? 1.F : 3.F, y, 0});
   }
-  CAPTURE(time);
+  return all;
+}
+
+const Arguments around_first{"--ref",  "index 0", "--sel",  "index > 0",
+                             "--rmax", "4",       "--bins", "2"};
+
+}  // namespace
+
+TEST_CASE("the default errors cover the truth, however the frames come", "[report]") {
+  const ScratchFolder folder;
+  constexpr int frames = 200;
+  const std::string way = GENERATE("file", "memory", "replicas");
+  const int runs = way == "replicas" ? 200 : 400;
+  const double time = GENERATE(0.0, 0.1, 0.2);
+  Random random(11);
+  const auto from_file = [&](const std::string& name) {
+    write_dcd(name, wandering_shell(random, frames, time * frames));
+    return compute({.files = {name},
+                    .spec = {.ref = "index 0", .sel = {"index > 0"}, .rmax = 4, .bins = 2},
+                    .execution = {.backend = "serial", .threads = 1}});
+  };
+  const auto run = [&] {
+    if (way == "file") return from_file("a.dcd");
+    if (way == "replicas") return merge({{"a", from_file("a.dcd")}, {"b", from_file("b.dcd")}});
+    Feeder rdf({.rmax = 4, .bins = 2}, {.backend = "serial", .threads = 1});
+    for (const Frame& frame : wandering_shell(random, frames, time * frames))
+      rdf.accumulate(frame.groups[0], frame.cell, 1);
+    return rdf.result();
+  };
+  int covered = 0;
+  int marked = 0;
+  double errors = 0;
+  for (int k = 0; k < runs; ++k) {
+    const Report report = report_of(run());
+    covered += std::abs(report["n"][0] - 20) <= 2 * report["n_error"][0] ? 1 : 0;
+    marked += report.caution.empty() ? 0 : 1;
+    errors += report["n_error"][0] / runs;
+  }
+  CAPTURE(way, time);
   CHECK(covered >= 0.85 * runs);
-  if (time == 0) CHECK(errors == near(1 / std::sqrt(frames), 0.1));
+  if (time > 0) return;
+  CHECK(marked <= 0.02 * runs);
+  // The larger of two estimates is taken for replicas, and so is too large on average.
+  if (way != "replicas") CHECK(errors == near(5 / std::sqrt(frames), 0.1));
+}
+
+TEST_CASE("every output says where a run is too short for its errors", "[report]") {
+  const ScratchFolder folder;
+  Random random(2);
+  std::vector<Frame> frames = wandering_shell(random, 40, 0);
+  const auto outputs = [&](const Arguments& options = {}) {
+    write_dcd("t.dcd", frames);
+    const Arguments files{"t.dcd", "-o", "g.dat", "-o", "g.svg", "-o", "g.xvg", "-o", "g.json"};
+    Texts texts{run_gofr(files + around_first + options).err};
+    for (const char* name : {"g.dat", "g.svg", "g.xvg"}) texts.push_back(read_file(name));
+    return texts;
+  };
+  for (const std::string& text : outputs()) CHECK_THAT(text, !says("lower bound"));
+  CHECK_THAT(read_file("g.json"), says("\"errors_are_lower_bounds\":false"));
+  for (const std::string& text : outputs({"--stop", "8"})) CHECK_THAT(text, says("lower bound"));
+  // One more neighbour comes near in each frame.
+  for (std::size_t f = 0; f < frames.size(); ++f) {
+    for (std::size_t i = 0; i < 40; ++i) frames[f].groups[0][i + 1].x = i < f ? 1 : 3;
+  }
+  for (const std::string& text : outputs()) CHECK_THAT(text, says("lower bound"));
+  CHECK_THAT(read_file("g.json"), says("\"errors_are_lower_bounds\":true"));
+}
+
+TEST_CASE("a result that is large beside its job keeps few blocks", "[report]") {
+  const ScratchFolder folder;
+  write_gas("t.dcd", 40, 300);
+  CHECK(run_into("g.json", {"t.dcd", "--rmax", "4"}).blocks.size() == 20);
+  CHECK(run_into("g.json", {"t.dcd", "--rmax", "4", "--each", "atom"}).blocks.size() == 5);
 }
 
 TEST_CASE("a merged error is at least the standard error over the replicas", "[report]") {
@@ -50,30 +117,30 @@ TEST_CASE("a merged error is at least the standard error over the replicas", "[r
   CHECK(report_of(merged, 0)["n_error"].back() == near(std::sqrt(squares / 6), 1e-9));
 }
 
-TEST_CASE("slices have the errors of a plain run with as many blocks", "[report]") {
+TEST_CASE("slices of one frame have the errors of the plain run, in any grouping", "[report]") {
   const ScratchFolder folder;
-  write_gas("t.dcd", 20);
+  const int frames = GENERATE(9, 50);
+  write_gas("t.dcd", frames);
   const Arguments job{"t.dcd", "--rmax", "4"};
-  Arguments merge{"merge"};
-  for (int f = 0; f < 20; ++f) {
-    run_into(merge.emplace_back(fmt::format("{}.json", f)),
+  std::array<Arguments, 2> merges{Arguments{"merge"}, Arguments{"merge"}};
+  for (int f = 0; f < frames; ++f) {
+    run_into(merges[f % 2].emplace_back(fmt::format("{}.json", f)),
              job + Arguments{"--start", std::to_string(f), "--stop", std::to_string(f + 1)});
   }
-  check_same_result(run_into("all.json", merge),
-                    run_into("plain.json", job + Arguments{"--blocks", "20"}));
-  check_same_result(run_into("all.json", merge + Arguments{"--blocks", "5"}),
+  run_into("even.json", merges[0]);
+  check_same_errors(run_into("all.json", merges[1] + Arguments{"even.json"}),
                     run_into("plain.json", job));
 }
 
 TEST_CASE("the error of S(q) covers what a longer range gives", "[report]") {
   const ScratchFolder folder;
-  const auto at = [](const char* rmax) {
-    const Result result = run_into(
-        "g.json", salt_water() + Arguments{"--ref", "name OW", "--qmax", "6", "--rmax", rmax});
+  const auto at = [](const Arguments& range) {
+    const Result result =
+        run_into("g.json", salt_water() + Arguments{"--ref", "name OW", "--qmax", "6"} + range);
     return std::pair(wave_numbers(result.spec), estimate_of(report_of(result), "s"));
   };
-  const auto [q, cut] = at("5");
-  const auto [all_q, whole] = at("12");
+  const auto [q, cut] = at(GENERATE(Arguments{"--rmax", "5"}, Arguments{"--rmax", "6", "--lorch"}));
+  const auto [all_q, whole] = at({"--rmax", "12"});
   std::size_t covered = 0;
   for (std::size_t j = 0; j < q.size(); ++j) {
     const double truth = whole.value.at(std::lround((q[j] - all_q[0]) / (all_q[1] - all_q[0])));

@@ -79,11 +79,10 @@ TEST_CASE("the slices of a job array merge into the plain run, error bars and al
     run_to_4("1.json", {"t.dcd", "--start", "100", "--stop", "200"});
     run_to_4("2.json", {"t.dcd", "--start", "200"});
     const Arguments merge{"merge", "2.json", "0.json", "1.json"};
-    check_same_result(run_into("sum.json", merge),
-                      run_to_4("15.json", {"t.dcd", "--blocks", "15"}));
-    check_same_result(run_into("5.json", merge + Arguments{"--blocks", "5"}), plain);
+    check_same_errors(run_into("sum.json", merge), plain);
+    check_same_result(run_into("20.json", merge + Arguments{"--blocks", "20"}), plain);
     run_into("02.json", {"merge", "0.json", "2.json"});
-    check_same_result(run_into("5.json", {"merge", "02.json", "1.json", "--blocks", "5"}), plain);
+    check_same_errors(run_into("sum.json", {"merge", "02.json", "1.json"}), plain);
   }
   SECTION("taking turns") {
     const int tasks = GENERATE(3, 7);
@@ -96,7 +95,7 @@ TEST_CASE("the slices of a job array merge into the plain run, error bars and al
     const Result sum = run_into("sum.json", merge);
     check_same_sums(sum, plain);
     if (300 % tasks == 0) check_same_result(sum, plain);
-    CHECK(sum.blocks.size() == 5);
+    CHECK(samples_in(sum, 0).size() == 20);
   }
 }
 
@@ -106,9 +105,9 @@ TEST_CASE("slices that take turns share their blocks, though the file grew betwe
   write_gas("t.dcd", 300, 10);
   run_to_4("even.json", {"t.dcd", "--step", "2", "--blocks", GENERATE("5", "15")});
   write_gas("t.dcd", 900, 10);
-  run_to_4("odd.json", {"t.dcd", "--start", "1", "--stop", "300", "--step", "2"});
+  run_to_4("odd.json", {"t.dcd", "--start", "1", "--stop", "300", "--step", "2", "--blocks", "5"});
   check_same_result(run_into("sum.json", {"merge", "even.json", "odd.json"}),
-                    run_to_4("plain.json", {"t.dcd", "--stop", "300"}));
+                    run_to_4("plain.json", {"t.dcd", "--stop", "300", "--blocks", "5"}));
 }
 
 TEST_CASE("replicas of different lengths are not taken for a file that grew", "[results]") {

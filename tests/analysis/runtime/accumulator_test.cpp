@@ -98,9 +98,9 @@ TEST_CASE("a refused frame does not join blocks, or settle the number of sets", 
   Feeder rdf({.rmax = 4, .bins = 4});
   CHECK_THROWS(rdf.accumulate(pair_at(2), cube(7), 1));
   CHECK(rdf.result().rdfs == std::vector{RdfLabels{}});
-  for (int f = 0; f < 10; ++f) rdf.accumulate(pair_at(0.35F * static_cast<float>(f)), cube(10));
+  for (int f = 0; f < 40; ++f) rdf.accumulate(pair_at(0.08F * static_cast<float>(f)), cube(10));
   CHECK_THROWS(rdf.accumulate(pair_at(2), cube(7)));
-  CHECK(rdf.result().blocks.size() == 10);
+  CHECK(rdf.state().blocks.size() == 40);
 }
 
 TEST_CASE("frames from memory are cut into as many blocks as are asked for", "[runtime]") {
