@@ -9,6 +9,7 @@
 #include <execution>
 #include <numeric>
 
+#include "gofr/core/widest_vectors.hpp"
 #include "gofr/tiling/workspace.hpp"
 
 namespace gofr::backends::stdpar {
@@ -46,6 +47,17 @@ class Indices {
 struct Device : tiling::BasicDevice, Heap {
   std::shared_ptr<Indices> indices = std::make_shared<Indices>();
 };
+
+/// Runs an element's work. A CPU does that with its fused multiply-add, which baseline x86-64
+/// lacks.
+template <class Work>
+GOFR_HD void with_fma(const Work& work) {
+  if constexpr (offloads) {
+    work();
+  } else {
+    with_widest_vectors([&](auto /*fused*/) GOFR_INLINED { work(); });
+  }
+}
 
 /// Returns the earlier value. A relaxed atomic does not synchronise, so `par_unseq` allows it.
 template <class T>

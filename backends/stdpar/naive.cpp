@@ -8,10 +8,12 @@ void count_rows(const Device& device, tiling::PairRows rows, std::uint64_t* coun
   const std::int64_t* indices = device.indices->reserve(rows.size);
   std::for_each_n(std::execution::par_unseq, indices, rows.size, [=](std::int64_t i) {
     const tiling::PairRows::Row row = rows.row(i);
-    for (std::int32_t j = row.first; j < row.last; ++j) {
-      const std::int32_t bin = pair_bin(row.atom, rows.positions[j], *row.lattice, rows.bins);
-      if (bin < rows.bins.count) atomic_add(counts[bin], 1);
-    }
+    with_fma([&]() GOFR_INLINED {
+      for (std::int32_t j = row.first; j < row.last; ++j) {
+        const std::int32_t bin = pair_bin(row.atom, rows.positions[j], *row.lattice, rows.bins);
+        if (bin < rows.bins.count) atomic_add(counts[bin], 1);
+      }
+    });
   });
 }
 

@@ -45,8 +45,10 @@ void count_tiles(const Device& device, TiledBatch batch, std::uint64_t* counts) 
     std::fill_n(policy, histograms, size * own_bins, 0);
     std::for_each_n(policy, indices, size * lanes, [=](std::int64_t k) {
       const PairTile tile = batch.tiles[first + k / lanes];
-      count_lane(batch, tile, static_cast<int>(k % lanes), histograms + k / lanes * own_bins,
-                 counts + batch.row_of(tile));
+      with_fma([&]() GOFR_INLINED {
+        count_lane(batch, tile, static_cast<int>(k % lanes), histograms + k / lanes * own_bins,
+                   counts + batch.row_of(tile));
+      });
     });
     std::for_each_n(policy, indices, size * own_bins, [=](std::int64_t k) {
       std::uint64_t* row = counts + batch.row_of(batch.tiles[first + k / own_bins]);
