@@ -92,4 +92,17 @@ TEST_CASE("sites and cutoffs that cannot be had are refused", "[job]") {
   CHECK_THAT(run_gofr({"t.dcd", "--each", "atom"}).err, says("the limit is 100000"));
 }
 
+TEST_CASE("residues whose atoms lie far apart are counted as serial counts them", "[job]") {
+  const ScratchFolder folder;
+  write_dcd("t.dcd", {Frame{cube(40), {Random(1).gas(cube(40), 2000)}}});
+  std::vector<Atom> atoms(2000);
+  for (int i = 0; i < 2000; ++i) atoms[i] = {"C" + std::to_string(i % 10), i / 10 + 1};
+  write_psf("t.psf", atoms, {{0, 1}});
+  const Arguments job{"t.dcd",     "-s",      "t.psf",  "--each", "residue",
+                      "--exclude", "residue", "--rmax", "4"};
+  const Result listed = run_into("a.json", job);
+  CHECK(listed.stats.backend == "host");
+  check_same_sums(listed, run_into("b.json", job + Arguments{"--backend", "serial"}));
+}
+
 }  // namespace gofr::test

@@ -21,7 +21,7 @@ struct Counting {
   /// The first item of a caption, as in "normalisation: pairs".
   std::string caption;
   /// The summary says this where the host's search has counted in place of a backend.
-  std::string on_host;
+  std::string on_host = "lists of neighbours";
   /// Which periodic images count: "nearest" or "all".
   std::string images = "nearest";
 };

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/results/compatibility.hpp"
 
 namespace gofr {
 namespace {
@@ -88,6 +89,18 @@ class VanHoveMeasure final : public Measure {
                                        subject.geometry.edge(k + 1), subject.unit));
       break;
     }
+  }
+
+  void warn_of(const Result& result, const Warn& warn) const override {
+    const auto are_slices = [](const Source& a, const Source& b) {
+      return is_same_trajectory(a, b) &&
+             (a.frames.last() < b.frames.first || b.frames.last() < a.frames.first);
+    };
+    if (std::ranges::adjacent_find(result.sources, are_slices) == result.sources.end()) return;
+    warn(
+        compose("each slice of the trajectory has only its own origins, so the lags have fewer "
+                "than in one run; to share a run out, use MPI or let the parts take turns with {}",
+                option("step")));
   }
 
   [[nodiscard]] Texts tally_names() const override { return {self_distances}; }

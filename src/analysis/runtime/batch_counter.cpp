@@ -3,9 +3,44 @@
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
+#include "gofr/core/pair_bin.hpp"
 #include "gofr/input/neighbours/host_search.hpp"
 
 namespace gofr {
+namespace {
+
+/// Says whether the first frame has many small groups of centres whose atoms lie far apart. A pair
+/// kernel makes one tile of such a group, and then tries it against most of the cell.
+bool has_scattered_sites(const Batch& batch) {
+  constexpr std::size_t samples = 16;
+  constexpr std::size_t most_atoms = 64;
+  // Listing a pair costs about ten trials, and compact groups have a few trials for each pair.
+  constexpr double most_trials_of_a_pair = 40;
+  const FrameShape& frame = batch.frames.front();
+  const double rmax = batch.bins.rmax;
+  double halos = 0;
+  for (std::size_t k = 0; k < samples && batch.pairs.size() >= 4 * samples; ++k) {
+    const std::span atoms = batch.atoms(0, batch.pairs[k * batch.pairs.size() / samples].a);
+    if (atoms.size() > most_atoms) return false;
+    Vec3d low{};
+    Vec3d high{};
+    for (const Vec3f atom : atoms) {
+      const Vec3d d = nearest_image(atoms.front(), atom, frame.lattice);
+      low = lower_corner(low, d);
+      high = upper_corner(high, d);
+    }
+    const Vec3d sides = high - low + 2 * Vec3d{rmax, rmax, rmax};
+    halos += std::min(sides.x * sides.y * sides.z / frame.cell.volume(), 1.0);
+  }
+  // Within the cell's own range, every image in range is a minimum image.
+  const auto has_room = [&](const FrameShape& each) {
+    return rmax < 0.99 * each.cell.largest_rmax();
+  };
+  return halos / samples > most_trials_of_a_pair * share_in_range(frame.cell, rmax) &&
+         std::ranges::all_of(batch.frames, has_room);
+}
+
+}  // namespace
 
 BatchCounter::BatchCounter(const Layout& layout, DevicePool& pool, std::size_t worker)
     : layout_(layout),
@@ -25,7 +60,10 @@ void BatchCounter::count(const ReadyBatch& batch, const Proceed& proceed, Counte
 
 Counts BatchCounter::histograms(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
   Counts counts(batch.view.count_size());
-  if (layout_.images == Images::all) {
+  // The molecules that are excluded come as a batch of their own, whose frames are not these.
+  const bool may_list = pool_.backend() == "simd" && pool_.kernel() == Kernel::tuned &&
+                        batch.view.frames.data() != clusters_.view().frames.data();
+  if (layout_.images == Images::all || (may_list && has_scattered_sites(batch.view))) {
     const Answer rows = ask(EveryImage(), batch, proceed, counted);
     for (std::size_t h = 0; h < rows.size(); ++h)
       std::ranges::copy(rows[h][0], &counts[h * layout_.bins.count]);

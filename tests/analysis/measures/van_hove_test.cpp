@@ -206,6 +206,9 @@ TEST_CASE("windows, job arrays and stored files keep the lags' sums", "[measures
   run_into("even.json", turns);
   run_into("odd.json", turns + Arguments{"--start", "1"});
   check_same_sums(run_into("sum.json", {"merge", "odd.json", "even.json"}), whole);
+  run_into("early.json", oxygens() + Arguments{"--lags", "5", "--stop", "25"});
+  run_into("late.json", oxygens() + Arguments{"--lags", "5", "--start", "25"});
+  CHECK_THAT(run_gofr({"merge", "early.json", "late.json"}).err, says("only its own origins"));
 }
 
 TEST_CASE("lags that have no meaning are refused with the reason", "[measures]") {
