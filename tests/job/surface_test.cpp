@@ -82,6 +82,30 @@ TEST_CASE("the shells around two hard spheres have the volumes of their union", 
   CHECK(curves["kb"][2] == near(-volume(3), 0.02));
 }
 
+TEST_CASE("each site of a solute has the bulk of the whole", "[job]") {
+  const ScratchFolder folder;
+  // The spheres take up 7% of the cell.
+  const Positions solute{{7, 7, 7}, {22, 7, 22}, {7, 22, 22}, {22, 22, 7}};
+  const double pooled = report_of(around(solute, 4.8))["bulk.density"][0];
+  const Result each = around(solute, 4.8, {"--each", "atom", "--verify-frames", "2"});
+  for (std::size_t site = 0; site < solute.size(); ++site) {
+    const Report curves = report_of(each, site);
+    CHECK(curves["bulk.density"][0] == near(pooled, 0.002));
+    CHECK(curves["g"][6] == near(1, 0.03));
+  }
+  Result older = each;
+  for (Block& block : older.blocks) block.sums[0].tallies.erase("pooled_neighbours");
+  CHECK_THAT(report_of(older).missing["g"], says("needs a new run"));
+}
+
+TEST_CASE("sites that are spread through the cell each keep their own bulk", "[job]") {
+  const ScratchFolder folder;
+  const Result each =
+      run_into("g.json", salt_water() + Arguments{"--surface", "--each", "atom", "--ref", "name OW",
+                                                  "--stop", "3", "--rmax", "6", "--bins", "6"});
+  CHECK(report_of(each)["bulk.density"][0] == near(report_of(each)["sel_number_density"][0], 0.02));
+}
+
 TEST_CASE("the preferential interaction of urea is that of gmx select's numbers", "[job]") {
   const ScratchFolder folder;
   const Json rdf =

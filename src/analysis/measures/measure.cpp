@@ -2,16 +2,17 @@
 
 namespace gofr {
 
-// Each is defined in the file of its name.
+// Each is defined in the file of its name, and the pooled bulk with the surface.
 const Measure* pairs_measure();
 const Measure* surface_measure();
+const Measure* pooled_bulk_measure();
 const Measure* coordination_measure();
 const Measure* angles_measure();
 const Measure* van_hove_measure();
 
 const Measures& all_measures() {
-  static const Measures all{pairs_measure(), surface_measure(), coordination_measure(),
-                            angles_measure(), van_hove_measure()};
+  static const Measures all{pairs_measure(),        surface_measure(), pooled_bulk_measure(),
+                            coordination_measure(), angles_measure(),  van_hove_measure()};
   return all;
 }
 

@@ -41,6 +41,10 @@ class Measure : public Interface {
   /// histograms.
   [[nodiscard]] virtual std::optional<Question> question(const Spec& spec) const = 0;
 
+  /// If this is not 0, its question is asked about all the sites of `--each` as one group of
+  /// centres, in so many bins.
+  [[nodiscard]] virtual std::int32_t pooled_bins() const { return 0; }
+
   /// Adds a batch to the sums of one RDF. Batches come in the order of their frames.
   virtual void add(const Term& term, RdfSums& sums) const = 0;
 

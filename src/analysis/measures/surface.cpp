@@ -141,6 +141,8 @@ Curve excess_volume(const RdfSums& sums, const ProbedShells& shells) {
 std::optional<std::string> lack_around_surface(const Result& result, const std::string& sel,
                                                const RdfSums& sums) {
   if (auto lack = lack_in_selection(result.spec, sel, sums)) return lack;
+  if (result.spec.each && sums.tallies[pooled_neighbours].total() < sums.sel_atoms)
+    return "an earlier release did not measure the bulk of all the sites, so it needs a new run";
   const ProbedShells shells = probed_shells(sums, result.geometry(), pooled_start(sums));
   const Curve found(sums.counts.begin(), sums.counts.end());
   const auto atoms = static_cast<double>(sums.sel_atoms);
@@ -297,7 +299,44 @@ class SurfaceMeasure final : public Measure {
   }
 };
 
+/// The rest of a solute is no bulk for one of its sites, so this counts what lies far from them
+/// all.
+class PooledBulkMeasure final : public Measure {
+ public:
+  [[nodiscard]] bool applies(const Spec& spec) const override { return spec.surface && spec.each; }
+
+  [[nodiscard]] std::optional<Question> question(const Spec& spec) const override {
+    return NearestCentres{spec.plane};
+  }
+
+  [[nodiscard]] std::int32_t pooled_bins() const override { return pooled_shells; }
+
+  void add(const Term& term, RdfSums& sums) const override {
+    sums.tallies[pooled_neighbours] += term.answer[0];
+    sums.tallies[pooled_probes] += term.answer[1];
+  }
+
+  [[nodiscard]] Texts tally_names() const override { return {pooled_neighbours, pooled_probes}; }
+
+  [[nodiscard]] std::optional<std::string> damage(const Result& /*result*/,
+                                                  const RdfSums& sums) const override {
+    const Frequencies& neighbours = sums.tallies[pooled_neighbours];
+    const Frequencies& probes = sums.tallies[pooled_probes];
+    if (neighbours.total() == 0 || (std::ssize(neighbours) == pooled_shells + 1 &&
+                                    probes.size() == neighbours.size() && probes.total() > 0))
+      return std::nullopt;
+    return "the neighbours and probes of all the sites together";
+  }
+
+  void derive(const Subject& /*subject*/, Report& /*report*/) const override {}
+};
+
 }  // namespace
+
+const Measure* pooled_bulk_measure() {
+  static const PooledBulkMeasure measure;
+  return &measure;
+}
 
 const Measure* surface_measure() {
   static const SurfaceMeasure measure;

@@ -52,10 +52,44 @@ BatchCounter::BatchCounter(const Layout& layout, DevicePool& pool, std::size_t w
 void BatchCounter::count(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
   if (layout_.takes_histograms()) counted.counts = histograms(batch, proceed, counted);
   if (layout_.excludes) add_clusters(batch, [&](double) { return proceed(1); }, counted);
-  for (const std::optional<Question>& question : layout_.questions) {
-    const bool is_asked = question && counted.part.index == 0;
-    counted.answers.push_back(is_asked ? ask(*question, batch, proceed, counted) : Answer());
+  counted.answers.resize(layout_.questions.size());
+  for (std::size_t m = 0; m < layout_.questions.size() && counted.part.index == 0; ++m) {
+    const std::optional<Question>& question = layout_.questions[m];
+    if (!question) continue;
+    const std::int32_t bins = layout_.measures[m]->pooled_bins();
+    counted.answers[m] = bins > 0 ? ask_pooled(*question, bins, batch, proceed, counted)
+                                  : ask(*question, batch, proceed, counted);
   }
+}
+
+// The groups of the centres come first and lie side by side, so one range holds them all.
+Answer BatchCounter::ask_pooled(const Question& question, std::int32_t bins,
+                                const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
+  const Batch& all = batch.view;
+  const std::int32_t last = std::ranges::max(all.pairs, {}, &GroupPair::a).a;
+  std::vector<AtomRange> ranges;
+  std::vector<GroupPair> pairs;
+  pairs.reserve(all.groups - last);
+  for (std::int32_t g = 1; g < all.groups - last; ++g) pairs.push_back({0, g});
+  for (std::size_t f = 0; f < all.frames.size(); ++f) {
+    const std::int32_t first = all.range(f, 0).first;
+    ranges.push_back({first, all.range(f, last).first + all.range(f, last).size - first});
+    for (const GroupPair pair : pairs) ranges.push_back(all.range(f, last + pair.b));
+  }
+  const auto pooled = [&](Batch view) {
+    view.bins = Bins::with_count(view.bins.rmax, bins);
+    view.groups -= last;
+    view.pairs = pairs;
+    view.ranges = ranges;
+    view.samples = {};
+    return view;
+  };
+  const Answer rows =
+      ask(question, {pooled(all), [&] { return pooled(batch.on_host()); }, batch.verify}, proceed,
+          counted);
+  Answer answer(all.pairs.size());
+  for (std::size_t h = 0; h < answer.size(); ++h) answer[h] = rows[all.pairs[h].b - last - 1];
+  return answer;
 }
 
 Counts BatchCounter::histograms(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {

@@ -30,6 +30,8 @@ class BatchCounter {
  private:
   Counts histograms(const ReadyBatch& batch, const Proceed& proceed, Counted& counted);
   void add_clusters(const ReadyBatch& batch, const Proceed& proceed, Counted& counted);
+  Answer ask_pooled(const Question& question, std::int32_t bins, const ReadyBatch& batch,
+                    const Proceed& proceed, Counted& counted);
   Answer ask(const Question& question, const ReadyBatch& batch, const Proceed& proceed,
              Counted& counted);
 
