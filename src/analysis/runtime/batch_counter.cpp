@@ -29,7 +29,7 @@ bool has_scattered_sites(const Batch& batch) {
       low = lower_corner(low, d);
       high = upper_corner(high, d);
     }
-    const Vec3d sides = high - low + 2 * Vec3d{rmax, rmax, rmax};
+    const Vec3d sides = high - low + 2.0 * Vec3d{rmax, rmax, rmax};
     halos += std::min(sides.x * sides.y * sides.z / frame.cell.volume(), 1.0);
   }
   // Within the cell's own range, every image in range is a minimum image.
