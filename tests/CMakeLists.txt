@@ -35,10 +35,13 @@ list(TRANSFORM test_sources REPLACE "^.*/([^/]+)/[^/]+$" "\\1" OUTPUT_VARIABLE f
 list(REMOVE_DUPLICATES folders)
 list(REMOVE_ITEM folders support)
 foreach(folder IN LISTS folders)
-  add_test(NAME ${folder} COMMAND gofr_tests "[${folder}]")
+  add_test(NAME ${folder} COMMAND gofr_tests "[${folder}]~[slow]")
 endforeach()
 
 include(conformance.cmake)
+# These count very many frames, which takes too long under a sanitizer.
+add_test(NAME statistics COMMAND gofr_tests "[slow]")
+set_tests_properties(statistics PROPERTIES ${slow})
 add_subdirectory(core/nvtx)
 add_subdirectory(release)
 if(GOFR_TSAN)

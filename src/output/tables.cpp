@@ -229,7 +229,7 @@ void write_xvg(const Result& result, Sink& sink) {
     if (report.missing.contains("g")) {
       sink << comment(
           fmt::format("s{} has no g, and is written as 0: {}", i, report.missing.at("g")));
-      std::ranges::fill(g, 0);
+      std::ranges::replace_if(g, [](double value) { return std::isnan(value); }, 0);
     }
     columns.push_back({.values = std::move(g)});
     // Scripts find a set by its legend, so that has the selections in full.

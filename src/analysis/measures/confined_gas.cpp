@@ -1,5 +1,6 @@
 #include "gofr/analysis/measures/confined_gas.hpp"
 
+#include <bit>
 #include <cmath>
 #include <numbers>
 
@@ -69,25 +70,68 @@ Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, con
   return shells;
 }
 
-/// On a periodic axis, the extent is all but the widest gap between the places.
-AxisStretch extent_of(const Curve& places, const CellAxis& axis) {
-  if (axis.period == 0) {
+/// The places along an axis in ascending order, from a histogram, since sorting would cost more
+/// than counting the pairs. On a periodic axis they start after the widest gap.
+class SortedPlaces {
+ public:
+  SortedPlaces(const Curve& places, const CellAxis& axis) : parts_(256) {
     const auto [low, high] = ends_of(places);
-    return {low, high - low};
+    const double scale = static_cast<double>(parts_.size() - 1) / (high - low + axis.slice_width);
+    for (const double place : places) {
+      Part& part = parts_[static_cast<std::int32_t>((place - low) * scale)];
+      part = {std::min(part.low, place), std::max(part.high, place), part.sites + 1};
+    }
+    std::erase_if(parts_, [](const Part& part) { return part.sites == 0; });
+    std::size_t first = 0;
+    double widest = axis.width - (high - low);
+    for (std::size_t k = 1; axis.period > 0 && k < parts_.size(); ++k) {
+      const double gap = parts_[k].low - parts_[k - 1].high;
+      if (gap > widest) first = k;
+      widest = std::max(widest, gap);
+    }
+    for (Part& part : std::span(parts_).first(first))
+      part = {part.low + axis.width, part.high + axis.width, part.sites};
+    std::ranges::rotate(parts_, parts_.begin() + static_cast<std::ptrdiff_t>(first));
   }
-  constexpr std::size_t parts = 256;
-  std::vector<std::pair<double, double>> ends(parts, {INFINITY, -INFINITY});
-  for (const double place : places) {
-    auto& [low, high] =
-        ends[std::min(static_cast<std::size_t>(place / axis.width * parts), parts - 1)];
-    low = std::min(low, place);
-    high = std::max(high, place);
+
+  double operator[](std::size_t rank) const {
+    auto part = parts_.begin();
+    for (; rank >= part->sites; ++part) rank -= part->sites;
+    const auto last = static_cast<double>(std::max<std::size_t>(part->sites - 1, 1));
+    return std::lerp(part->low, part->high, static_cast<double>(rank) / last);
   }
-  std::erase_if(ends, [](const auto& part) { return part.first > part.second; });
-  AxisStretch extent{ends.front().first, ends.back().second - ends.front().first};
-  for (std::size_t k = 1; k < ends.size(); ++k) {
-    const double length = axis.width - (ends[k].first - ends[k - 1].second);
-    if (length < extent.length) extent = {ends[k].first, length};
+
+ private:
+  struct Part {
+    double low = INFINITY;
+    double high = -low;
+    std::size_t sites = 0;
+  };
+  std::vector<Part> parts_;
+};
+
+/// The outermost sites stay where they are, and the rest fill the room between them, which gives an
+/// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
+/// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
+std::vector<AxisStretch> extent_of(std::span<const Vec3f> group, const CellAxis& axis) {
+  const SortedPlaces places(places_along(group, axis, 1), axis);
+  const std::size_t n = group.size();
+  const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
+  const std::size_t edge = std::max<std::size_t>(outer, 1);
+  const double spacing =
+      (places[n - edge] - places[edge - 1]) / static_cast<double>(n - 2 * outer + 1);
+  std::vector<AxisStretch> extent;
+  const auto add = [&](std::size_t first, std::size_t last, std::size_t count) {
+    // A crystal's plane is spread out, or the gas would have the crystal's peaks.
+    const auto sites = static_cast<double>(count);
+    const double length =
+        std::max({places[last] - places[first], sites * spacing / 2, axis.slice_width / 8});
+    extent.push_back({std::midpoint(places[first], places[last]) - length / 2, length, sites});
+  };
+  add(edge - 1, n - edge, n - 2 * outer);
+  for (std::size_t from = 0, to = 1; to <= outer; from = to, to *= 2) {
+    add(from, to - 1, to - from);
+    add(n - to, n - 1 - from, to - from);
   }
   return extent;
 }
@@ -103,26 +147,40 @@ struct StepDensity {
     }
     const int most = axis.period > 0 ? static_cast<int>(rmax / axis.width) + 2 : 0;
     std::vector<std::pair<AxisStretch, AxisStretch>> in_range;
+    double pairs = 0;
     for (const AxisStretch& a : from) {
       for (const AxisStretch& b : to) {
-        for (int image = -most; image <= most; ++image) {
+        const double partners = b.sites - (&a == &b ? 1 : 0);
+        pairs += a.sites * partners;
+        for (int image = -most; image <= most && a.sites * partners > 0; ++image) {
           const double start = b.start + image * axis.width - a.start;
           if (start - a.length > rmax || start + b.length < -rmax) continue;
-          in_range.push_back({{0, a.length}, {start, b.length}});
+          in_range.push_back({{0, a.length, a.sites}, {start, b.length, partners}});
           reach = std::max({reach, a.length - start, start + b.length});
         }
       }
     }
     reach = in_range.empty() ? rmax : std::min(reach, rmax);
-    const auto ways = static_cast<double>(from.size() * to.size());
+    const double step = reach / table_steps;
     for (const auto& [a, b] : in_range) {
-      for (int j = 0; j <= 2 * table_steps; ++j) {
-        const double d = reach * (j - table_steps) / table_steps;
-        const double overlap = std::min(d + a.length, b.start + b.length) - std::max(d, b.start);
-        table[j] += std::max(0.0, overlap) / (a.length * b.length * ways);
+      // The density is a trapezoid. A stretch that is shorter than a step could fall between two.
+      const double middle = b.start + (b.length - a.length) / 2;
+      const double shorter = std::max(std::min(a.length, b.length), step);
+      const double longer = std::max({a.length, b.length, step});
+      const double half = (shorter + longer) / 2;
+      const double height = a.sites * b.sites / (pairs * shorter * longer);
+      const auto entry = [&](double d) {
+        return static_cast<int>(std::clamp(d / step + table_steps, 0.0, 2.0 * table_steps));
+      };
+      for (int j = entry(middle - half), last = entry(middle + half); j <= last; ++j) {
+        const double off = std::abs((j - table_steps) * step - middle);
+        table[j] += height * std::clamp(half - off, 0.0, shorter);
       }
     }
   }
+
+  /// Returns the length over which the density changes.
+  [[nodiscard]] double width() const { return std::min(reach, 1 / std::ranges::max(table)); }
 
   /// `step` is in units of the table's own, and must lie within the table.
   [[nodiscard]] double at(double step) const {
@@ -264,24 +322,10 @@ Curve SlicePairs::by_shell(const Geometry& geometry) const {
   });
 }
 
-GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax,
-              bool keeps_places) {
+GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax) {
   GasBox box;
-  const auto n = static_cast<double>(sites.size());
   for (std::size_t k = 0; k < box.size(); ++k) {
-    if (!uneven[k]) continue;
-    const CellAxis axis(cell, k, rmax);
-    const Curve places = places_along(sites, axis, 1);
-    if (keeps_places) {
-      for (const double place : places)
-        box[k].push_back({place - axis.slice_width / 2, axis.slice_width});
-      continue;
-    }
-    // On average, n points that are strewn over a length span (n − 1) / (n + 1) of it.
-    const auto [start, spanned] = extent_of(places, axis);
-    double length = std::max(spanned * (n + 1) / std::max(n - 1, 1.0), axis.slice_width);
-    if (axis.period > 0) length = std::min(length, axis.width);
-    box[k] = {{start - (length - spanned) / 2, length}};
+    if (uneven[k]) box[k] = extent_of(sites, CellAxis(cell, k, rmax));
   }
   return box;
 }
@@ -309,7 +353,7 @@ Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell,
       mirror = step.table[j] = std::midpoint(step.table[j], mirror);
     }
   }
-  const double thinnest = std::ranges::min_element(steps, {}, &StepDensity::reach)->reach;
+  const double thinnest = std::ranges::min_element(steps, {}, &StepDensity::width)->width();
   const auto pieces = static_cast<std::size_t>(std::clamp(32 * reach / thinnest, 32.0, 256.0));
   const double piece = reach / static_cast<double>(pieces);
   Curve density(pieces + 1);

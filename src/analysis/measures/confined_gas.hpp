@@ -50,24 +50,21 @@ class SlicePairs {
   Curve pairs_;
 };
 
-/// A stretch of an axis that some of a group's gas fills evenly.
+/// A stretch of an axis that some of a group's sites fill evenly.
 struct AxisStretch {
   double start;
   double length;
+  double sites;
 };
 
-/// For each of a cell's axes, the stretches that share a group's gas equally.
+/// For each of a cell's axes, the stretches of a group's gas. An even axis has none.
 using GasBox = std::array<std::vector<AxisStretch>, 3>;
 
-/// Fewer sites than this tell too little of the extent of their gas.
-inline constexpr std::size_t fewest_for_extent = 16;
+/// Returns the extent of the sites along the `uneven` axes.
+GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax);
 
-/// Returns the extent of the sites along the `uneven` axes. With `keeps_places`, each site is a
-/// stretch of its own instead.
-GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax,
-              bool keeps_places);
-
-/// Returns the chance for each shell that it holds a pair of one point from each box.
+/// Returns the chance for each shell that it holds a pair of one site from each box. If the two are
+/// one object, no site pairs with itself.
 Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell, const Geometry& geometry);
 
 }  // namespace gofr

@@ -102,19 +102,10 @@ class FrameGas {
     return pairs;
   }
 
-  /// A few sites stay where they are in the other group's gas. If both are few, they share a box.
   Curve chance_in_boxes(std::int32_t a, std::int32_t b, AxisSet uneven, const Geometry& geometry) {
-    const double rmax = batch_.bins.rmax;
-    if (std::max(group(a).size(), group(b).size()) < fewest_for_extent) {
-      std::vector both(group(a).begin(), group(a).end());
-      if (a != b) both.insert(both.end(), group(b).begin(), group(b).end());
-      const GasBox box = box_of(both, cell_, uneven, rmax, false);
-      return chance_by_shell(box, box, cell_, geometry);
-    }
     const auto box = [&](std::int32_t g) -> const GasBox& {
       const auto [at, is_new] = boxes_.try_emplace({g, uneven.to_ulong()});
-      if (is_new)
-        at->second = box_of(group(g), cell_, uneven, rmax, group(g).size() < fewest_for_extent);
+      if (is_new) at->second = box_of(group(g), cell_, uneven, batch_.bins.rmax);
       return at->second;
     };
     return chance_by_shell(box(a), box(b), cell_, geometry);

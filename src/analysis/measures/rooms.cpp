@@ -62,7 +62,7 @@ void add_room(const Subject& subject, Report& report) {
       lack != report.missing.end() && lack->second.ends_with(not_even) && confines_gas(spec)) {
     report.findings.remarks.emplace_back(
         "g is divided by the whole cell; if the atoms lie in a film, name its normal with --slab "
-        "x, y or z");
+        "x, y or z, and for a drop that is whole, give --cell none");
   }
   if (!is_cluster(subject.result)) return;
   const Plot plot{spec.weights ? Shown::on_request : Shown::always, "Pair distances", 200};

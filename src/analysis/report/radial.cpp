@@ -66,11 +66,30 @@ Texts describe_missing(const std::map<std::string, std::string>& missing) {
   Texts sentences;
   sentences.reserve(by_reason.size());
   for (const auto& [reason, names] : by_reason) {
-    sentences.push_back(fmt::format("no {}{}{}: {}",
+    sentences.push_back(fmt::format("no {}{}{}{} {}",
                                     fmt::join(names.begin(), names.end() - 1, ", "),
-                                    names.size() > 1 ? " or " : "", names.back(), reason));
+                                    names.size() > 1 ? " or " : "", names.back(),
+                                    reason.starts_with("where") ? "" : ":", reason));
   }
   return sentences;
+}
+
+/// Near the diagonal of a box, or between two layers, g would be the ratio of next to nothing.
+void keep_within_gas(const Subject& subject, Estimate& g, Report& report) {
+  constexpr double least_share_of_fullest = 0.02;
+  Curve ideal = subject.sums.shell_density;
+  if (ideal.empty()) return;
+  for (std::int32_t k = 0; k < std::ssize(ideal); ++k) ideal[k] *= subject.geometry.measure(k);
+  double least = least_share_of_fullest * std::ranges::max(ideal);
+  for (std::int32_t k = subject.geometry.size() - 1; k >= 0; --k) {
+    if (ideal[k] > least) {
+      least = 0;
+    } else {
+      g.value[k] = g.error[k] = NAN;
+      if (k >= subject.geometry.first())
+        report.missing.try_emplace("g", "where an ideal gas of this extent has next to no pairs");
+    }
+  }
 }
 
 void add_remarks(const Subject& subject, const Radial& radial, Report& report) {
@@ -89,7 +108,7 @@ void add_remarks(const Subject& subject, const Radial& radial, Report& report) {
   report.findings.remarks = describe_missing(missing);
   if (subject.spec.structure_factor && !radial.cell_corrected && !radial.lack) {
     report.findings.remarks.emplace_back(
-        "kb and S(q) are not corrected for the closed cell, as too little of it lies beyond this "
+        "kb and S(q) are not corrected for the closed cell, as too few neighbours lie beyond this "
         "range");
   }
 }
@@ -131,6 +150,7 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
     shell = first_shell(sums, radial.g, n, radial.shell, subject.geometry);
     add_shell(subject, shell, report);
   }
+  keep_within_gas(subject, radial.g, report);
 
   Plot of_g{.shown = always, .height = 340, .guides = {1}, .is_counted = true};
   if (!sums.excluded.empty()) {

@@ -17,6 +17,9 @@ constexpr double least_in_layer = 0.1;
 constexpr double narrowest_gap = 1.0 / 8;
 // Sites that are strewn over one layer leave such a gap with at most this chance.
 constexpr double most_chance = 1e-6;
+// A layer spans the cell but for a gap of this share, or is this much wider than the other is far.
+constexpr double widest_hole = 0.15;
+constexpr double least_width = 1.5;
 
 float Vec3f::* across(Plane plane) {
   return std::array{&Vec3f::x, &Vec3f::y, &Vec3f::z}[static_cast<std::size_t>(plane)];
@@ -26,6 +29,10 @@ float Vec3f::* across(Plane plane) {
 struct Cuts {
   std::size_t low;
   std::size_t high;
+  /// The slices between the middles of the two layers.
+  double apart;
+
+  [[nodiscard]] bool holds(std::size_t slice) const { return low <= slice && slice < high; }
 
   [[nodiscard]] bool divide(const Heights& sites) const {
     const auto all = static_cast<double>(std::reduce(sites.begin(), sites.end()));
@@ -69,24 +76,35 @@ std::optional<Cuts> cuts_between(const Heights& sites) {
   }
   const auto middle = [](const Gap& gap) { return (gap.start + gap.slices / 2) % height_slices; };
   return Cuts{std::min(middle(gaps[0]), middle(gaps[1])),
-              std::max(middle(gaps[0]), middle(gaps[1]))};
+              std::max(middle(gaps[0]), middle(gaps[1])), inner + layers / 2};
 }
 
 /// An open axis is taken as a period in which the sites fill at most one half.
-Mask slices_of(std::span<const Vec3f> sites, const Cell& cell, Plane plane) {
+double period_of(std::span<const Vec3f> sites, const Cell& cell, Plane plane) {
   const auto normal = across(plane);
-  double period = cell.volume() / area(cell, plane);
+  const double period = cell.volume() / area(cell, plane);
   const Periodicity face = projected(cell, plane, 0).periodic;
-  if (std::ranges::count(face, true) == std::ranges::count(cell.periodic, true)) {
-    const auto [low, high] = std::ranges::minmax(sites, {}, normal);
-    period = std::max(period, 2 * (double{high.*normal} - low.*normal));
+  if (std::ranges::count(face, true) < std::ranges::count(cell.periodic, true)) return period;
+  const auto [low, high] = std::ranges::minmax(sites, {}, normal);
+  return std::max(period, 2 * (double{high.*normal} - low.*normal));
+}
+
+std::uint8_t slice_of(double periods) {
+  const auto slice = static_cast<std::int64_t>(std::floor(periods * height_slices));
+  return static_cast<std::uint8_t>(static_cast<std::uint64_t>(slice) % height_slices);
+}
+
+/// Whether sites with this profile along the plane are a layer, and no solute. `period` is in units
+/// of the distance to the other layer.
+bool is_wide(const Heights& sites, double period) {
+  double hole = 0;
+  for (std::size_t k = 0, run = 0; k < 2 * height_slices; ++k) {
+    run = sites[k % height_slices] > 0 ? 0 : run + 1;
+    hole = std::max(hole, static_cast<double>(run) / height_slices);
   }
-  Mask slices(sites.size());
-  std::ranges::transform(sites, slices.begin(), [&](Vec3f site) {
-    const auto slice = static_cast<std::int64_t>(std::floor(site.*normal / period * height_slices));
-    return static_cast<std::uint8_t>(static_cast<std::uint64_t>(slice) % height_slices);
-  });
-  return slices;
+  const auto all = static_cast<double>(std::reduce(sites.begin(), sites.end()));
+  return hole < widest_hole || (1 - hole) * period >= least_width ||
+         all * std::pow(1 - hole, all - 1) > std::sqrt(most_chance);
 }
 
 }  // namespace
@@ -95,36 +113,48 @@ Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> siz
                   const Cell& cell, const Layout& layout) {
   if (layout.leaflet_height == 0 || sites.empty()) return {};
   check_positions(cell, sites);
-  Mask slices = slices_of(sites, cell, *layout.plane);
+  const auto normal = across(*layout.plane);
+  const double period = period_of(sites, cell, *layout.plane);
+  Mask slices(sites.size());
+  std::ranges::transform(sites, slices.begin(),
+                         [&](Vec3f site) { return slice_of(site.*normal / period); });
   std::vector<std::size_t> starts(sizes.size() + 1);
   std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
-  const auto heights_of = [&](std::int32_t first, std::int32_t last, Heights heights = {}) {
-    for (std::size_t i = starts[first]; i < starts[last + 1]; ++i) ++heights[slices[i]];
+  // Its two members are the first group and the last.
+  using Groups = GroupPair;
+  const auto heights_of = [&](Groups groups, Heights heights = {}) {
+    for (std::size_t i = starts[groups.a]; i < starts[groups.b + 1]; ++i) ++heights[slices[i]];
     return heights;
+  };
+  const auto cuts_of = [&](Groups ref, Groups sel) -> std::optional<Cuts> {
+    const auto cuts = cuts_between(heights_of(ref, ref == sel ? Heights{} : heights_of(sel)));
+    if (!cuts || !cuts->divide(heights_of(ref)) || !cuts->divide(heights_of(sel))) return {};
+    const Matrix3 rows = make_lattice({layout.counted(cell).vectors}).reciprocal;
+    for (const Vec3d row : {rows.a, rows.b, rows.c}) {
+      if (std::abs(vec_cast<float>(row).*normal) > length(row) / 2) continue;
+      std::array<Heights, 2> along{};
+      for (const Groups groups : {ref, ref == sel ? Groups{0, -1} : sel}) {
+        for (std::size_t i = starts[groups.a]; i < starts[groups.b + 1]; ++i)
+          ++along[cuts->holds(slices[i]) ? 1 : 0][slice_of(dot(row, vec_cast<double>(sites[i])))];
+      }
+      const double side = height_slices / (length(row) * cuts->apart * period);
+      if (!is_wide(along[0], side) || !is_wide(along[1], side)) return {};
+    }
+    return cuts;
   };
   const auto [first_ref, last_ref] = std::ranges::minmax(layout.pairs, {}, &GroupPair::a);
   const auto [first_sel, last_sel] = std::ranges::minmax(layout.pairs, {}, &GroupPair::b);
-  const std::optional<Cuts> cuts = cuts_between(heights_of(0, layout.groups - 1));
-  if (cuts && cuts->divide(heights_of(first_ref.a, last_ref.a)) &&
-      cuts->divide(heights_of(first_sel.b, last_sel.b))) {
-    for (std::uint8_t& slice : slices) slice = cuts->low <= slice && slice < cuts->high ? 1 : 0;
-    return slices;
-  }
-  for (const auto [a, b] :
-       layout.pairs.size() > 1 ? std::span(layout.pairs) : std::span<const GroupPair>()) {
+  std::optional<Cuts> cuts = cuts_of({first_ref.a, last_ref.a}, {first_sel.b, last_sel.b});
+  for (const auto [a, b] : layout.pairs) {
     // Telling two layers from chance takes more sites than a single residue has.
-    if (constexpr std::size_t fewest = 16; std::min(sizes[a], sizes[b]) < fewest) continue;
-    const Heights ref = heights_of(a, a);
-    if (!cuts_between(ref)) continue;
-    const std::optional<Cuts> own = cuts_between(a == b ? ref : heights_of(b, b, ref));
-    if (!own || !own->divide(ref) || !own->divide(heights_of(b, b))) continue;
-    throw Error(
-        compose("only some of the RDFs are of atoms in two leaflets, which {} counts apart; give "
-                "those a run "
-                "of their own, select one leaflet, or overlay the leaflets with {}",
-                option("plane"), option("slab", "none")));
+    constexpr std::size_t fewest = 16;
+    if (cuts || layout.pairs.size() == 1) break;
+    if (std::min(sizes[a], sizes[b]) >= fewest && cuts_between(heights_of({a, a})))
+      cuts = cuts_of({a, a}, {b, b});
   }
-  return {};
+  if (!cuts) return {};
+  for (std::uint8_t& slice : slices) slice = cuts->holds(slice) ? 1 : 0;
+  return slices;
 }
 
 void lift(std::span<Vec3f> sites, const Mask& leaflet, const Layout& layout) {

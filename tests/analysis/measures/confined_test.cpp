@@ -122,7 +122,8 @@ TEST_CASE("a confined ideal gas has g = 1", "[measures]") {
   check_g_is_one(result);
 }
 
-TEST_CASE("a box that two coordinates choose has g = 1, across the cell's face too", "[measures]") {
+TEST_CASE("a box that two coordinates choose has g = 1, across the cell's face too",
+          "[measures][slow]") {
   const ScratchFolder folder;
   // The number of atoms where two selections overlap is noisy, so this takes many frames.
   write_frames("t.xyz", confined_gas(fully_periodic, false, 1, 600, 400));
@@ -158,7 +159,7 @@ TEST_CASE("a slab's ideal pairs are the sum over the pairs that are counted", "[
       const auto within = [&](int r) {
         return half_turn * std::max(0.0, r * r - d * d) * height / cell.volume();
       };
-      for (int k = 0; k < 8 && i / molecule != j / molecule; ++k)
+      for (int k = 0; k < 8 && std::abs(d) < 8 && i / molecule != j / molecule; ++k)
         expected[k] += within(k + 1) - within(k);
     }
   }
@@ -173,27 +174,58 @@ TEST_CASE("a slab's ideal pairs are the sum over the pairs that are counted", "[
 
 TEST_CASE("an open box's ideal pairs have their closed form", "[measures]") {
   const ScratchFolder folder;
-  Positions atoms = Random(1).gas(Cell::orthorhombic(10, 14, 25), 999);
-  atoms[0] = {0, 0, 0};
-  atoms[1] = {10, 14, 25};
-  write_dcd("t.dcd", {{cube(50), {atoms}}});
+  Random random(1);
+  std::vector<Frame> frames(100, {cube(50)});
+  for (Frame& frame : frames) frame.groups = {random.gas(Cell::orthorhombic(10, 14, 25), 999)};
+  write_dcd("t.dcd", frames);
   const Curve ideal =
       ideal_of(run_into("g.json", {"t.dcd", "--cell", "none", "--rmax", "10", "--bins", "100"}));
-  const auto [a, b, c] = 998.0 / 1000 * Vec3d{1 / 10.0, 1 / 14.0, 1 / 25.0};
+  const auto [a, b, c] = Vec3d{1 / 10.0, 1 / 14.0, 1 / 25.0};
   for (int k = 0; k < 100; ++k) {
     const double r = 0.1 * k + 0.05;
     const double inside = 1 - r * (a + b + c) / 2 +
                           2 * r * r * (a * b + b * c + a * c) / (3 * half_turn) -
                           r * r * r * a * b * c / (4 * half_turn);
     const double shell = 4 * half_turn / 3 * (std::pow(r + 0.05, 3) - std::pow(r - 0.05, 3));
-    CHECK(ideal[k] == Approx(999 * 998 * a * b * c * shell * inside).epsilon(3e-3));
+    // Within the width of the outer groups of sites, their own pairs show.
+    const double tolerance = k < 2 ? 6e-3 : 3e-3;
+    CHECK(ideal[k] == Approx(100 * 999 * 998 * a * b * c * shell * inside).epsilon(tolerance));
   }
   // Past the shortest side that form ends, but the whole range holds every pair.
-  const Curve whole = ideal_of(run_into("g.json", {"t.dcd", "--cell", "none"}));
+  const Curve whole = ideal_of(run_into("g.json", {"t.dcd", "--cell", "none", "--stop", "1"}));
   CHECK(std::reduce(whole.begin(), whole.end()) == Approx(999 * 998).epsilon(3e-3));
 }
 
-TEST_CASE("a gas in a plate or a rod has g = 1 far past its thickness", "[measures]") {
+TEST_CASE("a gas of a few atoms in an open box has g = 1 wherever it has a g", "[measures]") {
+  const ScratchFolder folder;
+  Random random(6);
+  std::vector<Frame> frames(600);
+  for (Frame& frame : frames) frame = {cube(20), {random.gas(cube(20), 10)}};
+  write_dcd("t.dcd", frames);
+  const Result result =
+      run_into("g.json", {"t.dcd", "--cell", "none", "--rmax", "36", "--bins", "9", "-o", "g.xvg"});
+  const Report report = report_of(result);
+  for (std::size_t k = 0; k < 7; ++k)
+    CHECK(std::abs(report["g"][k] - 1) < 4 * std::sqrt(2 / report["counts"][k]));
+  CHECK(std::isnan(report["g"][7]));
+  CHECK_THAT(report.missing.at("g"), says("next to no pairs"));
+  CHECK_THAT(read_file("g.xvg"), !says("nan") && says("next to no pairs"));
+}
+
+TEST_CASE("atoms that jut out of an open box add no room to it", "[measures]") {
+  const ScratchFolder folder;
+  // The file's molecules are whole, so its oxygens span 4% more than the cell's volume.
+  const Arguments job =
+      salt_water() + Arguments{"--ref", "name OW", "--rmin", "4", "--rmax", "12", "--bins", "4"};
+  CHECK(agree(report_of(run_into("g.json", job + Arguments{"--cell", "none"}))["g"],
+              report_of(run_into("g.json", job))["g"], 0.01));
+  std::vector<Frame> frames = confined_gas({}, false, 1, 600, 5);
+  for (Frame& frame : frames) frame.groups[0][0] = {300, 300, 300};
+  write_frames("t.xyz", frames);
+  check_g_is_one(run_into("g.json", {"t.xyz", "--rmax", "12", "--bins", "4"}));
+}
+
+TEST_CASE("a gas in a plate or a rod has g = 1 far past its thickness", "[measures][slow]") {
   const ScratchFolder folder;
   const Cell shape = GENERATE(Cell::orthorhombic(60, 60, 3), Cell::orthorhombic(3, 60, 60),
                               Cell::orthorhombic(5, 5, 150), Cell::orthorhombic(150, 5, 5));
@@ -213,6 +245,8 @@ TEST_CASE("the outputs say what g is divided by", "[measures]") {
   CHECK_THAT(walls.err, says("ideal gas: slab along z") && !says("warning"));
   const Result whole = run_into("g.json", {"walls.xyz", "--bins", "5", "--slab", "none"});
   CHECK(room_of(whole) == "cell");
+  run_into("g.json", {"walls.xyz", "--bins", "5", "-o", "g.csv"});
+  CHECK_THAT(read_file("g.csv"), says(",images,ideal_gas\n") && says(",\"slab along z\"\n"));
   CHECK(report_of(whole)["g"].back() < 0.85);
   CHECK(report_of(whole)["n"] == report_of(run_into("h.json", {"walls.xyz", "--bins", "5"}))["n"]);
 
@@ -362,9 +396,39 @@ TEST_CASE("leaflets are overlaid only where that is meant", "[measures]") {
   CHECK(room({"--ref", "index < 150", "--sel", "index 150:299"}) == "cell");
   CHECK(room({"--ref", "index 300:311"}) == "cell");
   CHECK(room({}) == "cell");
-  CHECK_THAT(
-      run_gofr(job + Arguments{"--ref", "index < 300", "--sel", "index < 300", "--sel", "all"}).err,
-      says("only some of the RDFs"));
+
+  // Two solutes lie one above the other.
+  for (Frame& frame : frames) {
+    frame.groups = {Random(2).gas(cube(20), 200)};
+    for (Vec3f& atom : std::span(frame.groups[0]).first(100)) atom.z += 35;
+  }
+  write_dcd("t.dcd", frames);
+  CHECK(room({}) == "cell");
+}
+
+TEST_CASE("the heads' gaps divide the tails too", "[measures]") {
+  const ScratchFolder folder;
+  std::vector<Frame> frames = bilayer(5);
+  Random random(1);
+  for (Frame& frame : frames) {
+    Positions lipids;
+    for (int i = 0; const Vec3f head : frame.groups[0]) {
+      // The tails of the two leaflets nearly touch.
+      const double z = frame.groups[0][0].z + random.between(0, 5) + (i++ < 150 ? 10 : 24);
+      const Vec3d tail{random.between(0, 60), random.between(0, 70), z};
+      lipids.insert(lipids.end(), {head, vec_cast<float>(tail)});
+    }
+    frame.groups = {lipids};
+  }
+  write_frames("t.xyz", frames, {"P", "C"});
+  const Arguments job{"t.xyz",  "--plane", "xy",         "--rmax", "20",
+                      "--bins", "5",       "--partials", "name"};
+  const Result both = run_into("g.json", job);
+  for (std::size_t i = 0; i < 3; ++i) {
+    CHECK(room_of(both, i) == "leaflets");
+    CHECK(report_of(both, i)["n"].back() == near(150 * half_turn * 400 / 4200, 0.05));
+  }
+  check_g_is_one(both);
 }
 
 }  // namespace gofr::test
