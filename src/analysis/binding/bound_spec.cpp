@@ -151,7 +151,7 @@ std::size_t BoundSpec::most_centres() const {
 bool BoundSpec::is_mixture() const {
   if (topology_.atoms == 0 || unknown_) return false;
   const Selection ref(parse_selection(spec_.ref), topology_, grouping_.recipe.index);
-  return shows_mixture(topology_, ref.candidates(), spec_.ref_centre() != Centre::none);
+  return shows_mixture(topology_, ref.candidates(), spec_.ref_centre());
 }
 
 Layout BoundSpec::layout() const {

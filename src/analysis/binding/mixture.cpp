@@ -5,7 +5,7 @@
 namespace gofr {
 namespace {
 
-// So many other molecules for each chosen one are traces, like the ions in water.
+// So many other molecules for each chosen particle are traces, like the ions in water.
 constexpr double most_traces = 0.1;
 
 bool has_several(const std::vector<std::string>& column, std::span<const std::int32_t> atoms) {
@@ -22,28 +22,28 @@ bool has_several_species(const Topology& topology, std::span<const std::int32_t>
 
 }  // namespace
 
-bool shows_mixture(const Topology& topology, const Mask& chosen, bool as_centres) {
+bool shows_mixture(const Topology& topology, const Mask& chosen, Centre centres) {
   const std::vector<std::int32_t> atoms = members_of(chosen);
   if (atoms.empty()) return false;
-  if (as_centres ? has_several(topology.residue_names, atoms)
-                 : has_several_species(topology, atoms))
+  if (centres == Centre::none ? has_several_species(topology, atoms)
+                              : has_several(topology.residue_names, atoms))
     return true;
-  const auto& units = topology.molecules.empty() ? topology.residues : topology.molecules;
-  std::size_t all = topology.atoms;
-  std::size_t own = atoms.size();
-  if (!units.empty()) {
+  // Returns the numbers of chosen units and of all. Without any, each atom is one.
+  const auto count = [&](const std::vector<std::int32_t>& units) -> std::pair<double, double> {
+    if (units.empty()) return {atoms.size(), topology.atoms};
     Mask taken(std::ranges::max(units) + 1);
     for (const std::int32_t atom : atoms) taken[units[atom]] = 1;
-    all = taken.size();
-    own = std::ranges::count(taken, 1);
-  }
-  if (static_cast<double>(all - own) <= most_traces * static_cast<double>(own)) return false;
-  // A part of a pure substance has only its like beside it.
-  const std::vector<std::int32_t> everything = members_of(Mask(topology.atoms, 1));
-  return topology.residue_names.empty()
-             ? has_several_species(topology, everything)
-             : has_several(topology.residue_names, everything) ||
-                   (all == topology.atoms && has_several_species(topology, everything));
+    return {std::ranges::count(taken, 1), taken.size()};
+  };
+  auto [own, all] = count(topology.molecules.empty() ? topology.residues : topology.molecules);
+  // Many programs put all the atoms of a simple liquid into one residue or molecule.
+  if (all == 1 && topology.bonds.empty()) std::tie(own, all) = count({});
+  const double particles = centres == Centre::none      ? count({}).first
+                           : centres == Centre::residue ? count(topology.residues).first
+                                                        : own;
+  const bool knows_atoms = !topology.names.empty() || !topology.types.empty() ||
+                           !topology.elements.empty() || all < count({}).second;
+  return particles > own || (knows_atoms && all - own > most_traces * own);
 }
 
 }  // namespace gofr

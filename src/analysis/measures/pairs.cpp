@@ -50,16 +50,44 @@ decltype(ShellRule::ideal) ideal_pairs(const RdfSums& sums, const Geometry& geom
 }
 
 /// Returns −2πρ Σ (g ln g − g + 1) r² Δ at the bins' centres, per atom and in k_B.
-double pair_entropy(const RdfSums& sums, const Geometry& geometry) {
+double pair_entropy(const RdfSums& sums, const Geometry& geometry, std::int32_t first = 0) {
   const Curve g = pair_correlation(sums, geometry);
   double sum = 0;
-  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+  for (std::int32_t k = first; k < geometry.size(); ++k) {
     // The first shell may be cut short by r = 0.
     const double r = k == 0 ? geometry.edge(1) / 2 : geometry.centre(k);
     sum += (g[k] > 0 ? g[k] * std::log(g[k]) - g[k] + 1 : 1) * r * r *
            (k == 0 ? 2 * r : geometry.width());
   }
   return -2 * std::numbers::pi * sums.sel_density / static_cast<double>(sums.frames) * sum;
+}
+
+/// Counting noise lowers the pair entropy by this much over so many bins.
+double entropy_of_noise(const RdfSums& sums, std::int32_t bins) {
+  return bins / (2 * static_cast<double>(sums.ref_atoms));
+}
+
+/// The sum is an entropy only for one species of free particles, and only if it converges.
+const char* lack_of_entropy(const Subject& subject, const Radial& radial) {
+  // The outer third of the range may add this share. A crystal's adds a quarter or more, however
+  // long the range is. A gas has next to none, so it may add so many k_B too.
+  constexpr double most_share = 0.15;
+  constexpr double negligible = 0.01;
+  const auto& [result, sums, geometry] = std::tie(subject.result, subject.sums, subject.geometry);
+  if (std::ranges::any_of(result.sources, &Source::mixture) ||
+      (subject.spec.partials && result.rdfs_in_window() > 1)) {
+    return "the atoms are of several species, share molecules, or are only a part of the system";
+  }
+  const std::int32_t outer = 2 * geometry.size() / 3;
+  if (-pair_entropy(sums, geometry, outer) >
+      negligible - most_share * pair_entropy(sums, geometry) +
+          2 * entropy_of_noise(sums, geometry.size() - outer))
+    return "g has not levelled off within this range, and in a crystal it never does";
+  const Curve n = running_mean(sums.counts, sums.ref_atoms);
+  const auto shell = first_shell(sums, radial.g, {n, n}, radial.shell, geometry);
+  return shell && shell->minimum_g == 0 && shell->coordination > 0.5
+             ? "a gap follows the first shell, so the atoms are bound to each other"
+             : nullptr;
 }
 
 Estimate estimate_pair_entropy(const Subject& subject, const Estimate& g) {
@@ -79,12 +107,9 @@ Estimate estimate_pair_entropy(const Subject& subject, const Estimate& g) {
 
 void tell_of_integrals(const Subject& subject, const Estimate& entropy, const Estimate& limit,
                        Report& report) {
-  // Where the first minimum is empty, as with bonds or a lattice, the sum is no entropy of
-  // anything.
-  if (!entropy.value.empty() && report["first_shell.minimum_g"] != Curve{0}) {
-    // Counting noise biases the entropy by this much, which one block has no error to show.
-    const double bias =
-        subject.geometry.size() / (2.0 * static_cast<double>(subject.sums.ref_atoms));
+  if (!entropy.value.empty()) {
+    // One block has no error to show this.
+    const double bias = entropy_of_noise(subject.sums, subject.geometry.size());
     report.findings.lines.push_back(
         fmt::format("pair entropy {} k_B{}", with_error(entropy.value[0], entropy.error[0]),
                     bias > 0.1 * std::abs(entropy.value[0])
@@ -158,11 +183,11 @@ void derive_pairs(const Subject& subject, Report& report) {
     radial.kb = subject.estimate(
         [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); });
     if (!geometry.is_planar()) limit = kirkwood_buff_limit(subject, cell, radial.kb.value, report);
-    const bool is_mixture = std::ranges::any_of(result.sources, &Source::mixture) ||
-                            (spec.partials && result.rdfs_in_window() > 1);
-    if (has_entropy && is_mixture)
-      report.missing["pair_entropy"] = "the system has several species";
-    if (has_entropy && !is_mixture) entropy = estimate_pair_entropy(subject, radial.g);
+    if (const char* lack = has_entropy ? lack_of_entropy(subject, radial) : nullptr) {
+      report.missing["pair_entropy"] = lack;
+    } else if (has_entropy) {
+      entropy = estimate_pair_entropy(subject, radial.g);
+    }
   }
   add_radial(subject, std::move(radial), report);
   add_room(subject, report);
@@ -297,7 +322,7 @@ std::optional<std::string> lack_of_bulk(const Result& result, const std::string&
   const Geometry geometry = result.geometry();
   // Excluded pairs count, or the room that a centre's own molecule takes would look like a void.
   const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all);
-  const auto centres = static_cast<double>(sums.ref_atoms);
+  const double centres = cell.centres(sums);
   DensityProfile profile{cell.neighbours(sums), Curve(geometry.size()), cell.far_density(),
                          INFINITY, cell.is_isolated()};
   for (std::int32_t k = 0; k < geometry.size(); ++k) {

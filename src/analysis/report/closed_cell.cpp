@@ -16,6 +16,8 @@ constexpr double fewest_outside = 1;
 constexpr double least_share_of_mean_density = 0.1;
 // Fewer pairs than this may all lie within the range by chance.
 constexpr double fewest_to_tell = 10;
+// Of fewer neighbours than this, under one may be expected outside the range.
+constexpr std::uint64_t fewest_neighbours = 4;
 
 }  // namespace
 
@@ -23,7 +25,9 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool
     : geometry_(spec),
       pairs_(pairs),
       divides_by_product_(spec.divides_by_product()),
-      keeps_self_pairs_(spec.keeps_self_pairs()) {
+      keeps_self_pairs_(spec.keeps_self_pairs()),
+      is_turned_(total.sel_atoms > 0 &&
+                 total.sel_atoms < std::min(fewest_neighbours * total.frames, total.ref_atoms)) {
   if (total.ref_density == 0) return;
   const auto [volume, atoms, partners] = supply(total);
   far_density_ = atoms / volume;
@@ -34,7 +38,7 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool
   if (share > (geometry_.is_planar() ? most_of_the_face : most_of_the_cell)) return;
   const double if_even = partners * (1 - share);
   const bool is_void = outside < least_share_of_mean_density * if_even;
-  is_isolated_ = is_void && if_even * static_cast<double>(total.ref_atoms) >= fewest_to_tell;
+  is_isolated_ = is_void && if_even * centres(total) >= fewest_to_tell;
   corrects_ = outside >= fewest_outside && !is_void;
   if (corrects_) far_density_ = outside / (volume * (1 - share));
 }
@@ -42,12 +46,11 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool
 // The sums are over P / V and N / V, so these means give an ideal gas 1 though the cell and the
 // numbers of atoms change.
 ClosedCell::Supply ClosedCell::supply(const RdfSums& sums) const {
-  const auto centres = static_cast<double>(sums.ref_atoms);
-  const double itself = static_cast<double>(sums.shared_atoms) / centres;
-  const double excluded = static_cast<double>(sums.excluded_pairs) / centres;
-  const double atoms =
-      sums.pair_density / sums.ref_density + (divides_by_product_ ? 0 : itself + excluded);
-  return {centres / sums.ref_density, atoms,
+  const double density = is_turned_ ? sums.sel_density : sums.ref_density;
+  const double itself = static_cast<double>(sums.shared_atoms) / centres(sums);
+  const double excluded = static_cast<double>(sums.excluded_pairs) / centres(sums);
+  const double atoms = sums.pair_density / density + (divides_by_product_ ? 0 : itself + excluded);
+  return {centres(sums) / density, atoms,
           atoms - itself - (pairs_ == Pairs::remaining ? excluded : 0)};
 }
 
@@ -57,7 +60,7 @@ Curve ClosedCell::neighbours(const RdfSums& sums) const {
     std::uint64_t count = sums.counts[k];
     if (pairs_ == Pairs::all && !sums.excluded.empty()) count += sums.excluded[k];
     if (k == 0 && keeps_self_pairs_) count -= sums.shared_atoms;
-    found[k] = static_cast<double>(count) / static_cast<double>(sums.ref_atoms);
+    found[k] = static_cast<double>(count) / centres(sums);
   }
   return found;
 }

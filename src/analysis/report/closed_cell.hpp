@@ -25,6 +25,12 @@ class ClosedCell {
   /// Whether a void or a vapour lies outside the range.
   [[nodiscard]] bool is_isolated() const { return is_isolated_; }
 
+  /// Returns ΣN of the centres. A lone ion is the centre on either side, since no bulk of its own
+  /// lies outside a range.
+  [[nodiscard]] double centres(const RdfSums& sums) const {
+    return static_cast<double>(is_turned_ ? sums.sel_atoms : sums.ref_atoms);
+  }
+
   /// Returns a centre's mean number of neighbours in each shell.
   [[nodiscard]] Curve neighbours(const RdfSums& sums) const;
 
@@ -46,6 +52,7 @@ class ClosedCell {
   Pairs pairs_;
   bool divides_by_product_;
   bool keeps_self_pairs_;
+  bool is_turned_;
   bool corrects_ = false;
   bool is_isolated_ = false;
   double far_density_ = 0;

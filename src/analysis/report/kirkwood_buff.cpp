@@ -93,7 +93,7 @@ Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, con
     report.missing["kb_limit"] = std::move(reason);
     return Estimate();
   };
-  if (!cell.corrects()) return refuse("too little of the cell lies beyond this range");
+  if (!cell.corrects()) return refuse("too few neighbours lie beyond this range");
   if (geometry.size() < fewest_shells)
     return refuse(fmt::format("its fit needs {} bins", fewest_shells));
   const auto [found, error] =

@@ -14,6 +14,9 @@ constexpr double rise_significance = 3;
 
 // However certain, a ripple is no shell.
 constexpr double least_peak_over_minimum = 1.1;
+// The outer tenth of a shell's pairs starts within this many times the end of its inner tenth. That
+// is 1.4 in a simple liquid, and 3 or more for a whole drop.
+constexpr double most_thickness = 2.5;
 
 /// The pairs that some bins hold, and those that an ideal gas would put there.
 struct Stretch {
@@ -72,6 +75,12 @@ class Search {
     }
     // An empty gap closes a shell even if nothing follows it.
     if (k == geometry_.size() && at(lowest).pairs > 0) return std::nullopt;
+    const auto edge_at = [&](double part, std::int32_t back) {
+      const auto pairs = static_cast<std::uint64_t>(part * static_cast<double>(below_[lowest + 1]));
+      const auto bin = std::ranges::upper_bound(below_, pairs) - below_.begin();
+      return geometry_.edge(static_cast<std::int32_t>(bin) - back);
+    };
+    if (edge_at(0.9, 1) > most_thickness * edge_at(0.1, 0)) return std::nullopt;
     return std::pair(peak, middle_of_plateau(lowest, last_lowest));
   }
 

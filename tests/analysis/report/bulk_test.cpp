@@ -1,6 +1,7 @@
 // Which values are given for a bulk, a film, a drop, a mixture and a lone ion.
 #include "gofr/output/writers.hpp"
 #include "support/results.hpp"
+#include "support/shaken_lattice.hpp"
 
 namespace gofr::test {
 namespace {
@@ -78,6 +79,51 @@ TEST_CASE("a crystal is a bulk at every range", "[report]") {
   }
 }
 
+TEST_CASE("a hot crystal has no pair entropy, and a liquid has one", "[report]") {
+  const ScratchFolder folder;
+  Random random(3);
+  std::vector<Frame> frames(5, {cube(10)});
+  for (Frame& frame : frames) frame.groups = {shaken_lattice(random, 10, 0.08)};
+  write_dcd("t.dcd", frames);
+  const Report crystal = report_of(run_into("g.json", {"t.dcd", "--rmax", GENERATE("2.5", "5")}));
+  CHECK_THAT(crystal.missing.at("pair_entropy"), says("crystal"));
+  const Arguments oxygens = salt_water() + Arguments{"--ref", "name OW", "--rmax", "8"};
+  CHECK(report_of(run_into("g.json", oxygens))["pair_entropy"][0] == near(-1.53, 0.01));
+}
+
+TEST_CASE("only particles that are free of each other have a pair entropy", "[report]") {
+  const ScratchFolder folder;
+  Random random(3);
+  std::vector<Frame> frames(10, {cube(30)});
+  for (Frame& frame : frames) {
+    frame.groups = {{}};
+    for (const Vec3f centre : random.gas(frame.cell, 100))
+      frame.groups[0].insert(frame.groups[0].end(), {centre, centre + Vec3f{0, 0, 0.27F}});
+  }
+  write_dcd("t.dcd", frames);
+  std::vector<Atom> atoms(200, {"N"});
+  std::vector<std::array<int, 2>> bonds(100);
+  for (int i = 0; i < 200; ++i) {
+    atoms[i].residue = 1 + i / 2;
+    bonds[i / 2][i % 2] = i;
+  }
+  write_psf("t.psf", atoms, bonds);
+  const auto reason = [](const Arguments& job) {
+    return report_of(run_into("g.json", Arguments{"t.dcd"} + job)).missing["pair_entropy"];
+  };
+  CHECK_THAT(reason({}), says("bound to each other"));
+  CHECK_THAT(reason({"-s", "t.psf"}), says("share molecules"));
+  CHECK_THAT(reason({"-s", "t.psf", "--exclude", "residue"}), says("share molecules"));
+  CHECK(reason({"-s", "t.psf", "--com", "residue"}).empty());
+  CHECK_THAT(reason({"-s", "t.psf", "--com", "residue", "--ref", "index < 100"}), says("a part"));
+}
+
+TEST_CASE("a whole drop is no first shell", "[report]") {
+  const ScratchFolder folder;
+  write_dcd("t.dcd", {{cube(60), {Random(1).gas(cube(12), 1000)}}});
+  CHECK_FALSE(shell_of(run_into("g.json", {"t.dcd", "--bins", GENERATE("30", "600")})));
+}
+
 TEST_CASE("a surface under a film has a g of 1, or none", "[report]") {
   const ScratchFolder folder;
   Positions wall;
@@ -117,6 +163,12 @@ TEST_CASE("a lone ion has no g with itself", "[report]") {
   for (const char* name : {"g", "kb", "s"}) CHECK(is_all_missing(lone[name]));
   CHECK(lone["n"].back() == 0);
   CHECK(Json::parse(read_file("g.json"))["total"]["s"][0].is_number());
+  // The ion is the neighbour of this partial, and its integral is that of the other way round.
+  const Report around =
+      report_of(run_into("h.json", {"t.xyz", "--ref", "element Au", "--sel", "element Ar"}));
+  CHECK(report_of(result, 1)["cell_corrected"] == Curve{1});
+  CHECK(agree(report_of(result, 1)["kb"], around["kb"], 1e-9));
+  CHECK(report_of(result, 1).missing["kb_limit"] == Report(around).missing["kb_limit"]);
 }
 
 TEST_CASE("every limit of kb that is given agrees with those of other ranges", "[report]") {

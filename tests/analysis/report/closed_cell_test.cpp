@@ -4,8 +4,8 @@
 #include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/output/reader.hpp"
-#include "support/chemistry.hpp"
 #include "support/frames.hpp"
+#include "support/results.hpp"
 #include "support/shaken_lattice.hpp"
 
 namespace gofr::test {
