@@ -4,6 +4,7 @@
 
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 
 namespace gofr::api {
 namespace {
@@ -50,6 +51,7 @@ std::string label_named(const Result& result, std::size_t rdf, const std::string
   check_place(result, rdf);
   if (constexpr std::string_view prefix = "missing."; name.starts_with(prefix))
     return report_of(result, rdf, {.by_q = false}).missing[name.substr(prefix.size())];
+  if (name == "ideal_gas") return rooms_name(result.total(rdf).tallies[frames_by_room]);
   Texts known;
   for (const auto& [own, label] : result.rdfs[rdf].all()) {
     if (known.emplace_back(own) == name) return label;

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "gofr/analysis/measures/total.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 #include "gofr/output/text.hpp"
 
 namespace gofr {
@@ -69,6 +70,11 @@ void walk_long_table(const Result& result, const std::string& along,
   for (std::size_t w = 0; spec.weights && w < result.windows(); ++w)
     totals.push_back(derive_total(result, w, 1));
   const auto derive = reports_of(result, {.shell = false, .by_q = along != "r"});
+  // Every row must have the same columns, and scripts expect none beyond those that apply.
+  const bool is_confined = rooms_of(result).total() > 0;
+  bool has_lower_bounds = false;
+  for (std::size_t i = 0; i < result.rdfs.size() && !has_lower_bounds; ++i)
+    has_lower_bounds = !derive(i).caution.empty();
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     Report report = derive(i);
     if (spec.weights) report.adopt(totals[i % totals.size()], "total_");
@@ -91,6 +97,12 @@ void walk_long_table(const Result& result, const std::string& along,
         if (single.along.empty() && !single.column.empty() && single.in_tables == place)
           move_into(single, singles, singles);
       }
+    }
+    if (is_confined)
+      singles.push_back({"ideal_gas", "", InTables::last, report.find("ideal_gas")->value});
+    if (has_lower_bounds) {
+      singles.push_back({"errors_are_lower_bounds", "", InTables::last,
+                         std::int64_t{report.caution.empty() ? 0 : 1}});
     }
     Columns columns{coordinate_of(report, along.empty() ? "r" : along)};
     std::ranges::move(columns_of(std::move(report), along), std::back_inserter(columns));

@@ -50,6 +50,9 @@ TEST_CASE("C gives frames of either type, with strides and open axes", "[api]") 
   REQUIRE(gofr_reset(rdf.get()) == GOFR_OK);
   REQUIRE(gofr_accumulate(rdf.get(), &pairs, nullptr, cells.data(), 2) == GOFR_OK);
   CHECK(column(rdf, "counts") == Numbers{0, 0, 0, 2});
+  const char* room = nullptr;
+  REQUIRE(gofr_label(rdf.get(), "ideal_gas", 0, &room) == GOFR_OK);
+  CHECK(std::string(room) == "slab along x");
   std::size_t frames = 0;
   CHECK(gofr_frames(rdf.get(), &frames) == GOFR_OK);
   CHECK(frames == 2);

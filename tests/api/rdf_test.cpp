@@ -6,6 +6,7 @@
 #include "gofr/gofr.hpp"
 #include "support/catch.hpp"
 #include "support/files.hpp"
+#include "support/systems.hpp"
 
 namespace gofr::test {
 namespace {
@@ -55,6 +56,29 @@ TEST_CASE("an RDF can be read before and between frames", "[api]") {
   CHECK(moved.frames() == 3);
   CHECK(moved.g()[2] == near(500 / shell_volume));
   CHECK(moved.g_error()[2] == near(500 / shell_volume));
+}
+
+TEST_CASE("an RDF knows films, clusters and centres of one side", "[api]") {
+  Random random(1);
+  const Positions film = random.gas(Cell::orthorhombic(10, 10, 3), 2000);
+  RDF::Options options;
+  options.slab = "z";
+  RDF slab = on_cpu(options);
+  for (int k = 0; k < 2; ++k) slab.accumulate(&film[1000 * k].x, 1000, cube_of_ten);
+  CHECK(slab.g()[3] == near(1, 0.02));
+  CHECK(slab.label("ideal_gas") == "slab along z");
+  CHECK_THAT(slab.label("missing.kb"), says("no bulk"));
+  CHECK(slab.value("errors_are_lower_bounds") == 1);
+
+  const ScratchFolder folder;
+  write_file("t.xyz", "3\n\nAr 0 0 0\nAr 3 0 0\nAr 1.5 2.5 0\n");
+  options = {};
+  options.more = {"cell=none", "backend=simd"};
+  CHECK(RDF::from_files({"t.xyz"}, 4, 4, options).column("p") ==
+        std::vector{0.0, 0.0, 2.0 / 3, 1.0 / 3});
+  options.ref = "com of index 0:1";
+  options.sel = {"index 2"};
+  CHECK(RDF::from_files({"t.xyz"}, 4, 4, options).counts() == Counts{0, 0, 1, 0});
 }
 
 TEST_CASE("options and cells reach the engine", "[api]") {

@@ -116,6 +116,9 @@ def parse(name: str, text: str) -> Any:
             return json.loads(text)
         case ".csv":
             names, *rows = csv.reader(text.splitlines())
+            # These columns are new, and follow all that a release had.
+            while names[-1] in ("ideal_gas", "errors_are_lower_bounds"):
+                names, rows = names[:-1], [row[:-1] for row in rows]
             return _columns(names, rows)
         case ".dat" | ".sq" | ".gr" | ".xvg":
             return _table(text, not name.endswith(".xvg"))

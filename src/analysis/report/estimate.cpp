@@ -8,10 +8,9 @@
 namespace gofr {
 namespace {
 
-constexpr double most_correlation = 0.9;
-// The whole run is then worth about two independent samples. Chance gives this to under one value
-// in a hundred, so a curve is in doubt if far more of its values have it.
-constexpr double doubtful_correlation = 0.8;
+// Chance gives so high an estimate to at most two values in a hundred, so a curve is in doubt if
+// far more of its values have it.
+constexpr double doubtful_correlation = 1.05;
 constexpr double doubtful_share = 0.05;
 
 }  // namespace
@@ -53,22 +52,30 @@ bool Scatter::correlates() const {
   return std::cmp_greater_equal(blocks_.samples, fewest_to_correlate * replicas());
 }
 
-// This is von Neumann's ratio. The blocks' own mean hides a part of their correlation.
+// This is von Neumann's ratio. The blocks' own mean hides a part of their correlation. The
+// allowance for that is fitted to simulated series of 12 blocks and more.
 double Scatter::correlation(std::size_t k) const {
   if (!correlates() || !(blocks_.squares[k] > 0)) return 0;
   const double count = blocks_.samples;
   const double seen = 1 - steps_[k] / (count - replicas()) / (blocks_.squares[k] / (count - 1));
-  return std::clamp(seen * (1 + 4 / count), -0.5, most_correlation);
+  return seen + (16 * std::max(seen, 0.0) - 2.5) / count;
 }
 
 Curve Scatter::error() const {
   Moments replicas = replicas_;
   if (latest_.samples > 0) replicas.add(latest_.mean, latest_.weights);
   Curve errors(steps_.size());
+  // At worst, a replica is worth one independent sample. A negative correlation is chance, and is
+  // heeded only as far as it offsets the positive ones of chance.
+  const double each = static_cast<double>(blocks_.samples) / std::max(replicas.samples, 1);
   for (std::size_t k = 0; k < errors.size(); ++k) {
-    const double rho = correlation(k);
+    const double rho =
+        std::min(std::max(correlation(k), -72 / (each * each)), (each - 1) / (each + 1));
     errors[k] = blocks_.error(k) * std::sqrt((1 + rho) / (1 - rho));
-    if (replicas.samples > 1) errors[k] = std::max(errors[k], replicas.error(k));
+    if (replicas.samples < 2) continue;
+    // The larger of two sound estimates is too large on average, by 16% for two replicas.
+    if (correlates()) errors[k] *= 1 - 0.15 / std::sqrt(replicas.samples - 1);
+    errors[k] = std::max(errors[k], replicas.error(k));
   }
   return errors;
 }

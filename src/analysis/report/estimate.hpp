@@ -47,7 +47,8 @@ class Scatter {
 
   [[nodiscard]] int replicas() const { return replicas_.samples + (latest_.samples > 0 ? 1 : 0); }
   [[nodiscard]] bool correlates() const;
-  /// Returns how much neighbouring blocks resemble each other, or 0 if that cannot be told.
+  /// Returns how much neighbouring blocks resemble each other, or 0 if that cannot be told. The
+  /// estimate may pass 1.
   [[nodiscard]] double correlation(std::size_t k) const;
 
   std::span<const Source> sources_;

@@ -31,12 +31,41 @@ const Arguments around_first{"--ref",  "index 0", "--sel",  "index > 0",
 
 }  // namespace
 
-TEST_CASE("the default errors cover the truth, however the frames come", "[report]") {
-  const ScratchFolder folder;
-  constexpr int frames = 200;
-  const std::string way = GENERATE("file", "memory", "replicas");
-  const int runs = way == "replicas" ? 200 : 400;
+TEST_CASE("errors cover the truth from 12 blocks on", "[report]") {
+  const auto [frames, replicas] =
+      GENERATE(table<int, int>({{12, 1}, {15, 1}, {20, 1}, {12, 3}, {12, 2}, {20, 2}, {20, 5}}));
   const double time = GENERATE(0.0, 0.1, 0.2);
+  const double memory = time > 0 ? std::exp(-1 / (time * frames)) : 0;
+  const std::vector<Source> sources(replicas);
+  const int runs = 240'000 / (frames * replicas);
+  Random random(5);
+  // Each place of the curve is a run of its own.
+  Scatter scatter(runs, sources);
+  Curve x(runs);
+  Curve sums(runs);
+  for (int f = 0; f < frames * replicas; ++f) {
+    const double kept = f % frames == 0 ? 0 : memory;
+    for (int k = 0; k < runs; ++k)
+      sums[k] += x[k] = kept * x[k] + std::sqrt(1 - kept * kept) * normal(random);
+    scatter.add({.done = {{static_cast<std::size_t>(f / frames)}}}, x, 1);
+  }
+  const Curve errors = scatter.error();
+  int covered = 0;
+  for (int k = 0; k < runs; ++k)
+    covered += std::abs(sums[k]) <= 2 * errors[k] * frames * replicas ? 1 : 0;
+  CAPTURE(frames, replicas, time);
+  CHECK(covered >= 0.85 * runs);
+  if (time > 0) return;
+  CHECK(scatter.doubt() == Doubt::none);
+  CHECK(std::reduce(errors.begin(), errors.end()) / runs * std::sqrt(frames * replicas) < 1.1);
+}
+
+TEST_CASE("the default errors cover the truth, however the frames come", "[report][slow]") {
+  const ScratchFolder folder;
+  constexpr int frames = 40;
+  const std::string way = GENERATE("file", "memory", "replicas");
+  constexpr int runs = 200;
+  const double time = GENERATE(0.0, 0.2);
   Random random(11);
   const auto from_file = [&](const std::string& name) {
     write_dcd(name, wandering_shell(random, frames, time * frames));
@@ -65,8 +94,7 @@ TEST_CASE("the default errors cover the truth, however the frames come", "[repor
   CHECK(covered >= 0.85 * runs);
   if (time > 0) return;
   CHECK(marked <= 0.02 * runs);
-  // The larger of two estimates is taken for replicas, and so is too large on average.
-  if (way != "replicas") CHECK(errors == near(5 / std::sqrt(frames), 0.1));
+  CHECK(errors == near(5 / std::sqrt(frames * (way == "replicas" ? 2 : 1)), 0.1));
 }
 
 TEST_CASE("every output says where a run is too short for its errors", "[report]") {
@@ -75,13 +103,15 @@ TEST_CASE("every output says where a run is too short for its errors", "[report]
   std::vector<Frame> frames = wandering_shell(random, 40, 0);
   const auto outputs = [&](const Arguments& options = {}) {
     write_dcd("t.dcd", frames);
-    const Arguments files{"t.dcd", "-o", "g.dat", "-o", "g.svg", "-o", "g.xvg", "-o", "g.json"};
+    const Arguments files{"t.dcd", "-o", "g.dat",  "-o", "g.svg", "-o",
+                          "g.xvg", "-o", "g.json", "-o", "g.csv"};
     Texts texts{run_gofr(files + around_first + options).err};
     for (const char* name : {"g.dat", "g.svg", "g.xvg"}) texts.push_back(read_file(name));
     return texts;
   };
   for (const std::string& text : outputs()) CHECK_THAT(text, !says("lower bound"));
   CHECK_THAT(read_file("g.json"), says("\"errors_are_lower_bounds\":false"));
+  CHECK_THAT(read_file("g.csv"), says(",images\n"));
   for (const std::string& text : outputs({"--stop", "8"})) CHECK_THAT(text, says("lower bound"));
   // One more neighbour comes near in each frame.
   for (std::size_t f = 0; f < frames.size(); ++f) {
@@ -89,6 +119,7 @@ TEST_CASE("every output says where a run is too short for its errors", "[report]
   }
   for (const std::string& text : outputs()) CHECK_THAT(text, says("lower bound"));
   CHECK_THAT(read_file("g.json"), says("\"errors_are_lower_bounds\":true"));
+  CHECK_THAT(read_file("g.csv"), says(",images,errors_are_lower_bounds\n") && says(",1\n"));
 }
 
 TEST_CASE("a result that is large beside its job keeps few blocks", "[report]") {
