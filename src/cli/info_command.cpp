@@ -146,14 +146,12 @@ void execute(const InfoCommand& command, const Console& console) {
   std::size_t most = 0;
   bool cell_varies = false;
   for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
-    at_frame(*trajectory, frame, [&] {
-      FrameInfo info = trajectory->info(frame);
-      if (job.cell) info.cell = job.cell;
-      if (frame == 0) first = info;
-      fewest = std::min(fewest, info.atoms);
-      most = std::max(most, info.atoms);
-      cell_varies = cell_varies || info.cell != first.cell;
-    });
+    FrameInfo info = info_at(*trajectory, frame);
+    if (job.cell) info.cell = job.cell;
+    if (frame == 0) first = info;
+    fewest = std::min(fewest, info.atoms);
+    most = std::max(most, info.atoms);
+    cell_varies = cell_varies || info.cell != first.cell;
   }
   Topology topology = read_atoms(job, reading.topology, *trajectory, say).topology;
   if (job.spec.types) job.spec.types->apply(topology);
@@ -166,12 +164,12 @@ void execute(const InfoCommand& command, const Console& console) {
   }
   std::ranges::for_each(topology.warnings, say);
 
-  print(console, "format", trajectory->format());
+  print(console, "format", trajectory->traits().format);
   print(console, "atoms",
         fewest == most ? std::to_string(most) : fmt::format("{} to {}", fewest, most));
   print(console, "frames", std::to_string(trajectory->size()));
   print(console, "times", describe_times(frames));
-  print(console, "length unit", trajectory->length_unit());
+  print(console, "length unit", trajectory->traits().length_unit);
   print(console, "cell",
         (first.cell ? describe(*first.cell) : "none") +
             (cell_varies ? " (in frame 0; it varies)" : ""));

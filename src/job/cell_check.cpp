@@ -14,9 +14,7 @@ class FrameSample {
     constexpr std::size_t first_atoms = 1000;
     constexpr std::size_t most_atoms = 500'000;
     const std::size_t count = frames.range.count;
-    std::size_t atoms = 0;
-    at_frame(frames.trajectory, frames.range.first,
-             [&] { atoms = frames.trajectory.info(frames.range.first).atoms; });
+    const std::size_t atoms = info_at(frames.trajectory, frames.range.first).atoms;
     // A second frame must cost little beside the job.
     const std::size_t fewest = count > 100 || atoms < 20'000 ? 2 : 1;
     const auto frames_for = [&](std::size_t total) {
@@ -78,10 +76,11 @@ class FrameSample {
 /// Reaching a late frame of a compressed file takes a pass over it, so the chosen frames are
 /// sampled only if its first two give cause.
 FrameSample sample_of(const Frames& frames, bool doubted) {
-  if (frames.trajectory.is_sequential()) {
+  if (frames.trajectory.traits().is_sequential) {
     const std::size_t count = std::min<std::size_t>(2, frames.trajectory.size());
     FrameSample first({frames.trajectory, {0, 1, count}, frames.cell});
-    if (!first.fit().misfit(doubted) && !first.is_flat(frames.trajectory.format())) return first;
+    if (!first.fit().misfit(doubted) && !first.is_flat(frames.trajectory.traits().format))
+      return first;
   }
   return FrameSample(frames);
 }
@@ -126,7 +125,7 @@ bool check_cell(const Job& job, const Frames& frames, const Warn& warn) {
     const Frames::Shape shape = frames.shape(0);
     at_frame(frames.trajectory, frames.range[0], [&] {
       shape.cell.check();
-      check_density(job.spec, frames.trajectory.length_unit(),
+      check_density(job.spec, frames.trajectory.traits().length_unit,
                     static_cast<double>(shape.atoms) / shape.cell.volume());
     });
   }
@@ -134,7 +133,7 @@ bool check_cell(const Job& job, const Frames& frames, const Warn& warn) {
   const FrameSample sample = sample_of(frames, may_be_turned.has_value());
   if (const std::optional<Overlap> overlap = sample.fit().misfit(may_be_turned.has_value())) {
     const std::string fact = frames.trajectory.where(overlap->frame) + ": " +
-                             overlap->describe(frames.trajectory.length_unit());
+                             overlap->describe(frames.trajectory.traits().length_unit);
     if (may_be_turned) throw Error(compose("{}. {}; {}", fact, *may_be_turned, vectors_remedy()));
     if (!is_given) {
       throw Error(compose(
@@ -150,7 +149,7 @@ bool check_cell(const Job& job, const Frames& frames, const Warn& warn) {
         "the xy plane, {}",
         *may_be_turned, vectors_remedy()));
   }
-  return sample.is_flat(frames.trajectory.format());
+  return sample.is_flat(frames.trajectory.traits().format);
 }
 
 }  // namespace gofr

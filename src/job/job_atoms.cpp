@@ -2,33 +2,16 @@
 
 #include "gofr/core/note.hpp"
 #include "gofr/input/formats/formats.hpp"
-#include "gofr/input/trajectory/wrapper.hpp"
 
 namespace gofr {
 namespace {
 
-class WithOpenAxes final : public Wrapper {
- public:
-  WithOpenAxes(std::unique_ptr<Trajectory> inner, Periodicity periodic)
-      : Wrapper(std::move(inner)), periodic_(periodic) {}
-
-  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    FrameInfo info = Wrapper::info(frame);
-    for (std::size_t k = 0; info.cell && k < periodic_.size(); ++k)
-      info.cell->periodic[k] = info.cell->periodic[k] && periodic_[k];
-    return info;
-  }
-
- private:
-  Periodicity periodic_;
-};
-
 /// A dump of a region, or of a run that inserts atoms, may start with none.
 Topology first_atoms(Trajectory& trajectory) {
   std::size_t frame = 0;
-  Topology topology;
-  at_frame(trajectory, 0, [&] { topology = trajectory.topology(); });
-  while (topology.atoms == 0 && trajectory.atoms_may_change() && ++frame < trajectory.size()) {
+  Topology topology = at_frame(trajectory, 0, [&] { return trajectory.topology(); });
+  while (topology.atoms == 0 && trajectory.traits().atoms_may_change &&
+         ++frame < trajectory.size()) {
     at_frame(trajectory, frame, [&] {
       std::vector<Vec3f> positions(trajectory.info(frame).atoms);
       if (!positions.empty())
@@ -42,10 +25,8 @@ Topology first_atoms(Trajectory& trajectory) {
 Topology labels_to_compare(Trajectory& trajectory) try {
   return first_atoms(trajectory);
 } catch (const Error&) {
-  if (trajectory.atoms_may_change()) throw;
-  Topology bare;
-  at_frame(trajectory, 0, [&] { bare.atoms = trajectory.info(0).atoms; });
-  return bare;
+  if (trajectory.traits().atoms_may_change) throw;
+  return {.atoms = info_at(trajectory, 0).atoms};
 }
 
 std::string topology_name(const Job& job) {
@@ -72,7 +53,7 @@ std::optional<Topology> given_topology(const Job& job, const std::atomic<bool>* 
 }
 
 void check_order_in_files(std::span<const std::unique_ptr<Trajectory>> files) {
-  if (files.size() < 2 || files.front()->atoms_may_change()) return;
+  if (files.size() < 2 || files.front()->traits().atoms_may_change) return;
   // There may be thousands of files of one frame, and labels take longer to read than positions.
   constexpr std::size_t most_checked = 16;
   const Topology first = labels_to_compare(*files.front());
@@ -90,12 +71,16 @@ std::unique_ptr<Trajectory> with_periodicity_of(const Topology& topology,
   if (topology.periodic == fully_periodic) return trajectory;
   warn(note(topology.periodic[0] ? "z is open, as the topology's run had pbc = xy"
                                  : "all axes are open, as the topology's run had pbc = no"));
-  return std::make_unique<WithOpenAxes>(std::move(trajectory), topology.periodic);
+  return amended(std::move(trajectory),
+                 [periodic = topology.periodic](std::size_t, FrameInfo& info) {
+                   for (std::size_t k = 0; info.cell && k < periodic.size(); ++k)
+                     info.cell->periodic[k] = info.cell->periodic[k] && periodic[k];
+                 });
 }
 
 Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& trajectory,
                  const Warn& warn) {
-  Atoms atoms{.given = given.has_value(), .may_change = trajectory.atoms_may_change()};
+  Atoms atoms{.given = given.has_value(), .may_change = trajectory.traits().atoms_may_change};
   if (job.index) atoms.index = read_index_file(*job.index);
   if (!given) {
     atoms.topology = first_atoms(trajectory);
@@ -112,17 +97,16 @@ Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& traj
     atoms.topology = atoms.may_change ? match->of_first() : std::move(*match).of_first();
     if (atoms.may_change) atoms.match = std::move(match);
   });
-  if (const auto caveat = trajectory.order_caveat()) warn(*caveat);
+  if (const auto caveat = trajectory.traits().order_caveat) warn(*caveat);
   return atoms;
 }
 
 void check_atom_count(const Job& job, const Topology& given, Trajectory& trajectory) {
-  Topology own;
-  if (trajectory.atoms_may_change()) own = first_atoms(trajectory);
-  at_frame(trajectory, 0, [&] {
-    if (!trajectory.atoms_may_change()) own.atoms = trajectory.info(0).atoms;
-    if (own.atoms != given.atoms) places_in(given, own, topology_name(job));
-  });
+  const Topology own = trajectory.traits().atoms_may_change
+                           ? first_atoms(trajectory)
+                           : Topology{.atoms = info_at(trajectory, 0).atoms};
+  if (own.atoms != given.atoms)
+    at_frame(trajectory, 0, [&] { places_in(given, own, topology_name(job)); });
 }
 
 }  // namespace gofr

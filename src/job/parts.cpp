@@ -38,7 +38,8 @@ bool is_cut_from(Trajectory& whole, Trajectory& part, double Tick::* clock) {
   const double last = tick_of(part, part.size() - 1).*clock;
   for (std::size_t f = whole.size(); f-- > 0;) {
     if (is_same_time(tick_of(whole, f).*clock, last) &&
-        same_positions({whole, f, whole.format()}, {part, part.size() - 1, part.format()})) {
+        same_positions({whole, f, whole.traits().format},
+                       {part, part.size() - 1, part.traits().format})) {
       return true;
     }
   }
@@ -194,8 +195,8 @@ FrameAccount::FrameAccount(std::span<const TrajectoryPart> parts, const Warn& wa
     : traits_(parts.size()), left_out_(parts.size()) {
   for (std::size_t p = 0; p < parts.size(); ++p) {
     paths_.push_back(parts[p].path);
-    traits_[p].format = parts[p].trajectory->format();
-    const std::optional<std::string> found = parts[p].trajectory->damage();
+    traits_[p].format = parts[p].trajectory->traits().format;
+    const std::optional<std::string> found = parts[p].trajectory->traits().damage;
     if (!found || damaged_part_) continue;
     // The run went on in the next part, and zeros hide no frames.
     if (p + 1 < parts.size() && ends_in_zeros(parts[p].path)) {

@@ -6,29 +6,10 @@
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
-#include "gofr/input/trajectory/wrapper.hpp"
 #include "gofr/input/trajectory/zeros.hpp"
 #include "gofr/job/job_atoms.hpp"
 
 namespace gofr {
-namespace {
-
-class InPlane final : public Wrapper {
- public:
-  InPlane(std::unique_ptr<Trajectory> inner, Spec spec)
-      : Wrapper(std::move(inner)), spec_(std::move(spec)) {}
-
-  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    FrameInfo info = Wrapper::info(frame);
-    info.cell = completed(info.cell, spec_);
-    return info;
-  }
-
- private:
-  Spec spec_;
-};
-
-}  // namespace
 
 std::optional<Cell> completed(std::optional<Cell> cell, const Spec& spec) {
   if (!cell || !spec.plane) return cell;
@@ -54,9 +35,9 @@ void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* st
   std::vector<TrajectoryPart> parts = open_parts(job, warn, stop);
   for (auto& [path, file] : parts) {
     if (!job.unit) continue;
-    const double usual = file->length_factor();
+    const double usual = file->traits().length_factor;
     file = in_unit(std::move(file), *job.unit);
-    rescaled = rescaled || file->length_factor() != usual;
+    rescaled = rescaled || file->traits().length_factor != usual;
   }
   put_in_order(parts, job, warn);
   account = FrameAccount(parts, warn);
@@ -72,10 +53,18 @@ void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* st
   topology = given_topology(job, stop);
   if (topology && !job.cell)
     trajectory = with_periodicity_of(*topology, std::move(trajectory), warn);
-  if (job.spec.plane) trajectory = std::make_unique<InPlane>(std::move(trajectory), job.spec);
+  if (job.spec.plane) {
+    trajectory = amended(std::move(trajectory), [spec = job.spec](std::size_t, FrameInfo& info) {
+      info.cell = completed(info.cell, spec);
+    });
+  }
   trajectory =
       refusing_zeros(account.settle(std::move(trajectory), job.drop_repeats, warn), ghosts.judge());
-  if (job.frame_time) trajectory = with_frame_time(std::move(trajectory), *job.frame_time);
+  if (!job.frame_time) return;
+  trajectory = amended(std::move(trajectory),
+                       [interval = *job.frame_time](std::size_t frame, FrameInfo& info) {
+                         info.time = static_cast<double>(frame) * interval;
+                       });
 }
 
 }  // namespace gofr

@@ -60,21 +60,6 @@ void default_to_plane(Spec& spec, const Warn& warn) {
       compose("every atom has the same z, so distances are taken with {}", option("plane", "xy"))));
 }
 
-/// In a plane, only the cell's face limits r_max, and the density is per area.
-void survey_plane(const Frames& frames, Plane plane, Survey& found) {
-  found.largest_rmax = std::numeric_limits<double>::infinity();
-  found.pair_density = 0;
-  for (std::size_t k = 0; k < frames.range.count; ++k) {
-    const Frames::Shape shape = frames.shape(k);
-    at_frame(frames.trajectory, frames.range[k], [&] {
-      const double rmax = projected(shape.cell, plane, 0).largest_rmax();
-      if (rmax < found.largest_rmax) found.tightest = k;
-      found.largest_rmax = std::min(found.largest_rmax, rmax);
-      found.pair_density += std::pow(shape.atoms, 2) / (2 * area(shape.cell, plane));
-    });
-  }
-}
-
 /// Returns a range that still holds `size` once it is rounded down to whole bins.
 double cover_cluster(Spec& spec, double size) {
   // A crystallite has few distinct distances, so the usual bins move Debye's peaks by several
@@ -182,7 +167,7 @@ SourceFile identify_in_memory(const std::string& name, Trajectory& trajectory) {
 
 Source describe_source(const Job& job, const Reading& reading, const Frames& frames,
                        const Survey& found) {
-  Source source{.format = frames.trajectory.format(),
+  Source source{.format = frames.trajectory.traits().format,
                 .atoms = found.most_atoms,
                 .frames = frames.range,
                 .cell = job.cell,
@@ -249,15 +234,15 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
       execution(resolved(job.execution)) {
   if (job.bootcamp) preset_bootcamp(job, frames);
   if (check_cell(job, frames, warn) && job.cell != no_cell) default_to_plane(job.spec, warn);
-  Survey found = survey(frames);
-  if (job.spec.plane) survey_plane(frames, *job.spec.plane, found);
+  const Survey found = survey(frames, job.spec.plane);
   settle_range(job, frames, found, stop);
   Atoms atoms = needed_atoms(job, reading, warn);
-  accumulator.emplace(job.spec, execution,
-                      Input{std::move(atoms), describe_source(job, reading, frames, found),
-                            frames.trajectory.length_unit(), reading.account.timeline().ticks,
-                            job.spec.lags ? job.spec.lags->frame_time_of(frames) : std::nullopt},
-                      warn);
+  accumulator.emplace(
+      job.spec, execution,
+      Input{std::move(atoms), describe_source(job, reading, frames, found),
+            frames.trajectory.traits().length_unit, reading.account.timeline().ticks,
+            job.spec.lags ? job.spec.lags->frame_time_of(frames) : std::nullopt},
+      warn);
   const Geometry geometry = accumulator->state().geometry();
   pairs_per_frame = found.pair_density * geometry.measure(0, geometry.size()) /
                     static_cast<double>(frames.range.count);

@@ -19,12 +19,12 @@ class PythonTrajectory final : public Trajectory {
  public:
   /// The caller holds the GIL.
   PythonTrajectory(nb::handle frames, std::string name, const std::atomic<bool>* stop)
-      : frames_(frames),
-        name_(std::move(name)),
+      : Trajectory({.name = std::move(name),
+                    .format = nb::cast<std::string>(frames.attr("package")),
+                    .length_factor = nb::cast<double>(frames.attr("length_factor")),
+                    .atoms_may_change = nb::cast<bool>(frames.attr("atoms_may_change"))}),
+        frames_(frames),
         stop_(stop),
-        format_(nb::cast<std::string>(frames.attr("package"))),
-        length_factor_(nb::cast<double>(frames.attr("length_factor"))),
-        atoms_may_change_(nb::cast<bool>(frames.attr("atoms_may_change"))),
         index_(nb::len(frames)) {}
 
   /// It is found when first needed, since that may mean reading the frame.
@@ -60,12 +60,6 @@ class PythonTrajectory final : public Trajectory {
 
   [[nodiscard]] Topology topology() override { return columns("columns", 0).value(); }
   [[nodiscard]] std::size_t size() const override { return index_.size(); }
-  [[nodiscard]] bool atoms_may_change() const override { return atoms_may_change_; }
-  [[nodiscard]] std::string format() const override { return format_; }
-  [[nodiscard]] double length_factor() const override { return length_factor_; }
-  [[nodiscard]] std::string where(std::size_t frame) const override {
-    return fmt::format("{}, frame {}", name_, frame);
-  }
 
  private:
   template <class Read>
@@ -133,11 +127,7 @@ class PythonTrajectory final : public Trajectory {
   }
 
   nb::handle frames_;
-  std::string name_;
   const std::atomic<bool>* stop_;
-  std::string format_;
-  double length_factor_;
-  bool atoms_may_change_;
   /// A reader has a place in its file, and may let go of the GIL.
   mutable std::mutex mutex_;
   mutable std::vector<std::optional<FrameInfo>> index_;

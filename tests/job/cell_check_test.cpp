@@ -193,7 +193,7 @@ TEST_CASE("a compressed trajectory is judged by the frames that are chosen", "[j
   gzFile file = gzopen("t.xyz.gz", "wb1");
   gzwrite(file, text.data(), text.size());
   REQUIRE(gzclose(file) == Z_OK);
-  REQUIRE(open_file("t.xyz.gz")->is_sequential());
+  REQUIRE(open_file("t.xyz.gz")->traits().is_sequential);
   CHECK_THAT(refusal_of({"t.xyz.gz", "--stop", "2"}), says("frame 0: the cell does not fit"));
   CHECK_THAT(remarks_of({"t.xyz.gz", "--start", "1", "--rmax", "2"}), !says("does not fit"));
 }

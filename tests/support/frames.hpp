@@ -34,8 +34,6 @@ class MemoryTrajectory final : public Trajectory {
     return "frame " + std::to_string(frame);
   }
 
-  [[nodiscard]] std::string format() const override { return "memory"; }
-
  private:
   std::vector<FrameView> frames_;
 };

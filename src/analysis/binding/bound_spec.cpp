@@ -100,7 +100,8 @@ void BoundSpec::check_frame(const Frames& frames) {
     std::optional<Topology> own = trajectory.fetch_labelled(frames.range[0])(positions);
     if (own) own = topology_of(std::move(*own));
     const JobOnFrame job{spec_, grouping_.recipe, own ? *own : topology_, positions, shape.cell};
-    if (job.topology.atoms != shape.atoms || shape.atoms == 0 || trajectory.length_unit() == "σ")
+    if (job.topology.atoms != shape.atoms || shape.atoms == 0 ||
+        trajectory.traits().length_unit == "σ")
       return;
     check_positions(shape.cell, positions);
     if (residues_stand_in_) check_residues_are_molecules(job);

@@ -17,17 +17,10 @@ LabelledDecoder BinaryTrajectory::fetch_compared(std::size_t frame, std::uint64_
   };
 }
 
-std::string BinaryTrajectory::where(std::size_t frame) const {
-  return fmt::format("{}, frame {}", file_.path().string(), frame);
-}
-
 std::vector<Caveat> BinaryTrajectory::orientation_caveats(const std::string& writer) const {
   for (const std::size_t frame : {std::size_t{0}, size() - 1}) {
-    std::optional<Cell> cell;
-    at_frame(*this, frame, [&] { cell = info(frame).cell; });
-    if (cell && is_skewed(*cell)) {
-      return {Caveat::of_orientation(writer).in_file(file_.path().string())};
-    }
+    const std::optional<Cell> cell = info_at(*this, frame).cell;
+    if (cell && is_skewed(*cell)) return {Caveat::of_orientation(writer).in_file(traits_.name)};
   }
   return {};
 }

@@ -16,13 +16,9 @@ class BinaryTrajectory : public Trajectory {
   [[nodiscard]] std::uint64_t fingerprint() final { return labels_hash(0).value_or(0); }
   [[nodiscard]] Topology topology() final { return describe(0); }
 
-  [[nodiscard]] std::string where(std::size_t frame) const final;
-  [[nodiscard]] std::string format() const final { return std::string(format_); }
-  [[nodiscard]] std::vector<std::string> warnings() const final { return warnings_; }
-
  protected:
   BinaryTrajectory(InputFile file, std::string_view format)
-      : file_(std::move(file)), format_(format) {}
+      : Trajectory({file.path().string(), std::string(format)}), file_(std::move(file)) {}
 
   [[nodiscard]] const InputFile& file() const { return file_; }
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
@@ -42,8 +38,6 @@ class BinaryTrajectory : public Trajectory {
 
  private:
   InputFile file_;
-  std::string_view format_;
-  std::vector<std::string> warnings_;
 };
 
 [[noreturn]] void throw_no_whole_frame(std::size_t atoms);

@@ -209,7 +209,8 @@ std::unique_ptr<Trajectory> open_trajectory(std::span<const fs::path> paths,
   pieces.reserve(paths.size());
   for (const fs::path& path : paths) {
     pieces.push_back(open_part(path, format, stop));
-    if (const std::optional<std::string> damage = pieces.back()->damage()) throw Error(*damage);
+    if (const std::optional<std::string> damage = pieces.back()->traits().damage)
+      throw Error(*damage);
   }
   return join(std::move(pieces));
 }

@@ -20,6 +20,8 @@ constexpr std::uint64_t min_atom_bytes = 5;
 constexpr std::uint64_t fewest_bytes_to_stop_in = 4U << 20U;
 // So many frames show whether the clock runs and the number of atoms stays.
 constexpr std::size_t fewest_indexed_frames = 16;
+// A smaller compressed file can be gone through again for each frame that is sampled.
+constexpr std::uint64_t bytes_in_a_moment = 100'000;
 
 /// A fault in a line that ends with the file is a cut. It gets here only in the first frame.
 [[noreturn]] void throw_at(const std::string& fault, const Lines& lines) {
@@ -31,7 +33,9 @@ class TextTrajectory final : public Trajectory {
  public:
   TextTrajectory(InputFile file, std::string_view format, std::unique_ptr<Syntax> syntax,
                  std::size_t needed)
-      : text_(std::move(file)), format_(format), syntax_(std::move(syntax)) {
+      : Trajectory({file.path().string(), std::string(format)}),
+        text_(std::move(file)),
+        syntax_(std::move(syntax)) {
     // With a line too many or too few, only the scan of the frame after it stumbles.
     if (needed < SIZE_MAX && file_.size() >= fewest_bytes_to_stop_in && syntax_->fork())
       enough_ = std::max(needed + 1, fewest_indexed_frames);
@@ -40,7 +44,7 @@ class TextTrajectory final : public Trajectory {
       cut = index_frames();
     } catch (const Error& error) {
       if (frames_.empty()) throw;
-      damage_ = file_.path().string() + ": " + error.what();
+      traits_.damage = traits_.name + ": " + error.what();
     }
     if (frames_.empty()) throw EmptyFile("holds no atoms");
     if (cut) {
@@ -49,6 +53,11 @@ class TextTrajectory final : public Trajectory {
       warnings_.push_back(where(size() - 1) + ": the compressed data stops short after this frame");
     }
     note(syntax_->warnings());
+    traits_.length_unit = syntax_->length_unit();
+    traits_.length_factor = syntax_->length_factor();
+    traits_.atoms_may_change = syntax_->atoms_may_change();
+    traits_.is_sequential = text_.is_compressed() && file_.size() > bytes_in_a_moment;
+    traits_.order_caveat = syntax_->order_caveat();
     text_.rest();
   }
 
@@ -69,13 +78,13 @@ class TextTrajectory final : public Trajectory {
   [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
     return [this, frame, known, held = hold(frame)](std::span<Vec3f> positions) {
       const std::string_view own = text(frame, held);
-      const bool same = decode(frame, own, positions) == known || !atoms_may_change();
+      const bool same = decode(frame, own, positions) == known || !traits_.atoms_may_change;
       return same ? std::nullopt : std::optional(describe(frame, own));
     };
   }
 
   [[nodiscard]] std::uint64_t fingerprint() override {
-    if (!fingerprint_ && atoms_may_change()) {
+    if (!fingerprint_ && traits_.atoms_may_change) {
       std::vector<Vec3f> positions(frames_[0].atoms);
       fingerprint_ = decode(0, text(0, hold(0)), positions);
     }
@@ -88,38 +97,13 @@ class TextTrajectory final : public Trajectory {
     return topology;
   }
 
-  [[nodiscard]] bool atoms_may_change() const override { return syntax_->atoms_may_change(); }
-
-  [[nodiscard]] std::optional<std::string> order_caveat() const override {
-    return syntax_->order_caveat();
-  }
-
   [[nodiscard]] std::vector<Caveat> caveats() const override {
     std::vector<Caveat> all = syntax_->caveats();
-    for (Caveat& caveat : all) caveat = caveat.in_file(file_.path().string());
+    for (Caveat& caveat : all) caveat = caveat.in_file(traits_.name);
     return all;
   }
 
-  [[nodiscard]] bool is_sequential() const override {
-    constexpr std::uint64_t bytes_in_a_moment = 100'000;
-    return text_.is_compressed() && file_.size() > bytes_in_a_moment;
-  }
-
-  [[nodiscard]] double length_factor() const override {
-    return syntax_->length_factor().value_or(Trajectory::length_factor());
-  }
-
-  [[nodiscard]] std::optional<std::string> damage() const override { return damage_; }
-
   void rest() override { text_.rest(); }
-
-  [[nodiscard]] std::string where(std::size_t frame) const override {
-    return fmt::format("{}, frame {}", file_.path().string(), frame);
-  }
-
-  [[nodiscard]] std::string format() const override { return format_; }
-  [[nodiscard]] std::string length_unit() const override { return syntax_->length_unit(); }
-  [[nodiscard]] std::vector<std::string> warnings() const override { return warnings_; }
 
  private:
   struct Entry {
@@ -135,7 +119,7 @@ class TextTrajectory final : public Trajectory {
 
   void note(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
-      std::string text = file_.path().string() + ": " + warning;
+      std::string text = traits_.name + ": " + warning;
       if (std::ranges::count(warnings_, text) == 0) warnings_.push_back(std::move(text));
     }
   }
@@ -226,7 +210,7 @@ class TextTrajectory final : public Trajectory {
     if (end.offset - start.offset < min_atom_bytes * info.atoms) {
       throw Error(fmt::format("the lines up to here are too short for {} atoms", info.atoms));
     }
-    if (!frames_.empty() && !atoms_may_change() && info.atoms != frames_[0].atoms) {
+    if (!frames_.empty() && !syntax_->atoms_may_change() && info.atoms != frames_[0].atoms) {
       throw Error(fmt::format("this frame has {} atoms, and the first has {}", info.atoms,
                               frames_[0].atoms));
     }
@@ -329,15 +313,12 @@ class TextTrajectory final : public Trajectory {
 
   FileText text_;
   const InputFile& file_ = text_.file();
-  std::string format_;
   std::unique_ptr<Syntax> syntax_;
   /// The index may stop at so many frames.
   std::size_t enough_ = SIZE_MAX;
   std::vector<Entry> frames_;
   /// One for each run of frames with the same cell and origin.
   std::vector<std::pair<std::optional<Cell>, std::optional<Vec3d>>> cells_;
-  std::vector<std::string> warnings_;
-  std::optional<std::string> damage_;
   std::optional<std::uint64_t> fingerprint_;
 };
 

@@ -46,7 +46,7 @@ class Syntax : public Interface {
   [[nodiscard]] virtual bool atoms_may_change() const { return false; }
   [[nodiscard]] virtual std::string length_unit() const { return "Å"; }
   [[nodiscard]] virtual std::optional<std::string> order_caveat() const { return std::nullopt; }
-  [[nodiscard]] virtual std::optional<double> length_factor() const { return std::nullopt; }
+  [[nodiscard]] virtual double length_factor() const { return 1; }
 
   /// The caller puts the file's name before these, and before a topology's warnings.
   [[nodiscard]] virtual std::vector<Caveat> caveats() const { return {}; }

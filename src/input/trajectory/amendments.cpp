@@ -1,6 +1,7 @@
 #include "gofr/input/trajectory/amendments.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "gofr/input/trajectory/wrapper.hpp"
 
@@ -9,11 +10,12 @@ namespace {
 
 class InUnit final : public Wrapper {
  public:
-  InUnit(std::unique_ptr<Trajectory> file, LengthUnit unit)
-      : Wrapper(std::move(file)),
-        reduced_(unit == LengthUnit::reduced),
-        factor_(std::array{1.0, 10.0, angstroms_per_bohr, 1.0}[static_cast<std::size_t>(unit)]),
-        scale_(factor_ / Wrapper::length_factor()) {}
+  InUnit(std::unique_ptr<Trajectory> file, LengthUnit unit) : Wrapper(std::move(file)) {
+    const double factor =
+        std::array{1.0, 10.0, angstroms_per_bohr, 1.0}[static_cast<std::size_t>(unit)];
+    scale_ = factor / std::exchange(traits_.length_factor, factor);
+    traits_.length_unit = unit == LengthUnit::reduced ? "σ" : "Å";
+  }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
     FrameInfo info = Wrapper::info(frame);
@@ -43,34 +45,29 @@ class InUnit final : public Wrapper {
     return scale_ == 1 ? Wrapper::fetch_packed(frame) : std::nullopt;
   }
 
-  [[nodiscard]] std::string length_unit() const override { return reduced_ ? "σ" : "Å"; }
-  [[nodiscard]] double length_factor() const override { return factor_; }
-
  private:
   void rescale(std::span<Vec3f> positions) const {
     if (scale_ == 1) return;
     for (Vec3f& v : positions) v = vec_cast<float>(scale_ * vec_cast<double>(v));
   }
 
-  bool reduced_;
-  double factor_;
   /// For what the reader gives, which has had the format's own factor.
   double scale_;
 };
 
-class WithFrameTime final : public Wrapper {
+class Amended final : public Wrapper {
  public:
-  WithFrameTime(std::unique_ptr<Trajectory> inner, double interval)
-      : Wrapper(std::move(inner)), interval_(interval) {}
+  Amended(std::unique_ptr<Trajectory> inner, Amendment amend)
+      : Wrapper(std::move(inner)), amend_(std::move(amend)) {}
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
     FrameInfo info = Wrapper::info(frame);
-    info.time = static_cast<double>(frame) * interval_;
+    amend_(frame, info);
     return info;
   }
 
  private:
-  double interval_;
+  Amendment amend_;
 };
 
 class WithCells final : public Wrapper {
@@ -127,9 +124,8 @@ std::unique_ptr<Trajectory> in_unit(std::unique_ptr<Trajectory> file, LengthUnit
   return std::make_unique<InUnit>(std::move(file), unit);
 }
 
-std::unique_ptr<Trajectory> with_frame_time(std::unique_ptr<Trajectory> trajectory,
-                                            double interval) {
-  return std::make_unique<WithFrameTime>(std::move(trajectory), interval);
+std::unique_ptr<Trajectory> amended(std::unique_ptr<Trajectory> trajectory, Amendment amend) {
+  return std::make_unique<Amended>(std::move(trajectory), std::move(amend));
 }
 
 std::unique_ptr<Trajectory> with_cells(std::unique_ptr<Trajectory> trajectory,

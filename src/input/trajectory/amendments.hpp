@@ -20,9 +20,10 @@ constexpr std::string_view length_unit_name(LengthUnit unit) {
 /// Reduced lengths stay as the file has them.
 std::unique_ptr<Trajectory> in_unit(std::unique_ptr<Trajectory> file, LengthUnit unit);
 
-/// Frame k is at k times `interval`, which is in ps.
-std::unique_ptr<Trajectory> with_frame_time(std::unique_ptr<Trajectory> trajectory,
-                                            double interval);
+/// It changes what is known of a frame, but leaves the file's own `clock` as it is.
+using Amendment = std::function<void(std::size_t frame, FrameInfo& info)>;
+
+std::unique_ptr<Trajectory> amended(std::unique_ptr<Trajectory> trajectory, Amendment amend);
 
 /// Each frame gets the cell of its entry in `cells`, and the time too if it has none of its own.
 std::unique_ptr<Trajectory> with_cells(std::unique_ptr<Trajectory> trajectory,

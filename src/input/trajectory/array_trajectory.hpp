@@ -28,7 +28,6 @@ class ArrayTrajectory final : public Trajectory {
   [[nodiscard]] FrameDecoder fetch(std::size_t frame) override;
   [[nodiscard]] std::span<const PositionArray> device_arrays() const override;
   [[nodiscard]] std::string where(std::size_t frame) const override;
-  [[nodiscard]] std::string format() const override { return "memory"; }
 
  private:
   std::vector<PositionArray> sets_;

@@ -42,8 +42,7 @@ FrameRange common_frames(FrameRange a, FrameRange b) {
 }
 
 Frames::Shape Frames::shape(std::size_t k) const {
-  Shape result{};
-  at_frame(trajectory, range[k], [&] {
+  return at_frame(trajectory, range[k], [&] {
     const FrameInfo info = trajectory.info(range[k]);
     const std::optional<Cell>& chosen = cell ? cell : info.cell;
     if (!chosen)
@@ -55,25 +54,26 @@ Frames::Shape Frames::shape(std::size_t k) const {
     } catch (const Error& error) {
       throw Error(error.message() + "; give another with " + option("cell", "A B C"));
     }
-    result = {info.atoms, *chosen};
+    return Shape{info.atoms, *chosen};
   });
-  return result;
 }
 
-Survey survey(const Frames& frames) {
+Survey survey(const Frames& frames, std::optional<Plane> plane) {
   Survey found;
   for (std::size_t k = 0; k < frames.range.count; ++k) {
-    const auto [atoms, cell] = frames.shape(k);
-    found.fewest_atoms = std::min(found.fewest_atoms, atoms);
+    const Frames::Shape shape = frames.shape(k);
+    const auto& [atoms, cell] = shape;
+    const auto face = [&] { return projected(shape.cell, *plane, 0); };
+    const Cell counted = plane ? at_frame(frames.trajectory, frames.range[k], face) : cell;
     found.most_atoms = std::max(found.most_atoms, atoms);
-    if (const double rmax = cell.largest_rmax(); rmax < found.largest_rmax) {
+    if (const double rmax = counted.largest_rmax(); rmax < found.largest_rmax) {
       found.largest_rmax = rmax;
       found.tightest = k;
     }
     const Vec3d sides = cell.lengths();
     found.shortest_side = std::min({found.shortest_side, sides.x, sides.y, sides.z});
     const auto n = static_cast<double>(atoms);
-    found.pair_density += n * n / (2 * cell.volume());
+    found.pair_density += n * n / (2 * (plane ? area(cell, *plane) : cell.volume()));
   }
   return found;
 }

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "gofr/core/batch.hpp"
+#include "gofr/core/plane.hpp"
 #include "gofr/input/trajectory/trajectory.hpp"
 
 namespace gofr {
@@ -62,7 +63,6 @@ struct Frames {
 
 /// What the index says about a set of frames.
 struct Survey {
-  std::size_t fewest_atoms = std::numeric_limits<std::size_t>::max();
   std::size_t most_atoms = 0;
   /// The largest r_max that all allow, and the place in the range of the frame that limits it.
   double largest_rmax = std::numeric_limits<double>::infinity();
@@ -72,7 +72,8 @@ struct Survey {
   double pair_density = 0;
 };
 
-/// Throws Error as `Frames::shape` does.
-Survey survey(const Frames& frames);
+/// In a plane, only the cell's face limits r_max, and the density is per area. Throws Error as
+/// `Frames::shape` does.
+Survey survey(const Frames& frames, std::optional<Plane> plane = {});
 
 }  // namespace gofr

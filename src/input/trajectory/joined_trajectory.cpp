@@ -10,18 +10,12 @@ namespace {
 
 using Pieces = std::span<const std::unique_ptr<Trajectory>>;
 
-std::size_t first_atom_count(const Trajectory& piece) {
-  std::size_t atoms = 0;
-  at_frame(piece, 0, [&] { atoms = piece.info(0).atoms; });
-  return atoms;
-}
-
 void check_atom_counts(Pieces pieces) {
   const Trajectory& first = *pieces.front();
-  const std::size_t due = first_atom_count(first);
+  const std::size_t due = info_at(first, 0).atoms;
   for (const auto& piece : pieces.subspan(1)) {
-    if (first.atoms_may_change() && piece->atoms_may_change()) continue;
-    if (const std::size_t atoms = first_atom_count(*piece); atoms != due) {
+    if (first.traits().atoms_may_change && piece->traits().atoms_may_change) continue;
+    if (const std::size_t atoms = info_at(*piece, 0).atoms; atoms != due) {
       throw Error(fmt::format("{}: there are {} atoms, but {} has {}; these are not one trajectory",
                               piece->where(0), atoms, first.where(0), due));
     }
@@ -34,21 +28,25 @@ void check_units(Pieces pieces) {
   for (std::size_t k = 1; k < pieces.size(); ++k) {
     const Trajectory& before = *pieces[k - 1];
     const Trajectory& piece = *pieces[k];
-    if (piece.length_unit() == before.length_unit()) continue;
+    if (piece.traits().length_unit == before.traits().length_unit) continue;
     const std::optional<Cell> last = before.info(before.size() - 1).cell;
     const std::optional<Cell> next = piece.info(0).cell;
     if (last && next && std::abs(std::log2(next->volume() / last->volume())) < 1) continue;
     throw Error(compose(
         "{}: lengths are in {}, but in {} at {}; if the numbers have one unit, name it with {}",
-        piece.where(0), piece.length_unit(), before.length_unit(), before.where(before.size() - 1),
-        option("unit")));
+        piece.where(0), piece.traits().length_unit, before.traits().length_unit,
+        before.where(before.size() - 1), option("unit")));
   }
 }
 
 class Joined final : public Trajectory {
  public:
-  explicit Joined(std::vector<std::unique_ptr<Trajectory>> pieces) : pieces_(std::move(pieces)) {
-    for (const auto& piece : pieces_) starts_.push_back(starts_.back() + piece->size());
+  explicit Joined(std::vector<std::unique_ptr<Trajectory>> pieces)
+      : Trajectory(pieces.front()->traits()), pieces_(std::move(pieces)) {
+    for (const auto& piece : pieces_) {
+      starts_.push_back(starts_.back() + piece->size());
+      if (piece->traits().is_sequential) traits_.is_sequential = true;
+    }
   }
 
   [[nodiscard]] std::size_t size() const override { return starts_.back(); }
@@ -87,10 +85,6 @@ class Joined final : public Trajectory {
   [[nodiscard]] Topology topology() override { return pieces_.front()->topology(); }
   [[nodiscard]] std::uint64_t fingerprint() override { return pieces_.front()->fingerprint(); }
 
-  [[nodiscard]] std::optional<std::string> order_caveat() const override {
-    return pieces_.front()->order_caveat();
-  }
-
   /// The first of each kind stands for all, since there may be thousands of files.
   [[nodiscard]] std::vector<Caveat> caveats() const override {
     std::vector<Caveat> all;
@@ -102,27 +96,16 @@ class Joined final : public Trajectory {
     return all;
   }
 
-  [[nodiscard]] bool is_sequential() const override {
-    return std::ranges::any_of(pieces_, &Trajectory::is_sequential);
-  }
-
   void rest() override {
     for (Trajectory* piece : {current_, previous_}) {
       if (piece != nullptr) piece->rest();
     }
   }
 
-  [[nodiscard]] bool atoms_may_change() const override {
-    return pieces_.front()->atoms_may_change();
-  }
-
   [[nodiscard]] std::string where(std::size_t frame) const override {
     const auto [piece, own] = locate(frame);
     return piece->where(own);
   }
-
-  [[nodiscard]] std::string format() const override { return pieces_.front()->format(); }
-  [[nodiscard]] std::string length_unit() const override { return pieces_.front()->length_unit(); }
 
   [[nodiscard]] std::vector<std::string> warnings() const override {
     std::vector<std::string> all;

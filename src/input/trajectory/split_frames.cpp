@@ -56,7 +56,7 @@ bool are_pieces(const Piece& a, const Piece& b) {
 }  // namespace
 
 void refuse_split_frames(Trajectory& trajectory, std::span<const std::size_t> frames) {
-  if (!trajectory.atoms_may_change()) return;
+  if (!trajectory.traits().atoms_may_change) return;
   std::map<double, std::size_t> first_at;
   std::size_t comparisons = 0;
   for (const std::size_t frame : frames) {

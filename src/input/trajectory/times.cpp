@@ -6,14 +6,8 @@
 namespace gofr {
 namespace {
 
-std::optional<double> time_of(const Trajectory& trajectory, std::size_t frame) {
-  std::optional<double> time;
-  at_frame(trajectory, frame, [&] { time = trajectory.info(frame).time; });
-  return time;
-}
-
 double required_time(const Trajectory& trajectory, std::size_t frame) {
-  if (const std::optional<double> time = time_of(trajectory, frame)) return *time;
+  if (const std::optional<double> time = info_at(trajectory, frame).time) return *time;
   throw Error(
       compose("{}: the file gives no time in a known unit, which {} and {} need; give the time "
               "between frames with {}, or "
@@ -56,7 +50,7 @@ std::string TimeSpan::spelled() const {
 std::optional<TimeSpan> time_span(const Trajectory& trajectory, FrameRange frames) {
   std::optional<TimeSpan> span;
   for (std::size_t k = 0; k < frames.count; ++k) {
-    const std::optional<double> time = time_of(trajectory, frames[k]);
+    const std::optional<double> time = info_at(trajectory, frames[k]).time;
     if (!time || !std::isfinite(*time)) return std::nullopt;
     if (!span) span = {*time, *time};
     span->include({*time, *time});

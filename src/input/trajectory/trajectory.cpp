@@ -1,6 +1,5 @@
 #include "gofr/input/trajectory/trajectory.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "gofr/core/error.hpp"
@@ -14,9 +13,8 @@ LabelledDecoder without_labels(FrameDecoder decoder) {
   };
 }
 
-double Trajectory::length_factor() const {
-  constexpr std::array in_nanometres{"gro", "tng", "tpr", "trr", "xtc"};
-  return std::ranges::count(in_nanometres, format()) > 0 ? 10 : 1;
+std::string Trajectory::where(std::size_t frame) const {
+  return fmt::format("{}, frame {}", traits_.name, frame);
 }
 
 std::string cut_frame_warning(const Trajectory& trajectory) {
@@ -32,13 +30,8 @@ std::size_t checked_atom_count(std::int64_t claimed) {
   return claimed;
 }
 
-void at_frame(const Trajectory& trajectory, std::size_t frame,
-              const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    throw Error(trajectory.where(frame) + ": " + error.message());
-  }
+FrameInfo info_at(const Trajectory& trajectory, std::size_t frame) {
+  return at_frame(trajectory, frame, [&] { return trajectory.info(frame); });
 }
 
 }  // namespace gofr

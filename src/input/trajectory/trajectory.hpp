@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "gofr/core/cell.hpp"
+#include "gofr/core/error.hpp"
 #include "gofr/core/immovable.hpp"
 #include "gofr/input/decoding/plain_frame.hpp"
 #include "gofr/input/decoding/position_array.hpp"
@@ -61,8 +62,33 @@ struct PackedReader {
   bool compressed = true;
 };
 
+/// What holds for all the frames of a trajectory. A reader fills it in as it opens its file.
+struct TrajectoryTraits {
+  /// Messages call it this, as in "md.dcd".
+  std::string name;
+  /// The name of the format, as the table of formats has it.
+  std::string format = "memory";
+  /// The unit of positions and cells.
+  std::string length_unit = "Å";
+  /// What the reader multiplies the file's own lengths by: 10 for GROMACS's formats, which hold nm.
+  double length_factor = 1;
+  /// Whether each frame labels its own atoms, as in LAMMPS dumps and XYZ files. Then a selection
+  /// that was made on `topology()` holds only where `fetch_labelled` gives no other topology.
+  bool atoms_may_change = false;
+  /// Whether fetching a late frame takes a long pass over the earlier ones.
+  bool is_sequential = false;
+  /// Why the atoms may not be in the order of a separate topology, if there is a reason.
+  std::optional<std::string> order_caveat;
+  /// The place and the cause of damage that comes after its frames, and may hide more of them.
+  std::optional<std::string> damage;
+};
+
 class Trajectory : public Interface {
  public:
+  explicit Trajectory(TrajectoryTraits traits = {}) : traits_(std::move(traits)) {}
+
+  [[nodiscard]] const TrajectoryTraits& traits() const { return traits_; }
+
   /// The number of whole frames.
   [[nodiscard]] virtual std::size_t size() const = 0;
 
@@ -77,9 +103,6 @@ class Trajectory : public Interface {
     const FrameInfo found = info(frame);
     return {found.time, found.step};
   }
-
-  /// The place and the cause of damage that comes after its frames, and may hide more of them.
-  [[nodiscard]] virtual std::optional<std::string> damage() const { return std::nullopt; }
 
   /// Does the part of reading a frame that must happen in order, such as decompression, and returns
   /// the rest. Called from one thread at a time, with ascending frames within a run.
@@ -98,18 +121,8 @@ class Trajectory : public Interface {
   /// Called in turn with `fetch`. Throws Error with the cause.
   [[nodiscard]] virtual Topology topology() { return {.atoms = info(0).atoms}; }
 
-  /// Whether each frame labels its own atoms, as in LAMMPS dumps and XYZ files. Then a selection
-  /// that was made on `topology()` holds only where `fetch_labelled` gives no other topology.
-  [[nodiscard]] virtual bool atoms_may_change() const { return false; }
-
-  /// Why the atoms may not be in the order of a separate topology, if there is a reason.
-  [[nodiscard]] virtual std::optional<std::string> order_caveat() const { return std::nullopt; }
-
   /// What its files leave open about the cell or the unit. Each starts with its file's name.
   [[nodiscard]] virtual std::vector<Caveat> caveats() const { return {}; }
-
-  /// Whether fetching a late frame takes a long pass over the earlier ones.
-  [[nodiscard]] virtual bool is_sequential() const { return false; }
 
   /// Takes the place of `fetch`, for a caller that needs to know which atom is which.
   [[nodiscard]] LabelledDecoder fetch_labelled(std::size_t frame) {
@@ -128,19 +141,14 @@ class Trajectory : public Interface {
   virtual void rest() {}
 
   /// Names a frame for a message, as in "md.dcd, frame 7". Frames count from 0.
-  [[nodiscard]] virtual std::string where(std::size_t frame) const = 0;
-
-  /// The name of the format, as the table of formats has it.
-  [[nodiscard]] virtual std::string format() const = 0;
-
-  /// The unit of positions and cells.
-  [[nodiscard]] virtual std::string length_unit() const { return "Å"; }
-
-  /// What the reader multiplies the file's own lengths by: 10 for GROMACS's formats, which hold nm.
-  [[nodiscard]] virtual double length_factor() const;
+  [[nodiscard]] virtual std::string where(std::size_t frame) const;
 
   /// What a user should know about the source, such as a cut last frame.
-  [[nodiscard]] virtual std::vector<std::string> warnings() const { return {}; }
+  [[nodiscard]] virtual std::vector<std::string> warnings() const { return warnings_; }
+
+ protected:
+  TrajectoryTraits traits_;
+  std::vector<std::string> warnings_;
 };
 
 /// The warning for a file that ends inside the frame after its last whole one.
@@ -149,7 +157,15 @@ std::string cut_frame_warning(const Trajectory& trajectory);
 /// Throws Error if a header claims a number of atoms that is negative or above `max_atoms`.
 std::size_t checked_atom_count(std::int64_t claimed);
 
-/// Runs `action`, and puts the frame's name in front of the message of any Error that it throws.
-void at_frame(const Trajectory& trajectory, std::size_t frame, const std::function<void()>& action);
+/// Returns `action()`, and puts the frame's name in front of the message of any Error.
+template <class Action>
+auto at_frame(const Trajectory& trajectory, std::size_t frame, const Action& action) try {
+  return action();
+} catch (const Error& error) {
+  throw Error(trajectory.where(frame) + ": " + error.message());
+}
+
+/// Returns a frame's `info`. Throws Error, naming the frame.
+FrameInfo info_at(const Trajectory& trajectory, std::size_t frame);
 
 }  // namespace gofr

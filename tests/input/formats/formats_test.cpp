@@ -15,7 +15,7 @@ void check_brine(const std::string& name, std::size_t frames) {
   const auto trajectory = open_file(fixture(name));
   const std::vector<ReadFrame> found = read_all(*trajectory);
   CHECK(trajectory->warnings().empty());
-  CHECK(trajectory->length_unit() == (name == "brine.gsd" ? "HOOMD units" : "Å"));
+  CHECK(trajectory->traits().length_unit == (name == "brine.gsd" ? "HOOMD units" : "Å"));
   REQUIRE(found.size() == frames);
   for (std::size_t k = 0; k < frames; ++k) {
     // GRO and XTC round each coordinate to 0.01 Å. A TPR is from before the constraints.
@@ -97,7 +97,7 @@ TEST_CASE("the content tells the format, whatever the name", "[formats]") {
   CAPTURE(name, other);
   const auto original = open_file(fixture(name));
   const auto renamed = open_written(other, read_file(fixture(name)));
-  CHECK(renamed->format() == original->format());
+  CHECK(renamed->traits().format == original->traits().format);
   CHECK(read_all(*renamed) == read_all(*original));
 }
 
@@ -105,7 +105,7 @@ TEST_CASE("the extension is a hint, and --format the last word", "[formats]") {
   const ScratchFolder folder;
   CHECK_THROWS_WITH(read_all(*open_written("t.XYZ", "1\n\nAr 1 2\n")), says("too few fields"));
   CHECK_THROWS_WITH(open_written("t.txt", "1\n\nAr 1 2\n"), says("not in a format"));
-  CHECK(open_file(fixture("dimers.lammpstrj"), "LAMMPSTRJ")->format() == "lammps-dump");
+  CHECK(open_file(fixture("dimers.lammpstrj"), "LAMMPSTRJ")->traits().format == "lammps-dump");
   CHECK_THROWS_WITH(open_file(fixture("brine.gro"), "xtc"), says("no XTC header"));
   CHECK_THROWS_AS(open_file(fixture("brine.gro"), "mp3"), UsageError);
   CHECK_THROWS_WITH(open_file(fixture("brine.psf")), says("give it with --topology"));

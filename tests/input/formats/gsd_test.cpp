@@ -13,7 +13,7 @@ TEST_CASE("a GSD file has types, masses and bonds", "[formats]") {
   CHECK(found.elements == expected.elements);
   CHECK(found.bonds == expected.bonds);
   const auto trajectory = open_file(fixture("brine.gsd"));
-  CHECK_FALSE(trajectory->atoms_may_change());
+  CHECK_FALSE(trajectory->traits().atoms_may_change);
   CHECK(trajectory->info(2).step == 20);
   CHECK_FALSE(trajectory->info(2).time);
 }
@@ -24,7 +24,7 @@ TEST_CASE("a GSD frame takes what it lacks from frame 0, and may change its atom
   REQUIRE(frames.size() == 4);
   CHECK(frames[1].positions == Positions{{0, 0, 0}, {2.5F, 0, 0}, {0, 1.5F, 0}});
   CHECK(frames[3].positions == Positions{{0, 0, 0}, {2.5F, 0, 0}});
-  CHECK(trajectory->atoms_may_change());
+  CHECK(trajectory->traits().atoms_may_change);
   const auto types = [&](std::size_t frame) {
     Positions positions(frames[frame].positions.size());
     return trajectory->fetch_labelled(frame)(positions).value_or(Topology{}).types;

@@ -92,8 +92,8 @@ TEST_CASE("no pair reaches across an open boundary", "[formats]") {
 TEST_CASE("a dump keeps its own units, and the output says so", "[formats]") {
   const ScratchFolder folder;
   const std::string text = dump("x y z", {"1 1 1", "2 2 2"});
-  CHECK(open_written("t.dump", "ITEM: UNITS\nnano\n" + text)->length_unit() == "nm");
-  CHECK(open_file(fixture("dimers.lammpstrj"))->length_unit() == "Å");
+  CHECK(open_written("t.dump", "ITEM: UNITS\nnano\n" + text)->traits().length_unit == "nm");
+  CHECK(open_file(fixture("dimers.lammpstrj"))->traits().length_unit == "Å");
   write_file("t.dump", text);
   CHECK_THAT(run_gofr({"t.dump"}).out, says("LAMMPS units"));
 }
@@ -113,7 +113,7 @@ TEST_CASE("a frame has a topology of its own only where its atoms differ", "[for
   if (GENERATE(false, true)) paths = {"all"};
 
   const auto trajectory = open_trajectory(paths);
-  CHECK(trajectory->atoms_may_change());
+  CHECK(trajectory->traits().atoms_may_change);
   const std::vector<std::vector<std::string>> expected{{}, {}, {"H", "O"}, {"O", "H", "H"}};
   for (std::size_t k = 0; k < 4; ++k) {
     Positions positions(trajectory->info(k).atoms);

@@ -47,7 +47,7 @@ std::string long_run(std::string_view format, int first, int end) {
 std::string account_of(const std::string& name, int threads) {
   const auto trajectory =
       tbb::task_arena(threads).execute([&] { return open_part(name, {}, nullptr); });
-  std::string account = trajectory->damage().value_or("") + trajectory->length_unit();
+  std::string account = trajectory->traits().damage.value_or("") + trajectory->traits().length_unit;
   for (const std::string& warning : trajectory->warnings()) account += warning;
   for (std::size_t f = 0; f < trajectory->size(); ++f) {
     const FrameInfo info = trajectory->info(f);

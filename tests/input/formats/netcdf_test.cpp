@@ -18,7 +18,7 @@ TEST_CASE("NetCDF's units and scale factors apply to times too, and a restart is
           "[formats]") {
   const auto trajectory = open_file(fixture("brine-scaled.nc"));
   CHECK(trajectory->info(2).time.value_or(0) == near(0.02));
-  CHECK(trajectory->length_factor() == 10);
+  CHECK(trajectory->traits().length_factor == 10);
   const auto restart = open_file(fixture("brine.ncrst"));
   REQUIRE(restart->size() == 1);
   CHECK(restart->info(0).time.value_or(0) == near(0.02));
@@ -37,7 +37,7 @@ TEST_CASE("LAMMPS's NetCDF gives what its dump does", "[formats]") {
     const Matrix3 ours = found[k].cell.value_or(Cell{}).vectors;
     CHECK(length(ours.c - expected[k].cell.value_or(Cell{}).vectors.c) < 1e-6);
   }
-  CHECK(trajectory->length_unit() == "σ");
+  CHECK(trajectory->traits().length_unit == "σ");
   CHECK_FALSE(trajectory->info(1).time);
 }
 

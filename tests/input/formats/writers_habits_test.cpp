@@ -259,7 +259,7 @@ TEST_CASE("a dump whose ids are all 0 keeps its order", "[formats]") {
                    "ITEM: ATOMS id type x y z\n0 2 1 1 1\n0 1 2 2 2\n");
   CHECK(read_all(*dump)[0].positions == Positions{{1, 1, 1}, {2, 2, 2}});
   CHECK(dump->topology().types == std::vector<std::string>{"2", "1"});
-  CHECK(dump->order_caveat());
+  CHECK(dump->traits().order_caveat);
 }
 
 }  // namespace gofr::test

@@ -65,6 +65,9 @@ class Netcdf final : public BinaryTrajectory {
     molecules_ = find("mol", atoms_);
     // LAMMPS states its unit for the cell alone.
     unit_ = positions_->units.empty() && lengths_ != nullptr ? lengths_->units : positions_->units;
+    if (!size_of(unit_, length_units)) traits_.length_unit = unit_ == "lj" ? "σ" : unit_;
+    traits_.length_factor = angstroms(*positions_);
+    traits_.atoms_may_change = types_ != nullptr && types_->stride != 0;
     count_frames();
   }
 
@@ -76,17 +79,6 @@ class Netcdf final : public BinaryTrajectory {
     if (origin) info.origin = angstroms(*lengths_) * *origin;
     return info;
   }
-
-  [[nodiscard]] bool atoms_may_change() const override {
-    return types_ != nullptr && types_->stride != 0;
-  }
-
-  [[nodiscard]] std::string length_unit() const override {
-    if (size_of(unit_, length_units)) return "Å";
-    return unit_ == "lj" ? "σ" : unit_;
-  }
-
-  [[nodiscard]] double length_factor() const override { return angstroms(*positions_); }
 
   [[nodiscard]] std::vector<Caveat> caveats() const override {
     if (header_.program == "ase") return orientation_caveats("ASE");
@@ -263,7 +255,7 @@ class Netcdf final : public BinaryTrajectory {
   }
 
   [[nodiscard]] std::optional<std::uint64_t> labels_hash(std::size_t frame) const override {
-    if (!atoms_may_change()) return std::nullopt;
+    if (!traits_.atoms_may_change) return std::nullopt;
     const std::vector<std::int64_t> types = integers(types_, frame);
     return std::hash<std::string_view>()(as_text(std::as_bytes(std::span(types))));
   }

@@ -250,7 +250,8 @@ class Dcd final : public BinaryTrajectory {
     while (frames_ > 0 && ends_in_zero(frames_ - 1)) --frames_;
     if (frames_ == 0) throw EmptyFile("frame 0: it ends in zeros, so the file is damaged");
     if (frames_ < stored) {
-      damage_ = where(frames_) + ": the file ends in zeros from this frame on, so it is damaged";
+      traits_.damage =
+          where(frames_) + ": the file ends in zeros from this frame on, so it is damaged";
     } else if (offset(frames_) != file().size()) {
       warn(cut_frame_warning(*this));
     }
@@ -282,8 +283,6 @@ class Dcd final : public BinaryTrajectory {
     if (!counts_steps) return {time(frame), std::nullopt};
     return {time(frame), header_.first_step + header_.interval * static_cast<std::int64_t>(frame)};
   }
-
-  [[nodiscard]] std::optional<std::string> damage() const override { return damage_; }
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
     if (header_.free_atoms) return std::nullopt;
@@ -382,7 +381,6 @@ class Dcd final : public BinaryTrajectory {
 
   Header header_;
   std::size_t frames_ = 0;
-  std::optional<std::string> damage_;
   /// Where the fixed atoms are.
   std::vector<Vec3f> first_frame_;
 };

@@ -64,8 +64,9 @@ Topology topology_of(const chemfiles::Topology& source) {
 
 class Adapter final : public Trajectory {
  public:
-  Adapter(std::filesystem::path path, std::string_view format, std::string_view plugin)
-      : path_(std::move(path)), format_(format), plugin_(plugin) {
+  Adapter(const std::filesystem::path& path, std::string_view format, std::string_view plugin)
+      : Trajectory({path.string(), std::string(format)}), plugin_(plugin) {
+    if (format == "tng") traits_.length_factor = 10;
     const std::unique_ptr<chemfiles::Trajectory> reader = borrow();
     const std::size_t steps = translating_errors([&] { return reader->nsteps(); });
     const auto read = [&](std::size_t step) {
@@ -101,7 +102,7 @@ class Adapter final : public Trajectory {
   [[nodiscard]] Topology topology() override {
     Topology topology = topology_of(read(0).topology());
     // In a TNG, chemfiles gives a name's copy for the type, which would make CA calcium.
-    if (format_ == "tng") topology.elements.clear();
+    if (traits_.format == "tng") topology.elements.clear();
     complete(topology);
     return topology;
   }
@@ -112,18 +113,12 @@ class Adapter final : public Trajectory {
     idle_.clear();
   }
 
-  [[nodiscard]] std::string where(std::size_t frame) const override {
-    return fmt::format("{}, frame {}", path_.string(), frame);
-  }
-
-  [[nodiscard]] std::string format() const override { return format_; }
-
  private:
   std::unique_ptr<chemfiles::Trajectory> borrow() {
     const std::scoped_lock lock(mutex_);
     if (idle_.empty()) {
       return translating_errors(
-          [&] { return std::make_unique<chemfiles::Trajectory>(path_.string(), 'r', plugin_); });
+          [&] { return std::make_unique<chemfiles::Trajectory>(traits_.name, 'r', plugin_); });
     }
     std::unique_ptr<chemfiles::Trajectory> reader = std::move(idle_.back());
     idle_.pop_back();
@@ -138,8 +133,6 @@ class Adapter final : public Trajectory {
     return result;
   }
 
-  std::filesystem::path path_;
-  std::string format_;
   std::string plugin_;
   std::vector<FrameInfo> frames_;
 

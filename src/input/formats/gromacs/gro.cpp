@@ -149,6 +149,7 @@ class Gro final : public ForkingSyntax<Gro, GroState> {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return seen_.sizes_differ; }
+  [[nodiscard]] double length_factor() const override { return angstroms_per_nm; }
 };
 
 }  // namespace

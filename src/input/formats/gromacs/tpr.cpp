@@ -105,7 +105,9 @@ Topology expand(const TprFile& tpr) {
 class Tpr final : public BinaryTrajectory {
  public:
   explicit Tpr(InputFile input)
-      : BinaryTrajectory(std::move(input), "tpr"), tpr_(read_tpr(file())) {}
+      : BinaryTrajectory(std::move(input), "tpr"), tpr_(read_tpr(file())) {
+    traits_.length_factor = angstroms_per_nm;
+  }
 
   [[nodiscard]] std::size_t size() const override { return 1; }
 

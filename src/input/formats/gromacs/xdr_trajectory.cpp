@@ -11,6 +11,7 @@ class XdrTrajectory final : public BinaryTrajectory {
  public:
   XdrTrajectory(InputFile input, const XdrFormat& format)
       : BinaryTrajectory(std::move(input), format.name), format_(format) {
+    traits_.length_factor = angstroms_per_nm;
     bool cut = false;
     try {
       index_frames();
@@ -45,8 +46,6 @@ class XdrTrajectory final : public BinaryTrajectory {
     return PackedReader{frames_[frame].bytes + xtc::padding, read, compressed_};
   }
 
-  [[nodiscard]] std::optional<std::string> damage() const override { return damage_; }
-
  private:
   struct Entry {
     std::uint64_t offset;
@@ -64,7 +63,7 @@ class XdrTrajectory final : public BinaryTrajectory {
 
   /// The damage may have begun inside the frame before the header that shows it.
   void end_in_damage(const std::string& cause) {
-    damage_ = where(size()) + ": " + cause;
+    traits_.damage = where(size()) + ": " + cause;
     try {
       std::vector<Vec3f> positions(frames_.back().info.atoms);
       decode(size() - 1, positions);
@@ -73,7 +72,7 @@ class XdrTrajectory final : public BinaryTrajectory {
     } catch (const Error& error) {
       frames_.pop_back();
       if (frames_.empty()) throw Error(fmt::format("frame 0: {}", error.what()));
-      damage_ = where(size()) + ": " + error.what();
+      traits_.damage = where(size()) + ": " + error.what();
     }
   }
 
@@ -119,7 +118,6 @@ class XdrTrajectory final : public BinaryTrajectory {
   std::optional<std::size_t> atoms_;
   std::vector<Entry> frames_;
   bool compressed_ = false;
-  std::optional<std::string> damage_;
 };
 
 }  // namespace

@@ -195,6 +195,9 @@ class Gsd final : public BinaryTrajectory {
       throw Error("holds no particles, only a log or a box");
     }
     if (index_.is_cut()) warn(cut_frame_warning(*this));
+    traits_.length_unit = "HOOMD units";
+    traits_.atoms_may_change = index_.recurs(chunk::atoms) || index_.recurs(chunk::type_names) ||
+                               index_.recurs(chunk::types) || index_.recurs(chunk::masses);
   }
 
   [[nodiscard]] std::size_t size() const override { return index_.size(); }
@@ -205,13 +208,6 @@ class Gsd final : public BinaryTrajectory {
     static_cast<void>(found.positions(atoms));
     return {atoms, found.cell(), std::nullopt, found.step()};
   }
-
-  [[nodiscard]] bool atoms_may_change() const override {
-    return index_.recurs(chunk::atoms) || index_.recurs(chunk::type_names) ||
-           index_.recurs(chunk::types) || index_.recurs(chunk::masses);
-  }
-
-  [[nodiscard]] std::string length_unit() const override { return "HOOMD units"; }
 
  private:
   [[nodiscard]] Snapshot snapshot(std::size_t frame) const {

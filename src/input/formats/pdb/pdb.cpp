@@ -174,7 +174,7 @@ class Pdb final : public Syntax {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return sizes_differ_; }
-  [[nodiscard]] std::optional<double> length_factor() const override { return units_.positions; }
+  [[nodiscard]] double length_factor() const override { return units_.positions; }
 
   [[nodiscard]] std::vector<Caveat> caveats() const override {
     std::vector<Caveat> all;

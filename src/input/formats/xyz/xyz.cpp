@@ -182,7 +182,7 @@ CountLine read_count_line(std::string_view line) {
 }
 
 struct XyzState {
-  std::optional<double> unit;
+  double unit = 1;
   std::vector<Caveat> caveats;
 
   bool operator==(const XyzState&) const = default;
@@ -245,7 +245,7 @@ class Xyz final : public ForkingSyntax<Xyz, XyzState> {
   }
 
   [[nodiscard]] bool atoms_may_change() const override { return true; }
-  [[nodiscard]] std::optional<double> length_factor() const override { return seen_.unit; }
+  [[nodiscard]] double length_factor() const override { return seen_.unit; }
   [[nodiscard]] std::vector<Caveat> caveats() const override { return seen_.caveats; }
 
  private:
