@@ -8,6 +8,7 @@
 #include "gofr/analysis/results/resume.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/input/formats/title.hpp"
 #include "gofr/job/setup.hpp"
 #include "gofr/job/shared_count.hpp"
 #include "gofr/output/reader.hpp"
@@ -241,16 +242,12 @@ void set_cell(Job& job, const Value& value) {
     if (!number) refuse_value("cell", wanted, value);
     v.push_back(*number);
   }
-  if (v.size() == 9) {
-    job.cell = Cell{{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}}};
-    return;
-  }
-  if (v.size() == 3) v.resize(6, 90);
-  if (v.size() != 6 || !std::ranges::all_of(v, [](double x) { return x >= 0; }) ||
-      std::max({v[3], v[4], v[5]}) > 180) {
+  const bool are_positive = std::ranges::all_of(v, [](double x) { return x >= 0; });
+  const bool has_wide_angle = v.size() == 6 && std::max({v[3], v[4], v[5]}) > 180;
+  job.cell = cell_from(v);
+  // Only the nine numbers of vectors may be negative.
+  if (!job.cell || has_wide_angle || (v.size() < 9 && !are_positive))
     refuse_value("cell", wanted, value);
-  }
-  job.cell = Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
 }
 
 }  // namespace

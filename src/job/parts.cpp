@@ -105,10 +105,8 @@ void mark_copies(std::span<const TrajectoryPart> parts, std::span<PartTraits> tr
 /// A crash leaves zeros where the file system had not yet written the data.
 bool ends_in_zeros(const std::filesystem::path& path) {
   const InputFile file(path);
-  std::array<std::byte, 16> tail{};
-  if (file.size() < tail.size()) return false;
-  file.read(file.size() - tail.size(), tail);
-  return tail == decltype(tail){};
+  const std::string zeros(16, '\0');
+  return file.size() >= zeros.size() && file.text(file.size() - zeros.size()) == zeros;
 }
 
 /// Returns how many of the first frames the job needs to know of, or SIZE_MAX for all. Files are

@@ -23,7 +23,6 @@ class Codec : public Interface {
  public:
   /// Shortens both spans by what it has used, and returns whether the member has ended.
   virtual bool run(std::span<char>& in, std::span<char>& out) = 0;
-  [[nodiscard]] virtual std::unique_ptr<Codec> another() const = 0;
 
  protected:
   /// The streams of zlib, ISA-L, bzip2 and xz have the same four fields, with different types.
@@ -80,8 +79,6 @@ class Gzip final : public Codec {  // NOLINT(cppcoreguidelines-special-member-fu
     return true;
   }
 
-  [[nodiscard]] std::unique_ptr<Codec> another() const override { return std::make_unique<Gzip>(); }
-
  private:
   z_stream stream_{};
 #ifdef GOFR_HAS_ISAL
@@ -109,10 +106,6 @@ class Bzip2 final : public Codec {  // NOLINT(cppcoreguidelines-special-member-f
     return status == BZ_STREAM_END;
   }
 
-  [[nodiscard]] std::unique_ptr<Codec> another() const override {
-    return std::make_unique<Bzip2>();
-  }
-
  private:
   bz_stream stream_{};
 };
@@ -132,8 +125,6 @@ class Xz final : public Codec {  // NOLINT(cppcoreguidelines-special-member-func
     if (status != LZMA_STREAM_END) throw Error("the xz data is damaged");
     return true;
   }
-
-  [[nodiscard]] std::unique_ptr<Codec> another() const override { return std::make_unique<Xz>(); }
 
  private:
   lzma_stream stream_{};
@@ -159,15 +150,11 @@ class Zstd final : public Codec {
     return status == 0;
   }
 
-  [[nodiscard]] std::unique_ptr<Codec> another() const override { return std::make_unique<Zstd>(); }
-
  private:
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> stream_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
-std::unique_ptr<Codec> codec_for(const InputFile& file) {
-  std::string magic(std::min<std::uint64_t>(file.size(), 6), '\0');
-  file.read(0, std::as_writable_bytes(std::span(magic)));
+std::unique_ptr<Codec> codec_for(std::string_view magic) {
   if (magic.starts_with("\x1f\x8b")) return std::make_unique<Gzip>();
   if (magic.starts_with("BZh") && magic.ends_with("1A")) return std::make_unique<Bzip2>();
   if (magic.starts_with("\3757zXZ")) return std::make_unique<Xz>();
@@ -183,7 +170,8 @@ std::unique_ptr<Codec> codec_for(const InputFile& file) {
 
 }  // namespace
 
-ByteStream::ByteStream(InputFile file) : file_(std::move(file)), codec_(codec_for(file_)) {}
+ByteStream::ByteStream(InputFile file)
+    : file_(std::move(file)), magic_(file_.text(0, 6)), codec_(codec_for(magic_)) {}
 
 ByteStream::~ByteStream() = default;
 
@@ -221,7 +209,7 @@ std::size_t ByteStream::decompress(std::span<char> bytes) {
         pending_ = pending_.subspan(1);
         continue;
       }
-      codec_ = codec_->another();
+      codec_ = codec_for(magic_);
     }
     between_members_ = codec_->run(pending_, out);
     if (at_end && !between_members_ && out.size() == bytes.size()) {

@@ -40,6 +40,8 @@ class ByteStream : Immovable {
   void refill();
 
   InputFile file_;
+  /// The first bytes, which tell the compression of all its members.
+  std::string magic_;
   std::unique_ptr<Codec> codec_;
   std::uint64_t offset_ = 0;
   std::string input_;

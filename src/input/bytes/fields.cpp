@@ -41,6 +41,13 @@ std::vector<std::string_view> split(std::string_view line) {
   return words;
 }
 
+bool is_among(std::string_view word, std::string_view list) {
+  for (Fields fields(list); !fields.done();) {
+    if (fields.word() == word) return true;
+  }
+  return false;
+}
+
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 100;
   text = trim(text);
@@ -58,6 +65,20 @@ std::optional<double> to_real(std::string_view word) {
     value = to_number<double>(fortran);
   }
   return value && std::isfinite(*value) ? value : std::nullopt;
+}
+
+bool is_real(std::string_view word) {
+  return to_real(word).has_value();
+}
+
+std::vector<double> to_reals(std::string_view line) {
+  std::vector<double> numbers;
+  for (const std::string_view word : split(line)) {
+    const std::optional<double> number = to_real(word);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 double parse_real(std::string_view word) {

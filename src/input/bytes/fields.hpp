@@ -48,6 +48,9 @@ std::string keywords(std::string_view line);
 
 std::vector<std::string_view> split(std::string_view line);
 
+/// Whether `word` is one of the words of `list`, which spaces separate.
+bool is_among(std::string_view word, std::string_view list);
+
 /// A file's text for a message: in quotes, shortened, and without control characters.
 std::string quote(std::string_view text);
 
@@ -63,8 +66,12 @@ std::optional<T> to_number(std::string_view word, Base... base) {
 
 /// Takes `1`, `+1.5`, `.5e-3` and Fortran's `1.0D+00`, and nothing that is not finite.
 std::optional<double> to_real(std::string_view word);
+bool is_real(std::string_view word);
 
-/// As above, but they throw Error with the cause.
+/// Returns the numbers that spaces separate, or none if a word is no number.
+std::vector<double> to_reals(std::string_view line);
+
+/// As `to_real` and `to_number`, but they throw Error with the cause.
 double parse_real(std::string_view word);
 std::int64_t parse_integer(std::string_view word);
 

@@ -62,9 +62,7 @@ class InputFile::Descriptor : Immovable {
     return result;
   }
 
-  void read(std::uint64_t offset, std::span<std::byte> bytes) const {
-    read_exactly(number_, offset, bytes);
-  }
+  [[nodiscard]] int number() const { return number_; }
 
   static inline std::atomic<int> alive = 0;
 
@@ -90,13 +88,16 @@ InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   check_stop();
-  if (kept_) {
-    kept_->read(offset, bytes);
-    return;
-  }
+  if (kept_) return read_exactly(kept_->number(), offset, bytes);
   const Descriptor descriptor(absolute_);
   if (descriptor.status().st_ino != inode_) throw Error("was replaced while it was being read");
-  descriptor.read(offset, bytes);
+  read_exactly(descriptor.number(), offset, bytes);
+}
+
+std::string InputFile::text(std::uint64_t offset, std::uint64_t most) const {
+  std::string found(std::min(most, size_ - std::min(offset, size_)), '\0');
+  read(offset, std::as_writable_bytes(std::span(found)));
+  return found;
 }
 
 }  // namespace gofr

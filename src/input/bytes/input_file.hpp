@@ -38,6 +38,9 @@ class InputFile {
   /// Fills `bytes` from `offset` on. Throws Error if the file ends first.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
+  /// Returns the bytes from `offset` on, but at most `most`.
+  [[nodiscard]] std::string text(std::uint64_t offset, std::uint64_t most = UINT64_MAX) const;
+
   /// Throws Stopped if `stop` is set.
   void check_stop() const {
     if (stop_ != nullptr && *stop_) throw Stopped();

@@ -5,6 +5,7 @@
 
 #include "gofr/input/bytes/table_block.hpp"
 #include "gofr/input/formats/id_order.hpp"
+#include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
 namespace {
@@ -122,6 +123,34 @@ std::uint64_t AtomTable::decode(Lines& lines, std::span<Vec3f> positions) const 
                            [rows = memory.data()](std::uint32_t row) { return rows[row]; });
   }
   return hash;
+}
+
+Topology AtomTable::describe(Lines& lines, std::size_t atoms) const {
+  Topology topology{.atoms = atoms};
+  std::vector<std::int64_t> ids;
+  std::vector<std::int64_t> molecules;
+  const auto add = [&](Role role, std::string_view word) {
+    if (role == Role::id) ids.push_back(parse_integer(word));
+    if (role == Role::molecule) molecules.push_back(parse_integer(word));
+    if (role == Role::type) topology.types.emplace_back(word);
+    if (role == Role::label) topology.names.emplace_back(word);
+    if (role == Role::element) topology.elements.emplace_back(word);
+    if (role == Role::number)
+      topology.elements.emplace_back(symbol_with_number(parse_integer(word)));
+    if (role == Role::mass) topology.masses.push_back(parse_real(word));
+  };
+  for (std::size_t i = 0; i < atoms; ++i) read_atom(lines.require(), add);
+  if (!ids.empty()) {
+    const std::vector<std::uint32_t> order = order_of_ids(ids);
+    for (auto* words : {&topology.types, &topology.names, &topology.elements})
+      reorder(*words, order);
+    reorder(topology.masses, order);
+    reorder(molecules, order);
+    reorder(ids, order);
+    if (ids.back() != 0) topology.ids = std::move(ids);
+  }
+  set_molecule_ids(topology, std::move(molecules));
+  return topology;
 }
 
 }  // namespace gofr

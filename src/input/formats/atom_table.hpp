@@ -4,6 +4,7 @@
 #include "gofr/core/cell.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/bytes/lines.hpp"
+#include "gofr/input/topology/topology.hpp"
 
 namespace gofr {
 
@@ -42,6 +43,9 @@ struct AtomTable {
   /// Reads as many atoms as `positions` holds, and puts them in the order of their ids. Returns a
   /// hash of their labels.
   std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const;
+
+  /// Reads their labels instead, in the same order.
+  Topology describe(Lines& lines, std::size_t atoms) const;
 };
 
 }  // namespace gofr

@@ -10,12 +10,6 @@ namespace {
 
 using namespace std::string_view_literals;
 
-std::vector<std::byte> head_of(const InputFile& file) {
-  std::vector<std::byte> head(std::min<std::uint64_t>(file.size(), 1U << 16U));
-  file.read(0, head);
-  return head;
-}
-
 /// chemfiles applies the symmetry of a small molecule's CIF, but not that of an mmCIF.
 class Mmcif final : public Wrapper {
  public:
@@ -42,26 +36,23 @@ class Mmcif final : public Wrapper {
 
 }  // namespace
 
-bool looks_like_cif(std::span<const std::byte> head) {
-  Lines lines(as_text(head));
+bool looks_like_cif(std::string_view head) {
+  Lines lines(head);
   std::optional<std::string_view> line = lines.next_filled();
   while (line && trim(*line).starts_with('#')) line = lines.next_filled();
-  return line && keywords(*line).starts_with("data_") &&
-         as_text(head).find("\n_") != std::string_view::npos;
+  return line && keywords(*line).starts_with("data_") && head.find("\n_") != std::string_view::npos;
 }
 
-bool looks_like_tng(std::span<const std::byte> head) {
-  return has_at(as_text(head), 40, "GENERAL INFO\0"sv);
+bool looks_like_tng(std::string_view head) {
+  return has_at(head, 40, "GENERAL INFO\0"sv);
 }
 
 // NOLINTBEGIN(performance-unnecessary-value-param): the table of formats fixes the signature.
 
 std::unique_ptr<Trajectory> open_cif(InputFile file) {
   // The macromolecular dialect has a point in each of its names, as in _cell.length_a.
-  const std::vector<std::byte> head = head_of(file);
-  const auto has = [&](std::string_view text) {
-    return as_text(head).find(text) != std::string_view::npos;
-  };
+  const std::string head = file.text(0, 1U << 16U);
+  const auto has = [&](std::string_view text) { return head.find(text) != std::string::npos; };
   if (has("_atom_site.") || has("_cell.") || has("_entry.")) return std::make_unique<Mmcif>(file);
   return open_with_chemfiles(file, "cif", "CIF");
 }

@@ -26,8 +26,7 @@ bool is_last_number_cut(std::string_view text, bool may_be_typed) {
   while (const std::optional<std::string_view> line = lines.next()) {
     const std::vector<std::string_view> words = split(*line);
     // A header may have as many words, but they are not numbers in the same places.
-    const auto is_number = [](std::string_view word) { return to_real(word).has_value(); };
-    if (std::ranges::equal(words, last, {}, is_number, is_number))
+    if (std::ranges::equal(words, last, {}, is_real, is_real))
       decimals.push_back(decimals_of(words.back()));
   }
   if (decimals.empty()) return false;

@@ -20,14 +20,14 @@ struct Format {
   std::string_view name;
   /// Besides the name, in lower case. They also serve as other names.
   std::string_view extensions;
-  bool (*has_magic)(std::span<const std::byte> head) = nullptr;
+  bool (*has_magic)(std::string_view head) = nullptr;
   std::unique_ptr<Trajectory> (*open)(InputFile file) = nullptr;
   bool (*looks_like)(Lines& lines) = nullptr;
   std::unique_ptr<Syntax> (*syntax)() = nullptr;
   Topology (*read)(Lines& lines) = nullptr;
 
   [[nodiscard]] bool is_called(std::string_view word) const {
-    return word == name || std::ranges::count(split(extensions), word) != 0;
+    return word == name || is_among(word, extensions);
   }
 };
 
@@ -110,7 +110,7 @@ const Format* hinted_format(const fs::path& path) {
 }
 
 bool fits(const Format& format, const Head& head) {
-  if (format.has_magic != nullptr) return format.has_magic(std::as_bytes(std::span(head.text)));
+  if (format.has_magic != nullptr) return format.has_magic(head.text);
   try {
     Lines lines(head.text);
     return format.looks_like(lines);

@@ -21,15 +21,11 @@ constexpr std::uint64_t max_sparsity = 8;
 std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids) {
   if (ids.empty()) return {};
   const auto [lowest, highest] = std::ranges::minmax(ids);
-  if (lowest == 0 && highest == 0) {
-    std::vector<std::uint32_t> order(ids.size());
-    std::iota(order.begin(), order.end(), 0);
-    return order;
-  }
+  const bool are_none = lowest == 0 && highest == 0;
   const auto above_lowest = [base = lowest](std::int64_t id) {
     return static_cast<std::uint64_t>(id) - static_cast<std::uint64_t>(base);
   };
-  if (above_lowest(highest) < max_sparsity * ids.size()) {
+  if (!are_none && above_lowest(highest) < max_sparsity * ids.size()) {
     constexpr std::uint32_t vacant = std::numeric_limits<std::uint32_t>::max();
     std::vector<std::uint32_t> order(above_lowest(highest) + 1, vacant);
     for (std::uint32_t row = 0; row < ids.size(); ++row) {
@@ -42,6 +38,7 @@ std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids) {
   }
   std::vector<std::uint32_t> order(ids.size());
   std::iota(order.begin(), order.end(), 0);
+  if (are_none) return order;
   const auto id_in = [&](std::uint32_t row) { return ids[row]; };
   std::ranges::sort(order, {}, id_in);
   const auto repeat = std::ranges::adjacent_find(order, {}, id_in);

@@ -10,22 +10,22 @@
 
 namespace gofr {
 
-bool looks_like_dcd(std::span<const std::byte> head);
+bool looks_like_dcd(std::string_view head);
 std::unique_ptr<Trajectory> open_dcd(InputFile file);
 
-bool looks_like_xtc(std::span<const std::byte> head);
+bool looks_like_xtc(std::string_view head);
 std::unique_ptr<Trajectory> open_xtc(InputFile file);
 
-bool looks_like_trr(std::span<const std::byte> head);
+bool looks_like_trr(std::string_view head);
 std::unique_ptr<Trajectory> open_trr(InputFile file);
 
-bool looks_like_netcdf(std::span<const std::byte> head);
+bool looks_like_netcdf(std::string_view head);
 std::unique_ptr<Trajectory> open_netcdf(InputFile file);
 
-bool looks_like_gsd(std::span<const std::byte> head);
+bool looks_like_gsd(std::string_view head);
 std::unique_ptr<Trajectory> open_gsd(InputFile file);
 
-bool looks_like_tpr(std::span<const std::byte> head);
+bool looks_like_tpr(std::string_view head);
 std::unique_ptr<Trajectory> open_tpr(InputFile file);
 
 bool looks_like_gro(Lines& lines);
@@ -53,8 +53,8 @@ bool looks_like_psf(Lines& lines);
 Topology read_psf(Lines& lines);
 
 // chemfiles reads these, but every build knows them by sight.
-bool looks_like_cif(std::span<const std::byte> head);
-bool looks_like_tng(std::span<const std::byte> head);
+bool looks_like_cif(std::string_view head);
+bool looks_like_tng(std::string_view head);
 
 /// These throw Error if the file is damaged, or if this build lacks chemfiles.
 std::unique_ptr<Trajectory> open_cif(InputFile file);

@@ -47,9 +47,7 @@ GOFR_FMA_CLONES void swap_words(std::byte* bytes, std::size_t words) {
 
 std::string StoredArray::bytes(const InputFile& file) const {
   if (!lies_in(file)) throw CutShort();
-  std::string text(count * type.size, '\0');
-  file.read(offset, std::as_writable_bytes(std::span(text)));
-  return text;
+  return file.text(offset, count * type.size);
 }
 
 std::vector<double> StoredArray::reals(const InputFile& file) const {

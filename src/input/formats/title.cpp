@@ -19,7 +19,7 @@ namespace gofr {
 namespace {
 
 /// A line's words in lower case, without the punctuation between them.
-class Words {
+class Words : Immovable {
  public:
   explicit Words(std::string_view line) : text_(lowered(line)) {
     constexpr std::string_view marks = "=:,;\"'()[]{}";
@@ -27,12 +27,6 @@ class Words {
         text_, [&](char c) { return marks.find(c) != std::string_view::npos; }, ' ');
     words_ = split(text_);
   }
-
-  Words(const Words&) = delete;
-  Words(Words&&) = delete;
-  Words& operator=(const Words&) = delete;
-  Words& operator=(Words&&) = delete;
-  ~Words() = default;
 
   [[nodiscard]] bool has(std::string_view key) const { return std::ranges::count(words_, key) > 0; }
 
@@ -122,14 +116,6 @@ std::optional<StatedUnits> ipi_units(std::string_view line) {
   return StatedUnits{own.value_or(angstroms_per_bohr), cell.value_or(angstroms_per_bohr)};
 }
 
-/// Three lengths, those and three angles, or three vectors.
-std::optional<Cell> cell_from(std::vector<double> v) {
-  if (v.size() == 9) return Cell{{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}}};
-  if (v.size() == 3) v.resize(6, 90);
-  if (v.size() != 6) return std::nullopt;
-  return Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
-}
-
 StatedCell required_cell(std::vector<double> numbers, std::size_t due) {
   if (numbers.size() < due) {
     throw Error(fmt::format("the cell in the comment has {} numbers, where {} are due",
@@ -153,17 +139,6 @@ std::optional<StatedCell> guessed_cell(const std::vector<double>& numbers, std::
       cell_from(numbers).value_or(Cell{}),
       {{Caveat::Kind::guessed_cell,
         fmt::format("the cell is taken from {}, which may mean something else", quote(line))}}};
-}
-
-/// Empty unless the line has only numbers.
-std::vector<double> bare_numbers(std::string_view line) {
-  std::vector<double> numbers;
-  for (const std::string_view word : split(line)) {
-    const std::optional<double> number = to_real(word);
-    if (!number) return {};
-    numbers.push_back(*number);
-  }
-  return numbers;
 }
 
 std::optional<StatedCell> ipi_cell(const Words& words) {
@@ -247,7 +222,7 @@ std::optional<StatedCell> stated_cell(std::string_view line) {
   }
   if (std::optional<StatedCell> named = named_cell(words, line)) return named;
   // PLUMED writes three or nine numbers alone. A step among them would have no point.
-  const std::vector<double> numbers = bare_numbers(line);
+  const std::vector<double> numbers = to_reals(line);
   if (std::ranges::count(line, '.') != std::ssize(numbers)) return std::nullopt;
   std::optional<StatedCell> guessed = guessed_cell(numbers, line);
   if (guessed && numbers.size() != 6) {
@@ -262,8 +237,15 @@ std::optional<StatedCell> stated_cell(std::string_view line) {
 
 std::optional<StatedCell> cell_after_count(std::string_view rest) {
   if (rest.empty()) return std::nullopt;
-  const std::vector<double> numbers = bare_numbers(rest);
+  const std::vector<double> numbers = to_reals(rest);
   return numbers.empty() ? stated_cell(rest) : guessed_cell(numbers, rest);
+}
+
+std::optional<Cell> cell_from(std::vector<double> v) {
+  if (v.size() == 9) return Cell{{{v[0], v[1], v[2]}, {v[3], v[4], v[5]}, {v[6], v[7], v[8]}}};
+  if (v.size() == 3) v.resize(6, 90);
+  if (v.size() != 6) return std::nullopt;
+  return Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
 }
 
 Cell scaled(Cell cell, double factor) {

@@ -34,6 +34,9 @@ std::optional<StatedCell> stated_cell(std::string_view line);
 /// The cell in what follows the number of atoms in an XYZ file, if there is one.
 std::optional<StatedCell> cell_after_count(std::string_view rest);
 
+/// Takes three lengths, those and three angles, or three vectors.
+std::optional<Cell> cell_from(std::vector<double> v);
+
 Cell scaled(Cell cell, double factor);
 
 }  // namespace gofr

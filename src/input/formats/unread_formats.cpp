@@ -91,9 +91,7 @@ bool is_old_prmtop(const Sample& s) {
 /// Each frame is a line with the step and the time, and then rows of three numbers.
 bool is_cp_x(const Sample& s) {
   const auto has_numbers = [&](std::size_t k, std::size_t count) {
-    const std::vector<std::string_view> words = split(s.line(k));
-    return words.size() == count &&
-           std::ranges::all_of(words, [](auto word) { return to_real(word).has_value(); });
+    return to_reals(s.line(k)).size() == count;
   };
   return starts_with_count(s.line(0)) && has_numbers(0, 2) && has_numbers(1, 3) &&
          has_numbers(2, 3);
@@ -192,7 +190,7 @@ std::optional<std::string> unread_format(std::string_view head, std::string_view
   });
   if (found == unread_formats.end()) {
     found = std::ranges::find_if(unread_formats, [&](const UnreadFormat& format) {
-      return std::ranges::count(split(format.extensions), extension) != 0;
+      return is_among(extension, format.extensions);
     });
   }
   if (found == unread_formats.end()) return std::nullopt;

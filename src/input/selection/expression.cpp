@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "gofr/core/error.hpp"
+#include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/selection/joined_lists.hpp"
 #include "gofr/input/selection/tokens.hpp"
 
@@ -38,9 +39,7 @@ std::optional<Property> find_property(std::string_view word) {
 /// Whether a word ends a list of values, so that a forgotten `and` is an error and not a name. No
 /// word may be added, since scripts may have it as a name.
 bool is_reserved(std::string_view word) {
-  constexpr std::array reserved{"and",  "or",      "not",     "group", "prop",  "name",
-                                "type", "element", "resname", "resid", "index", "mass"};
-  return std::ranges::find(reserved, word) != reserved.end();
+  return is_among(word, "and or not group prop name type element resname resid index mass");
 }
 
 /// Takes a number from the front of `text`.

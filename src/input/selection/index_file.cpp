@@ -29,8 +29,7 @@ IndexGroups read_index_file(const std::filesystem::path& path) try {
   constexpr std::uint64_t max_bytes = 1'000'000'000;
   const InputFile file(path);
   if (file.size() > max_bytes) throw Error("is over 1 GB, the limit for an index file");
-  std::string text(file.size(), '\0');
-  file.read(0, std::as_writable_bytes(std::span(text)));
+  const std::string text = file.text(0);
   check_encoding(text);
   IndexGroups groups;
   // A group may be one line of any length.

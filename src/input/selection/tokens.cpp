@@ -47,7 +47,7 @@ std::string_view translation(std::string_view word) {
       {"!", "not"},
   });
   for (const auto& [theirs, ours] : translations) {
-    if (std::ranges::count(split(theirs), word) > 0) return ours;
+    if (is_among(word, theirs)) return ours;
   }
   return {};
 }

@@ -31,11 +31,9 @@ void check_punctuation(const Expression& value) {
   const auto& [text, literal] = value.patterns.front();
   if (literal) return;
   std::string remedy;
-  if (std::ranges::count(split("and or not"), lowered(text)) > 0) {
+  if (is_among(lowered(text), "and or not")) {
     remedy = fmt::format("write '{}' in small letters", lowered(text));
-  } else if (std::ranges::count(
-                 split("within around same water protein backbone nucleic chain segid"), text) >
-             0) {
+  } else if (is_among(text, "within around same water protein backbone nucleic chain segid")) {
     remedy = "put 'and' or 'or' before it";
   } else if (text.find(',') != std::string::npos) {
     remedy = "put spaces between values, and no commas";

@@ -8,31 +8,27 @@
 namespace gofr {
 namespace {
 
-// The lists below are in lower case, with a space on either side of each word.
+// The lists below are in lower case.
 constexpr std::string_view site_names =
-    " m mw ep epw lp lpa lpb vs dum du com x mcb mcd mce mcg mnz ";
+    "m mw ep epw lp lpa lpb vs dum du com x mcb mcd mce mcg mnz";
 
 // Force fields seldom give these names to anything but the element.
 constexpr std::string_view plain_symbols =
-    " ag al ar as au ba br cl cu fe ga ge kr li mg mn mo ni pt rb ru se si sr ti xe zn zr ";
+    "ag al ar as au ba br cl cu fe ga ge kr li mg mn mo ni pt rb ru se si sr ti xe zn zr";
 
 // Among carbons and hydrogens, these are still as likely to be metals.
-constexpr std::string_view organic_metals = " pb pd sb sn ";
+constexpr std::string_view organic_metals = "pb pd sb sn";
 
 // Force fields write these even in the letter case of a symbol, for H, O, N and C.
-constexpr std::string_view force_field_names = " ho os no cf cm ";
+constexpr std::string_view force_field_names = "ho os no cf cm";
 
 // A selection of one atom from each molecule may have these, and so may a set of ions.
-constexpr std::string_view organic_names = " ca cd ce ho he hg ne nd os ";
-constexpr std::string_view nameless_residues = " ion ions mol unk unl res sys ";
+constexpr std::string_view organic_names = "ca cd ce ho he hg ne nd os";
+constexpr std::string_view nameless_residues = "ion ions mol unk unl res sys";
 
-constexpr std::string_view formulas = " co2 co3 cs2 no2 no3 po4 ";
-constexpr std::string_view lone_beads = " nc3 cno so4 nh4 ";
-constexpr std::string_view martini_waters = " w wn wf pw sw tw ";
-
-bool is_in(std::string_view list, const std::string& word) {
-  return list.find(' ' + word + ' ') != std::string_view::npos;
-}
+constexpr std::string_view formulas = "co2 co3 cs2 no2 no3 po4";
+constexpr std::string_view lone_beads = "nc3 cno so4 nh4";
+constexpr std::string_view martini_waters = "w wn wf pw sw tw";
 
 std::string_view letters_of(std::string_view name) {
   const auto* first = std::ranges::find_if_not(name, is_digit);
@@ -78,7 +74,7 @@ bool are_beads(std::span<const std::string> names, const std::string& residue) {
          (has("AM1") && has("AM2")) || (has("ROH") && has("R1")) || (has("GN") && has("GC")) ||
          (has("WN1") && has("WP1")) || ((has("BB") || has("BB1") || has("BB2")) && has("SC1")) ||
          (has("BB") && !has("CA") && is_protein_residue(residue)) ||
-         (has("W") && residue != "w" && is_in(martini_waters, residue));
+         (has("W") && residue != "w" && is_among(residue, martini_waters));
 }
 
 }  // namespace
@@ -102,7 +98,7 @@ NameContext::NameContext(std::span<const std::string> names, std::string_view re
   const auto is_second_element = [&](const std::string& atom) {
     return stem.size() == 2 && name_stem(atom).starts_with(stem[1]);
   };
-  formula_ = is_in(formulas, residue_) || std::ranges::any_of(names, is_second_element);
+  formula_ = is_among(residue_, formulas) || std::ranges::any_of(names, is_second_element);
 }
 
 // Without residues, labels that are all symbols are meant as such, unless there is a plain carbon.
@@ -115,17 +111,18 @@ NameContext::NameContext(std::span<const std::string> labels)
 }
 
 bool NameContext::is_site(const std::string& stem) const {
-  return is_in(site_names, stem) || (stem == "om" && water_) ||
+  return is_among(stem, site_names) || (stem == "om" && water_) ||
          (amino_acid_ && stem.starts_with('m'));
 }
 
 bool NameContext::is_bead(std::string_view name, const std::string& stem) const {
   // Co2 and Cs2 are numbered atoms of metals, but CO2 is a molecule.
   const std::string whole = is_exact_symbol(letters_of(name)) ? "" : lowered(name);
-  return beads_ || (stem == "w" && is_in(martini_waters, residue_)) ||
+  return beads_ || (stem == "w" && is_among(residue_, martini_waters)) ||
          (stem == "sc" && (amino_acid_ || (name.starts_with("SC") && name.size() == 3 &&
                                            is_digit(name[2]) && !is_ion(stem)))) ||
-         (alone_ && !residue_.empty() && (is_in(formulas, whole) || is_in(lone_beads, whole)));
+         (alone_ && !residue_.empty() &&
+          (is_among(whole, formulas) || is_among(whole, lone_beads)));
 }
 
 bool NameContext::is_ion(const std::string& stem) const {
@@ -137,20 +134,21 @@ const Element* NameContext::choose(std::string_view name, const Element* whole,
                                    const Element* initial) const {
   const std::string stem = name_stem(name);
   const bool exact = is_exact_symbol(letters_of(name));
-  if (is_in(plain_symbols, stem)) return whole;
+  if (is_among(stem, plain_symbols)) return whole;
   if (amino_acid_ || water_ || (formula_ && stem == name_stem(residue_))) return initial;
   if (is_short_lived(*whole) && !(exact && is_ion(stem))) return initial;
   if (is_ion(stem)) {
-    const bool of_molecule = !exact && is_in(organic_names, stem) && !residue_.empty() &&
-                             !residue_.starts_with(stem) && !is_in(nameless_residues, residue_) &&
+    const bool of_molecule = !exact && is_among(stem, organic_names) && !residue_.empty() &&
+                             !residue_.starts_with(stem) &&
+                             !is_among(residue_, nameless_residues) &&
                              name.find('+') == std::string_view::npos;
     return of_molecule ? nullptr : whole;
   }
-  if (is_in(force_field_names, stem)) return initial;
+  if (is_among(stem, force_field_names)) return initial;
   if (exact) return whole;
   if (stem == "na" && residue_.empty()) return whole;
   if ((stem == "na" || stem == "cr") && carbons_ == 0) return whole;
-  if (is_in(organic_metals, stem)) return phosphates_ && stem[0] == 'p' ? initial : nullptr;
+  if (is_among(stem, organic_metals)) return phosphates_ && stem[0] == 'p' ? initial : nullptr;
   const bool organic = carbons_ > 1 || (carbons_ == 1 && has_hydrogen_);
   return organic || stem[0] == 'h' ? initial : nullptr;
 }
@@ -178,7 +176,7 @@ NameReading NameContext::read(std::string_view name) const {
   const Element* chosen = choose(name, whole, initial);
   NameReading reading{chosen != nullptr ? chosen : &unknown_element};
   // The bonds of Si and Se are as short as those of S, and iron's as short as fluorine's may be.
-  const bool bonds_tell = initial != nullptr && !is_in(" si se fe ", stem);
+  const bool bonds_tell = initial != nullptr && !is_among(stem, "si se fe");
   if (bonds_tell && !amino_acid_ && !water_ && !(alone_ && !residue_.empty()) &&
       !is_short_lived(*whole)) {
     reading.whole = whole;
@@ -188,7 +186,7 @@ NameReading NameContext::read(std::string_view name) const {
 }
 
 bool is_martini_water(std::string_view residue) {
-  return is_in(martini_waters, lowered(residue));
+  return is_among(lowered(residue), martini_waters);
 }
 
 bool has_beads(const Topology& topology) {

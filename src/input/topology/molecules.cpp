@@ -10,14 +10,6 @@
 #include "gofr/input/topology/type_names.hpp"
 
 namespace gofr {
-namespace {
-
-bool is_among(std::string_view name, std::string_view spaced_names) {
-  return name.find(' ') == std::string_view::npos &&
-         spaced_names.find(fmt::format(" {} ", name)) != std::string_view::npos;
-}
-
-}  // namespace
 
 const std::vector<std::int32_t>& unit_column(const Topology& topology, Unit unit) {
   const std::vector<std::int32_t>& column =

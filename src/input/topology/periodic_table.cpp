@@ -43,9 +43,9 @@ const Element* element_with_symbol(std::string_view symbol) {
   return may_be ? by_symbol[key_of(symbol)] : nullptr;
 }
 
-const Element* element_with_number(std::int64_t number) {
-  return number >= 1 && number <= std::ssize(periodic_table) ? &periodic_table[number - 1]
-                                                             : nullptr;
+std::string_view symbol_with_number(std::int64_t number) {
+  return number >= 1 && number <= std::ssize(periodic_table) ? periodic_table[number - 1].symbol
+                                                             : "";
 }
 
 const Element* element_with_mass(double mass) {

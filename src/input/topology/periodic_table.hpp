@@ -22,8 +22,10 @@ inline constexpr Element unknown_element{"", std::numeric_limits<double>::quiet_
 /// Takes the symbol in any letter case, and D for deuterium. These return null if there is no such
 /// element.
 const Element* element_with_symbol(std::string_view symbol);
-const Element* element_with_number(std::int64_t number);
 const Element* element_with_mass(double mass);
+
+/// It is empty if no element has that atomic number.
+std::string_view symbol_with_number(std::int64_t number);
 
 /// Returns carbon with the mass of the whole group for CH1 to CH4, and null for other names.
 const Element* united_carbon(std::string_view name);

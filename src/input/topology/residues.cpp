@@ -31,9 +31,8 @@ std::string without_charge(std::string_view name) {
 bool is_ion(const std::string& name, const std::string& residue) {
   const std::string own = without_charge(name);
   if (own != without_charge(residue) && residue != "ION") return false;
-  if (own.size() == 1) return own == "k" || own == "f" || own == "i";
-  return element_with_symbol(own) != nullptr || own == "sod" || own == "pot" || own == "cla" ||
-         own == "cal";
+  if (own.size() == 1) return is_among(own, "k f i");
+  return element_with_symbol(own) != nullptr || is_among(own, "sod pot cla cal");
 }
 
 /// Bare symbols, such as C and H, may repeat within one molecule.

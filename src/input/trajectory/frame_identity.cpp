@@ -7,6 +7,7 @@
 #include <array>
 
 #include "gofr/core/error.hpp"
+#include "gofr/input/topology/bond_lengths.hpp"
 
 namespace gofr {
 namespace {
@@ -40,14 +41,8 @@ bool have_one_shape(const FrameInfo& a, const FrameInfo& b) {
 bool are_close(std::span<const Vec3f> a, std::span<const Vec3f> b, const std::optional<Cell>& cell,
                double tolerance) {
   const Lattice lattice = cell && cell->volume() > 0 ? make_lattice(*cell) : Lattice{};
-  const Matrix3& m = lattice.vectors;
-  const Matrix3& inverse = lattice.reciprocal;
-  return std::ranges::equal(a, b, [&](Vec3f u, Vec3f v) {
-    const Vec3d d = vec_cast<double>(u) - vec_cast<double>(v);
-    const Vec3d shift = std::round(dot(inverse.a, d)) * m.a + std::round(dot(inverse.b, d)) * m.b +
-                        std::round(dot(inverse.c, d)) * m.c;
-    return length(d - shift) <= tolerance;
-  });
+  return std::ranges::equal(
+      a, b, [&](Vec3f u, Vec3f v) { return short_distance(u, v, lattice) <= tolerance; });
 }
 
 std::vector<Vec3f> decoded(const FrameIn& at, std::size_t atoms) {

@@ -9,7 +9,7 @@ namespace gofr::test {
 
 TEST_CASE("an atom's form factor starts at its electrons, and falls", "[spec]") {
   for (int number = 1; number <= 98; ++number) {
-    const FormFactor f = xray_form_factor(element_with_number(number)->symbol).value();
+    const FormFactor f = xray_form_factor(symbol_with_number(number)).value();
     CAPTURE(number);
     REQUIRE(f(0) == near(number, 3e-3));
     REQUIRE(f(10) < f(5));

@@ -243,9 +243,7 @@ class Netcdf final : public BinaryTrajectory {
     for (const std::int64_t type : integers(types_, frame)) {
       topology.types.push_back(std::to_string(type));
       // ASE's types are atomic numbers.
-      if (header_.program != "ase") continue;
-      const Element* element = element_with_number(type);
-      topology.elements.emplace_back(element != nullptr ? element->symbol : "");
+      if (header_.program == "ase") topology.elements.emplace_back(symbol_with_number(type));
     }
     topology.names = topology.elements;
     if (masses_ != nullptr) topology.masses = by_id(masses_->in_record(frame).reals(file()), frame);
@@ -279,8 +277,8 @@ class Netcdf final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_netcdf(std::span<const std::byte> head) {
-  const std::string_view magic = as_text(head).substr(0, 4);
+bool looks_like_netcdf(std::string_view head) {
+  const std::string_view magic = head.substr(0, 4);
   return magic == "CDF\1" || magic == "CDF\2" || magic == "CDF\5";
 }
 

@@ -156,10 +156,8 @@ Topology read_prmtop(Lines& lines) {
   check_size("ATOM_NAME", topology.names.size(), topology.atoms);
   check_size("MASS", topology.masses.size(), topology.atoms);
   check_size("AMBER_ATOM_TYPE", topology.types.size(), topology.atoms);
-  for (const std::int64_t number : sections.integers["atomic_number"]) {
-    const Element* element = element_with_number(number);
-    topology.elements.emplace_back(element != nullptr ? element->symbol : "");
-  }
+  for (const std::int64_t number : sections.integers["atomic_number"])
+    topology.elements.emplace_back(symbol_with_number(number));
   if (!topology.elements.empty())
     check_size("ATOMIC_NUMBER", topology.elements.size(), topology.atoms);
   add_residues(sections, count(residue_count), topology);

@@ -44,17 +44,14 @@ struct Markers {
   }
 };
 
-std::string_view text_at(std::span<const std::byte> bytes, std::size_t offset, std::size_t size) {
-  return as_text(bytes.subspan(offset, size));
-}
-
-std::optional<Markers> find_markers(std::span<const std::byte> head) {
+std::optional<Markers> find_markers(std::string_view head) {
   for (const std::uint64_t size : {4, 8}) {
     if (head.size() < size + 4) break;
-    const std::string_view magic = text_at(head, size, 4);
+    const std::string_view magic = head.substr(size, 4);
     for (const std::endian order : {std::endian::little, std::endian::big}) {
       const Markers markers{size, order};
-      if ((magic == "CORD" || magic == "VELD") && markers.at(head.data()) == control_size) {
+      if ((magic == "CORD" || magic == "VELD") &&
+          markers.at(std::as_bytes(std::span(head)).data()) == control_size) {
         return markers;
       }
     }
@@ -89,7 +86,7 @@ class RecordReader {
     if (!ends_after(length)) length = 4 + line * load<std::uint32_t>(bytes.data(), markers_.order);
     if (!ends_after(length)) throw_damaged();
     offset_ += markers_.around(length);
-    return std::string(text_at(bytes, 0, std::min(length, 4 + line)));
+    return std::string(as_text(bytes).substr(0, length));
   }
 
   [[noreturn]] static void throw_damaged() {
@@ -165,14 +162,12 @@ std::vector<std::uint32_t> read_free_atoms(RecordReader& records, const Header& 
 }
 
 Header read_header(const InputFile& file) {
-  std::vector<std::byte> head(std::min<std::uint64_t>(file.size(), 12));
-  file.read(0, head);
-  const std::optional<Markers> markers = find_markers(head);
+  const std::optional<Markers> markers = find_markers(file.text(0, 12));
   if (!markers) throw Error("does not start with a DCD header");
 
   RecordReader records(file, *markers);
   const std::vector<std::byte> control = records.read(control_size);
-  if (text_at(control, 0, 4) == "VELD") throw Error("holds velocities, not positions");
+  if (as_text(control).starts_with("VELD")) throw Error("holds velocities, not positions");
   const auto field = [&](std::size_t k) {
     return load<std::int32_t>(&control[4 + 4 * k], markers->order);
   };
@@ -387,7 +382,7 @@ class Dcd final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_dcd(std::span<const std::byte> head) {
+bool looks_like_dcd(std::string_view head) {
   return find_markers(head).has_value();
 }
 

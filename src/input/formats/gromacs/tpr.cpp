@@ -81,10 +81,9 @@ Topology expand(const TprFile& tpr) {
       const std::optional<std::int64_t> number = numbers.next(molecule);
       std::optional<std::uint32_t> last_residue;
       for (const TprAtom& atom : molecule.atoms) {
-        const Element* element = element_with_number(atom.atomic_number);
         topology.names.emplace_back(symbol(atom.name));
         topology.types.emplace_back(symbol(atom.type));
-        topology.elements.emplace_back(element != nullptr ? element->symbol : "");
+        topology.elements.emplace_back(symbol_with_number(atom.atomic_number));
         topology.masses.push_back(atom.mass);
         topology.segments.push_back(segment);
         topology.chains.emplace_back(chain);
@@ -133,8 +132,8 @@ class Tpr final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_tpr(std::span<const std::byte> head) {
-  return has_at(as_text(head), 0, {"\0\0\0", 3}) && has_at(as_text(head), 8, "VERSION");
+bool looks_like_tpr(std::string_view head) {
+  return has_at(head, 0, {"\0\0\0", 3}) && has_at(head, 8, "VERSION");
 }
 
 std::unique_ptr<Trajectory> open_tpr(InputFile file) {

@@ -77,10 +77,7 @@ class TprReader {
 
   void read_versions() {
     constexpr std::string_view start = "VERSION ";
-    if (!has_at(StoredArray{.count = std::min<std::uint64_t>(16, file_.size())}.bytes(file_), 8,
-                start)) {
-      throw Error("does not start with a TPR header");
-    }
+    if (!has_at(file_.text(0, 16), 8, start)) throw Error("does not start with a TPR header");
     const std::string line = text();
     std::string release(column(line, start.size(), 40));
     std::erase_if(release, [](char c) { return c < ' ' || c > '~'; });

@@ -83,8 +83,9 @@ void decode_trr(std::span<const std::byte> frame, std::span<Vec3f> positions) {
 
 }  // namespace
 
-bool looks_like_trr(std::span<const std::byte> head) {
-  return head.size() >= 4 && XdrReader(head).take<std::int32_t>() == trr_magic;
+bool looks_like_trr(std::string_view head) {
+  return head.size() >= 4 &&
+         XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>() == trr_magic;
 }
 
 std::unique_ptr<Trajectory> open_trr(InputFile file) {

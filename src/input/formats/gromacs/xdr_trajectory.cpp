@@ -106,10 +106,8 @@ class XdrTrajectory final : public BinaryTrajectory {
   /// A damaged size looks like a cut, but would hide the frames after it. All start alike.
   void check_is_last(std::uint64_t offset) const {
     constexpr std::size_t signature = 8;
-    std::vector<std::byte> rest(file().size() - offset);
-    file().read(offset, rest);
-    const std::span all(rest);
-    if (!std::ranges::search(all.subspan(signature), all.first(signature)).empty()) {
+    const std::string rest = file().text(offset);
+    if (rest.find(rest.substr(0, signature), signature) != std::string::npos) {
       throw Error("the frame's size runs over the next frame, so the file is damaged here");
     }
   }

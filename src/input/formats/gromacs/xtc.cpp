@@ -112,9 +112,9 @@ void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
 
 }  // namespace
 
-bool looks_like_xtc(std::span<const std::byte> head) {
+bool looks_like_xtc(std::string_view head) {
   if (head.size() < 4) return false;
-  const auto kind = XdrReader(head).take<std::int32_t>();
+  const auto kind = XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>();
   return kind == magic || kind == large_magic;
 }
 

@@ -236,8 +236,8 @@ class Gsd final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_gsd(std::span<const std::byte> head) {
-  return as_text(head).starts_with(gsd_magic);
+bool looks_like_gsd(std::string_view head) {
+  return head.starts_with(gsd_magic);
 }
 
 std::unique_ptr<Trajectory> open_gsd(InputFile file) {

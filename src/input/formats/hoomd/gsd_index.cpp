@@ -42,7 +42,7 @@ struct GsdIndex::Entry {
 
 GsdIndex::GsdIndex(const InputFile& file, std::span<const std::string_view> names)
     : file_(file), recurs_(names.size()) {
-  const std::string header = StoredArray{.count = std::min(header_size, file.size())}.bytes(file);
+  const std::string header = file.text(0, header_size);
   if (!header.starts_with(gsd_magic)) throw Error("does not start with a GSD header");
   if (header.size() < header_size) throw CutShort();
   if (const auto version = field<std::uint32_t>(header, 44); version >> 16U > 2) {

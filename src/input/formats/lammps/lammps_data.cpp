@@ -48,14 +48,14 @@ std::optional<Style> named_style(std::string name) {
     name.resize(std::min(name.find(suffix), name.size()));
   }
   name.resize(name.find_last_not_of(",;:.") + 1);
-  const auto is_in = [&](std::string_view names) {
-    return std::ranges::count(split(names), name) != 0;
-  };
   if (name == "template") return Style::with_template;
   if (name == "hybrid") return Style::hybrid;
-  if (is_in("angle bond full molecular amoeba bpm/sphere line tri")) return Style::with_molecules;
-  if (is_in("apip atomic body charge dielectric dipole dpd edpd electron ellipsoid mdpd meso peri "
-            "rheo rheo/thermal smd sph sphere spin tdpd wavepacket")) {
+  if (is_among(name, "angle bond full molecular amoeba bpm/sphere line tri"))
+    return Style::with_molecules;
+  if (is_among(
+          name,
+          "apip atomic body charge dielectric dipole dpd edpd electron ellipsoid mdpd meso peri "
+          "rheo rheo/thermal smd sph sphere spin tdpd wavepacket")) {
     return Style::without_molecules;
   }
   return std::nullopt;

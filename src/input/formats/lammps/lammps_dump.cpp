@@ -11,7 +11,6 @@
 
 #include "gofr/core/plane.hpp"
 #include "gofr/input/formats/atom_table.hpp"
-#include "gofr/input/formats/id_order.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/elements.hpp"
 
@@ -222,33 +221,10 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
   }
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
-    const AtomTable columns = read_layout(lines).columns;
-    Topology topology{.atoms = atoms};
-    std::vector<std::int64_t> ids;
-    std::vector<std::int64_t> molecules;
-    for (std::size_t i = 0; i < atoms; ++i) {
-      columns.read_atom(lines.require(), [&](Role role, std::string_view word) {
-        if (role == Role::id) ids.push_back(parse_integer(word));
-        if (role == Role::molecule) molecules.push_back(parse_integer(word));
-        if (role == Role::type) topology.types.emplace_back(word);
-        if (role == Role::label) topology.names.emplace_back(word);
-        if (role == Role::element) topology.elements.emplace_back(word);
-        if (role == Role::mass) topology.masses.push_back(parse_real(word));
-      });
-    }
-    if (!ids.empty()) {
-      const std::vector<std::uint32_t> order = order_of_ids(ids);
-      for (auto* words : {&topology.types, &topology.names, &topology.elements})
-        reorder(*words, order);
-      reorder(topology.masses, order);
-      reorder(molecules, order);
-      reorder(ids, order);
-      if (ids.back() != 0) topology.ids = std::move(ids);
-    }
+    Topology topology = read_layout(lines).columns.describe(lines, atoms);
     drop_default_elements(topology);
     if (topology.names.empty()) topology.names = topology.elements;
     if (topology.types.empty()) topology.types = topology.names;
-    set_molecule_ids(topology, std::move(molecules));
     return topology;
   }
 

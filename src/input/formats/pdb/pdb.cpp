@@ -9,7 +9,6 @@
 
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/pdb/pdb_bonds.hpp"
-#include "gofr/input/formats/pdb/pdb_locations.hpp"
 #include "gofr/input/formats/pdb/pdb_records.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/formats/title.hpp"

@@ -54,7 +54,6 @@ Record record_of(std::string_view line) {
 std::optional<Cell> read_cell(std::string_view line) {
   const std::string_view rest = trim(line).substr(6);
   const std::vector<std::string_view> words = split(rest);
-  const auto is_real = [](std::string_view word) { return to_real(word).has_value(); };
   Vec3d lengths{};
   Vec3d angles{90, 90, 90};
   // A structure from electron microscopy may leave the lengths blank.
@@ -162,6 +161,21 @@ std::string_view Atom::element() const {
 
 std::string_view Atom::label(std::size_t first, std::size_t width) const {
   return column(line_, first + serial_excess_, width);
+}
+
+bool Locations::has_come(const Atom& atom) {
+  const char mark = atom.alternate().front();
+  // A name of five characters, such as C1000, runs into the mark's column.
+  if (!is_letter(mark) && atom.name().size() == 4) return false;
+  const std::string residue =
+      fmt::format("{}|{}|{}|", atom.chain(), atom.residue_number(), atom.segment());
+  // The locations of one residue may be different amino acids.
+  const bool is_other_residue =
+      (residue_names_.try_emplace(residue, atom.residue_name()).first->second !=
+       atom.residue_name());
+  const bool is_other_mark = marks_.try_emplace(residue, mark).first->second != mark;
+  if (is_other_residue && is_other_mark) return true;
+  return marks_.try_emplace(residue + std::string(atom.name()) + "|", mark).first->second != mark;
 }
 
 }  // namespace gofr::pdb

@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <string_view>
+#include <unordered_map>
 
 #include "gofr/input/trajectory/caveat.hpp"
 
@@ -54,6 +55,21 @@ class Atom {
   std::size_t residue_excess_ = 0;
   /// Where x, y and z start, and where z ends.
   std::array<std::size_t, 4> bounds_{30, 38, 46, 54};
+};
+
+/// Tells the first of an atom's alternate locations from the later ones. It is given the atoms of
+/// one frame in order.
+class Locations {
+ public:
+  /// Whether this record is another location of an atom or a residue that has come before.
+  bool is_later(const Atom& atom) { return !atom.alternate().empty() && has_come(atom); }
+
+ private:
+  bool has_come(const Atom& atom);
+
+  /// The mark of the first location of each atom and of each residue that have several.
+  std::unordered_map<std::string, char> marks_;
+  std::unordered_map<std::string, std::string> residue_names_;
 };
 
 }  // namespace gofr::pdb

@@ -87,10 +87,8 @@ std::optional<Cell> cell_of(const Comment& comment) {
 
 /// A plain comment may use the word for something else.
 std::optional<Vec3d> origin_of(const Comment& comment) {
-  if (!comment.origin || !comment.lattice) return std::nullopt;
-  const std::vector<std::string_view> words = split(*comment.origin);
-  const auto is_real = [](std::string_view word) { return to_real(word).has_value(); };
-  if (words.size() != 3 || !std::ranges::all_of(words, is_real)) return std::nullopt;
+  if (!comment.origin || !comment.lattice || to_reals(*comment.origin).size() != 3)
+    return std::nullopt;
   return Fields(*comment.origin).vector();
 }
 
@@ -225,17 +223,7 @@ class Xyz final : public ForkingSyntax<Xyz, XyzState> {
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
     const AtomTable table{roles_of(parse_comment(lines.require()))};
-    Topology topology{.atoms = atoms};
-    const auto add = [&](Role role, std::string_view word) {
-      if (role == Role::label) topology.names.emplace_back(word);
-      if (role == Role::type) topology.types.emplace_back(word);
-      if (role == Role::mass) topology.masses.push_back(parse_real(word));
-      if (role == Role::number) {
-        const Element* element = element_with_number(parse_integer(word));
-        topology.elements.emplace_back(element != nullptr ? element->symbol : "");
-      }
-    };
-    for (std::size_t i = 0; i < atoms; ++i) table.read_atom(lines.require(), add);
+    Topology topology = table.describe(lines, atoms);
     if (topology.names.empty()) topology.names = topology.elements;
     if (topology.types.empty()) topology.types = topology.names;
     if (topology.elements.empty() && std::ranges::all_of(topology.names, is_exact_symbol)) {
