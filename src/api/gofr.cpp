@@ -127,15 +127,6 @@ RDF::Positions on(int device, RDF::Positions positions) {
   return positions;
 }
 
-/// What `quantity` makes of the sums of the first RDF, from r_min on.
-template <class Quantity>
-auto reported(const RdfState& state, const Quantity& quantity) {
-  return translated([&] {
-    const Geometry geometry = state.result().geometry();
-    return geometry.reported(quantity(state.result().total(), geometry));
-  });
-}
-
 }  // namespace
 
 std::string api::spell_member(const std::string& name, const std::string& value) {
@@ -274,7 +265,10 @@ std::vector<double> RDF::n() const {
 }
 
 std::vector<std::uint64_t> RDF::counts() const {
-  return reported(*state_, [](const RdfSums& sums, const Geometry&) { return sums.counts; });
+  return translated([&] {
+    const Result& result = state_->result();
+    return result.geometry().reported(result.total().counts);
+  });
 }
 
 std::size_t RDF::frames() const {

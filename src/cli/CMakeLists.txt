@@ -1,6 +1,6 @@
 # All but main() is a library, so that tests can run the command line with backends of their own.
 add_library(gofr_cli STATIC
-  arguments.cpp backends_command.cpp cli.cpp generate_command.cpp info_command.cpp
+  arguments.cpp cli.cpp generate_command.cpp info_command.cpp
   interruption.cpp merge_command.cpp progress.cpp rdf_command.cpp sketch.cpp summary.cpp findings.cpp)
 target_include_directories(gofr_cli PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(gofr_cli PUBLIC gofr_job PRIVATE gofr_options CLI11::CLI11)

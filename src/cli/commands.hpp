@@ -4,6 +4,7 @@
 #include <variant>
 
 #include "cli.hpp"
+#include "gofr/harness/registry.hpp"
 #include "gofr/job/job.hpp"
 
 namespace gofr::cli {
@@ -61,8 +62,11 @@ std::string spell_flag(const std::string& name, const std::string& value);
 ExitCode execute(const RdfCommand& command, const Console& console, Communicator& ranks);
 void execute(const MergeCommand& command, const Console& console);
 void execute(const InfoCommand& command, const Console& console);
-void execute(const BackendsCommand& command, const Console& console);
 void execute(const GenerateCommand& command, const Console& console);
+
+inline void execute(const BackendsCommand& /*command*/, const Console& console) {
+  console.out << describe_backends().spelled(spell_flag);
+}
 
 inline void execute(const PrintCommand& command, const Console& console) {
   console.out << command.text;

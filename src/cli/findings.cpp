@@ -1,4 +1,4 @@
-#include "findings.hpp"
+// The part of the summary that says what the curves show.
 
 #include <fmt/ranges.h>
 
@@ -7,6 +7,7 @@
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/names.hpp"
+#include "summary.hpp"
 
 namespace gofr::cli {
 namespace {

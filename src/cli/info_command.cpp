@@ -137,7 +137,7 @@ void execute(const InfoCommand& command, const Console& console) {
     print_topology(topology, console);
     return;
   }
-  const Warn say = [&](const Message& warning) { warn(console, warning); };
+  const Warn say = warner(console);
   const Reading reading(job, say);
   const std::unique_ptr<Trajectory>& trajectory = reading.trajectory;
   const Frames frames{*trajectory, {0, 1, trajectory->size()}, job.cell};

@@ -3,12 +3,10 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
-#include "sketch.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -34,9 +32,7 @@ void execute(const MergeCommand& command, const Console& console) {
 
   save(sum, outputs);
   if (outputs.empty()) print_table(sum, console.out);
-  warn_of_curves(sum, warner(console));
-  if (!command.quiet) console.err << summary(sum);
-  if (command.sketch) console.err << sketch(sum);
+  summarise(sum, command, console);
 }
 
 }  // namespace gofr::cli

@@ -2,14 +2,11 @@
 #include <algorithm>
 
 #include "commands.hpp"
-#include "gofr/analysis/measures/reports.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/bytes/output_file.hpp"
 #include "gofr/job/checkpoints.hpp"
-#include "gofr/output/bootcamp.hpp"
 #include "interruption.hpp"
 #include "progress.hpp"
-#include "sketch.hpp"
 #include "summary.hpp"
 
 namespace gofr::cli {
@@ -77,12 +74,11 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
   std::vector<Output> outputs;
   std::optional<Checkpoints> checkpoints;
   ranks.together([&] {
-    if (ranks.leads()) {
-      outputs = checked_outputs(command, console);
-      job.resume = file_to_resume(command, console);
-      checkpoints.emplace(outputs, command.resume, command.save_every,
-                          [&](const Message& message) { tell(console, message); });
-    }
+    if (!ranks.leads()) return;
+    outputs = checked_outputs(command, console);
+    job.resume = file_to_resume(command, console);
+    checkpoints.emplace(outputs, command.resume, command.save_every,
+                        [&](const Message& message) { tell(console, message); });
   });
   try {
     Result result = run_job(command, console, ranks, checkpoints);
@@ -115,10 +111,7 @@ ExitCode execute(const RdfCommand& command, const Console& console, Communicator
   const Result result = run_and_save(command, console, ranks);
   if (!result.complete) return interrupted;
   ranks.together([&] {
-    if (!ranks.leads()) return;
-    warn_of_curves(result, warner(console));
-    if (!command.quiet) console.err << summary(result);
-    if (command.sketch) console.err << sketch(result);
+    if (ranks.leads()) summarise(result, command, console);
   });
   return done;
 }

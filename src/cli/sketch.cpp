@@ -1,7 +1,8 @@
-#include "sketch.hpp"
+// A small plot of g(r) in text, for a terminal.
 
 #include "gofr/analysis/measures/reports.hpp"
 #include "gofr/output/names.hpp"
+#include "summary.hpp"
 
 namespace gofr::cli {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <numeric>
 
-#include "findings.hpp"
 #include "gofr/analysis/measures/reports.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/text.hpp"
@@ -23,8 +22,6 @@ double counted_pairs(const Result& result) {
   return pairs;
 }
 
-}  // namespace
-
 std::string summary(const Result& result) {
   const std::string& unit = result.length_unit;
   const RunStats& stats = result.stats;
@@ -38,7 +35,7 @@ std::string summary(const Result& result) {
   text += "\n";
   if (const auto span = time_span(result)) text += "time: " + span->spelled() + "\n";
   for (const Message& decision : result.remarks.notes)
-    text += "note: " + printable(stored_text(decision)) + "\n";
+    text += "note: " + printable(decision.spelled()) + "\n";
   text += findings(result);
   if (stats.ranks > 1) text += fmt::format("{} ranks: ", stats.ranks);
   const Counting counting = counting_of(result.spec);
@@ -57,6 +54,14 @@ std::string summary(const Result& result) {
                         count_frames(stats.verified_frames));
   }
   return text;
+}
+
+}  // namespace
+
+void summarise(const Result& result, const OutputChoices& choices, const Console& console) {
+  warn_of_curves(result, warner(console));
+  if (!choices.quiet) console.err << summary(result);
+  if (choices.sketch) console.err << sketch(result);
 }
 
 }  // namespace gofr::cli

@@ -45,9 +45,7 @@ std::unique_ptr<OutputFile> written(const Result& result, const fs::path& path, 
   for (const Writer writer : {write_json, write_json_of_sums}) {
     try {
       auto file = std::make_unique<OutputFile>(path);
-      Sink sink([&](std::string_view piece) { file->write(piece); });
-      writer(result, sink);
-      sink.flush();
+      write_to([&](std::string_view piece) { file->write(piece); }, writer, result);
       file->finish();
       if (writer == write_json_of_sums) {
         tell("warning: " + lack + " ran out, so " + path.string() +

@@ -207,8 +207,7 @@ class JobRunner {
 Option time_option(const std::string& name, std::optional<double>& time, std::string help,
                    bool positive = false) {
   const auto read = [=](const Value& value) {
-    const auto* text = std::get_if<std::string>(&value);
-    const std::optional<double> found = to_time(text != nullptr ? *text : spell(value));
+    const std::optional<double> found = to_time(as_typed(value));
     if (found && (*found > 0 || !positive)) return *found;
     refuse_value(
         name,

@@ -30,7 +30,7 @@ Atoms take_atoms(Job& job) {
 }
 
 /// A lone frame of either set goes with every frame of the other.
-std::size_t count_frames(const std::vector<FrameSet>& sets) {
+std::size_t frames_of(const std::vector<FrameSet>& sets) {
   const std::size_t first = sets.front().frames;
   const std::size_t second = sets.back().frames;
   if (first == second || second == 1) return first;
@@ -76,7 +76,7 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
         "an RDF that came from files takes no more frames; make a new one with the same options, "
         "and merge this one into it");
   }
-  const std::size_t frames = count_frames(sets);
+  const std::size_t frames = frames_of(sets);
   if (cells.size() == 1) cells.resize(frames, Cell(cells.front()));
   if (cells.size() != frames) {
     throw UsageError(

@@ -1,10 +1,11 @@
-#include "gofr/output/bootcamp.hpp"
+// The two files of the OpenHackathons N-Ways GPU bootcamp, whose exercise is an RDF.
 
 #include <cmath>
 #include <numbers>
 
 #include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/output/writers.hpp"
 
 namespace gofr {
 namespace {

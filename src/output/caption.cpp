@@ -10,10 +10,6 @@
 
 namespace gofr {
 
-std::string count_frames(std::size_t count) {
-  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
-}
-
 std::string describe_frames(const Result& result) {
   std::string text = count_frames(result.frames());
   const FrameRange& chosen = result.sources.front().frames;
@@ -34,16 +30,11 @@ std::optional<TimeSpan> time_span(const Result& result) {
 
 Texts describe_options(const Result& result) {
   Spec spec = result.spec;
-  Spec usual;
-  const Options defaults = usual.options();
   const std::string degree = energy_unit(result.length_unit).degree;
   Texts items{counting_of(spec).caption};
   for (const Option& each : spec.options()) {
-    const Value value = each.get();
-    if (each.caption.empty() || value == find_option(defaults, each.name).get()) continue;
-    const auto* text = std::get_if<std::string>(&value);
-    items.push_back(fmt::format(fmt::runtime(each.caption),
-                                printable(text != nullptr ? *text : spell(value)),
+    if (each.caption.empty() || !is_in_use(each)) continue;
+    items.push_back(fmt::format(fmt::runtime(each.caption), printable(as_typed(each.get())),
                                 degree.empty() ? "with k_B = 1" : degree));
   }
   if (const Frequencies rooms = rooms_of(result); rooms.total() > 0)

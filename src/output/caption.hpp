@@ -5,9 +5,6 @@
 
 namespace gofr {
 
-/// Returns "1 frame" or "10 frames".
-std::string count_frames(std::size_t count);
-
 /// Returns a text such as "10 frames, from 0 in steps of 2".
 std::string describe_frames(const Result& result);
 

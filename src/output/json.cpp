@@ -104,12 +104,9 @@ OrderedJson inputs_json(const Result& result) {
 /// The first few options are always written, and the others only where they are in use.
 OrderedJson options_json(const Result& result) {
   Spec spec = result.spec;
-  Spec usual;
-  const Options defaults = usual.options();
   OrderedJson json;
   for (const Option& each : spec.options()) {
-    const bool in_use = each.get() != find_option(defaults, each.name).get();
-    if (each.version == 0 || (each.version > 1 && !in_use)) continue;
+    if (each.version == 0 || (each.version > 1 && !is_in_use(each))) continue;
     json[each.name] = std::visit([](const auto& value) { return OrderedJson(value); }, each.get());
   }
   json["blocks"] = result.blocks_in(0).size();

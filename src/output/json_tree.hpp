@@ -145,6 +145,7 @@ class JsonField {
   }
 
   [[nodiscard]] const Json& json() const { return json_; }
+  [[nodiscard]] bool has(std::string_view key) const { return json_.contains(key); }
 
   JsonField operator[](const std::string& key) const {
     if (!json_.contains(key)) throw Error(fmt::format("{}/{} is missing", pointer_, key));
@@ -160,6 +161,10 @@ class JsonField {
       values.push_back(std::invoke(read, field));
     }
     return values;
+  }
+
+  [[nodiscard]] std::vector<JsonField> items() const {
+    return list([](const JsonField& item) { return item; });
   }
 
   template <class Read>

@@ -345,16 +345,14 @@ void check_plots(const Spec& spec, const Texts& names) {
   blank.spec.rmax = blank.spec.bins = 1;
   blank.spec.windows.reset();
   const Report report = report_of(blank, 0, {.by_q = false});
-  Spec usual;
   std::set<std::string> optional;
   for (const auto& [name, needed] : report.needs) {
     if (find_plot(report, name) == nullptr) optional.insert(name);
   }
   for (const std::string& name : names) {
     if (optional.contains(name)) {
-      const std::string& needed = report.needs.at(name);
-      const Value given = find_option(blank.spec.options(), needed).get();
-      if (given == find_option(usual.options(), needed).get()) plot_of(report, name);
+      if (!is_in_use(find_option(blank.spec.options(), report.needs.at(name))))
+        plot_of(report, name);
     } else if (find_plot(report, name) == nullptr || plot_of(report, name).along.empty()) {
       refuse_value(
           "plot",

@@ -76,7 +76,7 @@ FrameRange read_range(const JsonField& field) {
 
 SourceFile read_file(const JsonField& field) {
   SourceFile file{field["path"].text(), field["bytes"].whole(), read_hash(field["fingerprint"])};
-  if (field.json().contains("digest")) file.digest = read_hash(field["digest"]);
+  if (field.has("digest")) file.digest = read_hash(field["digest"]);
   return file;
 }
 
@@ -90,7 +90,7 @@ Source read_source(const JsonField& field) {
     SourceFile file = read_file(piece);
     frames += file.frames = piece["frames"].whole(max_frames - frames);
     file.landmarks = piece["landmarks"].list(read_hash);
-    if (piece.json().contains("left_out")) file.left_out = piece["left_out"].list(read_range);
+    if (piece.has("left_out")) file.left_out = piece["left_out"].list(read_range);
     std::size_t end = 0;
     std::size_t kept = 0;
     for (const FrameRange& gap : file.left_out) {
@@ -110,18 +110,18 @@ Source read_source(const JsonField& field) {
   field["frames"].require(source.files.empty() || source.frames.last() < frames,
                           "are not all in the files");
   for (const std::uint64_t hash : field["frame_hashes"].list(read_hash)) source.note_hash(hash);
-  const auto has = [&](const char* key) { return field.json().contains(key); };
-  if (has("times")) source.times = read_times(field["times"]);
-  if (has("window_times")) source.window_times = field["window_times"].list(read_times);
-  if (has("cell_file")) source.cell_file = read_file(field["cell_file"]);
-  if (has("unit")) {
+  if (field.has("times")) source.times = read_times(field["times"]);
+  if (field.has("window_times")) source.window_times = field["window_times"].list(read_times);
+  if (field.has("cell_file")) source.cell_file = read_file(field["cell_file"]);
+  if (field.has("unit")) {
     source.unit = field["unit"]["name"].text();
     source.rescaled = field["unit"]["rescaled"].flag();
   }
-  if (has("dropped_frames")) source.dropped_frames = field["dropped_frames"].whole(max_frames);
-  if (has("rules")) source.rules = field["rules"].whole();
-  if (has("open")) source.open = field["open"].flag();
-  if (has("mixture")) source.mixture = field["mixture"].flag();
+  if (field.has("dropped_frames"))
+    source.dropped_frames = field["dropped_frames"].whole(max_frames);
+  if (field.has("rules")) source.rules = field["rules"].whole();
+  if (field.has("open")) source.open = field["open"].flag();
+  if (field.has("mixture")) source.mixture = field["mixture"].flag();
   return source;
 }
 
@@ -145,8 +145,7 @@ void read_option(const JsonField& field, const Option& option) {
 Spec read_spec(const JsonField& options) {
   Spec spec;
   for (const Option& each : spec.options()) {
-    const bool stored =
-        each.version == 1 || (each.version > 1 && options.json().contains(each.name));
+    const bool stored = each.version == 1 || (each.version > 1 && options.has(each.name));
     if (stored) read_option(options[each.name], each);
   }
   options.require(spec.rmax && spec.bins, "has no range");
@@ -171,7 +170,7 @@ std::uint64_t infer_excluded_pairs(const RdfSums& sums, const Spec& spec) {
 }
 
 bool is_left_out(const JsonField& sums, std::string_view name) {
-  return (name == inferred_key || name == "own_frames") && !sums.json().contains(name);
+  return (name == inferred_key || name == "own_frames") && !sums.has(name);
 }
 
 RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& result) {
@@ -191,10 +190,10 @@ RdfSums read_sums(const JsonField& field, std::size_t frames, const Result& resu
       sum = field[name].whole();
     } else if constexpr (std::is_same_v<T, Tallies>) {
       for (const std::string& own : tally_names()) {
-        if (field.json().contains(own)) sum[own] += field[own].wholes();
+        if (field.has(own)) sum[own] += field[own].wholes();
       }
     } else if constexpr (std::is_same_v<T, Curve>) {
-      if (!field.json().contains(name)) return;
+      if (!field.has(name)) return;
       if (geometry.first() > 0) sum = field[name + "_below"].list(&JsonField::amount);
       std::ranges::copy(field[name].list(&JsonField::amount), std::back_inserter(sum));
       field[name].require(std::ssize(sum) == geometry.size(),
@@ -291,13 +290,11 @@ Marks read_marks(const JsonField& field) {
 
 void read_all_marks(const JsonField& field, Result& result) {
   field.require(field.json().size() == result.sources.size(), "are not one for each input");
-  std::size_t s = 0;
-  static_cast<void>(field.list([&](const JsonField& item) {
-    Source& source = result.sources[s];
+  for (std::size_t s = 0; const JsonField& item : field.items()) {
+    Source& source = result.sources[s++];
     source.marks = read_marks(item);
-    if (item.json().contains("opening")) source.opening = read_block(item["opening"], result);
-    return ++s;
-  }));
+    if (item.has("opening")) source.opening = read_block(item["opening"], result);
+  }
 }
 
 void restore_marked_bytes(Json& json) {
@@ -325,10 +322,9 @@ void restore_stray_bytes(Json& root) {
 void check_totals(const JsonField& root, const Result& result) {
   root["frames"].require(root["frames"].whole() == result.frames(), "is not the sum of the blocks");
   const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(b); };
-  std::size_t rdf = 0;
-  static_cast<void>(root["rdfs"].list([&](const JsonField& item) {
+  for (std::size_t rdf = 0; const JsonField& item : root["rdfs"].items()) {
     const RdfSums stated = read_sums(item, result.frames(), result);
-    const RdfSums sum = result.total(rdf);
+    const RdfSums sum = result.total(rdf++);
     for_each_sum([&]<class T>(const char* name, T RdfSums::* member) {
       bool agrees = stated.*member == sum.*member;
       if constexpr (std::is_floating_point_v<T>) agrees = near(stated.*member, sum.*member);
@@ -339,8 +335,7 @@ void check_totals(const JsonField& root, const Result& result) {
             .require(false, "is not the sum of the blocks");
       }
     });
-    return ++rdf;
-  }));
+  }
   const std::vector<double> edges = root["edges"].list(&JsonField::number);
   root["edges"].require(!edges.empty() && near(edges.back(), *result.spec.rmax),
                         "do not end at rmax");
@@ -358,7 +353,7 @@ Result read_root(const JsonField& root) {
                 .complete = root["complete"].flag(),
                 .stats = read_stats(root),
                 .remarks = read_remarks(root)};
-  if (root.json().contains("species")) result.species = root["species"].list(read_species);
+  if (root.has("species")) result.species = root["species"].list(read_species);
   root["inputs"].require(!result.sources.empty(), "is empty");
   root["rdfs"].require(!result.rdfs.empty(), "is empty");
   root["rdfs"].require(result.rdfs.size() % result.windows() == 0, "does not have every window");
@@ -366,7 +361,7 @@ Result read_root(const JsonField& root) {
                        "has too many bins");
   result.blocks =
       root["blocks"].list([&](const JsonField& block) { return read_block(block, result); });
-  if (root.json().contains("marks")) read_all_marks(root["marks"], result);
+  if (root.has("marks")) read_all_marks(root["marks"], result);
   check_totals(root, result);
   return result;
 }

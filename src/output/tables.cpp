@@ -85,9 +85,9 @@ std::string comment(const std::string& line) {
 void write_heading(const Result& result, Sink& sink) {
   for (const std::string& line : describe_result(result)) sink << comment(line);
   for (const Message& decision : result.remarks.notes)
-    sink << comment("note: " + printable(stored_text(decision)));
+    sink << comment("note: " + printable(decision.spelled()));
   for (const Message& warning : all_warnings(result))
-    sink << comment("warning: " + printable(stored_text(warning)));
+    sink << comment("warning: " + printable(warning.spelled()));
 }
 
 void write_comments(const Report& report, std::size_t rdf, Sink& sink) {

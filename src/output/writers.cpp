@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <deque>
 #include <ostream>
 
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/bytes/output_file.hpp"
-#include "gofr/output/guard.hpp"
 #include "gofr/output/panels.hpp"
 
 namespace gofr {
@@ -25,27 +23,50 @@ constexpr std::array writers{Ending{".dat", write_dat}, Ending{".csv", write_csv
                              Ending{".svg", write_svg}, Ending{".sq", write_sq},
                              Ending{".gr", write_gr}};
 
+bool holds_content_of(const std::filesystem::path& path, const SourceFile& input) try {
+  std::error_code error;
+  if (file_size(path, error) != input.bytes || error) return false;
+  return identify(path).has_content_of(input);
+} catch (const Error&) {
+  return false;
+}
+
+/// Throws Error if `path` cannot be written, or is a trajectory, topology, index or cell file of
+/// any run in the result. A file that has moved since the run is known by its content.
+void guard_inputs(const Result& result, const std::filesystem::path& path) {
+  std::vector<std::filesystem::path> inputs;
+  for (const Source& source : result.sources) {
+    for (const SourceFile& input : source.all_files()) {
+      // While the input is where it was, another file with its content is only a copy.
+      const bool has_moved_here =
+          holds_content_of(path, input) && !holds_content_of(input.path, input);
+      inputs.emplace_back(has_moved_here ? path.string() : input.path);
+    }
+  }
+  check_output(path, inputs);
+}
+
 }  // namespace
+
+void write_to(std::function<void(std::string_view)> drain, Writer writer, const Result& result) {
+  Sink sink(std::move(drain));
+  writer(result, sink);
+  sink.flush();
+}
 
 std::string text_of(Writer writer, const Result& result) {
   std::string text;
-  Sink sink([&](std::string_view piece) { text += piece; });
-  writer(result, sink);
-  sink.flush();
+  write_to([&](std::string_view piece) { text += piece; }, writer, result);
   return text;
 }
 
 void print_table(const Result& result, std::ostream& stream) {
-  Sink sink([&](std::string_view piece) { stream << piece; });
-  write_dat(result, sink);
-  sink.flush();
+  write_to([&](std::string_view piece) { stream << piece; }, write_dat, result);
   if (!stream.flush()) throw Error("standard output cannot be written");
 }
 
 Output output_for(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string extension = lowered(path.extension().string());
   std::string known;
   for (const Ending& ending : writers) {
     if (ending.extension == extension) return {path, ending.writer};
@@ -114,13 +135,11 @@ void save(const Result& result, std::span<const Output> outputs) {
   std::deque<OutputFile> files;
   for (const Output& output : outputs) {
     OutputFile& file = files.emplace_back(output.path);
-    Sink sink([&](std::string_view piece) { file.write(piece); });
     if (output.plot.empty()) {
-      output.writer(result, sink);
+      write_to([&](std::string_view piece) { file.write(piece); }, output.writer, result);
     } else {
-      sink << format_svg(result, output.plot);
+      file.write(format_svg(result, output.plot));
     }
-    sink.flush();
     file.finish();
   }
   for (OutputFile& file : files) file.commit();

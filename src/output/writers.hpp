@@ -21,6 +21,12 @@ void write_svg(const Result& result, Sink& sink);
 void write_json(const Result& result, Sink& sink);
 /// Writes a result file without its curves, which take more memory and time than the sums do.
 void write_json_of_sums(const Result& result, Sink& sink);
+/// These write the N-Ways GPU bootcamp's RDF.dat and Pair_entropy.dat, to six significant digits.
+void write_bootcamp_rdf(const Result& result, Sink& sink);
+void write_bootcamp_entropy(const Result& result, Sink& sink);
+
+/// Hands the text of an output to `drain`, piece by piece.
+void write_to(std::function<void(std::string_view)> drain, Writer writer, const Result& result);
 
 /// Returns the whole text of an output.
 std::string text_of(Writer writer, const Result& result);

@@ -41,7 +41,7 @@ nb::object decoded(const std::string& text) {
 
 nb::list stored_list(const std::vector<Message>& remarks) {
   nb::list texts;
-  for (const Message& remark : remarks) texts.append(decoded(stored_text(remark)));
+  for (const Message& remark : remarks) texts.append(decoded(remark.spelled()));
   return texts;
 }
 

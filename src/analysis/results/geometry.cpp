@@ -7,7 +7,6 @@ namespace gofr {
 
 Geometry::Geometry(const Spec& spec)
     : plane_(spec.plane),
-      surface_(spec.surface),
       rmin_(spec.rmin),
       bins_(Bins::with_range(spec.rmin, spec.rmax.value(), spec.bins.value())),
       first_(bins_.count - static_cast<std::int32_t>(*spec.bins)) {}

@@ -30,9 +30,6 @@ class Geometry {
   }
   [[nodiscard]] bool is_planar() const { return plane_.has_value(); }
 
-  /// The shells then follow the centres' shape, and only probes know their measure.
-  [[nodiscard]] bool is_surface() const { return surface_; }
-
   /// Of the shells that are reported.
   [[nodiscard]] std::vector<double> centres() const;
   [[nodiscard]] std::vector<double> edges() const;
@@ -50,7 +47,6 @@ class Geometry {
   }
 
   std::optional<Plane> plane_;
-  bool surface_;
   double rmin_;
   Bins bins_;
   std::int32_t first_;

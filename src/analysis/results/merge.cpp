@@ -52,12 +52,9 @@ std::optional<Difference> system_difference(const Spec& a, const Spec& b) {
 
 /// What any part asks to be derived is derived from the sum.
 void adopt_derived_options(Spec& sum, Spec part) {
-  Spec usual;
-  const Options defaults = usual.options();
-  const Options ours = sum.options();
   const Options theirs = part.options();
-  for (std::size_t i = 0; i < ours.size(); ++i) {
-    if (ours[i].derived && ours[i].get() == defaults[i].get()) ours[i].set(theirs[i].get());
+  for (const Option& ours : sum.options()) {
+    if (ours.derived && !is_in_use(ours)) ours.set(find_option(theirs, ours.name).get());
   }
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 // A remark that was read from a file is plain text, so remarks are compared as they are stored.
 void add_once(std::vector<Message>& list, const Message& remark) {
-  if (std::ranges::count(list, stored_text(remark), stored_text) == 0) list.push_back(remark);
+  if (std::ranges::count(stored_texts(list), remark.spelled()) == 0) list.push_back(remark);
 }
 
 }  // namespace
@@ -28,13 +28,9 @@ Warn Remarks::recorder(Warn next) {
   };
 }
 
-std::string stored_text(const Message& remark) {
-  return remark.spelled();
-}
-
 std::vector<std::string> stored_texts(const std::vector<Message>& remarks) {
   std::vector<std::string> texts(remarks.size());
-  std::ranges::transform(remarks, texts.begin(), stored_text);
+  std::ranges::transform(remarks, texts.begin(), [](const Message& one) { return one.spelled(); });
   return texts;
 }
 

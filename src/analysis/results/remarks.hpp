@@ -23,8 +23,7 @@ struct Remarks {
   [[nodiscard]] Warn recorder(Warn next);
 };
 
-/// Spells the options in a remark as files have them, which is as the command line's long flags.
-std::string stored_text(const Message& remark);
+/// Spells the options in remarks as files have them, which is as the command line's long flags.
 std::vector<std::string> stored_texts(const std::vector<Message>& remarks);
 
 }  // namespace gofr

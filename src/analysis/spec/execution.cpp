@@ -6,8 +6,7 @@ namespace gofr {
 namespace {
 
 void add_devices(std::vector<int>& devices, const Value& value) {
-  const auto* text = std::get_if<std::string>(&value);
-  std::istringstream items((text != nullptr ? *text : spell(value)) + ",");
+  std::istringstream items(as_typed(value) + ",");
   for (std::string item; std::getline(items, item, ',');) {
     const int number = to_number<int>(item).value_or(-1);
     devices.push_back(item == "all" ? all_devices : item == "host" ? host_device : number);

@@ -27,8 +27,7 @@ std::vector<double> times_in(const std::string& text, char separator) {
 }  // namespace
 
 Lags Lags::from_value(const Value& value) {
-  const auto* given = std::get_if<std::string>(&value);
-  const std::string text = given != nullptr ? *given : spell(value);
+  const std::string text = as_typed(value);
   const bool is_range = text.find(':') != std::string::npos;
   Lags lags{times_in(text, is_range ? ':' : ',')};
   std::vector<double>& times = lags.times;

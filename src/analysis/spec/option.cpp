@@ -19,6 +19,11 @@ std::string spell(const Value& value) {
   return std::visit(Speller(), value);
 }
 
+std::string as_typed(const Value& value) {
+  const auto* text = std::get_if<std::string>(&value);
+  return text != nullptr ? *text : spell(value);
+}
+
 const Option& find_option(const Options& options, std::string_view name) {
   const auto found = std::ranges::find(options, name, &Option::name);
   if (found == options.end()) throw UsageError(compose("there is no option {}", option(name)));

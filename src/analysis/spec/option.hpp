@@ -18,6 +18,9 @@ using Value = std::variant<std::nullptr_t, bool, std::int64_t, double, std::stri
 /// As in "'name OW'", "12.5" or "none". Equal values have equal text.
 std::string spell(const Value& value);
 
+/// Returns it as a user would type it, which is text without its quotes.
+std::string as_typed(const Value& value);
+
 /// It refers to the member, and must not outlive it.
 struct Option {
   std::string name;
@@ -84,8 +87,7 @@ Option number_option(const std::string& name, Member& member, std::string help,
                      T least = std::numeric_limits<T>::lowest()) {
   constexpr bool whole = std::is_integral_v<T>;
   const auto read = [name, least](const Value& value) {
-    const auto* text = std::get_if<std::string>(&value);
-    const std::optional<T> number = to_number<T>(text != nullptr ? *text : spell(value));
+    const std::optional<T> number = to_number<T>(as_typed(value));
     if (!number) {
       refuse_value(name, whole ? "a whole number of a usable size" : "a number of a usable size",
                    value);

@@ -233,6 +233,12 @@ Options Spec::options() {
   };
 }
 
+bool is_in_use(const Option& option) {
+  static Spec usual;
+  static const Options defaults = usual.options();
+  return option.get() != find_option(defaults, option.name).get();
+}
+
 void Spec::check() const {
   check_bins(*this);
   if (blocks == 0U) throw UsageError(option("blocks") + " must be at least 1");

@@ -134,4 +134,7 @@ struct Spec {
   [[nodiscard]] bool keeps_self_pairs() const { return norm == Normalisation::bootcamp; }
 };
 
+/// Whether one of a spec's `options` has another value than its default.
+bool is_in_use(const Option& option);
+
 }  // namespace gofr

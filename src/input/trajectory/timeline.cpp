@@ -30,10 +30,6 @@ struct Stretch {
 /// Frames with one time, or with one step, in ascending order.
 using Contemporaries = std::vector<std::size_t>;
 
-std::string counted_frames(std::size_t count) {
-  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
-}
-
 class TimelineMaker {
  public:
   TimelineMaker(Trajectory& trajectory, std::span<const PartTraits> parts)
@@ -142,7 +138,7 @@ class TimelineMaker {
       places.resize(most_named_restarts + 1);
     }
     warn(note(compose("{} dropped {} that a restart wrote anew: {}", option("drop_repeats"),
-                      counted_frames(count), fmt::format("{}", fmt::join(places, "; ")))));
+                      count_frames(count), fmt::format("{}", fmt::join(places, "; ")))));
   }
 
   /// Adds each set of frames from several stretches that `clock` does not tell apart.
@@ -257,7 +253,7 @@ class TimelineMaker {
     if (first_repeat_) {
       const auto& [frame, original] = *first_repeat_;
       warn(note(fmt::format("left out {} that would count twice; the first is {}, {}",
-                            counted_frames(repeats_), trajectory_.where(frame),
+                            count_frames(repeats_), trajectory_.where(frame),
                             original ? "which repeats " + trajectory_.where(*original)
                                      : "whose file was named before, or is a copy")));
     }

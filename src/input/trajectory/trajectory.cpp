@@ -17,6 +17,10 @@ std::string Trajectory::where(std::size_t frame) const {
   return fmt::format("{}, frame {}", traits_.name, frame);
 }
 
+std::string count_frames(std::size_t count) {
+  return fmt::format("{} frame{}", count, count == 1 ? "" : "s");
+}
+
 std::string cut_frame_warning(const Trajectory& trajectory) {
   return trajectory.where(trajectory.size()) +
          ": the file ends inside this frame, which is left out";

@@ -151,6 +151,9 @@ class Trajectory : public Interface {
   std::vector<std::string> warnings_;
 };
 
+/// Returns "1 frame" or "10 frames".
+std::string count_frames(std::size_t count);
+
 /// The warning for a file that ends inside the frame after its last whole one.
 std::string cut_frame_warning(const Trajectory& trajectory);
 

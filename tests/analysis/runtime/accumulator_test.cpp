@@ -3,7 +3,7 @@
 
 #include "gofr/analysis/measures/pairs.hpp"
 #include "gofr/analysis/measures/reports.hpp"
-#include "gofr/output/bootcamp.hpp"
+#include "gofr/output/writers.hpp"
 #include "support/catch.hpp"
 #include "support/frames.hpp"
 #include "support/systems.hpp"
