@@ -1,58 +1,20 @@
-#include "background.hpp"
-
+// Runs a job without the GIL, while the calling thread serves Python's signals and callbacks.
 #include <atomic>
 #include <future>
 #include <mutex>
 #include <utility>
 
-#include "messages.hpp"
+#include "bindings.hpp"
 
 namespace gofr::python {
 namespace {
 
-namespace nb = nanobind;
-
 constexpr std::chrono::milliseconds between_looks{50};
 
 /// What the job has reported since the last look.
-class Mailbox {
- public:
-  JobCallbacks callbacks() {
-    JobCallbacks made;
-    made.progress = [this](double done, std::size_t total) {
-      const std::scoped_lock lock(mutex_);
-      news_.progress = {done, total};
-    };
-    made.warning = [this](const Message& warning) {
-      const std::scoped_lock lock(mutex_);
-      news_.warnings.push_back(warning);
-    };
-    made.cancelled = [this] { return cancelled_.load(); };
-    return made;
-  }
-
-  void deliver(nb::handle progress, nb::handle warn) {
-    const auto [latest, warnings] = take();
-    for (const Message& warning : warnings) warn(to_text(warning));
-    if (latest) progress(latest->first, latest->second);
-  }
-
-  void cancel() { cancelled_ = true; }
-
- private:
-  struct News {
-    std::optional<std::pair<double, std::size_t>> progress;
-    std::vector<Message> warnings;
-  };
-
-  News take() {
-    const std::scoped_lock lock(mutex_);
-    return std::exchange(news_, {});
-  }
-
-  std::mutex mutex_;
-  News news_;
-  std::atomic<bool> cancelled_ = false;
+struct News {
+  std::optional<std::pair<double, std::size_t>> progress;
+  std::vector<Message> warnings;
 };
 
 bool ends_soon(const std::future<void>& job) {
@@ -64,16 +26,32 @@ bool ends_soon(const std::future<void>& job) {
 
 void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::handle progress,
                        nb::handle warn) {
-  Mailbox mailbox;
-  std::future<void> running = std::async(std::launch::async, job, mailbox.callbacks());
+  std::mutex mutex;
+  News news;
+  std::atomic<bool> cancelled = false;
+  JobCallbacks callbacks;
+  callbacks.progress = [&](double done, std::size_t total) {
+    const std::scoped_lock lock(mutex);
+    news.progress = {done, total};
+  };
+  callbacks.warning = [&](const Message& warning) {
+    const std::scoped_lock lock(mutex);
+    news.warnings.push_back(warning);
+  };
+  callbacks.cancelled = [&] { return cancelled.load(); };
+  std::future<void> running = std::async(std::launch::async, job, callbacks);
   try {
     for (bool ended = false; !ended;) {
       ended = ends_soon(running);
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      mailbox.deliver(progress, warn);
+      std::unique_lock lock(mutex);
+      const auto [latest, warnings] = std::exchange(news, {});
+      lock.unlock();
+      for (const Message& warning : warnings) warn(to_text(warning));
+      if (latest) progress(latest->first, latest->second);
     }
   } catch (const nb::python_error&) {
-    mailbox.cancel();
+    cancelled = true;
     while (!ends_soon(running)) continue;
     throw;
   }

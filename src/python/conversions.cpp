@@ -1,17 +1,15 @@
-#include "conversions.hpp"
-
+// Messages, values, topologies and cells as they cross between Python and the library.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include "bindings.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/topology/subset.hpp"
-#include "gofr/input/trajectory/array_trajectory.hpp"
+#include "gofr/job/option_table.hpp"
 
 namespace gofr::python {
 namespace {
-
-namespace nb = nanobind;
 
 template <class Visit>
 void for_each_column(Topology& topology, const Visit& visit) {
@@ -37,6 +35,28 @@ void for_each_column(Topology& topology, const Visit& visit) {
 }
 
 }  // namespace
+
+std::string spell_keyword(const std::string& name, const std::string& value) {
+  if (name == "output") return saving_a_result;
+  const Option* row = described(name);
+  if (row != nullptr && row->form.empty()) return name + "=True";
+  if (row == nullptr || value.empty()) return name + "=";
+  return name + "=" +
+         (name == "cell" && value != "none" ? "(A, B, C)" : literal(*row, value, '\''));
+}
+
+nb::object to_text(const Message& message) {
+  const std::string text = message.spelled(spell_keyword);
+  return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "backslashreplace");
+}
+
+Value value_of(nb::handle item) {
+  if (nb::isinstance<nb::bool_>(item)) return nb::cast<bool>(item);
+  if (nb::isinstance<nb::int_>(item)) return nb::cast<std::int64_t>(item);
+  if (nb::isinstance<nb::float_>(item)) return nb::cast<double>(item);
+  const auto bytes = nb::cast<nb::bytes>(item);
+  return std::string(bytes.c_str(), bytes.size());
+}
 
 Cell cell_at(const Cells& cells, std::size_t i, Cell (*from_lengths)(Vec3d, Vec3d)) {
   const auto row = [&](int j) { return Vec3d{cells(i, j, 0), cells(i, j, 1), cells(i, j, 2)}; };

@@ -1,5 +1,4 @@
-#include "in_memory.hpp"
-
+// The frames of a Python object, such as an MDAnalysis universe, as a trajectory.
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
@@ -7,13 +6,11 @@
 
 #include <mutex>
 
-#include "conversions.hpp"
+#include "bindings.hpp"
 #include "gofr/input/trajectory/clocks.hpp"
 
 namespace gofr::python {
 namespace {
-
-namespace nb = nanobind;
 
 class PythonTrajectory final : public Trajectory {
  public:

@@ -1,6 +1,4 @@
 // The module gofr._core.
-#include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/array.h>
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
@@ -9,22 +7,15 @@
 #include <nanobind/stl/vector.h>
 #include <tbb/global_control.h>
 
-#include "background.hpp"
-#include "conversions.hpp"
+#include "bindings.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
-#include "gofr/input/trajectory/array_trajectory.hpp"
+#include "gofr/job/option_table.hpp"
 #include "gofr/job/rdf_state.hpp"
-#include "in_memory.hpp"
-#include "messages.hpp"
-#include "results.hpp"
-#include "sites.hpp"
 
 namespace gofr::python {
 namespace {
-
-namespace nb = nanobind;
 
 /// Each option's values, which are bool, int, float or bytes.
 using Keywords = std::map<std::string, nb::list>;
@@ -32,14 +23,6 @@ using Keywords = std::map<std::string, nb::list>;
 using Positions = nb::ndarray<nb::ro>;
 /// The atoms of each group, by its name.
 using Groups = std::map<std::string, std::vector<std::int32_t>>;
-
-Value value_of(nb::handle item) {
-  if (nb::isinstance<nb::bool_>(item)) return nb::cast<bool>(item);
-  if (nb::isinstance<nb::int_>(item)) return nb::cast<std::int64_t>(item);
-  if (nb::isinstance<nb::float_>(item)) return nb::cast<double>(item);
-  const auto bytes = nb::cast<nb::bytes>(item);
-  return std::string(bytes.c_str(), bytes.size());
-}
 
 Job job_of(const Keywords& keywords, const std::optional<nb::dict>& columns) {
   Job job;
@@ -138,20 +121,34 @@ bool add_quickly(RdfState& state, nb::handle positions, nb::handle cell) try {
   return false;
 }
 
-std::vector<std::string> devices_of(const BackendEntry& entry) {
-  try {
-    return entry.devices();
-  } catch (const NoDeviceError&) {
-    return {};
-  }
-}
-
 nb::dict backends() {
   nb::dict found;
   for (const BackendEntry& entry : all_backends()) {
-    found[std::string(entry.name).c_str()] = devices_of(entry);
+    try {
+      found[std::string(entry.name).c_str()] = entry.devices();
+    } catch (const NoDeviceError&) {
+      found[std::string(entry.name).c_str()] = nb::list();
+    }
   }
   return found;
+}
+
+void translate(const std::exception_ptr& failure, void* /*payload*/) {
+  const auto raise = [](const char* kind, const Error& error) {
+    const nb::object type = nb::module_::import_("gofr._errors").attr(kind);
+    PyErr_SetObject(type.ptr(), to_text(error.message()).ptr());
+  };
+  try {
+    std::rethrow_exception(failure);
+  } catch (const UsageError& error) {
+    raise("UsageError", error);
+  } catch (const NoDeviceError& error) {
+    raise("NoDeviceError", error);
+  } catch (const VerificationError& error) {
+    raise("VerificationError", error);
+  } catch (const Error& error) {
+    raise("Error", error);
+  }
 }
 
 /// Joins oneTBB's workers, unless some part of the process still needs them.

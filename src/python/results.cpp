@@ -1,5 +1,4 @@
-#include "results.hpp"
-
+// The bindings of a result: its curves, and its files.
 #include <nanobind/stl/filesystem.h>
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
@@ -10,6 +9,7 @@
 
 #include <sstream>
 
+#include "bindings.hpp"
 #include "gofr/analysis/measures/reports.hpp"
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/radial.hpp"
@@ -23,12 +23,10 @@
 #include "gofr/output/panels.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
-#include "messages.hpp"
 
 namespace gofr::python {
 namespace {
 
-namespace nb = nanobind;
 using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
 
 nb::object times_tuple(const std::optional<TimeSpan>& span) {
@@ -208,25 +206,18 @@ nb::list warnings_of(const std::function<void(const Warn&)>& work) {
   return texts;
 }
 
-void save_one(const Result& result, const std::filesystem::path& path, const Texts& plot,
-              const Warn& warn) {
-  const std::vector<Output> outputs = outputs_for(std::array{path}, plot);
-  check_contents(outputs, result.spec, warn);
-  save(result, outputs);
+nb::list save_one(const Result& result, const std::filesystem::path& path, const Texts& plot) {
+  return warnings_of([&](const Warn& warn) {
+    const std::vector<Output> outputs = outputs_for(std::array{path}, plot);
+    check_contents(outputs, result.spec, warn);
+    save(result, outputs);
+  });
 }
 
-using Changes = std::vector<std::pair<std::string, std::variant<bool, double, nb::bytes>>>;
-
-nb::list change(Result& result, const Changes& given) {
+nb::list change(Result& result, const nb::dict& given) {
   std::vector<std::pair<std::string, Value>> changes;
-  const auto convert = []<class T>(const T& value) -> Value {
-    if constexpr (std::is_same_v<T, nb::bytes>) {
-      return std::string(value.c_str(), value.size());
-    } else {
-      return value;
-    }
-  };
-  for (const auto& [name, value] : given) changes.emplace_back(name, std::visit(convert, value));
+  for (const auto& [name, value] : given)
+    changes.emplace_back(nb::cast<std::string>(name), value_of(value));
   return warnings_of([&](const Warn& warn) { change_derived_options(result, changes, warn); });
 }
 
@@ -302,9 +293,7 @@ void bind_results(nb::module_& module) {
       .def("json", format_json, WithoutGil())
       .def(
           "svg", [](const Result& r) { return format_svg(r); }, WithoutGil())
-      .def("save", [](const Result& r, const std::filesystem::path& path, const Texts& plot) {
-        return warnings_of([&](const Warn& warn) { save_one(r, path, plot, warn); });
-      });
+      .def("save", save_one);
   module.def(
       "load", [](const std::filesystem::path& path) { return read_result(path); }, WithoutGil());
   module.def("parse", parse_text, WithoutGil());

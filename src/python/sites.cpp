@@ -1,20 +1,16 @@
-#include "sites.hpp"
-
-#include <nanobind/ndarray.h>
+// What gofr.mdanalysis.InterRDF_s counts with.
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 
+#include "bindings.hpp"
 #include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/input/neighbours/cell_fit.hpp"
 #include "gofr/input/neighbours/query.hpp"
-#include "gofr/input/trajectory/array_trajectory.hpp"
 
 namespace gofr::python {
 namespace {
-
-namespace nb = nanobind;
 
 template <class T, nb::ssize_t... sizes>
 using Array = nb::ndarray<T, nb::shape<sizes...>, nb::c_contig, nb::device::cpu>;

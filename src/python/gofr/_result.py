@@ -317,9 +317,9 @@ def merge(
         cores.append((item if isinstance(item, Result) else load(item))._core)
         names.append(os.fsencode(f"result {i}" if isinstance(item, Result) else item))
     values = {"weights": weights, "isotopes": isotopes, "qmax": qmax, "temperature": temperature}
-    changes = [(name, given[0]) for name, given in options(values).items()]
+    changes = {name: given[0] for name, given in options(values).items()}
     switches = {"structure_factor": structure_factor, "lorch": lorch}
-    changes += [(name, bool(on)) for name, on in switches.items() if on is not None]
+    changes |= {name: bool(on) for name, on in switches.items() if on is not None}
     core = _core.merge(cores, names, blocks)
     _warn(core.change(changes))
     return Result(core)

@@ -78,6 +78,22 @@ def _check_fit(analysis: Any) -> None:
         )
 
 
+def _start_results(analysis: Any, count: Any) -> Floats:
+    """Returns the bins' edges."""
+    edges = np.linspace(analysis._low, analysis._high, analysis._nbins + 1)
+    analysis.results.clear()
+    analysis.results.update(edges=edges, bins=(edges[1:] + edges[:-1]) / 2, count=count)
+    return edges
+
+
+def _aggregator(**ways: Any) -> Any:
+    """Joins the results of a parallel run's workers. `ways` has those that are not common."""
+    first = operator.itemgetter(0)
+    return ResultsGroup(
+        lookup=dict(ways, volume_cum=sum, _small_cells=sum, edges=first, bins=first)
+    )
+
+
 def _check_run(frames: int, small_cells: int, reach: float) -> None:
     if frames == 0:
         raise Error("there are no frames to count: start, stop and step choose none")
@@ -137,16 +153,8 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         self.backend = backend
 
     def _prepare(self) -> None:
-        edges = np.linspace(self._low, self._high, self._nbins + 1)
-        self.results.clear()
-        self.results.update(
-            edges=edges,
-            bins=(edges[1:] + edges[:-1]) / 2,
-            count=np.zeros(self._nbins),
-            volume_cum=0.0,
-            _pairs=0,
-            _small_cells=0,
-        )
+        edges = _start_results(self, np.zeros(self._nbins))
+        self.results.update(volume_cum=0.0, _pairs=0, _small_cells=0)
         backend = None if self.backend.lower() in _THEIR_BACKENDS else self.backend
         self._histogram = Histogram(edges, backend)
         self._excluded: dict[Sets, Histogram] = {}
@@ -221,10 +229,7 @@ class InterRDF(_theirs.InterRDF):  # type: ignore[misc]
         return numbers[:first], numbers[first:]
 
     def _get_aggregator(self) -> Any:
-        summed = dict.fromkeys(["count", "volume_cum", "_pairs", "_small_cells"], sum)
-        return ResultsGroup(
-            lookup=summed | dict.fromkeys(["edges", "bins"], operator.itemgetter(0))
-        )
+        return _aggregator(count=sum, _pairs=sum)
 
     def _conclude(self) -> None:
         results = self.results
@@ -279,13 +284,8 @@ class InterRDF_s(_theirs.InterRDF_s):  # type: ignore[misc]
         self.backend = backend
 
     def _prepare(self) -> None:
-        edges = np.linspace(self._low, self._high, self._nbins + 1)
-        self.results.clear()
-        self.results.update(
-            edges=edges,
-            bins=(edges[1:] + edges[:-1]) / 2,
-            count=[np.zeros((len(first), len(second), self._nbins)) for first, second in self.ags],
-        )
+        shapes = [(len(first), len(second), self._nbins) for first, second in self.ags]
+        edges = _start_results(self, [np.zeros(shape) for shape in shapes])
         # gofr's bins start at 0 or above. What lies below the first of them is in the bin before.
         above = edges[:-1][edges[:-1] >= 0]
         self._range = (float(above[0]) if len(above) else 0.0, self._high, max(len(above), 1))
@@ -314,10 +314,7 @@ class InterRDF_s(_theirs.InterRDF_s):  # type: ignore[misc]
             del self._groups
 
     def _get_aggregator(self) -> Any:
-        summed: dict[str, Any] = {"count": _sum_by_group, "volume_cum": sum, "_small_cells": sum}
-        return ResultsGroup(
-            lookup=summed | dict.fromkeys(["edges", "bins"], operator.itemgetter(0))
-        )
+        return _aggregator(count=_sum_by_group)
 
     def _conclude(self) -> None:
         _check_run(self.n_frames, self.results.pop("_small_cells", 0), self._high)
