@@ -3,7 +3,6 @@
 #include <tbb/parallel_for.h>
 
 #include <map>
-#include <numeric>
 
 #include "gofr/input/bytes/input_file.hpp"
 #include "gofr/input/formats/formats.hpp"

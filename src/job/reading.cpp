@@ -3,7 +3,6 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
-#include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
 #include "gofr/input/trajectory/zeros.hpp"

@@ -1,5 +1,4 @@
 // The figure of a result: the curves that its options ask for, or those that are named.
-#include <fmt/format.h>
 
 #include "gofr/output/caption.hpp"
 #include "gofr/output/panels.hpp"

@@ -1,7 +1,5 @@
 #include "gofr/analysis/binding/empty_selections.hpp"
 
-#include "gofr/input/selection/conditions.hpp"
-
 namespace gofr {
 
 Expression typed_selections(const Spec& spec) {

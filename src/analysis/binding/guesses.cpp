@@ -6,7 +6,6 @@
 #include <set>
 
 #include "gofr/core/note.hpp"
-#include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/topology/atom_names.hpp"
 #include "gofr/input/topology/elements.hpp"
 #include "gofr/input/topology/type_names.hpp"

@@ -2,7 +2,6 @@
 
 #include "gofr/core/note.hpp"
 #include "gofr/input/selection/conditions.hpp"
-#include "gofr/input/selection/unmatched.hpp"
 #include "gofr/input/topology/elements.hpp"
 
 namespace gofr {

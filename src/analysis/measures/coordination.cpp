@@ -1,7 +1,6 @@
 // The coordination number within a cutoff, and its distribution over the centres.
 #include <fmt/ranges.h>
 
-#include <cmath>
 #include <numeric>
 
 #include "gofr/analysis/measures/measure.hpp"

@@ -1,6 +1,5 @@
 // Van Hove's function. Its distinct part is the plain RDF of frames that the runtime has paired up,
 // so this measure adds the self part: each site's distance from where it was.
-#include <numeric>
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/results/compatibility.hpp"

@@ -1,6 +1,5 @@
 #include "gofr/analysis/results/geometry.hpp"
 
-#include <cmath>
 #include <numbers>
 
 namespace gofr {

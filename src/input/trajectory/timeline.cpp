@@ -4,7 +4,6 @@
 
 #include <map>
 #include <numeric>
-#include <ranges>
 #include <set>
 
 #include "gofr/core/note.hpp"

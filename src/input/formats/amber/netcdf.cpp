@@ -8,7 +8,7 @@
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/id_order.hpp"
 #include "gofr/input/formats/readers.hpp"
-#include "gofr/input/topology/elements.hpp"
+#include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/readers.hpp"
-#include "gofr/input/topology/elements.hpp"
+#include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
 namespace {

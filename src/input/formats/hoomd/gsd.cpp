@@ -3,11 +3,10 @@
 #include <unordered_map>
 
 #include "gofr/input/bytes/fields.hpp"
-#include "gofr/input/bytes/lines.hpp"
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/hoomd/gsd_index.hpp"
 #include "gofr/input/formats/readers.hpp"
-#include "gofr/input/topology/elements.hpp"
+#include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
 namespace {

@@ -7,7 +7,6 @@
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/bytes/lines.hpp"
 #include "gofr/input/decoding/byte_order.hpp"
-#include "gofr/input/formats/binary_trajectory.hpp"
 
 namespace gofr {
 namespace {

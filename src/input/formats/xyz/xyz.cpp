@@ -8,7 +8,7 @@
 #include "gofr/input/formats/atom_table.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/formats/title.hpp"
-#include "gofr/input/topology/elements.hpp"
+#include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
 namespace {
