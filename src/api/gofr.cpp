@@ -3,6 +3,7 @@
 #include <map>
 
 #include "arguments.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 #include "gofr/job/option_table.hpp"
 #include "gofr/output/writers.hpp"
@@ -116,9 +117,7 @@ void add(RdfState& state, std::initializer_list<RDF::Positions> given,
           {p.data, p.is_double, p.atoms, 0, p.by_atom, p.by_axis, p.device}, p.frames, p.by_frame));
     }
     api::check_apart(sets);
-    std::vector<Cell> each(cells.size());
-    std::ranges::transform(cells, each.begin(), cell_of);
-    state.add(std::move(sets), std::move(each));
+    state.add(std::move(sets), transformed(cells, cell_of));
   });
 }
 
@@ -292,11 +291,8 @@ double RDF::value(const std::string& name, std::size_t rdf) const {
 }
 
 std::vector<std::string> RDF::warnings() const {
-  std::vector<std::string> texts;
-  for (const Message& warning :
-       translated([&] { return api::warnings_and_notes(state_->result()); }))
-    texts.push_back(warning.spelled(api::spell_member));
-  return texts;
+  return transformed(translated([&] { return api::warnings_and_notes(state_->result()); }),
+                     [](const Message& warning) { return warning.spelled(api::spell_member); });
 }
 
 std::string RDF::backend() const {

@@ -5,6 +5,7 @@
 
 #include "commands.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/job/cell_check.hpp"
 #include "gofr/job/job_atoms.hpp"
@@ -64,11 +65,10 @@ std::string tally(const std::vector<std::string>& labels) {
   for (const std::string& label : labels) {
     if (counts[label]++ == 0) order.emplace_back(label);
   }
-  std::string text;
-  for (const std::string_view label : std::span(order).first(std::min(order.size(), most_shown))) {
-    text += fmt::format("{}{} ({})", text.empty() ? "" : ", ", label.empty() ? "none" : label,
-                        counts[label]);
-  }
+  std::string text =
+      join_texts(std::span(order).first(std::min(order.size(), most_shown)), ", ", [&](auto label) {
+        return fmt::format("{} ({})", label.empty() ? "none" : label, counts[label]);
+      });
   std::ranges::replace_if(text, [](unsigned char c) { return c < ' ' || c == 127; }, '?');
   if (order.size() > most_shown) text += fmt::format(", and {} more", order.size() - most_shown);
   return text;
@@ -89,12 +89,9 @@ std::string describe_residues(const Topology& topology) {
 }
 
 std::string describe_masses(const Topology& topology) {
-  double total = 0;
-  std::size_t unknown = 0;
-  for (const double mass : topology.masses) {
-    total += std::isnan(mass) ? 0 : mass;
-    unknown += std::isnan(mass) ? 1 : 0;
-  }
+  const double total = sum_over(topology.masses, [](double m) { return std::isnan(m) ? 0 : m; });
+  const auto unknown =
+      std::ranges::count_if(topology.masses, [](double m) { return std::isnan(m); });
   std::string text = fmt::format("{:.7g} in all", total);
   if (const auto massless = std::ranges::count(topology.masses, 0.0); massless > 0) {
     text += fmt::format(", {} massless", massless);

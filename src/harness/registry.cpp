@@ -3,6 +3,7 @@
 #include <map>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -41,24 +42,20 @@ Message describe_backends() {
     } catch (const NoDeviceError& error) {
       text = text + compose("{}no device: {}\n", indent, error.message());
     }
-    text = text + indent + "kernels:";
-    for (const Kernel kernel : kernels_of(entry)) text = text + " " + kernel_name(kernel);
-    text = text + "\n";
+    text = text + indent + "kernels: " + join_texts(kernels_of(entry), " ", kernel_name) + "\n";
   }
   return text;
 }
 
 const BackendEntry& find_backend(std::string_view name) {
   if (added_backends().contains(name)) return added_backends().at(name);
-  std::string names;
   for (const BackendEntry& entry : all_backends()) {
     if (entry.name == name) return entry;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", entry.name);
   }
   throw UsageError(
       fmt::format("this build has no backend '{}'; it holds {}. Each other backend has a CMake "
                   "preset of its name",
-                  name, names));
+                  name, join_texts(all_backends(), ", ", &BackendEntry::name)));
 }
 
 }  // namespace gofr

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 
 namespace gofr {
@@ -15,9 +16,7 @@ constexpr double most_waiting_pairs = 1e8;
 }  // namespace
 
 void FrameQueue::expect(std::span<const FrameSet> sets) {
-  sizes_.resize(sets.size());
-  std::ranges::transform(sets, sizes_.begin(),
-                         [](const FrameSet& set) { return set.positions.atoms; });
+  sizes_ = transformed(sets, [](const FrameSet& set) { return set.positions.atoms; });
   layout_.reset();
 }
 

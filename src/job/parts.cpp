@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/input_file.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/trajectory/clocks.hpp"
@@ -171,10 +172,7 @@ void put_in_order(std::vector<TrajectoryPart>& parts, const Job& job, const Warn
       return;
     if (!follow_each_other(spans, parts, clock)) continue;
     if (std::ranges::is_sorted(spans, {}, &PartSpan::part)) return;
-    std::vector<TrajectoryPart> sorted;
-    sorted.reserve(parts.size());
-    for (const PartSpan& span : spans) sorted.push_back(std::move(parts[span.part]));
-    parts = std::move(sorted);
+    parts = transformed(spans, [&](const PartSpan& span) { return std::move(parts[span.part]); });
     return warn(note(fmt::format("the files are put in order of {}, from {} to {}",
                                  clock == &Tick::time ? "time" : "their steps",
                                  parts.front().path.string(), parts.back().path.string())));

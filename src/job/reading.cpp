@@ -3,6 +3,7 @@
 #include <tbb/info.h>
 #include <tbb/task_arena.h>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
 #include "gofr/input/trajectory/zeros.hpp"
@@ -40,9 +41,7 @@ void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* st
   }
   put_in_order(parts, job, warn);
   account = FrameAccount(parts, warn);
-  std::vector<std::unique_ptr<Trajectory>> files;
-  files.reserve(parts.size());
-  for (TrajectoryPart& part : parts) files.push_back(std::move(part.trajectory));
+  std::vector files = transformed(parts, [](auto& part) { return std::move(part.trajectory); });
   if (!job.spec.is_plain()) check_order_in_files(files);
   trajectory = join(std::move(files));
   if (job.cell_file) {

@@ -1,48 +1,47 @@
 #include "gofr/job/reduction.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 #include <utility>
+
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
 
-/// Gives every RDF each tally that any rank has, at the length of the longest in its place.
-void match_tallies(Communicator& ranks, Result& result) {
-  std::set<std::string> names;
-  for (const Block& block : result.blocks) {
-    for (const RdfSums& sums : block.sums) {
-      for (const auto& [name, counts] : sums.tallies) names.insert(name);
-    }
+/// Returns the sums of each RDF in each block.
+std::vector<RdfSums*> all_sums(Result& result) {
+  std::vector<RdfSums*> all;
+  for (Block& block : result.blocks) {
+    for (RdfSums& sums : block.sums) all.push_back(&sums);
   }
-  for (const std::string& own : ranks.gather(fmt::to_string(fmt::join(names, " ")))) {
+  return all;
+}
+
+/// Gives every RDF each tally that any rank has, at the length of the longest in its place.
+void match_tallies(Communicator& ranks, std::span<RdfSums* const> all) {
+  std::set<std::string> names;
+  for (const RdfSums* sums : all) {
+    for (const auto& [name, counts] : sums->tallies) names.insert(name);
+  }
+  for (const std::string& own : ranks.gather(join_texts(names, " "))) {
     for (const std::string_view name : split(own)) names.emplace(name);
   }
   std::vector<Frequencies*> lists;
-  for (Block& block : result.blocks) {
-    for (RdfSums& sums : block.sums) {
-      for (const std::string& name : names) lists.push_back(&sums.tallies[name]);
-    }
+  for (RdfSums* sums : all) {
+    for (const std::string& name : names) lists.push_back(&sums->tallies[name]);
   }
-  std::vector<std::size_t> lengths(lists.size());
-  std::ranges::transform(lists, lengths.begin(), [](auto* list) { return list->size(); });
-  const std::vector<std::size_t> all = ranks.join(lengths);
-  for (std::size_t k = 0; k < all.size(); ++k) {
+  const std::vector lengths =
+      ranks.join(transformed(lists, [](auto* list) { return list->size(); }));
+  for (std::size_t k = 0; k < lengths.size(); ++k) {
     Frequencies& list = *lists[k % lists.size()];
-    list.resize(std::max(list.size(), all[k]));
+    list.resize(std::max(list.size(), lengths[k]));
   }
 }
 
 /// Gives an RDF a density for each shell wherever any rank has one.
-void match_shell_densities(Communicator& ranks, Result& result) {
-  std::vector<RdfSums*> all;
-  std::vector<std::size_t> lengths;
-  for (Block& block : result.blocks) {
-    for (RdfSums& sums : block.sums)
-      lengths.push_back(all.emplace_back(&sums)->shell_density.size());
-  }
-  lengths = ranks.join(lengths);
+void match_shell_densities(Communicator& ranks, std::span<RdfSums* const> all) {
+  const std::vector lengths =
+      ranks.join(transformed(all, [](auto* sums) { return sums->shell_density.size(); }));
   for (std::size_t k = 0; k < lengths.size(); ++k) {
     RdfSums& sums = *all[k % all.size()];
     if (lengths[k] > 0) sums.shell_density.resize(lengths[k], sums.pair_density);
@@ -51,18 +50,16 @@ void match_shell_densities(Communicator& ranks, Result& result) {
 
 /// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
 template <class T>
-void add_up_sums(Communicator& ranks, Result& result) {
+void add_up_sums(Communicator& ranks, std::span<RdfSums* const> all) {
   const auto for_each_value = [&](const auto& action) {
-    for (Block& block : result.blocks) {
-      for (RdfSums& sums : block.sums) {
-        for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
-          if constexpr (std::is_same_v<Sum, T>) action(sums.*sum);
-          if constexpr (std::is_base_of_v<std::vector<T>, Sum>)
-            std::ranges::for_each(sums.*sum, action);
-        });
-        if constexpr (std::is_integral_v<T>) {
-          for (auto& [name, counts] : sums.tallies) std::ranges::for_each(counts, action);
-        }
+    for (RdfSums* sums : all) {
+      for_each_sum([&]<class Sum>(const char*, Sum RdfSums::* sum) {
+        if constexpr (std::is_same_v<Sum, T>) action(sums->*sum);
+        if constexpr (std::is_base_of_v<std::vector<T>, Sum>)
+          std::ranges::for_each(sums->*sum, action);
+      });
+      if constexpr (std::is_integral_v<T>) {
+        for (auto& [name, counts] : sums->tallies) std::ranges::for_each(counts, action);
       }
     }
   };
@@ -121,10 +118,11 @@ void add_up(Communicator& ranks, Result& result) {
   Source& source = result.sources.front();
   // The opening is added up as one more block.
   if (source.opening) result.blocks.push_back(std::move(*source.opening));
-  match_tallies(ranks, result);
-  match_shell_densities(ranks, result);
-  add_up_sums<std::uint64_t>(ranks, result);
-  add_up_sums<double>(ranks, result);
+  const std::vector<RdfSums*> all = all_sums(result);
+  match_tallies(ranks, all);
+  match_shell_densities(ranks, all);
+  add_up_sums<std::uint64_t>(ranks, all);
+  add_up_sums<double>(ranks, all);
   join_frames(ranks, result);
   if (source.opening) {
     source.opening = std::move(result.blocks.back());

@@ -4,6 +4,7 @@
 
 #include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/windows.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/job/cell_check.hpp"
 #include "gofr/job/cluster_range.hpp"
@@ -197,13 +198,6 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
   return source;
 }
 
-std::vector<FileWatch> watch(const Job& job, const std::atomic<bool>& stop) {
-  std::vector<FileWatch> watches;
-  watches.reserve(job.files.size());
-  for (const std::filesystem::path& path : job.files) watches.emplace_back(path, stop);
-  return watches;
-}
-
 }  // namespace
 
 void check_options(const Job& job) {
@@ -228,7 +222,7 @@ void check_options(const Job& job) {
 }
 
 Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
-    : watches(watch(job, stop)),
+    : watches(transformed(job.files, [&](auto& path) { return FileWatch(path, stop); })),
       reading(job, warn, &stop),
       frames{*reading.trajectory, choose_frames(job, reading), completed(job.cell, job.spec)},
       execution(resolved(job.execution)) {

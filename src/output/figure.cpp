@@ -1,7 +1,6 @@
 #include "gofr/output/figure.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -10,6 +9,7 @@
 #include <optional>
 #include <span>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/output/text.hpp"
 
 namespace gofr {
@@ -174,17 +174,13 @@ Axis y_axis_of(const Panel& panel, double top) {
 
 /// Returns the width of the longest number on a panel's y axis or colour bar.
 double tick_room(const Panel& panel) {
-  Texts ticks;
-  for (const double tick : y_axis_of(panel, 0).ticks(32))
-    ticks.push_back(fmt::format("{:g}", tick));
-  return widest(ticks);
+  const auto text = [](double tick) { return fmt::format("{:g}", tick); };
+  return widest(transformed(y_axis_of(panel, 0).ticks(32), text));
 }
 
 /// The noisiest curves go underneath, where they hide no others.
 std::vector<const Line*> in_drawing_order(const Panel& panel) {
-  std::vector<const Line*> lines;
-  lines.reserve(panel.lines.size());
-  for (const Line& line : panel.lines) lines.push_back(&line);
+  std::vector lines = transformed(panel.lines, [](const Line& line) { return &line; });
   std::ranges::sort(lines, {}, [](const Line* line) {
     double noise = 0;
     for (const double error : line->error) noise += std::fmax(error, 0);
@@ -421,7 +417,7 @@ std::string draw_svg(const Figure& figure) {
       "fill=\"#222\">\n<title>{2}</title>\n<desc>{3}</desc>\n"
       "<rect width=\"{0}\" height=\"{1}\" fill=\"#fff\"/>\n{4}</svg>\n",
       std::ceil(right) + margin, y + margin, escaped(figure.title),
-      escaped(fmt::format("{}", fmt::join(figure.description, "\n"))), canvas.svg());
+      escaped(join_texts(figure.description, "\n")), canvas.svg());
 }
 
 }  // namespace gofr

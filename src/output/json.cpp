@@ -9,6 +9,7 @@
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/radial.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/output/reader.hpp"
 #include "gofr/output/text.hpp"
@@ -34,12 +35,6 @@ std::string hash_text(std::uint64_t hash) {
   return fmt::format("{:016x}", hash);
 }
 
-OrderedJson hashes_json(std::span<const std::uint64_t> hashes) {
-  OrderedJson texts = OrderedJson::array();
-  for (const std::uint64_t hash : hashes) texts.push_back(hash_text(hash));
-  return texts;
-}
-
 OrderedJson file_json(const SourceFile& file) {
   OrderedJson json{
       {"path", file.path}, {"bytes", file.bytes}, {"fingerprint", hash_text(file.fingerprint)}};
@@ -61,44 +56,38 @@ OrderedJson mark_json(const FrameMark& mark) {
 
 /// The keys are one text, which is far smaller in memory than a list.
 OrderedJson marks_json(const Marks& marks) {
-  std::string keys;
-  for (const std::uint64_t key : marks.keys()) keys += hash_text(key);
   return {{"first", or_null(marks.first, mark_json)},
           {"last", or_null(marks.last, mark_json)},
-          {"keys", keys}};
+          {"keys", join_texts(marks.keys(), "", hash_text)}};
 }
 
-OrderedJson inputs_json(const Result& result) {
-  OrderedJson inputs = OrderedJson::array();
-  for (const Source& source : result.sources) {
-    OrderedJson files = OrderedJson::array();
-    for (const SourceFile& file : source.files) {
-      files.emplace_back(file_json(file))
-          .update({{"frames", file.frames}, {"landmarks", hashes_json(file.landmarks)}});
-      for (const FrameRange& gap : file.left_out)
-        files.back()["left_out"].push_back(range_json(gap));
-    }
-    inputs.push_back({{"files", files},
-                      {"format", source.format},
-                      {"topology", or_null(source.topology, file_json)},
-                      {"index", or_null(source.index, file_json)},
-                      {"atoms", source.atoms},
-                      {"frames", range_json(source.frames)},
-                      {"cell", or_null(source.cell, cell_json)},
-                      {"frame_hashes", hashes_json(source.frame_hashes)}});
-    OrderedJson& input = inputs.back();
-    if (source.times) input["times"] = times_json(*source.times);
-    for (const TimeSpan& times : source.window_times)
-      input["window_times"].push_back(times_json(times));
-    if (source.cell_file) input["cell_file"] = file_json(*source.cell_file);
-    if (!source.unit.empty())
-      input["unit"] = {{"name", source.unit}, {"rescaled", source.rescaled}};
-    if (source.dropped_frames > 0) input["dropped_frames"] = source.dropped_frames;
-    if (source.rules > 0) input["rules"] = source.rules;
-    if (source.open) input["open"] = true;
-    if (source.mixture) input["mixture"] = true;
-  }
-  return inputs;
+OrderedJson piece_json(const SourceFile& file) {
+  OrderedJson json = file_json(file);
+  json["frames"] = file.frames;
+  json["landmarks"] = transformed(file.landmarks, hash_text);
+  if (!file.left_out.empty()) json["left_out"] = transformed(file.left_out, range_json);
+  return json;
+}
+
+OrderedJson source_json(const Source& source) {
+  OrderedJson input{{"files", transformed(source.files, piece_json)},
+                    {"format", source.format},
+                    {"topology", or_null(source.topology, file_json)},
+                    {"index", or_null(source.index, file_json)},
+                    {"atoms", source.atoms},
+                    {"frames", range_json(source.frames)},
+                    {"cell", or_null(source.cell, cell_json)},
+                    {"frame_hashes", transformed(source.frame_hashes, hash_text)}};
+  if (source.times) input["times"] = times_json(*source.times);
+  for (const TimeSpan& times : source.window_times)
+    input["window_times"].push_back(times_json(times));
+  if (source.cell_file) input["cell_file"] = file_json(*source.cell_file);
+  if (!source.unit.empty()) input["unit"] = {{"name", source.unit}, {"rescaled", source.rescaled}};
+  if (source.dropped_frames > 0) input["dropped_frames"] = source.dropped_frames;
+  if (source.rules > 0) input["rules"] = source.rules;
+  if (source.open) input["open"] = true;
+  if (source.mixture) input["mixture"] = true;
+  return input;
 }
 
 /// The first few options are always written, and the others only where they are in use.
@@ -113,14 +102,9 @@ OrderedJson options_json(const Result& result) {
   return json;
 }
 
-OrderedJson species_json(const Result& result) {
-  OrderedJson all = OrderedJson::array();
-  for (const auto& [name, mass, nuclides] : result.species) {
-    all.push_back({{"name", name},
-                   {"mass", mass ? OrderedJson(*mass) : OrderedJson()},
-                   {"nuclides", nuclides}});
-  }
-  return all;
+OrderedJson species_json(const Species& species) {
+  const auto& [name, mass, nuclides] = species;
+  return {{"name", name}, {"mass", or_null(mass, std::identity())}, {"nuclides", nuclides}};
 }
 
 OrderedJson head_json(const Result& result, bool has_curves) {
@@ -140,9 +124,9 @@ OrderedJson head_json(const Result& result, bool has_curves) {
       {"warnings", stored_texts(warnings)},
       {"warnings_of_curves", warnings.size() - result.remarks.warnings.size()},
       {"notes", stored_texts(result.remarks.notes)},
-      {"inputs", inputs_json(result)},
+      {"inputs", transformed(result.sources, source_json)},
       {"options", options_json(result)},
-      {"species", species_json(result)},
+      {"species", transformed(result.species, species_json)},
       {"units", {{"length", result.length_unit}, {"energy", energy_unit(result.length_unit).name}}},
       {"build",
        {{"version", build.version},

@@ -1,12 +1,11 @@
 #include "gofr/output/panels.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <numeric>
 #include <set>
 
 #include "gofr/analysis/measures/total.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/output/names.hpp"
 #include "gofr/output/ranges.hpp"
 
@@ -39,8 +38,8 @@ const Quantity& plot_of(const Report& report, const std::string& name) {
   if (const Quantity* found = find_plot(report, name)) return *found;
   if (report.needs.contains(name))
     throw UsageError(compose("a plot of {} needs {}", name, option(report.needs.at(name))));
-  throw UsageError(compose("a plot takes one of {}, not {}",
-                           fmt::to_string(fmt::join(plot_names(report), ", ")), quote(name)));
+  throw UsageError(
+      compose("a plot takes one of {}, not {}", join_texts(plot_names(report), ", "), quote(name)));
 }
 
 /// Returns the names of the usual panels. Those along one coordinate stand together, to share it.
@@ -163,7 +162,7 @@ Panel axis_panel(std::span<const Reports> all, const Texts& titles, const std::s
   const Report& first = all.front().front().report;
   Panel panel = empty_panel(first, plot_of(first, name));
   panel.x_label = {.words = axis};
-  for (const NamedReport& row : all.front()) panel.x_names.push_back(row.name);
+  panel.x_names = transformed(all.front(), &NamedReport::name);
   panel.x = {-0.5, static_cast<double>(panel.x_names.size()) - 0.5};
   panel.has_legend = all.size() > 1;
   for (std::size_t i = 0; i < all.size(); ++i) {
@@ -214,8 +213,7 @@ Panels heat_maps(const Result& result, const Series& series, Texts names) {
     titles.push_back(series_name(result, first, series.axis, longest_legend_label));
     pairs.push_back(rdf_label({result.rdfs[first].ref, result.rdfs[first].sel}));
   }
-  Texts rows;
-  for (const NamedReport& row : all.front()) rows.push_back(row.name);
+  const Texts rows = transformed(all.front(), &NamedReport::name);
   const Reports totals = totals_of(result, rows, result.windows());
   const Report outline = outline_of(report_of(result, 0, {.shell = false}), totals);
   if (names.empty()) names = usual_plots(outline, true);
@@ -354,10 +352,8 @@ void check_plots(const Spec& spec, const Texts& names) {
       if (!is_in_use(find_option(blank.spec.options(), report.needs.at(name))))
         plot_of(report, name);
     } else if (find_plot(report, name) == nullptr || plot_of(report, name).along.empty()) {
-      refuse_value(
-          "plot",
-          fmt::format("{}, {}", fmt::join(plot_names(report), ", "), fmt::join(optional, ", ")),
-          name);
+      refuse_value("plot", join_texts(plot_names(report), ", ") + ", " + join_texts(optional, ", "),
+                   name);
     }
   }
 }

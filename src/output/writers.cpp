@@ -6,6 +6,7 @@
 #include <ostream>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/bytes/output_file.hpp"
 #include "gofr/output/panels.hpp"
@@ -67,17 +68,15 @@ void print_table(const Result& result, std::ostream& stream) {
 
 Output output_for(const std::filesystem::path& path) {
   const std::string extension = lowered(path.extension().string());
-  std::string known;
   for (const Ending& ending : writers) {
     if (ending.extension == extension) return {path, ending.writer};
-    known += fmt::format("{}{}", known.empty() ? "" : ", ", ending.extension);
   }
-  throw UsageError(fmt::format("{}: an output's name must end in one of {}", path.string(), known));
+  throw UsageError(path.string() + ": an output's name must end in one of " +
+                   join_texts(writers, ", ", &Ending::extension));
 }
 
 std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, const Texts& plot) {
-  std::vector<Output> outputs(paths.size());
-  std::ranges::transform(paths, outputs.begin(), output_for);
+  std::vector<Output> outputs = transformed(paths, output_for);
   for (Output& output : outputs) {
     if (output.writer == write_svg) output.plot = plot;
   }
@@ -92,15 +91,13 @@ std::string missing_from_xvg(const Spec& spec, std::span<const Output> others) {
   const auto has = [&](Writer writer) {
     return std::ranges::count(others, writer, &Output::writer) > 0;
   };
-  std::string missing;
-  if (has(write_dat) || has(write_csv) || has(write_json)) return missing;
-  const auto add = [&](const char* what) {
-    missing.append(missing.empty() ? "" : "; ").append(what);
-  };
-  if (spec.with_implied().structure_factor && !has(write_sq)) add("S(q) goes to an .sq file");
-  if (spec.weights && !has(write_gr)) add("G(r) goes to a .gr file");
-  if (spec.temperature) add("pmf goes to a .dat or .csv file");
-  return missing;
+  if (has(write_dat) || has(write_csv) || has(write_json)) return {};
+  Texts missing;
+  if (spec.with_implied().structure_factor && !has(write_sq))
+    missing.emplace_back("S(q) goes to an .sq file");
+  if (spec.weights && !has(write_gr)) missing.emplace_back("G(r) goes to a .gr file");
+  if (spec.temperature) missing.emplace_back("pmf goes to a .dat or .csv file");
+  return join_texts(missing, "; ");
 }
 
 void check_contents(std::span<const Output> outputs, const Spec& spec, const Warn& warn) {

@@ -8,6 +8,7 @@
 #include <tbb/global_control.h>
 
 #include "bindings.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/harness/build_info.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
@@ -88,9 +89,7 @@ void accumulate(RdfState& state, const std::vector<Positions>& sets, const Cells
   for (std::size_t i = 0; i < cells.shape(0); ++i) {
     each.emplace_back(cell_at(cells, i)).periodic = periodic;
   }
-  std::vector<FrameSet> views(sets.size());
-  std::ranges::transform(sets, views.begin(), view_of);
-  state.add(std::move(views), std::move(each),
+  state.add(transformed(sets, view_of), std::move(each),
             [&](const auto& count) { run_in_background(count, progress, warn); });
 }
 

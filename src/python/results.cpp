@@ -17,6 +17,7 @@
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/analysis/results/windows.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/output/caption.hpp"
 #include "gofr/output/columns.hpp"
 #include "gofr/output/names.hpp"
@@ -37,10 +38,8 @@ nb::object decoded(const std::string& text) {
   return nb::steal(PyUnicode_DecodeFSDefaultAndSize(text.data(), std::ssize(text)));
 }
 
-nb::list stored_list(const std::vector<Message>& remarks) {
-  nb::list texts;
-  for (const Message& remark : remarks) texts.append(decoded(remark.spelled()));
-  return texts;
+std::vector<nb::object> stored_list(const std::vector<Message>& remarks) {
+  return transformed(stored_texts(remarks), decoded);
 }
 
 nb::object to_object(Values values) {
@@ -102,7 +101,8 @@ Report total_of(const Result& result, std::optional<std::size_t> window) {
 nb::list all_totals(const Result& result) {
   nb::list all;
   for (std::size_t k = 0; result.spec.weights && k <= result.spec.windows.value_or(0); ++k) {
-    const std::optional<std::size_t> window = k > 0 ? std::optional(k - 1) : std::nullopt;
+    std::optional<std::size_t> window;
+    if (k > 0) window = k - 1;
     nb::dict fields;
     fields["place"] = window;
     fields["label"] = window ? window_name(result, *window) : total_name(result.spec);
@@ -195,18 +195,16 @@ nb::dict densities_dict(const Result& result) {
 }
 
 /// Runs `work` without the GIL, and returns its warnings.
-nb::list warnings_of(const std::function<void(const Warn&)>& work) {
+std::vector<nb::object> warnings_of(const std::function<void(const Warn&)>& work) {
   std::vector<Message> messages;
   {
     const nb::gil_scoped_release released;
     work([&](const Message& message) { messages.push_back(message); });
   }
-  nb::list texts;
-  for (const Message& message : messages) texts.append(to_text(message));
-  return texts;
+  return transformed(messages, to_text);
 }
 
-nb::list save_one(const Result& result, const std::filesystem::path& path, const Texts& plot) {
+auto save_one(const Result& result, const std::filesystem::path& path, const Texts& plot) {
   return warnings_of([&](const Warn& warn) {
     const std::vector<Output> outputs = outputs_for(std::array{path}, plot);
     check_contents(outputs, result.spec, warn);
@@ -214,7 +212,7 @@ nb::list save_one(const Result& result, const std::filesystem::path& path, const
   });
 }
 
-nb::list change(Result& result, const nb::dict& given) {
+auto change(Result& result, const nb::dict& given) {
   std::vector<std::pair<std::string, Value>> changes;
   for (const auto& [name, value] : given)
     changes.emplace_back(nb::cast<std::string>(name), value_of(value));

@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "gofr/analysis/results/confinement.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -60,9 +61,7 @@ bool leave_out_alike(const Source& a, const Source& b) {
       return gaps;
     };
     const auto indexed = [](const SourceFile& file) {
-      std::size_t frames = file.frames;
-      for (const FrameRange& gap : file.left_out) frames += gap.count;
-      return frames;
+      return file.frames + sum_over(file.left_out, &FrameRange::count);
     };
     const bool is_same = one.bytes == other.bytes && indexed(one) == indexed(other);
     const std::size_t kept = is_same ? SIZE_MAX / 2 : std::min(one.frames, other.frames);

@@ -8,6 +8,7 @@
 #include "gofr/analysis/results/repeats.hpp"
 #include "gofr/analysis/results/windows.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -236,11 +237,10 @@ bool is_covered(const Result& sum, std::size_t source, const FileRuns& done) {
   for (const auto& [file, wanted] : chosen) {
     if (!done.contains(file)) return false;
     for (const FileRun& run : wanted) {
-      std::size_t found = 0;
-      for (const FileRun& other : done.at(file)) {
-        found += common_frames(run.frames, other.frames).count;
-      }
-      if (found < run.frames.count) return false;
+      const auto in_both = [&](auto& other) {
+        return common_frames(run.frames, other.frames).count;
+      };
+      if (sum_over(done.at(file), in_both) < run.frames.count) return false;
     }
   }
   return !chosen.empty();
@@ -346,8 +346,7 @@ Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks
   if (blocks == 0U) throw UsageError(option("blocks") + " must be at least 1");
   // Its empty blocks stay, so that it can still be resumed.
   if (results.size() == 1 && !blocks) return std::move(results.front().result);
-  std::vector<bool> complete(results.size());
-  for (std::size_t i = 0; i < results.size(); ++i) complete[i] = results[i].result.complete;
+  const std::vector complete = transformed(results, [](auto& one) { return one.result.complete; });
 
   MergeState state = gather(results);
   Result& sum = state.sum;

@@ -1,5 +1,7 @@
 #include "gofr/analysis/results/result.hpp"
 
+#include "gofr/core/lists.hpp"
+
 namespace gofr {
 namespace {
 
@@ -30,9 +32,7 @@ RunStats& RunStats::operator+=(const RunStats& other) {
 }
 
 std::size_t Result::frames() const {
-  std::size_t count = 0;
-  for (const Block& block : blocks) count += block.frames();
-  return count;
+  return sum_over(blocks, &Block::frames);
 }
 
 std::span<const Block> Result::blocks_in(std::size_t window) const {
@@ -41,10 +41,8 @@ std::span<const Block> Result::blocks_in(std::size_t window) const {
 }
 
 std::vector<const RdfSums*> Result::samples(std::size_t rdf) const {
-  std::vector<const RdfSums*> found;
-  for (const Block& block : blocks_in(rdf % windows()))
-    found.push_back(&block.sums[rdf / windows()]);
-  return found;
+  const std::size_t place = rdf / windows();
+  return transformed(blocks_in(rdf % windows()), [&](auto& block) { return &block.sums[place]; });
 }
 
 RdfSums Result::zero() const {

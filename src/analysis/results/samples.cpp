@@ -1,14 +1,14 @@
 #include "gofr/analysis/results/samples.hpp"
 
 #include "gofr/analysis/results/compatibility.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
 
 /// Gives each block to the sample that its middle frame has in a plain run, and skips no sample.
 void cut_as_one_run(Sample blocks, bool affords_full, std::vector<Sample>& samples) {
-  std::size_t frames = 0;
-  for (const Block& block : blocks) frames += block.frames();
+  const std::size_t frames = sum_over(blocks, &Block::frames);
   const std::size_t count = usual_blocks(frames, affords_full);
   std::size_t place = 0;
   std::size_t begun = 0;
@@ -59,8 +59,7 @@ std::vector<Sample> samples_in(const Result& result, std::size_t window) {
       }
     }
     if (is_sliced) {
-      std::size_t frames = 0;
-      for (const Source& source : result.sources) frames += source.frames.count;
+      const std::size_t frames = sum_over(result.sources, [](auto& s) { return s.frames.count; });
       cut_as_one_run(rest.first(size), affords_full_blocks(result, frames), samples);
     }
     for (std::size_t b = 0; b < size && !is_sliced; ++b) samples.push_back(rest.subspan(b, 1));

@@ -1,10 +1,9 @@
 #include "gofr/analysis/spec/isotopes.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "gofr/analysis/spec/scattering_tables.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/topology/periodic_table.hpp"
 
 namespace gofr {
@@ -47,8 +46,8 @@ void check_alike(const Species& species, const Spec& spec, const Isotopes& given
   const Message remedy = united ? option("partials", "type") + " or " + option("partials", "name")
                                 : option("partials", "element");
   throw Error(compose("the species {} has atoms of several {} ({}); use {}, or give it {}",
-                      quote(name), united ? "kinds" : "elements",
-                      fmt::format("{}", fmt::join(nuclides, ", ")), remedy, option("isotopes")));
+                      quote(name), united ? "kinds" : "elements", join_texts(nuclides, ", "),
+                      remedy, option("isotopes")));
 }
 
 }  // namespace
@@ -101,10 +100,8 @@ Isotopes Isotopes::of(const Spec& spec) {
 }
 
 std::optional<std::string> Isotopes::text() const {
-  std::string list;
-  for (const auto& [species, value] : by_species)
-    list += fmt::format("{}{}={}", list.empty() ? "" : ",", species, value);
-  return list.empty() ? std::nullopt : std::optional(list);
+  if (by_species.empty()) return std::nullopt;
+  return join_texts(by_species, ",", [](auto& entry) { return entry.first + "=" + entry.second; });
 }
 
 Spec with_isotopes_of(Spec spec, std::span<const Species> species, const Warn& warn) {

@@ -1,10 +1,9 @@
 #include "gofr/analysis/spec/lags.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <ranges>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/trajectory/times.hpp"
 
 namespace gofr {
@@ -53,13 +52,11 @@ Lags Lags::from_value(const Value& value) {
 }
 
 Texts Lags::labels() const {
-  Texts all(times.size());
-  std::ranges::transform(times, all.begin(), [](double t) { return fmt::format("{:.12g}", t); });
-  return all;
+  return transformed(times, [](double time) { return fmt::format("{:.12g}", time); });
 }
 
 std::string Lags::text() const {
-  return fmt::to_string(fmt::join(labels(), ","));
+  return join_texts(labels(), ",");
 }
 
 std::vector<std::size_t> Lags::in_frames(std::optional<double> frame_time) const {

@@ -1,7 +1,8 @@
 #include "gofr/analysis/spec/option.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
+
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 
@@ -12,9 +13,7 @@ std::string spell(const Value& value) {
     std::string operator()(std::int64_t number) const { return fmt::to_string(number); }
     std::string operator()(double number) const { return fmt::to_string(number); }
     std::string operator()(const std::string& text) const { return "'" + text + "'"; }
-    std::string operator()(const Texts& all) const {
-      return fmt::format("'{}'", fmt::join(all, "', '"));
-    }
+    std::string operator()(const Texts& all) const { return "'" + join_texts(all, "', '") + "'"; }
   };
   return std::visit(Speller(), value);
 }

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/formats/unread_formats.hpp"
@@ -77,10 +78,7 @@ struct Head {
 };
 
 std::string format_names() {
-  std::string names;
-  for (const Format& format : formats)
-    names += (names.empty() ? "" : ", ") + std::string(format.name);
-  return names;
+  return join_texts(formats, ", ", &Format::name);
 }
 
 const Format* format_called(std::string_view word) {

@@ -1,7 +1,6 @@
 #include "gofr/input/selection/expression.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +10,7 @@
 #include <optional>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/selection/joined_lists.hpp"
 #include "gofr/input/selection/tokens.hpp"
@@ -175,7 +175,7 @@ class Parser : Tokens {
       fail(fmt::format(
           "expected {}, group, water, protein, backbone, nucleic, all, within, around, same, not "
           "or '('{}",
-          fmt::join(keyword_table, ", "),
+          join_texts(keyword_table, ", "),
           may_be_group && at_value() ? "; for a group of an index file, write: group " +
                                            spell_value(token().text.substr(0, 60))
                                      : ""));
@@ -324,9 +324,8 @@ std::string spell_values(std::vector<std::string> values) {
   constexpr std::size_t most = 40;
   const std::size_t count = values.size();
   values.resize(std::min(count, most));
-  std::ranges::transform(values, values.begin(), spell_value);
-  return fmt::format("{}{}", fmt::join(values, " "),
-                     count > most ? fmt::format(" and {} more", count - most) : "");
+  return join_texts(values, " ", spell_value) +
+         (count > most ? fmt::format(" and {} more", count - most) : "");
 }
 
 }  // namespace gofr

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -39,11 +40,9 @@ class BondSearch {
       : topology_(topology),
         positions_(frame.positions),
         lattice_(lattice_of(frame.cell)),
-        radii_(readings.size()) {
-    std::ranges::transform(readings, radii_.begin(), [](const NameReading& reading) {
-      return (reading.initial != nullptr ? reading.initial : reading.element)->covalent_radius;
-    });
-  }
+        radii_(transformed(readings, [](const NameReading& reading) {
+          return (reading.initial != nullptr ? reading.initial : reading.element)->covalent_radius;
+        })) {}
 
   /// Whether an atom has a bond to one that is listed within `places` of it.
   [[nodiscard]] bool has_bond(std::size_t atom, std::size_t places) const {

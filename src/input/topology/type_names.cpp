@@ -4,6 +4,7 @@
 #include <unordered_set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/topology/elements.hpp"
 
@@ -59,11 +60,7 @@ std::optional<TypeNames> TypeNames::from_text(std::string text) {
 }
 
 std::string TypeNames::text() const {
-  std::string list;
-  for (const auto& [type, name] : by_type) {
-    list += fmt::format("{}{}={}", list.empty() ? "" : ",", type, name);
-  }
-  return list;
+  return join_texts(by_type, ",", [](auto& entry) { return entry.first + "=" + entry.second; });
 }
 
 void TypeNames::apply(Topology& topology) const {

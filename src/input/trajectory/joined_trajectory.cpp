@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -52,9 +53,7 @@ class Joined final : public Trajectory {
   [[nodiscard]] std::size_t size() const override { return starts_.back(); }
 
   [[nodiscard]] std::vector<std::size_t> file_sizes() const override {
-    std::vector<std::size_t> sizes(pieces_.size());
-    std::ranges::transform(pieces_, sizes.begin(), &Trajectory::size);
-    return sizes;
+    return transformed(pieces_, &Trajectory::size);
   }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {

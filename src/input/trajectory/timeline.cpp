@@ -1,11 +1,10 @@
 #include "gofr/input/trajectory/timeline.hpp"
 
-#include <fmt/ranges.h>
-
 #include <map>
 #include <numeric>
 #include <set>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/input/trajectory/clocks.hpp"
 #include "gofr/input/trajectory/frame_identity.hpp"
@@ -137,7 +136,7 @@ class TimelineMaker {
       places.resize(most_named_restarts + 1);
     }
     warn(note(compose("{} dropped {} that a restart wrote anew: {}", option("drop_repeats"),
-                      count_frames(count), fmt::format("{}", fmt::join(places, "; ")))));
+                      count_frames(count), join_texts(places, "; "))));
   }
 
   /// Adds each set of frames from several stretches that `clock` does not tell apart.

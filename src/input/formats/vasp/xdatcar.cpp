@@ -8,6 +8,7 @@
 
 #include <map>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/periodic_table.hpp"
@@ -60,10 +61,8 @@ VaspHeader read_cell(Lines& lines) {
 
 /// VASP 6 may add the potential's name and hash, as in Na_pv/6a2f546d.
 std::vector<std::string> symbols_of(std::span<const std::string_view> words) {
-  std::vector<std::string> symbols;
-  for (const std::string_view word : words)
-    symbols.emplace_back(word.substr(0, word.find_first_of("_/")));
-  return symbols;
+  return transformed(
+      words, [](auto word) { return std::string(word.substr(0, word.find_first_of("_/"))); });
 }
 
 /// Words after the counts are a comment.
