@@ -38,19 +38,15 @@ class PythonTrajectory final : public Trajectory {
     return *is_even_ ? interpolated_clock(frame) : Trajectory::clock(frame);
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    const std::scoped_lock lock(mutex_);
-    return [held = in_python([&] { return read_positions("positions", frame); })](
-               std::span<Vec3f> positions) {
-      if (held.size() != positions.size()) throw Error("its atoms changed while it was read");
-      std::ranges::copy(held, positions.begin());
-    };
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame,
-                                               std::uint64_t /*known*/) override {
-    return [decode = fetch(frame), own = columns("changed_columns", frame)](std::span<Vec3f> to) {
-      decode(to);
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
+    std::unique_lock lock(mutex_);
+    std::vector<Vec3f> held = in_python([&] { return read_positions("positions", frame); });
+    lock.unlock();
+    return [held = std::move(held),
+            own = known ? columns("changed_columns", frame) : std::nullopt](std::span<Vec3f> to) {
+      if (held.size() != to.size()) throw Error("its atoms changed while it was read");
+      std::ranges::copy(held, to.begin());
       return own;
     };
   }

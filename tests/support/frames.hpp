@@ -24,9 +24,11 @@ class MemoryTrajectory final : public Trajectory {
     return {frames_[frame].positions.size(), frames_[frame].cell};
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> /*known*/) override {
     return [from = frames_[frame].positions](std::span<Vec3f> to) {
       std::ranges::copy(from, to.begin());
+      return std::nullopt;
     };
   }
 

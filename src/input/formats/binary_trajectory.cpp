@@ -5,14 +5,10 @@
 
 namespace gofr {
 
-FrameDecoder BinaryTrajectory::fetch(std::size_t frame) {
-  return [this, frame](std::span<Vec3f> positions) { decode(frame, positions); };
-}
-
-LabelledDecoder BinaryTrajectory::fetch_compared(std::size_t frame, std::uint64_t known) {
+LabelledDecoder BinaryTrajectory::fetch(std::size_t frame, std::optional<std::uint64_t> known) {
   return [this, frame, known](std::span<Vec3f> positions) -> std::optional<Topology> {
     decode(frame, positions);
-    if (labels_hash(frame).value_or(known) == known) return std::nullopt;
+    if (!known || labels_hash(frame).value_or(*known) == known) return std::nullopt;
     return describe(frame);
   };
 }

@@ -11,8 +11,7 @@ namespace gofr {
 
 class BinaryTrajectory : public Trajectory {
  public:
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) final;
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) final;
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame, std::optional<std::uint64_t> known) final;
   [[nodiscard]] std::uint64_t fingerprint() final { return labels_hash(0).value_or(0); }
   [[nodiscard]] Topology topology() final { return describe(0); }
 

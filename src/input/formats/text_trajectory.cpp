@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/cut_number.hpp"
 #include "gofr/input/formats/parallel_scan.hpp"
 #include "gofr/input/trajectory/clocks.hpp"
@@ -69,16 +70,12 @@ class TextTrajectory final : public Trajectory {
     return {entry.atoms, cell, entry.time, entry.step, origin};
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    return [this, frame, held = hold(frame)](std::span<Vec3f> positions) {
-      decode(frame, text(frame, held), positions);
-    };
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
     return [this, frame, known, held = hold(frame)](std::span<Vec3f> positions) {
       const std::string_view own = text(frame, held);
-      const bool same = decode(frame, own, positions) == known || !traits_.atoms_may_change;
+      const bool same =
+          decode(frame, own, positions) == known || !known || !traits_.atoms_may_change;
       return same ? std::nullopt : std::optional(describe(frame, own));
     };
   }
@@ -229,8 +226,7 @@ class TextTrajectory final : public Trajectory {
     }
     if (!frames_.empty()) return true;
     if (frame.info.atoms == 0) throw EmptyFile("holds no whole frame; it ends in the first header");
-    throw EmptyFile(fmt::format("holds no whole frame of the {} atoms that its header claims",
-                                frame.info.atoms));
+    throw_no_whole_frame(frame.info.atoms);
   }
 
   /// With a line too many or too few, the scan only stumbles in the frame after the damaged one.

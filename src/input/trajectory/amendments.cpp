@@ -26,17 +26,12 @@ class InUnit final : public Wrapper {
     return info;
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    return [this, decode = Wrapper::fetch(frame)](std::span<Vec3f> positions) {
-      decode(positions);
-      rescale(positions);
-    };
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
-    return [this, decode = Wrapper::fetch_compared(frame, known)](std::span<Vec3f> positions) {
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
+    if (scale_ == 1) return Wrapper::fetch(frame, known);
+    return [scale = scale_, decode = Wrapper::fetch(frame, known)](std::span<Vec3f> positions) {
       std::optional<Topology> own = decode(positions);
-      rescale(positions);
+      for (Vec3f& v : positions) v = vec_cast<float>(scale * vec_cast<double>(v));
       return own;
     };
   }
@@ -46,11 +41,6 @@ class InUnit final : public Wrapper {
   }
 
  private:
-  void rescale(std::span<Vec3f> positions) const {
-    if (scale_ == 1) return;
-    for (Vec3f& v : positions) v = vec_cast<float>(scale_ * vec_cast<double>(v));
-  }
-
   /// For what the reader gives, which has had the format's own factor.
   double scale_;
 };

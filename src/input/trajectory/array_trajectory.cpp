@@ -85,12 +85,13 @@ FrameInfo ArrayTrajectory::info(std::size_t frame) const {
   return {sets_[0].atoms + (sets_.size() > 1 ? sets_[1].atoms : 0), cells_[frame]};
 }
 
-FrameDecoder ArrayTrajectory::fetch(std::size_t frame) {
+LabelledDecoder ArrayTrajectory::fetch(std::size_t frame, std::optional<std::uint64_t> /*known*/) {
   return [this, frame](std::span<Vec3f> to) {
     for (const PositionArray& set : sets_) {
       copy_positions(set, frame, download_, to.first(set.atoms));
       to = to.subspan(set.atoms);
     }
+    return std::nullopt;
   };
 }
 

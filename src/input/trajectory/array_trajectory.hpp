@@ -25,7 +25,8 @@ class ArrayTrajectory final : public Trajectory {
 
   [[nodiscard]] std::size_t size() const override { return cells_.size(); }
   [[nodiscard]] FrameInfo info(std::size_t frame) const override;
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override;
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override;
   [[nodiscard]] std::span<const PositionArray> device_arrays() const override;
   [[nodiscard]] std::string where(std::size_t frame) const override;
 

@@ -66,14 +66,10 @@ class Joined final : public Trajectory {
     return piece->clock(own);
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
     const auto [piece, own] = locate(frame);
-    return turn_to(piece).fetch(own);
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
-    const auto [piece, own] = locate(frame);
-    return turn_to(piece).fetch_compared(own, known);
+    return turn_to(piece).fetch(own, known);
   }
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {

@@ -22,8 +22,7 @@ Piece read_piece(Trajectory& trajectory, std::size_t frame) {
   at_frame(trajectory, frame, [&] {
     piece.positions.resize(trajectory.info(frame).atoms);
     // No labels have the hash 0, so the decoder gives them.
-    if (auto own = trajectory.fetch_compared(frame, 0)(piece.positions))
-      piece.ids = std::move(own->ids);
+    if (auto own = trajectory.fetch(frame, 0)(piece.positions)) piece.ids = std::move(own->ids);
   });
   std::ranges::sort(piece.ids);
   return piece;

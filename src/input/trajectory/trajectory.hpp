@@ -46,9 +46,7 @@ struct FrameClock {
 /// trajectory lives. Throws Error with the cause; the caller adds the file and the frame.
 using FrameDecoder = std::function<void(std::span<Vec3f> positions)>;
 
-/// A FrameDecoder that also returns the frame's own topology, but only if its atoms differ from
-/// those of frame 0, in number, order, id, name or type. For most frames it is as fast as the
-/// other.
+/// A FrameDecoder that may also return the frame's own topology. `Trajectory::fetch` says when.
 using LabelledDecoder = std::function<std::optional<Topology>(std::span<Vec3f> positions)>;
 
 LabelledDecoder without_labels(FrameDecoder decoder);
@@ -105,8 +103,10 @@ class Trajectory : public Interface {
   }
 
   /// Does the part of reading a frame that must happen in order, such as decompression, and returns
-  /// the rest. Called from one thread at a time, with ascending frames within a run.
-  [[nodiscard]] virtual FrameDecoder fetch(std::size_t frame) = 0;
+  /// the rest. Called from one thread at a time, with ascending frames within a run. Given the
+  /// `known` hash of some labels, the decoder returns the frame's topology if its own have another.
+  [[nodiscard]] virtual LabelledDecoder fetch(std::size_t frame,
+                                              std::optional<std::uint64_t> known = {}) = 0;
 
   /// Another way to a frame, in some binary formats. A device can decode that, and the host can
   /// pass over the compressed atoms that are not needed.
@@ -124,18 +124,14 @@ class Trajectory : public Interface {
   /// What its files leave open about the cell or the unit. Each starts with its file's name.
   [[nodiscard]] virtual std::vector<Caveat> caveats() const { return {}; }
 
-  /// Takes the place of `fetch`, for a caller that needs to know which atom is which.
+  /// The decoder returns the frame's topology if its atoms differ from those of frame 0, in number,
+  /// order, id, name or type. For most frames that takes no more time.
   [[nodiscard]] LabelledDecoder fetch_labelled(std::size_t frame) {
-    return fetch_compared(frame, fingerprint());
+    return fetch(frame, fingerprint());
   }
 
-  /// A hash of the labels of frame 0. With `fetch_compared`, it serves `fetch_labelled`.
+  /// A hash of the labels of frame 0.
   [[nodiscard]] virtual std::uint64_t fingerprint() { return 0; }
-
-  /// The decoder returns the frame's topology unless its labels have the hash `known`.
-  [[nodiscard]] virtual LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t /*known*/) {
-    return without_labels(fetch(frame));
-  }
 
   /// Frees what is kept from one `fetch` to the next, such as a decompressor's window.
   virtual void rest() {}

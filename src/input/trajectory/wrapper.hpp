@@ -16,16 +16,13 @@ class Wrapper : public Trajectory {
     return inner_->info(inner_frame(frame));
   }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    return inner_->fetch(inner_frame(frame));
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
+    return inner_->fetch(inner_frame(frame), known);
   }
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
     return inner_->fetch_packed(inner_frame(frame));
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
-    return inner_->fetch_compared(inner_frame(frame), known);
   }
 
   [[nodiscard]] std::string where(std::size_t frame) const override {

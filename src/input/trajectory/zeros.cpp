@@ -60,29 +60,17 @@ void check_zeros(std::size_t frame, const FrameWithZeros& found, const ZeroJudge
                       option("ref")));
 }
 
-void check_decoded(std::size_t frame, std::span<const Vec3f> positions,
-                   const std::optional<Topology>& own, const ZeroJudge& judge) {
-  const auto position_of = [&](std::size_t i) { return positions[i]; };
-  check_zeros(frame, {mark_zeros(positions.size(), position_of), positions, own}, judge);
-}
-
 class RefusingZeros final : public Wrapper {
  public:
   RefusingZeros(std::unique_ptr<Trajectory> inner, std::shared_ptr<const ZeroJudge> judge)
       : Wrapper(std::move(inner)), judge_(std::move(judge)) {}
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
-    return [frame, judge = judge_, decode = Wrapper::fetch(frame)](std::span<Vec3f> positions) {
-      decode(positions);
-      check_decoded(frame, positions, {}, *judge);
-    };
-  }
-
-  [[nodiscard]] LabelledDecoder fetch_compared(std::size_t frame, std::uint64_t known) override {
-    return [frame, judge = judge_,
-            decode = Wrapper::fetch_compared(frame, known)](std::span<Vec3f> positions) {
-      std::optional<Topology> own = decode(positions);
-      check_decoded(frame, positions, own, *judge);
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> known) override {
+    return [frame, judge = judge_, decode = Wrapper::fetch(frame, known)](std::span<Vec3f> to) {
+      std::optional<Topology> own = decode(to);
+      const auto position_of = [&](std::size_t i) { return to[i]; };
+      check_zeros(frame, {mark_zeros(to.size(), position_of), to, own}, *judge);
       return own;
     };
   }

@@ -86,7 +86,8 @@ class Adapter final : public Trajectory {
   [[nodiscard]] std::size_t size() const override { return frames_.size(); }
   [[nodiscard]] FrameInfo info(std::size_t frame) const override { return frames_[frame]; }
 
-  [[nodiscard]] FrameDecoder fetch(std::size_t frame) override {
+  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
+                                      std::optional<std::uint64_t> /*known*/) override {
     const std::scoped_lock lock(mutex_);
     resting_ = false;
     return [this, frame](std::span<Vec3f> positions) {
@@ -96,6 +97,7 @@ class Adapter final : public Trajectory {
       std::ranges::transform(
           source.positions(), positions.begin(),
           [](const chemfiles::Vector3D& v) { return to_position({v[0], v[1], v[2]}); });
+      return std::nullopt;
     };
   }
 
