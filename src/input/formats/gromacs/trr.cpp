@@ -70,17 +70,6 @@ std::variant<xtc::Frame, PlainFrame> describe_trr(std::span<const std::byte> fra
   return reader.skip_positions(blocks.atoms, blocks.real);
 }
 
-void decode_trr(std::span<const std::byte> frame, std::span<Vec3f> positions) {
-  XdrReader reader(frame);
-  const Blocks blocks = read_blocks(reader);
-  reader.skip(blocks.box + blocks.virial + blocks.pressure);
-  if (blocks.real == 4) {
-    reader.take_positions<float>(positions);
-  } else {
-    reader.take_positions<double>(positions);
-  }
-}
-
 }  // namespace
 
 bool looks_like_trr(std::string_view head) {
@@ -89,7 +78,7 @@ bool looks_like_trr(std::string_view head) {
 }
 
 std::unique_ptr<Trajectory> open_trr(InputFile file) {
-  return open_xdr(std::move(file), {"trr", read_trr_header, decode_trr, describe_trr});
+  return open_xdr(std::move(file), {"trr", read_trr_header, describe_trr});
 }
 
 }  // namespace gofr

@@ -35,13 +35,7 @@ class XdrTrajectory final : public BinaryTrajectory {
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
     const auto read = [this, frame](std::span<std::byte> bytes) {
-      file().read(frames_[frame].offset, bytes.first(frames_[frame].bytes));
-      const auto found = format_.describe(bytes);
-      const auto atoms = std::visit([](const auto& either) { return either.atoms; }, found);
-      if (std::cmp_not_equal(atoms, *atoms_) ||
-          std::holds_alternative<xtc::Frame>(found) != compressed_)
-        xtc::throw_damaged();
-      return found;
+      return read_frame(frame, bytes);
     };
     return PackedReader{frames_[frame].bytes + xtc::padding, read, compressed_};
   }
@@ -53,12 +47,28 @@ class XdrTrajectory final : public BinaryTrajectory {
     FrameInfo info;
   };
 
+  std::variant<xtc::Frame, PlainFrame> read_frame(std::size_t frame,
+                                                  std::span<std::byte> bytes) const {
+    file().read(frames_[frame].offset, bytes.first(frames_[frame].bytes));
+    const auto found = format_.describe(bytes);
+    const auto atoms = std::visit([](const auto& either) { return either.atoms; }, found);
+    if (std::cmp_not_equal(atoms, *atoms_) ||
+        std::holds_alternative<xtc::Frame>(found) != compressed_)
+      xtc::throw_damaged();
+    return found;
+  }
+
   void decode(std::size_t frame, std::span<Vec3f> positions) const override {
-    const Entry& entry = frames_[frame];
     thread_local std::vector<std::byte> bytes;
-    bytes.resize(entry.bytes + xtc::padding);
-    file().read(entry.offset, std::span(bytes).first(entry.bytes));
-    format_.decode(bytes, positions);
+    bytes.resize(frames_[frame].bytes + xtc::padding);
+    const auto found = read_frame(frame, bytes);
+    if (compressed_)
+      return xtc::decode(std::get<xtc::Frame>(found), bytes.data(), nullptr, positions.data());
+    const auto& plain = std::get<PlainFrame>(found);
+    XdrReader reader(bytes);
+    reader.skip(plain.offset);
+    plain.is_double ? reader.take_positions<double>(positions)
+                    : reader.take_positions<float>(positions);
   }
 
   /// The damage may have begun inside the frame before the header that shows it.

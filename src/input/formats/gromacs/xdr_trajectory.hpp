@@ -48,7 +48,7 @@ class XdrReader {
     return std::isfinite(time) ? std::optional(time) : std::nullopt;
   }
 
-  /// Steps over what `take_positions` would take.
+  /// Steps over plain vectors in nanometres, and returns where they are.
   PlainFrame skip_positions(std::size_t atoms, std::uint64_t real) {
     const std::uint64_t first = offset_;
     skip(3 * real * atoms);
@@ -89,8 +89,7 @@ inline constexpr std::size_t max_xdr_header = 256;
 struct XdrFormat {
   std::string_view name;
   XdrFrame (*read_header)(XdrReader& reader);
-  void (*decode)(std::span<const std::byte> padded_frame, std::span<Vec3f> positions);
-  /// Where the positions of a frame are, for a device.
+  /// Says where the positions of a frame are, and how they are stored.
   std::variant<xtc::Frame, PlainFrame> (*describe)(std::span<const std::byte> padded_frame);
 };
 

@@ -1,5 +1,5 @@
 // An XTC frame is a header, the box, and the positions as integers on a grid, packed into bits.
-// Up to nine atoms are stored as plain float32. core/xtc_groups.hpp reads the bits.
+// Up to nine atoms are stored as plain float32. xtc_groups.hpp reads the bits.
 #include <utility>
 
 #include "gofr/input/formats/gromacs/xdr_trajectory.hpp"
@@ -59,10 +59,10 @@ XdrFrame read_xtc_header(XdrReader& reader) {
   return {info, size, size, true, packing.has_value()};
 }
 
-xtc::Frame describe_bits(std::span<const std::byte> bytes) {
+std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> bytes) {
   XdrReader reader(bytes);
   const auto [info, packing] = read_fields(reader);
-  if (!packing) throw_damaged();
+  if (!packing) return reader.skip_positions(info.atoms, sizeof(float));
   const std::uint64_t offset = reader.offset();
   reader.skip(packing->bytes + xtc::padding);
   const Point extent = packing->high - packing->low;
@@ -92,24 +92,6 @@ xtc::Frame describe_bits(std::span<const std::byte> bytes) {
   return frame;
 }
 
-std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> frame) {
-  XdrReader reader(frame);
-  const XtcHeader header = read_fields(reader);
-  if (header.packing) return describe_bits(frame);
-  return reader.skip_positions(header.info.atoms, sizeof(float));
-}
-
-void decode(std::span<const std::byte> frame, std::span<Vec3f> positions) {
-  XdrReader reader(frame);
-  const XtcHeader header = read_fields(reader);
-  if (header.info.atoms != positions.size()) throw_damaged();
-  if (header.packing) {
-    xtc::decode(describe_bits(frame), frame.data(), nullptr, positions.data());
-  } else {
-    reader.take_positions<float>(positions);
-  }
-}
-
 }  // namespace
 
 bool looks_like_xtc(std::string_view head) {
@@ -119,7 +101,7 @@ bool looks_like_xtc(std::string_view head) {
 }
 
 std::unique_ptr<Trajectory> open_xtc(InputFile file) {
-  return open_xdr(std::move(file), {"xtc", read_xtc_header, decode, describe});
+  return open_xdr(std::move(file), {"xtc", read_xtc_header, describe});
 }
 
 }  // namespace gofr
