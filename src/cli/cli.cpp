@@ -19,11 +19,6 @@ ExitCode execute(const Other& command, const Console& console, Communicator& ran
 
 }  // namespace
 
-ExitCode run(const std::vector<std::string>& arguments, const Console& console) {
-  Communicator alone;
-  return run(arguments, console, alone);
-}
-
 ExitCode run(const std::vector<std::string>& arguments, const Console& console,
              Communicator& ranks) {
   const auto fail = [&](ExitCode code, const Message& message) {

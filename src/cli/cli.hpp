@@ -26,10 +26,8 @@ struct Console {
   bool err_is_terminal = false;
 };
 
-/// `arguments` are those after the program's name.
-ExitCode run(const std::vector<std::string>& arguments, const Console& console);
-
-/// Every rank calls it, and gets the same exit code. Only rank 0 writes.
+/// `arguments` are those after the program's name. Every rank calls it, and gets the same exit
+/// code. Only rank 0 writes.
 ExitCode run(const std::vector<std::string>& arguments, const Console& console,
              Communicator& ranks);
 

@@ -79,7 +79,8 @@ std::vector<std::vector<double>> parse_table(const std::string& text) {
 Outcome run_gofr(const std::vector<std::string>& arguments) {
   std::ostringstream out;
   std::ostringstream err;
-  const int code = cli::run(arguments, {out, err});
+  Communicator alone;
+  const int code = cli::run(arguments, {out, err}, alone);
   return {code, out.str(), err.str()};
 }
 
