@@ -5,8 +5,8 @@
 namespace gofr {
 namespace {
 
-// So many other molecules for each chosen particle are traces, like the ions in water.
-constexpr double most_traces = 0.1;
+// Other molecules with this share of the atoms are traces, like the ions in water.
+constexpr double most_traces = 0.04;
 
 bool has_several(const std::vector<std::string>& column, std::span<const std::int32_t> atoms) {
   return !column.empty() && std::ranges::any_of(atoms, [&](std::int32_t atom) {
@@ -28,22 +28,27 @@ bool shows_mixture(const Topology& topology, const Mask& chosen, Centre centres)
   if (centres == Centre::none ? has_several_species(topology, atoms)
                               : has_several(topology.residue_names, atoms))
     return true;
-  // Returns the numbers of chosen units and of all. Without any, each atom is one.
-  const auto count = [&](const std::vector<std::int32_t>& units) -> std::pair<double, double> {
-    if (units.empty()) return {atoms.size(), topology.atoms};
-    Mask taken(std::ranges::max(units) + 1);
-    for (const std::int32_t atom : atoms) taken[units[atom]] = 1;
-    return {std::ranges::count(taken, 1), taken.size()};
+  const auto taken_of = [&](const std::vector<std::int32_t>& units) {
+    Mask taken(units.empty() ? topology.atoms : std::ranges::max(units) + 1);
+    for (const std::int32_t atom : atoms) taken[units.empty() ? atom : units[atom]] = 1;
+    return taken;
   };
-  auto [own, all] = count(topology.molecules.empty() ? topology.residues : topology.molecules);
+  std::vector molecules = topology.molecules.empty() ? topology.residues : topology.molecules;
   // Many programs put all the atoms of a simple liquid into one residue or molecule.
-  if (all == 1 && topology.bonds.empty()) std::tie(own, all) = count({});
-  const double particles = centres == Centre::none      ? count({}).first
-                           : centres == Centre::residue ? count(topology.residues).first
-                                                        : own;
+  if (taken_of(molecules).size() == 1 && topology.bonds.empty()) molecules.clear();
+  const Mask taken = taken_of(molecules);
+  const std::vector<std::int32_t> none;
+  const Mask particles = centres == Centre::none      ? taken_of(none)
+                         : centres == Centre::residue ? taken_of(topology.residues)
+                                                      : taken;
+  if (std::ranges::count(particles, 1) > std::ranges::count(taken, 1)) return true;
   const bool knows_atoms = !topology.names.empty() || !topology.types.empty() ||
-                           !topology.elements.empty() || all < count({}).second;
-  return particles > own || (knows_atoms && all - own > most_traces * own);
+                           !topology.elements.empty() || taken.size() < topology.atoms;
+  const auto is_taken = [&](std::int32_t molecule) { return taken[molecule] != 0; };
+  const auto own =
+      molecules.empty() ? std::ssize(atoms) : std::ranges::count_if(molecules, is_taken);
+  return knows_atoms &&
+         static_cast<double>(own) < (1 - most_traces) * static_cast<double>(topology.atoms);
 }
 
 }  // namespace gofr

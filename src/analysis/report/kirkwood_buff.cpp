@@ -85,7 +85,8 @@ Curve kirkwood_buff(Curve g, const Geometry& geometry) {
   return g;
 }
 
-// The error includes the drift. Noise excuses no drift, or the noisiest runs would pass best.
+// The error includes the drift that noise does not explain. In the verdict noise excuses none, or
+// the noisiest runs would pass best.
 Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, const Curve& running,
                              Report& report) {
   const Geometry& geometry = subject.geometry;
@@ -106,7 +107,10 @@ Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, con
     return refuse("the Kirkwood–Buff integral is too noisy, and needs more frames");
   if (std::max(drift, swing(running, found[0])) > allowed)
     return refuse("the Kirkwood–Buff integral has not levelled off within this range");
-  return {{found[0]}, {std::hypot(error[0], drift)}};
+  double beyond_noise = 0;
+  for (std::size_t k = 1; k < found.size(); ++k)
+    beyond_noise = std::fmax(beyond_noise, found[k] * found[k] - 4 * error[k] * error[k]);
+  return {{found[0]}, {std::sqrt(error[0] * error[0] + beyond_noise)}};
 }
 
 }  // namespace gofr

@@ -118,6 +118,14 @@ TEST_CASE("only particles that are free of each other have a pair entropy", "[re
   CHECK_THAT(reason({"-s", "t.psf", "--com", "residue", "--ref", "index < 100"}), says("a part"));
 }
 
+TEST_CASE("one large solute is no trace in its solvent", "[report]") {
+  const ScratchFolder folder;
+  const std::string path = source_path("data/peptide/peptide");
+  const Result result =
+      run_into("g.json", {path + ".xtc", "-s", path + ".gro", "--ref", "name OW"});
+  CHECK_THAT(report_of(result).missing["pair_entropy"], says("a part"));
+}
+
 TEST_CASE("a whole drop is no first shell", "[report]") {
   const ScratchFolder folder;
   write_dcd("t.dcd", {{cube(60), {Random(1).gas(cube(12), 1000)}}});

@@ -94,6 +94,31 @@ TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
   }
 }
 
+TEST_CASE("noise is not counted twice in the errors of a gas's integrals", "[report][slow]") {
+  std::map<std::string, std::array<double, 3>> sums;
+  Random random(7);
+  for (int run = 0; run < 400; ++run) {
+    Feeder rdf({.rmax = 4, .bins = 20, .structure_factor = true},
+               {.backend = "simd", .threads = 1});
+    for (int f = 0; f < 20; ++f) rdf.accumulate(random.gas(cube(8), 512), cube(8));
+    const Report curves = report_of(rdf.result(), 0);
+    for (const auto& [name, truth] : {std::pair("kb_limit", 0), std::pair("s", 1)}) {
+      const auto [value, error] = estimate_of(curves, name);
+      if (std::isnan(value[0])) continue;
+      auto& [runs, errors, squares] = sums[name];
+      ++runs;
+      errors += error[0];
+      squares += std::pow(value[0] - truth, 2);
+    }
+  }
+  REQUIRE(sums.size() == 2);
+  for (const auto& [name, sum] : sums) {
+    CAPTURE(name);
+    // The scatter of so many runs is itself uncertain by 4%.
+    CHECK(sum[1] / std::sqrt(sum[0] * sum[2]) == near(1.05, 0.1));
+  }
+}
+
 TEST_CASE("the coordination number's error covers the place of the minimum", "[report]") {
   const double width = GENERATE(0.02, 0.05, 0.1);
   const std::uint64_t centres = GENERATE(20, 2000);
