@@ -48,6 +48,33 @@ class Ranks(ProcessTest):
                 self.assertEqual(self.result()["ranks"], ranks)
                 self.assert_same(self.result(), self.result("plain.json"))
 
+    def test_ranks_give_the_plain_result_of_confined_atoms_and_surfaces(self) -> None:
+        data = FIXTURES.parents[1] / "data"
+        for system, *options in (
+            ("bilayer/bilayer", "--slab", "z"),
+            ("bilayer/bilayer", "--plane", "xy", "--partials", "name"),
+            ("salt-water/md", "--cell", "none", "--ref", "res_com of water", "--qmax", "3"),
+            (
+                "urea/urea",
+                "--surface",
+                "--ref",
+                "protein",
+                "--sel",
+                "water",
+                "--sel",
+                "resname URE",
+            ),
+        ):
+            for frames in ("20", "1"):
+                job = [f"{data}/{system}.xtc", "-s", f"{data}/{system}.gro", *options]
+                job += ["--bin-width", "0.2", "--stop", frames, "-o"]
+                self.end(self.start(GOFR, *job, "plain.json"))
+                self.end(self.launch(3, *job, "g.json"))
+                got, plain = self.result(), self.result("plain.json")
+                self.assert_same(got, plain)
+                for key in ("ideal_gas", "p", "s", "errors_are_lower_bounds", "missing"):
+                    self.assertEqual(got["rdfs"][-1].get(key), plain["rdfs"][-1].get(key))
+
     def test_ranks_share_a_compressed_file(self) -> None:
         text = (FIXTURES / "dimers.lammpstrj").read_bytes()
         later = [text.replace(b"TIMESTEP\n", b"TIMESTEP\n%d0" % k) for k in range(1, 6)]

@@ -232,6 +232,24 @@ TEST_CASE("any number of ranks gives the plain run's result", "[job]") {
   }
 }
 
+TEST_CASE("ranks find the leaflets, the cluster and the preference of a plain run", "[job]") {
+  const auto [system, quantity, options] = GENERATE(table<std::string, std::string, Arguments>(
+      {{"bilayer/bilayer", "kb", {"--plane", "xy", "--partials", "name"}},
+       {"salt-water/md", "s", {"--cell", "none", "--ref", "res_com of water", "--qmax", "3"}},
+       {"urea/urea",
+        "preference",
+        {"--surface", "--ref", "protein", "--sel", "water", "--sel", "res_com of resname URE"}}}));
+  const std::string path = source_path("data/" + system);
+  const Arguments job =
+      Arguments{path + ".xtc", "-s", path + ".gro", "--stop", GENERATE("1", "7")} + options;
+  const Result plain = run_ranks(1, job);
+  const Result shared = run_ranks(3, job);
+  check_same_result(shared, plain);
+  const Curve expected = report_of(plain, plain.rdfs.size() - 1)[quantity];
+  REQUIRE(std::isfinite(expected.at(10)));
+  CHECK(agree(report_of(shared, plain.rdfs.size() - 1)[quantity], expected, 1e-9));
+}
+
 TEST_CASE("ranks share the windows", "[job]") {
   const ScratchFolder folder;
   write_gas("t.dcd", 23);

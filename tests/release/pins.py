@@ -28,11 +28,14 @@ FREE = [
     # A selection by position has no bulk, and nor has a cell with an open axis.
     r"^(expression|from_arrays/result)/.*/(kb|kb_error|cell_corrected)$",
     # These have frames with an open axis, whose ideal gas is now confined.
-    r"^from_arrays/(one|two|result/rdfs/0)/(g|g_error|first_shell)$",
+    r"^from_arrays/(one|two|result/rdfs/0)/(g|g_error)$",
+    r"^cpp/stdout.json/(two|moved) (g|g_error)$",
     # Each site of a surface now has the bulk of all the sites together.
     r"^surface-each/g.csv/((g|kb)(_error)?|bulk_density)$",
     # Merged slices now have the errors of one plain run.
-    r"^stored_results/with files/.*_error$",
+    r"^/merged/rdfs/0/(g|n)_error$",
+    # The range of these ends before g has levelled off.
+    r"^(from_files/all images|/memory)/rdfs/0/pair_entropy(_error)?$",
     # These are of mixtures, which have no pair entropy.
     r"^(plain.json|partials|weights|times|one-frame|cell|execution).*/pair_entropy(_error)?$",
     r"^from_files/(saved|partials|cell)/.*/pair_entropy(_error)?$",
@@ -40,6 +43,7 @@ FREE = [
 ]
 # Version 0.1.0 derived these wrongly.
 FREE_OF_FIRST_RELEASE = [*FREE, r"/(kb|kb_error|s|pair_entropy_error|coordination_error)$"]
+_NEW_LAST_COLUMNS = ("ideal_gas", "errors_are_lower_bounds")
 _INTEGERS = ("counts", "excluded", "frames")
 
 
@@ -47,6 +51,8 @@ def differences(
     got: Any, pinned: Any, where: str, free: list[str], tolerance: float
 ) -> Iterator[str]:
     """A dict may gain keys, and has no order. Floats are close, and all else is equal."""
+    while isinstance(got, list) and got and got[-1] in _NEW_LAST_COLUMNS:
+        got = got[:-1]
     if isinstance(got, dict) and isinstance(pinned, dict):
         for key, value in pinned.items():
             place = f"{where}/{key}"
@@ -116,9 +122,6 @@ def parse(name: str, text: str) -> Any:
             return json.loads(text)
         case ".csv":
             names, *rows = csv.reader(text.splitlines())
-            # These columns are new, and follow all that a release had.
-            while names[-1] in ("ideal_gas", "errors_are_lower_bounds"):
-                names, rows = names[:-1], [row[:-1] for row in rows]
             return _columns(names, rows)
         case ".dat" | ".sq" | ".gr" | ".xvg":
             return _table(text, not name.endswith(".xvg"))

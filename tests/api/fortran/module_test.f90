@@ -48,6 +48,8 @@ contains
     call require_counts([0, 2, 4, 0], "doubles")
     call rdf%accumulate(real(xyz, sp), real(box, sp), periodic=[.false., .true., .true.])
     call require_counts([0, 2, 6, 0], "floats, and an open axis")
+    call require(rdf%label("ideal_gas") == "slab along x", "the room of the ideal gas")
+    call require(nint(rdf%value("errors_are_lower_bounds")) == 1, "the errors of two frames")
     padded = 77
     padded(:3, :) = xyz
     call rdf%accumulate(padded(:3, :), box)
