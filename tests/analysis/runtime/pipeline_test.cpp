@@ -151,9 +151,10 @@ TEST_CASE("ten times the frames take no more memory", "[runtime]") {
     std::pmr::set_default_resource(usual);
     return memory.peak;
   };
-  const std::size_t peak = peak_for(400);
+  // A batch ends with its block, so even the shorter run has blocks that fill one.
+  const std::size_t peak = peak_for(800);
   CHECK(peak > 0);
-  CHECK(peak_for(4000) == peak);
+  CHECK(peak_for(8000) == peak);
 }
 
 }  // namespace gofr::test
