@@ -39,6 +39,7 @@ class BatchSlot {
                               const BatchCounter::Proceed& proceed);
 
   [[nodiscard]] std::size_t first() const { return first_; }
+  [[nodiscard]] std::size_t load() const { return host_.load(); }
   [[nodiscard]] std::size_t size() const { return host_.frames().size(); }
 
  private:

@@ -14,6 +14,10 @@
 namespace gofr {
 namespace {
 
+// A backend's calls have a fixed cost, so a batch is filled with sites, and not with the atoms that
+// are passed over. To keep it quick to read, at least one in so many atoms counts.
+constexpr std::size_t most_atoms_for_site = 8;
+
 /// Decodes no more of a compressed frame than the sites need.
 LabelledDecoder partial_decoder(PackedReader reader, const std::int32_t* last_wanted) {
   return without_labels([reader = std::move(reader), last_wanted](std::span<Vec3f> positions) {
@@ -32,6 +36,7 @@ HostBatch::HostBatch(const Layout& layout, std::pmr::memory_resource* memory)
 
 void HostBatch::begin(std::size_t first) {
   first_ = first;
+  load_ = 0;
   frames_.clear();
 }
 
@@ -48,6 +53,9 @@ Frames::Shape HostBatch::fetch(const Frames& frames) {
     frame.origin = may_ask ? trajectory.info(number).origin : std::nullopt;
     std::optional<PackedReader> packed;
     if (last_wanted.size() == shape.atoms) packed = trajectory.fetch_packed(number);
+    load_ += packed && layout_.fixed ? std::max(layout_.fixed->fixed_sites()->atoms.size(),
+                                                shape.atoms / most_atoms_for_site)
+                                     : shape.atoms;
     frame.partial = packed && packed->compressed;
     frame.decoder = frame.partial      ? partial_decoder(std::move(*packed), last_wanted.data())
                     : layout_.labelled ? trajectory.fetch_labelled(number)

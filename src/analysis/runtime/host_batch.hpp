@@ -28,6 +28,8 @@ class HostBatch {
 
   /// Of the frames that were fetched, only the shapes are known until `make`.
   [[nodiscard]] const std::vector<CountedFrame>& frames() const { return frames_; }
+  /// Returns how many atoms those frames count for, when it is asked whether the batch is full.
+  [[nodiscard]] std::size_t load() const { return load_; }
   [[nodiscard]] Batch view() const { return buffer_.view(); }
   [[nodiscard]] Counts& excluded() { return excluded_; }
 
@@ -53,6 +55,7 @@ class HostBatch {
 
   const Layout& layout_;
   std::size_t first_ = 0;
+  std::size_t load_ = 0;
   std::vector<CountedFrame> frames_;
   std::vector<Pending> pending_;
   BatchBuffer buffer_;

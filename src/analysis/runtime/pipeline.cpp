@@ -141,9 +141,8 @@ class Pipeline::Flow {
     slot.in_blocks.assign(1, 0);
     const std::size_t end = std::min({frames_.range.count, next_ + layout.most_frames(),
                                       slot.outcome.verify ? to_verify_ : all_frames});
-    std::size_t atoms = 0;
     double seconds = 0;
-    for (; next_ < end && !is_full(slot, atoms, seconds); ++next_) {
+    for (; next_ < end && !is_full(slot, seconds); ++next_) {
       if (slot.size() > 0 && block_of_(next_) != block_of_(next_ - 1)) {
         if (!goes_on_into_next_block(slot)) break;
         slot.in_blocks.push_back(0);
@@ -151,7 +150,6 @@ class Pipeline::Flow {
       ++slot.in_blocks.back();
       const Frames::Shape shape = slot.fetch(frames_);
       const auto n = static_cast<double>(shape.atoms);
-      atoms += shape.atoms;
       at_frame(frames_.trajectory, frames_.range[next_], [&] {
         seconds += pool_.expected_seconds(layout.share_of_pairs * n * n / 2,
                                           layout.counted(shape.cell), layout.bins.rmax);
@@ -166,8 +164,9 @@ class Pipeline::Flow {
                most_counts_of_batch;
   }
 
-  [[nodiscard]] bool is_full(const Slot& slot, std::size_t atoms, double seconds) const {
+  [[nodiscard]] bool is_full(const Slot& slot, double seconds) const {
     const std::size_t frames = slot.size();
+    const std::size_t atoms = slot.load();
     if (slot.device_frames() > 0)
       return frames == slot.device_frames() || pool_.is_full(0, seconds);
     const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());

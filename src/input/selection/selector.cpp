@@ -264,12 +264,16 @@ std::vector<SitePair> Selector::in_both(const Sites& sites,
   for (const std::size_t size : sites.sizes)
     starts.push_back(starts.back() + static_cast<std::int32_t>(size));
   // For each atom, its site among the neighbours. What earlier groups have left is out of range.
-  std::vector<std::int32_t> site_of;
+  thread_local std::vector<std::int32_t> memory;
+  std::span<std::int32_t> site_of;
   std::int32_t indexed = -1;
   const auto index = [&](std::int32_t group) {
-    site_of.resize(last_wanted_.size(), -1);
-    for (std::int32_t site = starts[group]; site < starts[group + 1]; ++site) {
-      for (const std::int32_t atom : sites.atoms_of(site)) site_of[atom] = site;
+    if (site_of.empty()) memory.assign(last_wanted_.size(), -1);
+    site_of = memory;
+    const std::int32_t end = starts[group + 1];
+    for (std::int32_t site = starts[group]; site < end; ++site) site_of[sites.atoms[site]] = site;
+    for (std::int32_t site = starts[group]; centres_ && site < end; ++site) {
+      for (const std::int32_t atom : sites.members[site]) site_of[atom] = site;
       if (!recipe_.passes_own_atoms) continue;
       const Centre kind = recipe_.centre(group + 1 - recipe_.split.groups);
       for (const std::int32_t atom : centres_->massless_beside(sites.atoms[site], kind))
@@ -284,8 +288,10 @@ std::vector<SitePair> Selector::in_both(const Sites& sites,
     for (std::int32_t a = starts[pair.a]; a < starts[pair.a + 1]; ++a) {
       const std::int32_t b = site_of[sites.atoms[a]];
       if (b < starts[pair.b] || b >= starts[pair.b + 1]) continue;
-      if (recipe_.passes_own_atoms || std::ranges::equal(sites.members[a], sites.members[b]))
+      if (!centres_ || recipe_.passes_own_atoms ||
+          std::ranges::equal(sites.members[a], sites.members[b])) {
         twins.push_back({a, b, h});
+      }
     }
   }
   return twins;
