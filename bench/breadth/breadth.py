@@ -46,6 +46,7 @@ ANALYSES: dict[str, tuple[str, str, float | None, float | None]] = {
     "layer": (f"{LAYER} --sel 'name OW'", "plain", None, 1.5),
     "layer in a plane": (f"{LAYER} --plane xy", "plain", None, 1.5),
     "slab": (f"{OXYGENS} --slab z", "plain", None, 2),
+    "no cell": (f"{OXYGENS} --cell none", "plain", None, 2),
     "excluded protein": (
         "--ref protein --sel protein --sel 'name OW' --exclude molecule",
         "plain",
@@ -54,6 +55,7 @@ ANALYSES: dict[str, tuple[str, str, float | None, float | None]] = {
     ),
     "centres": ("--ref water --com residue", "plain", None, None),
     "windows": (f"{OXYGENS} --windows 50", "plain", None, 1.5),
+    "one lag": (f"{OXYGENS} --lags 8", "two sets", 1.3, 1.3),
     "four lags": (f"{OXYGENS} --lags 1,2,4,8", "two sets", 4 * 1.3, 4 * 1.3),
 }
 # Each has its form, its atoms, its options, and the most that it may take of a plain read on a GPU.

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "gofr/core/widest_vectors.hpp"
+
 namespace gofr {
 namespace {
 
@@ -14,43 +16,72 @@ constexpr int table_steps = 128;
 // A box is averaged over the square of this many directions in each octant, to about 0.05%.
 constexpr int angle_steps = 16;
 
-/// Returns the places of sites along an axis in units of `unit`, wrapped if the axis is periodic.
-GOFR_FMA_CLONES Curve places_along(std::span<const Vec3f> sites, const CellAxis& axis,
-                                   double unit) {
-  const Vec3d row = 1 / axis.width * axis.normal;
-  const double wraps = axis.period > 0 ? 1 : 0;
-  const double scale = axis.width / unit;
+/// Returns a function for a site's place along an axis in units of `unit`, which is wrapped if the
+/// axis is periodic.
+auto place_along(const CellAxis& axis, double unit) {
+  return [row = 1 / axis.width * axis.normal, wraps = axis.period > 0 ? 1.0 : 0.0,
+          scale = axis.width / unit](Vec3f site) {
+    const double widths = dot(row, vec_cast<double>(site));
+    return (widths - wraps * std::floor(widths)) * scale;
+  };
+}
+
+GOFR_FMA_CLONES Curve places_along(std::span<const Vec3f> sites, const CellAxis& axis) {
+  const auto place = place_along(axis, 1);
   Curve places(sites.size());
-  for (std::size_t i = 0; i < sites.size(); ++i) {
-    const double widths = dot(row, vec_cast<double>(sites[i]));
-    places[i] = (widths - wraps * std::floor(widths)) * scale;
-  }
+  for (std::size_t i = 0; i < sites.size(); ++i) places[i] = place(sites[i]);
   return places;
 }
 
-/// std::ranges::minmax branches on each pair of values, which random places make slow.
-std::pair<double, double> ends_of(const Curve& places) {
-  double low = INFINITY;
-  double high = -low;
-  for (const double place : places) {
-    low = std::min(low, place);
-    high = std::max(high, place);
-  }
-  return {low, high};
-}
-
+/// Rounds down. Unlike a cast, this can be vectorised on every processor: the sum's last place is
+/// 1, so its low bits are the integer's.
 std::int64_t slice_at(double place) {
-  const auto whole = static_cast<std::int64_t>(place);
-  return whole - (static_cast<double>(whole) > place ? 1 : 0);
+  constexpr double shift = 0x1.8p52;
+  return std::bit_cast<std::int64_t>(std::floor(clamped(place, -0x1p50, 0x1p50)) + shift) -
+         std::bit_cast<std::int64_t>(shift);
 }
 
-GOFR_FMA_CLONES void add_multiple(double times, std::span<const double> values, double* sums) {
-  for (std::size_t k = 0; k < values.size(); ++k) sums[k] += times * values[k];
+/// std::ranges::minmax branches on each pair of values, which random places make slow.
+template <class T>
+std::pair<T, T> ends_of(std::span<const T> values) {
+  std::array<T, 16> low{};
+  low.fill(values.front());
+  std::array high = low;
+  with_widest_vectors([&](auto /*fused*/) GOFR_INLINED {
+    for (; values.size() >= low.size(); values = values.subspan(low.size())) {
+      for (std::size_t lane = 0; lane < low.size(); ++lane) {
+        low[lane] = smaller(low[lane], values[lane]);
+        high[lane] = larger(high[lane], values[lane]);
+      }
+    }
+  });
+  for (const T value : values) low[0] = smaller(low[0], value), high[0] = larger(high[0], value);
+  return {std::ranges::min(low), std::ranges::max(high)};
+}
+
+// A block of so many sums stays in registers while all the rows pass by.
+constexpr std::size_t block_of_sums = 32;
+
+/// Adds `times` the sum over the rows i of weights[i] · window[slices[i] − slices[0] + k] to each
+/// sums[k]. The window must have a block to spare.
+GOFR_FMA_CLONES void add_correlation(std::span<const std::int64_t> slices, const double* weights,
+                                     const double* window, double times, std::span<double> sums) {
+  for (std::size_t k = 0; k < sums.size(); k += block_of_sums) {
+    std::array<double, block_of_sums> block{};
+    for (std::size_t i = 0; i < slices.size(); ++i) {
+      const double* row = window + (slices[i] - slices[0]) + k;
+#pragma GCC unroll 32
+      for (std::size_t j = 0; j < block_of_sums; ++j) block[j] += weights[i] * row[j];
+    }
+    for (std::size_t j = k; j < std::min(k + block_of_sums, sums.size()); ++j)
+      sums[j] += times * block[j - k];
+  }
 }
 
 /// Calls `visit` with each shift by whole periods that may bring a slice of the cell within reach.
 void for_each_image(const CellAxis& axis, const auto& visit) {
-  const std::int64_t most = axis.period > 0 ? axis.reach / axis.period + 1 : 0;
+  std::int64_t most = axis.period > 0 ? 1 : 0;
+  if (axis.period > 0 && axis.reach >= axis.period) most += axis.reach / axis.period;
   for (std::int64_t image = -most; image <= most; ++image) visit(image * axis.period);
 }
 
@@ -75,7 +106,7 @@ Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, con
 class SortedPlaces {
  public:
   SortedPlaces(const Curve& places, const CellAxis& axis) : parts_(256) {
-    const auto [low, high] = ends_of(places);
+    const auto [low, high] = ends_of<double>(places);
     const double scale = static_cast<double>(parts_.size() - 1) / (high - low + axis.slice_width);
     for (const double place : places) {
       Part& part = parts_[static_cast<std::int32_t>((place - low) * scale)];
@@ -114,7 +145,7 @@ class SortedPlaces {
 /// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
 /// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
 std::vector<AxisStretch> extent_of(std::span<const Vec3f> group, const CellAxis& axis) {
-  const SortedPlaces places(places_along(group, axis, 1), axis);
+  const SortedPlaces places(places_along(group, axis), axis);
   const std::size_t n = group.size();
   const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
   const std::size_t edge = std::max<std::size_t>(outer, 1);
@@ -251,54 +282,69 @@ CellAxis::CellAxis(const Cell& cell, std::size_t k, double rmax) {
   reach = slice_at(rmax / slice_width) + 1;
 }
 
-SliceProfile::SliceProfile(std::span<const Vec3f> points, const CellAxis& axis) {
-  Curve places = places_along(points, axis, axis.slice_width);
-  if (places.empty()) return;
-  const auto [low, high] = ends_of(places);
-  const std::int64_t first = slice_at(low);
-  if (const std::int64_t size = slice_at(high) - first + 1; size <= 8 * std::ssize(places)) {
-    slices.resize(size);
-    std::iota(slices.begin(), slices.end(), first);
-    sites.resize(size);
-    for (const double place : places) ++sites[slice_at(place) - first];
+Slices slices_of(std::span<const Vec3f> sites, const CellAxis& axis) {
+  Slices slices(sites.size());
+  with_widest_vectors([&, place = place_along(axis, axis.slice_width)](auto) GOFR_INLINED {
+    std::ranges::transform(sites, slices.begin(),
+                           [=](Vec3f site) { return slice_at(place(site)); });
+  });
+  return slices;
+}
+
+SliceProfile::SliceProfile(std::span<const std::int64_t> of_sites) {
+  if (of_sites.empty()) return;
+  const auto add = [&](std::int64_t slice, std::ptrdiff_t number) {
+    slices.push_back(slice);
+    sites.push_back(static_cast<double>(number));
+  };
+  if (const auto [low, high] = ends_of(of_sites); high - low < 8 * std::ssize(of_sites)) {
+    std::vector<std::int32_t> numbers(high - low + 1);
+    for (const std::int64_t slice : of_sites) ++numbers[slice - low];
+    for (std::int64_t slice = low; slice <= high; ++slice) {
+      if (numbers[slice - low] > 0) add(slice, numbers[slice - low]);
+    }
     return;
   }
   // Sorting serves a few sites, and a site that has flown far along an open axis.
-  std::ranges::sort(places);
-  for (const double place : places) {
-    if (slices.empty() || slices.back() != slice_at(place)) {
-      slices.push_back(slice_at(place));
-      sites.push_back(0);
-    }
-    ++sites.back();
+  Slices sorted(of_sites.begin(), of_sites.end());
+  std::ranges::sort(sorted);
+  for (auto from = sorted.begin(), to = from; from != sorted.end(); from = to) {
+    to = std::upper_bound(from, sorted.end(), *from);
+    add(*from, to - from);
   }
 }
 
+// Each run of a's slices that lie within reach of each other gets a window on all the images of b.
 void SlicePairs::add(const SliceProfile& a, const SliceProfile& b, double times) {
-  for_each_image(axis_, [&](std::int64_t shift) {
-    auto from = b.slices.begin();
-    auto to = from;
-    for (std::size_t i = 0; i < a.slices.size(); ++i) {
-      if (a.sites[i] == 0) continue;
-      const std::int64_t lowest = a.slices[i] + shift - axis_.reach;
-      from = std::lower_bound(from, b.slices.end(), lowest);
-      to = std::upper_bound(std::max(from, to), b.slices.end(), lowest + 2 * axis_.reach);
-      const std::span sites = std::span(b.sites).subspan(from - b.slices.begin(), to - from);
-      if (from != to && to[-1] - from[0] + 1 == to - from) {
-        add_multiple(times * a.sites[i], sites, &pairs_[*from - lowest]);
-        continue;
-      }
-      for (std::ptrdiff_t j = 0; j < to - from; ++j)
-        pairs_[from[j] - lowest] += times * a.sites[i] * sites[j];
+  const std::int64_t reach = axis_.reach;
+  const auto is_gap = [&](std::int64_t one, std::int64_t next) { return next - one > 2 * reach; };
+  Curve window;
+  for (auto from = a.slices.begin(), to = from; from != a.slices.end(); from = to) {
+    to = std::min(std::adjacent_find(from, a.slices.end(), is_gap), a.slices.end() - 1) + 1;
+    window.assign(to[-1] - *from + pairs_.size() + block_of_sums, 0);
+    for_each_image(axis_, [&](std::int64_t shift) {
+      const std::int64_t lowest = *from + shift - reach;
+      auto j = std::ranges::lower_bound(b.slices, lowest) - b.slices.begin();
+      for (; j < std::ssize(b.slices) && b.slices[j] <= to[-1] + shift + reach; ++j)
+        window[b.slices[j] - lowest] += b.sites[j];
+    });
+    const auto add_steps = [&](std::size_t first, std::size_t count, double weight) {
+      add_correlation({from, to}, &a.sites[from - a.slices.begin()], &window[first], weight,
+                      std::span(pairs_).subspan(first, count));
+    };
+    if (&a != &b) {
+      add_steps(0, pairs_.size(), times);
+      continue;
     }
-  });
+    // Nothing tells a step from its opposite, and within one group there are as many of each.
+    add_steps(reach, 1, times);
+    add_steps(reach + 1, reach, 2 * times);
+  }
 }
 
-void SlicePairs::add(Vec3f a, Vec3f b, double times) {
-  const Curve places = places_along(std::array{a, b}, axis_, axis_.slice_width);
+void SlicePairs::add(std::int64_t apart, double times) {
   for_each_image(axis_, [&](std::int64_t shift) {
-    const std::int64_t apart = slice_at(places[1]) - slice_at(places[0]) - shift;
-    if (std::abs(apart) <= axis_.reach) pairs_[axis_.reach + apart] += times;
+    if (std::abs(apart - shift) <= axis_.reach) pairs_[axis_.reach + apart - shift] += times;
   });
 }
 

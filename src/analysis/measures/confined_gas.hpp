@@ -21,11 +21,16 @@ struct CellAxis {
   std::int64_t reach;
 };
 
-/// The numbers of a group's sites in each slice. The slices ascend, and empty ones may be left out.
-struct SliceProfile {
-  SliceProfile(std::span<const Vec3f> points, const CellAxis& axis);
+using Slices = std::vector<std::int64_t>;
 
-  std::vector<std::int64_t> slices;
+/// Returns the slice of each site.
+Slices slices_of(std::span<const Vec3f> sites, const CellAxis& axis);
+
+/// The slices that hold some of a group's sites, in ascending order, and how many each holds.
+struct SliceProfile {
+  explicit SliceProfile(std::span<const std::int64_t> of_sites);
+
+  Slices slices;
   Curve sites;
 };
 
@@ -34,9 +39,10 @@ class SlicePairs {
  public:
   explicit SlicePairs(const CellAxis& axis) : axis_(axis), pairs_(2 * axis.reach + 1) {}
 
-  /// Adds `times` all the pairs of two profiles, or one pair. A negative number takes pairs off.
+  /// Adds `times` all the pairs of two profiles, or one pair that is so many slices apart. A
+  /// negative number takes pairs off.
   void add(const SliceProfile& a, const SliceProfile& b, double times);
-  void add(Vec3f a, Vec3f b, double times);
+  void add(std::int64_t apart, double times);
 
   [[nodiscard]] double in_one_slice() const { return pairs_[axis_.reach]; }
 

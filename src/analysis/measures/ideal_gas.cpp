@@ -31,13 +31,7 @@ std::pair<std::size_t, double> axis_along(std::size_t coordinate, const Cell& ce
 class FrameGas {
  public:
   FrameGas(const Spec& spec, const Batch& batch, std::size_t f, const CountedFrame& frame)
-      : spec_(spec), batch_(batch), f_(f), frame_(frame), cell_(batch.frames[f].cell) {
-    if (!frame.sites) return;
-    left_out_.resize(batch.pairs.size());
-    for (const SitePair& pair :
-         spec.exclude.any() ? frame.sites->excluded.listed : frame.sites->twins)
-      left_out_[pair.histogram].push_back(pair);
-  }
+      : spec_(spec), batch_(batch), f_(f), frame_(frame), cell_(batch.frames[f].cell) {}
 
   /// Returns P of one histogram in two leaflets, which lie apart along the third axis.
   std::uint64_t pairs_in_leaflets(std::size_t h) {
@@ -76,28 +70,38 @@ class FrameGas {
   /// Pairs that are left out lie close along the axis, so it matters which they are.
   SlicePairs pairs_by_slice(std::size_t h, std::size_t k, bool only_counted) {
     const CellAxis axis(cell_, k, batch_.bins.rmax);
+    const std::int32_t start = batch_.range(f_, 0).first;
+    const AtomRange last = batch_.range(f_, batch_.groups - 1);
+    Slices& slices = slices_[k];
+    if (slices.empty())
+      slices = slices_of(batch_.positions.first(last.first + last.size).subspan(start), axis);
     const auto profile = [&](std::int32_t g) -> const SliceProfile& {
-      return profiles_.try_emplace({g, k}, group(g), axis).first->second;
+      const auto [first, size] = batch_.range(f_, g);
+      return profiles_.try_emplace({g, k}, std::span(slices).subspan(first - start, size))
+          .first->second;
     };
     const auto [a, b] = batch_.pairs[h];
     SlicePairs pairs(axis);
     pairs.add(profile(a), profile(b), 1);
     if (!only_counted) return pairs;
-    if (a == b) pairs.add(Vec3f{}, Vec3f{}, -static_cast<double>(group(a).size()));
+    if (a == b) pairs.add(0, -static_cast<double>(group(a).size()));
     if (!frame_.sites) return pairs;
-    const std::span sites = batch_.positions.subspan(batch_.range(f_, 0).first);
-    for (const SitePair& pair : left_out_[h])
-      pairs.add(sites[pair.a], sites[pair.b], a == b ? -2 : -1);
-    for (const Cluster& molecule : frame_.sites->excluded.clusters) {
+    if (!spec_.exclude.any()) pairs.add(0, -static_cast<double>(frame_.sites->self_pairs[h]));
+    const ExcludedPairs& excluded = frame_.sites->excluded;
+    for (const SitePair& pair : std::ranges::equal_range(
+             excluded.listed, static_cast<std::int32_t>(h), {}, &SitePair::histogram)) {
+      pairs.add(slices[pair.b] - slices[pair.a], a == b ? -2 : -1);
+    }
+    for (const Cluster& molecule : excluded.clusters) {
       if (molecule.sizes[a] == 0) continue;
       const auto part = [&](std::int32_t g) {
         const std::size_t first = std::reduce(molecule.sizes.begin(), molecule.sizes.begin() + g);
-        std::vector<Vec3f> own(molecule.sizes[g]);
-        for (std::size_t i = 0; i < own.size(); ++i) own[i] = sites[molecule.sites[first + i]];
-        return SliceProfile(own, axis);
+        Slices own(molecule.sizes[g]);
+        for (std::size_t i = 0; i < own.size(); ++i) own[i] = slices[molecule.sites[first + i]];
+        return SliceProfile(own);
       };
       pairs.add(part(a), part(b), -1);
-      if (a == b) pairs.add(Vec3f{}, Vec3f{}, static_cast<double>(molecule.sizes[a]));
+      if (a == b) pairs.add(0, static_cast<double>(molecule.sizes[a]));
     }
     return pairs;
   }
@@ -116,8 +120,8 @@ class FrameGas {
   std::size_t f_;
   const CountedFrame& frame_;
   const Cell& cell_;
-  /// These are the listed pairs of each histogram.
-  std::vector<std::vector<SitePair>> left_out_;
+  /// These are the slices of all the frame's sites, along each axis that has been asked for.
+  std::array<Slices, 3> slices_;
   std::map<std::pair<std::int32_t, std::size_t>, SliceProfile> profiles_;
   std::map<std::pair<std::int32_t, std::size_t>, GasBox> boxes_;
 };

@@ -135,7 +135,11 @@ class ExclusionFinder::Collector {
     if (has_pairs) found_.clusters.push_back(std::move(cluster));
   }
 
-  ExcludedPairs take() { return std::move(found_); }
+  ExcludedPairs take() {
+    if (!std::ranges::is_sorted(found_.listed, {}, &SitePair::histogram))
+      std::ranges::stable_sort(found_.listed, {}, &SitePair::histogram);
+    return std::move(found_);
+  }
 
  private:
   [[nodiscard]] std::int32_t histogram_of(std::int32_t a, std::int32_t b) const {

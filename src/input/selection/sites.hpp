@@ -17,6 +17,7 @@ struct Cluster {
 
 /// The pairs of a frame that are left out, counted as a backend counts them.
 struct ExcludedPairs {
+  /// They are in the order of their histograms.
   std::vector<SitePair> listed;
   /// Molecules with too many pairs to list. Every pair within one is left out.
   std::vector<Cluster> clusters;
