@@ -8,11 +8,12 @@
 namespace gofr::backends::gpu {
 namespace {
 
-// Within these three bounds, a place and a displacement are good to a quarter of `box_rounding`.
+// Within these three bounds, a place and a displacement are good to a quarter of `box_rounding`
+// for each box along the axis and in range, and sixteen more.
 constexpr double most_along_axis = 2048;
 constexpr double most_boxes_in_range = 500;
 constexpr double most_boxes_from_origin = 1e9;
-constexpr double box_rounding = 2e-3;
+constexpr double box_rounding = 2e-6;
 
 // A cell that is so skewed that its boxes are needles has more slack than this.
 constexpr double most_slack = 0.1;
@@ -91,13 +92,13 @@ bool BoxGrids::add(const FrameShape& frame, int atoms) {
     volume *= axis.filled;
   }
 
-  // A box holds about two atoms, unless that would make it wider than the range.
-  const double side = std::min(range, std::cbrt(2 * volume / std::max(atoms, 1)));
+  // A box holds about one atom, unless that would make it wider than the range.
+  const double side = std::min(range, std::cbrt(volume / std::max(atoms, 1)));
   for (Axis& axis : axes) axis.cut(side);
   for (;;) {
     Axis& longest = *std::ranges::max_element(axes, {}, &Axis::boxes);
     const double all = axes[0].boxes * axes[1].boxes * axes[2].boxes;
-    if (all <= 2.0 * atoms + 1000 && longest.boxes <= most_along_axis) break;
+    if (all <= 4.0 * atoms + 1000 && longest.boxes <= most_along_axis) break;
     longest.period /= 2;
     longest.cut(side);
   }
@@ -111,7 +112,8 @@ bool BoxGrids::add(const FrameShape& frame, int atoms) {
     const double per_length = length(axis.reciprocal) / axis.box();
     if (range * per_length > most_boxes_in_range || farthest * per_length > most_boxes_from_origin)
       return false;
-    slack += box_rounding * axis.box() * length(axis.vector) / range;
+    slack += box_rounding * (axis.boxes + range * per_length + 16) * axis.box() *
+             length(axis.vector) / range;
     reach = {reach.y, reach.z, 2 * range * per_length + 1};
   }
 

@@ -150,6 +150,8 @@ class GpuSearch final : public SiteSearch {
     Bins bins;
     std::size_t histogram;
     Run run;
+    /// The threads take the centres, and the grids suit the neighbours.
+    bool turned;
     BoxGrids grids;
     BoxedPoints centres = {};
     BoxedPoints neighbours = {};
@@ -207,9 +209,12 @@ class GpuSearch final : public SiteSearch {
     const Batch& batch = asked.batch;
     clear_rows(batch, 2, batch.bins.count);
     search(asked, batch.bins, [&](Pass& pass) {
-      ask(AskNearest{}, pass, pass.neighbours, 0);
-      pass.run.left_out = nullptr;
-      ask(AskNearest{}, pass, sorted_probes(pass, question.plane), 1);
+      const auto ask_both = [&](const auto& what) {
+        ask(what, pass, pass.neighbours, 0);
+        pass.run.left_out = nullptr;
+        ask(what, pass, sorted_probes(pass, question.plane), 1);
+      };
+      pass.run.size == 1 ? ask_both(AskNearest{}) : ask_both(AskNearestOfEach{});
     });
     Answer found = download_rows();
     for (std::size_t h = 0; h < found.size(); ++h) {
@@ -253,17 +258,22 @@ class GpuSearch final : public SiteSearch {
     for (std::size_t h = 0; h < batch.pairs.size();) {
       const auto [a, b] = batch.pairs[h];
       const Run run{ranges, batch.groups, a, run_from(batch, h), left_out};
-      Pass pass{asked, bins, h, run, {bins.rmax}};
       const std::vector<AtomRange> centres = ranges_of(batch, a, run.size);
+      const std::vector<AtomRange> neighbours = ranges_of(batch, b, 1);
+      // Only a solvent's points near the sites would have work, while each site has about as much
+      // as the next. But the sites must be many, or each would keep its thread for too long.
+      const double in_range = neighbours[0].size * share_in_range(batch.frames[0].cell, bins.rmax);
+      const bool turned = run.size > 1 && 1.0 * centres.size() * centres[0].size > 2 * in_range;
+      Pass pass{asked, bins, h, run, turned, {bins.rmax}};
       for (std::size_t f = 0; f < centres.size(); ++f) {
-        if (!pass.grids.add(batch.frames[f], centres[f].size)) throw Declined();
+        if (!pass.grids.add(batch.frames[f], (turned ? neighbours : centres)[f].size))
+          throw Declined();
       }
       const BoxGrid* grids = grids_.upload(pass.grids.frames, stream_);
       const Vec3f* positions = batch.positions.data();
       pass.centres = centres_.sort({positions, centres}, pass.grids, grids, stream_);
       pass.neighbours =
-          a == b ? pass.centres
-                 : points_.sort({positions, ranges_of(batch, b, 1)}, pass.grids, grids, stream_);
+          a == b ? pass.centres : points_.sort({positions, neighbours}, pass.grids, grids, stream_);
       enqueue(pass);
       h += run.size;
     }
@@ -298,13 +308,13 @@ class GpuSearch final : public SiteSearch {
     const std::size_t frames = pass.grids.frames.size();
     const auto most_blocks =
         static_cast<int>(most_pairs / (pass.grids.work * frames * search_threads)) + 1;
-    const int blocks = ceil_div(points.most, search_threads);
+    const int blocks = ceil_div((pass.turned ? pass.centres : points).most, search_threads);
     for (int first = 0; first < blocks; first += most_blocks) {
       stream_.wait();
       if (pass.asked.stopped && pass.asked.stopped()) throw Stopped();
       launch(ask_points<Ask>, dim3(std::min(most_blocks, blocks - first), frames), search_threads,
              rows.shared * sizeof(unsigned), stream_, what, grids_.data(), pass.centres, points,
-             first * search_threads, pass.run, pass.bins, rows);
+             pass.turned, first * search_threads, pass.run, pass.bins, rows);
     }
   }
 

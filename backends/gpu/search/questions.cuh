@@ -1,5 +1,6 @@
 // The kernels that answer each question. A thread takes one neighbour or probe, and looks for the
-// centres around it. One pass serves a run of histograms that have the same neighbours.
+// centres around it, or the reverse. One pass serves a run of histograms that have the same
+// neighbours.
 #pragma once
 
 #include "gofr/input/decoding/neighbour_search.hpp"
@@ -96,48 +97,73 @@ struct Run {
   }
 };
 
-/// What a thread knows of its point.
+/// A centre and a point that are in range of each other.
+struct Meeting {
+  int centre;
+  int point;
+  int row;
+  /// It goes from the point to the centre.
+  Vec3d d;
+  int bin;
+};
+
+/// What a thread knows. It has a point and looks for centres, or the reverse if it is `turned`.
 struct Asker {
   const Surroundings& around;
   const Run& run;
   const Tally& tally;
-  int point;
+  int own;
+  bool turned;
+  const Vec3f* centres;
+  const Vec3f* points;
 
-  __device__ Vec3d displacement(int centre) const {
-    return nearest_image(around.position, around.atoms.positions[centre], around.grid.lattice);
+  template <bool EveryImage = false, class Visit>
+  __device__ void each(const Visit& visit) const {
+    const int own_row = turned ? run.row_of(own) : 0;
+    around.each<EveryImage>(1, [&](int other, Vec3d d, int bin) {
+      visit(turned ? Meeting{own, other, own_row, -1.0 * d, bin}
+                   : Meeting{other, own, run.row_of(other), d, bin});
+    });
+  }
+
+  __device__ Vec3d displacement(int centre, int point) const {
+    return nearest_image(points[point], centres[centre], around.grid.lattice);
   }
 };
 
-// A thread cannot keep a result for each of thousands of small groups. So when it meets a centre,
-// it tries the rest of that group, and only one of the members speaks for them all.
+// A thread cannot keep a result for each of thousands of small groups. So when a point meets a
+// centre, it tries the rest of that group, and only one of the members speaks for them all.
 
 struct AskNearest {
   __device__ void operator()(const Asker& asker) const {
-    const auto counts = [&](int centre) { return asker.run.counts(centre, asker.point); };
-    if (asker.run.size == 1) {
-      const int bin = asker.around.nearest_bin(counts);
-      if (bin < asker.around.bins.count) asker.tally.add(0, bin);
-      return;
-    }
-    asker.around.each(1, [&](int centre, Vec3d d, int bin) {
-      if (!counts(centre)) return;
-      const int row = asker.run.row_of(centre);
-      const AtomRange group = asker.run.group(row);
-      const double own = dot(d, d);
+    const int bin =
+        asker.around.nearest_bin([&](int centre) { return asker.run.counts(centre, asker.own); });
+    if (bin < asker.around.bins.count) asker.tally.add(0, bin);
+  }
+};
+
+struct AskNearestOfEach {
+  __device__ void operator()(const Asker& asker) const {
+    asker.each([&](const Meeting& m) {
+      const AtomRange group = asker.run.group(m.row);
+      const double own = dot(m.d, m.d);
       // A site's next is mostly bonded to it, and so is the likeliest to end the loop.
       const int end = group.first + group.size;
       for (int k = 1; k < group.size; ++k) {
-        const int other = centre + k < end ? centre + k : centre + k - group.size;
-        const Vec3d to_other = asker.displacement(other);
+        const int other = m.centre + k < end ? m.centre + k : m.centre + k - group.size;
+        const Vec3d to_other = asker.displacement(other, m.point);
         const double square = dot(to_other, to_other);
-        if ((square < own || (square == own && other < centre)) && counts(other)) return;
+        if ((square < own || (square == own && other < m.centre)) &&
+            asker.run.counts(other, m.point)) {
+          return;
+        }
       }
-      asker.tally.add(row, bin);
+      if (asker.run.counts(m.centre, m.point)) asker.tally.add(m.row, m.bin);
     });
   }
 };
 
-/// Tallies the point by its number of centres, unless it has none, and raises theirs.
+/// Tallies each point by its number of centres, unless it has none, and raises theirs.
 struct AskNumbers {
   bool as_one_centre;
   /// Each position has one. A group that is one centre uses that of its first.
@@ -149,23 +175,22 @@ struct AskNumbers {
       asker.tally.add(row, as_one_centre ? 1 : number);
     };
     int found = 0;
-    asker.around.each(1, [&](int centre, Vec3d, int) {
-      if (!asker.run.counts(centre, asker.point)) return;
-      if (!as_one_centre) atomicAdd(&numbers[centre], 1);
+    asker.each([&](const Meeting& m) {
+      if (!asker.run.counts(m.centre, m.point)) return;
+      if (!as_one_centre) atomicAdd(&numbers[m.centre], 1);
       ++found;
       if (asker.run.size == 1) return;
-      const int row = asker.run.row_of(centre);
-      const AtomRange group = asker.run.group(row);
+      const AtomRange group = asker.run.group(m.row);
       int number = 1;
       for (int other = group.first; other < group.first + group.size; ++other) {
-        if (other == centre || !asker.run.counts(other, asker.point) ||
-            displacement_bin(asker.displacement(other), asker.around.bins) != 0) {
+        if (other == m.centre || !asker.run.counts(other, m.point) ||
+            displacement_bin(asker.displacement(other, m.point), asker.around.bins) != 0) {
           continue;
         }
-        if (other < centre) return;
+        if (other < m.centre) return;
         ++number;
       }
-      close(row, number);
+      close(m.row, number);
     });
     if (asker.run.size == 1 && found > 0) close(0, found);
   }
@@ -176,24 +201,26 @@ struct AskPairs {
   bool is_like;
 
   __device__ void operator()(const Asker& asker) const {
-    asker.around.each<EveryImage>(1, [&](int centre, Vec3d d, int bin) {
-      if (!is_like || is_forward(d, asker.point, centre))
-        asker.tally.add(asker.run.row_of(centre), bin);
+    asker.each<EveryImage>([&](const Meeting& m) {
+      if (!is_like || is_forward(m.d, m.point, m.centre)) asker.tally.add(m.row, m.bin);
     });
   }
 };
 
-/// Takes each frame's sorted points from `first` on.
+/// Takes each frame's sorted points from `first` on, or its centres if it is `turned`.
 template <class Ask>
 __global__ __launch_bounds__(search_threads) void ask_points(Ask ask, const BoxGrid* grids,
                                                              BoxedPoints centres,
-                                                             BoxedPoints points, int first, Run run,
-                                                             Bins bins, Rows rows) {
+                                                             BoxedPoints points, bool turned,
+                                                             int first, Run run, Bins bins,
+                                                             Rows rows) {
   const Tally tally(rows);
   const BoxGrid& grid = grids[own_frame()];
-  if (const BoxedPoint* point = point_of(points, grid, first + own_item())) {
-    const Surroundings around{grid, centres, bins, points.positions[point->index], point->place};
-    ask({around, run, tally, point->index});
+  const BoxedPoints askers = turned ? centres : points;
+  const BoxedPoints others = turned ? points : centres;
+  if (const BoxedPoint* own = point_of(askers, grid, first + own_item())) {
+    const Surroundings around{grid, others, bins, askers.positions[own->index], own->place};
+    ask({around, run, tally, own->index, turned, centres.positions, points.positions});
   }
   tally.close();
 }

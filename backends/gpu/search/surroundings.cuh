@@ -26,47 +26,96 @@ struct Surroundings {
   /// `radius`, and of a few just beyond that. The radius is in ranges, and `visit` may lower it.
   template <bool EveryImage = false, class Visit>
   __device__ void each(const float& radius, const Visit& visit) const {
-    each_candidate(radius, [&](int atom, Vec3f boxes_apart) {
-      Vec3d d = nearest_image(position, atoms.positions[atom], grid.lattice);
-      Vec3d miss = vec_cast<double>(boxes_apart) - grid.to_boxes * d;
-      if (EveryImage) {
-        const Vec3d cells{std::rint(miss.x * grid.share.x), std::rint(miss.y * grid.share.y),
-                          std::rint(miss.z * grid.share.z)};
-        d = shifted(d, cells, grid.lattice);
-        miss = vec_cast<double>(boxes_apart) - grid.to_boxes * d;
-      }
-      // Any other image, true or folded, is at least one box away.
-      if (dot(miss, miss) > 0.25) return;
-      const int bin = displacement_bin(d, bins);
-      if (bin < bins.count) visit(atom, d, bin);
+    each_candidate(radius, [&](int atom, Vec3f boxes_apart, float) {
+      settle<EveryImage>(atom, boxes_apart, visit);
     });
   }
 
-  /// Returns the bin of the nearest atom that `counts`, or `bins.count`. The search starts one box
-  /// wide and doubles, so that a long range costs nothing where an atom is near.
+  /// Returns the bin of the nearest atom that `counts`, or `bins.count`.
+  ///
+  /// The lanes of a warp each find their candidates at other times, so float64 work on each would
+  /// take them in turns. The search therefore stays in float32, and settles only the nearest. It is
+  /// repeated with care if that one does not count, or if another may be in a lower bin.
   template <class Counts>
   __device__ int nearest_bin(const Counts& counts) const {
     const auto bin_width = static_cast<float>(1 / (bins.scale * bins.rmax));
+    const auto bins_in_range = static_cast<float>(bins.scale * bins.rmax);
+    const auto offset = static_cast<float>(bins.offset);
+    const auto edge = [&](float bin) { return clamped((bin - offset) * bin_width, 0.0F, 1.0F); };
+    // Only an atom below the lower edge of the best bin so far can still make a difference.
+    float radius = 1;
+    float least = INFINITY;
+    float second = INFINITY;
+    int nearest = -1;
+    Vec3f boxes_to_nearest{};
+    widen(radius, [&](int atom, Vec3f boxes_apart, float square) {
+      second = smaller(second, larger(square, least));
+      if (square >= least) return;
+      least = square;
+      nearest = atom;
+      boxes_to_nearest = boxes_apart;
+      radius = smaller(radius, edge(floorf(fmaf(rough_root(square), bins_in_range, offset))));
+    });
     int best = bins.count;
-    for (float tried = larger(grid.a.x, larger(grid.b.y, grid.c.z));; tried *= 2) {
-      float radius = smaller(tried, 1.0F);
-      each(radius, [&](int atom, Vec3d, int bin) {
-        if (bin >= best || !counts(atom)) return;
-        best = bin;
-        // Only an atom below this bin's lower edge can still make a difference.
-        radius = clamped(static_cast<float>(bin - bins.offset) * bin_width, 0.0F, radius);
-      });
-      if (tried >= 1 || radius < tried) return best;
-    }
+    if (nearest < 0) return best;
+
+    const float searched = radius;
+    const auto take = [&](int atom, Vec3d, int bin) {
+      if (bin >= best || !counts(atom)) return;
+      best = bin;
+      radius = smaller(radius, edge(static_cast<float>(bin)));
+    };
+    radius = 1;
+    settle<false>(nearest, boxes_to_nearest, take);
+    if (best == 0 || (searched >= radius && second > square_with_slack(radius))) return best;
+    widen(radius,
+          [&](int atom, Vec3f boxes_apart, float) { settle<false>(atom, boxes_apart, take); });
+    return best;
   }
 
  private:
+  /// Calls `visit` as `each` does, if a candidate is the image that is wanted, and is in range.
+  template <bool EveryImage, class Visit>
+  __device__ void settle(int atom, Vec3f boxes_apart, const Visit& visit) const {
+    Vec3d d = nearest_image(position, atoms.positions[atom], grid.lattice);
+    Vec3d miss = vec_cast<double>(boxes_apart) - grid.to_boxes * d;
+    if (EveryImage) {
+      const Vec3d cells{std::rint(miss.x * grid.share.x), std::rint(miss.y * grid.share.y),
+                        std::rint(miss.z * grid.share.z)};
+      d = shifted(d, cells, grid.lattice);
+      miss = vec_cast<double>(boxes_apart) - grid.to_boxes * d;
+    }
+    // Any other image, true or folded, is at least one box away.
+    if (dot(miss, miss) > 0.25) return;
+    const int bin = displacement_bin(d, bins);
+    if (bin < bins.count) visit(atom, d, bin);
+  }
+
+  /// Goes through the candidates within `radius`, which `visit` may lower. It starts one box wide
+  /// and doubles, so that a long range costs nothing where an atom is near.
+  template <class Visit>
+  __device__ void widen(float& radius, const Visit& visit) const {
+    const float most = radius;
+    for (float tried = larger(grid.a.x, larger(grid.b.y, grid.c.z));; tried *= 2) {
+      radius = smaller(tried, most);
+      each_candidate(radius, visit);
+      if (tried >= most || radius < tried) return;
+    }
+  }
+
+  __device__ float square_with_slack(float radius) const {
+    return (radius + grid.slack) * (radius + grid.slack);
+  }
+
+  __device__ static float rough_root(float square) { return square * rsqrtf(square + 1e-30F); }
+
   __device__ static int box_at(float place) { return static_cast<int>(floorf(place)); }
 
-  /// Returns the number that a box of the endless grid has along an axis of `count`.
+  /// Returns the number that a box of the endless grid has along an axis of `count`. An integer's
+  /// remainder would take twenty instructions.
   __device__ static int wrapped(int box, int count) {
-    const int rest = box % count;
-    return rest < 0 ? rest + count : rest;
+    return box -
+           count * box_at(__fdividef(static_cast<float>(box) + 0.5F, static_cast<float>(count)));
   }
 
   /// Returns what a squared distance leaves for the other axes, past a box that lies `middle` away.
@@ -85,19 +134,20 @@ struct Surroundings {
     const Vec3i n = grid.shape;
     const float slack = grid.slack;
     const auto square = [&] { return (radius + slack) * (radius + slack); };
-    const float planes = (radius + slack) / c.z;
+    const Vec3f per_box{1 / a.x, 1 / b.y, 1 / c.z};
+    const float planes = (radius + slack) * per_box.z;
     for (int z = box_at(place.z - planes); z <= box_at(place.z + planes); ++z) {
       const float k = static_cast<float>(z) + 0.5F - place.z;
       const float in_plane = left_after(square(), c.z * k, c.z / 2);
       if (in_plane < 0) continue;
-      const float mid_y = place.y - c.y * k / b.y;
-      const float rows = (sqrtf(in_plane) + fabsf(c.y) / 2) / b.y;
+      const float mid_y = place.y - c.y * k * per_box.y;
+      const float rows = (rough_root(in_plane) + fabsf(c.y) / 2) * per_box.y;
       for (int y = box_at(mid_y - rows); y <= box_at(mid_y + rows); ++y) {
         const float j = static_cast<float>(y) + 0.5F - place.y;
         const float in_row = left_after(in_plane, b.y * j + c.y * k, (b.y + fabsf(c.y)) / 2);
         if (in_row < 0) continue;
-        const float mid_x = place.x - (b.x * j + c.x * k) / a.x;
-        const float boxes = (sqrtf(in_row) + (fabsf(b.x) + fabsf(c.x)) / 2) / a.x;
+        const float mid_x = place.x - (b.x * j + c.x * k) * per_box.x;
+        const float boxes = (rough_root(in_row) + (fabsf(b.x) + fabsf(c.x)) / 2) * per_box.x;
         const int last = box_at(mid_x + boxes);
         int x = box_at(mid_x - boxes);
         Vec3i own{wrapped(x, n.x), wrapped(y, n.y), wrapped(z, n.z)};
@@ -111,7 +161,8 @@ struct Surroundings {
             const Vec3f apart = atom.place + shift;
             const Vec3f d{fmaf(a.x, apart.x, fmaf(b.x, apart.y, c.x * apart.z)),
                           fmaf(b.y, apart.y, c.y * apart.z), c.z * apart.z};
-            if (fmaf(d.x, d.x, fmaf(d.y, d.y, d.z * d.z)) <= square()) visit(atom.index, apart);
+            const float own_square = fmaf(d.x, d.x, fmaf(d.y, d.y, d.z * d.z));
+            if (own_square <= square()) visit(atom.index, apart, own_square);
           }
         }
       }
