@@ -79,32 +79,41 @@ class GpuBatchMaker final : public BatchMaker {
     }
   }
 
-  const Vec3f* make(const BatchReport& report) override {
+  const Vec3f* make(std::span<const Lattice> lattices, const Bins& bins,
+                    std::span<std::uint64_t> listed) override {
     const DeviceScope scope(device_.number);
-    lattices_.upload(report.lattices, stream_);
-    sampled_sites_.upload(report.sampled_sites, stream_);
+    lattices_.upload(lattices, stream_);
     const Vec3f* sites = place_sites();
-
-    const auto sampled = static_cast<int>(report.sampled_sites.size());
-    for_each(sampled, pick, sites, FrameSize{size_.sites, sampled}, sampled_sites_.data(),
-             samples_.reserve(report.samples.size()));
-    if (listed_count_ > 0 && !report.excluded.empty()) count_excluded(sites, report);
-
-    int faulty = 0;
-    samples_.download(report.samples, stream_);
-    faulty_.download({&faulty, 1}, stream_);
-    find_bounds(SitePosition{sites, size_.sites}, size_.sites, report.bounds, bounds_, stream_);
-    return faulty != 0 ? nullptr : sites;
+    if (listed_count_ > 0 && !listed.empty()) count_listed_pairs(sites, bins, listed);
+    return is_faulty() ? nullptr : sites;
   }
 
   MaskStack* masks(std::span<const Cell> cells) override {
     const DeviceScope scope(device_.number);
-    int faulty = 0;
-    faulty_.download({&faulty, 1}, stream_);
-    stream_.wait();
-    if (faulty != 0) return nullptr;
+    if (is_faulty()) return nullptr;
     masks_.begin({atoms_.data(), size_.atoms, site_atoms_.data(), size_.sites}, cells);
     return &masks_;
+  }
+
+  void survey(const Vec3f* sites, const BatchReport& report) override {
+    const DeviceScope scope(device_.number);
+    const auto sampled = static_cast<int>(report.samples.size());
+    PerFrame{1, stream_}(sampled, pick, sites, FrameSize{0, sampled},
+                         sampled_sites_.upload(report.sampled_sites, stream_),
+                         samples_.reserve(sampled));
+    if (sampled > 0) samples_.download(report.samples, stream_);
+    find_bounds(SitePosition{sites, ranges_.upload(report.frames, stream_)}, size_.sites,
+                report.bounds, bounds_, stream_);
+  }
+
+  void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
+                    std::span<std::int32_t> numbers) override {
+    const DeviceScope scope(device_.number);
+    launch(slice_sites, dim3(groups.size(), ceil_div(size_.sites, sites_of_block)), site_threads, 0,
+           stream_, sites, sliced_.upload(groups, stream_),
+           numbers_.zeroed(numbers.size(), stream_));
+    numbers_.download(numbers, stream_);
+    stream_.wait();
   }
 
  private:
@@ -113,6 +122,13 @@ class GpuBatchMaker final : public BatchMaker {
     size_ = {atoms, site_count_ > 0 ? site_count_ : atoms};
     atoms_.reserve(frames * atoms);
     faulty_.zeroed(1, stream_);
+  }
+
+  bool is_faulty() {
+    int faulty = 0;
+    faulty_.download({&faulty, 1}, stream_);
+    stream_.wait();
+    return faulty != 0;
   }
 
   template <class... Arguments>
@@ -136,13 +152,11 @@ class GpuBatchMaker final : public BatchMaker {
     return sites;
   }
 
-  void count_excluded(const Vec3f* sites, const BatchReport& report) {
+  void count_listed_pairs(const Vec3f* sites, const Bins& bins, std::span<std::uint64_t> counts) {
     const dim3 blocks(ceil_div(listed_count_, site_threads), ceil_div(frames_, listed_frames));
     launch(count_listed, blocks, site_threads, 0, stream_, sites, size_.sites, lattices_.data(),
-           frames_, report.bins, listed_.data(), listed_count_,
-           excluded_.zeroed(report.excluded.size(), stream_));
-    check(rt::download(report.excluded.data(), excluded_.data(), report.excluded.size_bytes(),
-                       stream_.handle()),
+           frames_, bins, listed_.data(), listed_count_, counts_.zeroed(counts.size(), stream_));
+    check(rt::download(counts.data(), counts_.data(), counts.size_bytes(), stream_.handle()),
           "copying out");
   }
 
@@ -161,7 +175,7 @@ class GpuBatchMaker final : public BatchMaker {
   DeviceArray<std::int32_t> members_{"the centres' atoms"};
   DeviceArray<std::size_t> member_starts_{"the centres"};
   DeviceArray<double> masses_{"the masses"};
-  DeviceArray<SitePair> listed_{"the excluded pairs"};
+  DeviceArray<SitePair> listed_{"the listed pairs"};
 
   // These members hold the batch.
   int frames_ = 0;
@@ -178,7 +192,10 @@ class GpuBatchMaker final : public BatchMaker {
   DeviceArray<std::int32_t> sampled_sites_{"the sampled sites"};
   DeviceArray<Vec3f> samples_{"the samples"};
   DeviceArray<Bounds> bounds_{"the frames' bounds"};
-  DeviceArray<Count> excluded_{"the excluded counts"};
+  DeviceArray<AtomRange> ranges_{"the frames' sites"};
+  DeviceArray<SlicedSites> sliced_{"the sliced groups"};
+  DeviceArray<std::int32_t> numbers_{"the profiles"};
+  DeviceArray<Count> counts_{"the listed pairs' counts"};
   DeviceArray<int> faulty_{"the faults"};
   GpuMasks masks_{device_.number, stream_};
 };

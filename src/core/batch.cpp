@@ -127,6 +127,7 @@ void BatchBuffer::reset(std::span<const std::size_t> capacities, const Vec3f* on
   }
   if (on_device == nullptr && atoms > positions_.size()) {
     positions_.clear();
+    positions_.shrink_to_fit();
     positions_.resize(atoms);
   }
   frames_.assign(capacities.size(), {});

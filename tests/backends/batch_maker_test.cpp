@@ -22,6 +22,7 @@ class Maker final : public Backend {
   static inline std::atomic<std::size_t> made_frames = 0;
   /// The XTC frames that its maker has decoded, whether or not they stayed on the device.
   static inline std::atomic<std::size_t> loaded_frames = 0;
+  static inline std::atomic<std::size_t> sliced_groups = 0;
   /// Whether a search of the last of them finds drops.
   static inline std::atomic<bool> was_squeezed = false;
 
@@ -37,7 +38,7 @@ class Maker final : public Backend {
       };
     }
     add_backend(entry);
-    made_frames = loaded_frames = 0;
+    made_frames = loaded_frames = sliced_groups = 0;
     return find_backend("maker");
   }
 
@@ -84,7 +85,18 @@ class Maker final : public Backend {
     void load(std::span<const PositionArray> arrays, std::size_t first, std::size_t n) override {
       own_->load(arrays, first, n);
     }
-    const Vec3f* make(const BatchReport& report) override { return own_->make(report); }
+    const Vec3f* make(std::span<const Lattice> lattices, const Bins& bins,
+                      std::span<std::uint64_t> listed) override {
+      return own_->make(lattices, bins, listed);
+    }
+    void survey(const Vec3f* sites, const BatchReport& report) override {
+      own_->survey(sites, report);
+    }
+    void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
+                      std::span<std::int32_t> numbers) override {
+      sliced_groups += groups.size();
+      own_->count_slices(sites, groups, numbers);
+    }
     MaskStack* masks(std::span<const Cell> cells) override { return own_->masks(cells); }
 
    private:
@@ -190,6 +202,38 @@ TEST_CASE("a device selects by position and by distance", "[conformance][maker]"
   const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify"});
   require_the_hosts_result(salt_water() + options + checked + Arguments{"--stop", "7"});
   CHECK(Maker::loaded_frames == 7);
+}
+
+TEST_CASE("selected sites stay on the device, even if a frame has none", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options =
+      GENERATE(Arguments{"--ref", "name OW and 5 < z < 12", "--sel", "name OW and x < 15"},
+               Arguments{"--ref", "name OW and around 2.25 resname NA", "--sel",
+                         "name OW and around 2.3 resname NA"});
+  const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify"});
+  CHECK(require_the_hosts_result(salt_water() + options + checked) > 40);
+}
+
+TEST_CASE("a device takes the profiles of a slab and a box", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options = GENERATE(
+      Arguments{"--slab", "x"}, Arguments{"--slab", "z", "--exclude", "residue"},
+      Arguments{"--ref", "5 < z < 12", "--sel", "all"}, Arguments{"--slab", "y", "--lags", "1"},
+      Arguments{"--cell", "none", "--rmax", "20"}, Arguments{"--ref", "x < 12 and y < 12"});
+  require_the_hosts_result(salt_water() + options + Arguments{"--stop", "5", "--blocks", "1"});
+  CHECK(Maker::sliced_groups > 0);
+}
+
+TEST_CASE("a device pairs frames with their origins", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options = GENERATE(
+      Arguments{"--ref", "name OW"}, Arguments{"--ref", "water", "--com", "residue"},
+      Arguments{"--ref", "name OW", "--sel", "name HW1", "--sel", "water", "--exclude", "residue"},
+      Arguments{"--ref", "name OW and z < 9", "--sel", "name OW"});
+  const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify-frames", "9"});
+  const Arguments job{"--lags", "0,1,3,9", "--rmax", "6", "--stop", "18", "--blocks", "2"};
+  const std::size_t paired = require_the_hosts_result(salt_water() + options + checked + job);
+  CHECK(paired == (options[1].ends_with("9") ? 0 : 18 + 17 + 15 + 9));
 }
 
 TEST_CASE("a device leaves the centre of several molecules to the host", "[conformance][maker]") {

@@ -88,8 +88,17 @@ class HostMasks final : public MaskStack {
     }
   }
 
+  void count_kept(std::span<const SitePair> pairs, std::span<std::int32_t> numbers) override {
+    const std::size_t histograms = numbers.size() / frames_.size();
+    std::ranges::fill(numbers, 0);
+    for (std::size_t f = 0; f < frames_.size(); ++f) {
+      for (const auto& [a, b, h] : pairs) numbers[f * histograms + h] += kept_[f][a] * kept_[f][b];
+    }
+  }
+
   KeptSites gather(std::span<const std::int32_t> starts, std::span<std::int32_t> sizes) override {
     std::ranges::fill(sizes, 0);
+    positions_.reserve(1);
     for (std::size_t f = 0; f < frames_.size(); ++f) {
       for (std::int32_t s = 0; s < std::ssize(sites_); ++s) {
         if (kept_[f][s] == 0) continue;
@@ -170,24 +179,41 @@ class HostMaker final : public BatchMaker {
     }
   }
 
-  const Vec3f* make(const BatchReport& report) override {
+  const Vec3f* make(std::span<const Lattice> lattices, const Bins& bins,
+                    std::span<std::uint64_t> listed) override {
     if (!sound_) return nullptr;
     all_.clear();
-    auto sample = report.samples.begin();
     for (std::size_t f = 0; f < frames_.size(); ++f) {
-      const std::vector<Vec3f> sites = sites_of(frames_[f], report.lattices[f]);
+      const std::vector<Vec3f> sites = sites_of(frames_[f], lattices[f]);
       all_.insert(all_.end(), sites.begin(), sites.end());
-      Bounds& bounds = report.bounds[f] = {sites[0], sites[0]};
-      for (const Vec3f& p : sites)
-        bounds = {lower_corner(bounds.low, p), upper_corner(bounds.high, p)};
-      for (const std::int32_t site : report.sampled_sites) *sample++ = sites[site];
       for (const auto& [a, b, histogram] : recipe_.listed) {
-        const std::int32_t bin = pair_bin(sites[a], sites[b], report.lattices[f], report.bins);
-        if (bin < report.bins.count && !report.excluded.empty())
-          ++report.excluded[histogram * report.bins.count + bin];
+        const std::int32_t bin = pair_bin(sites[a], sites[b], lattices[f], bins);
+        if (bin < bins.count && !listed.empty()) ++listed[histogram * bins.count + bin];
       }
     }
     return all_.data();
+  }
+
+  void survey(const Vec3f* sites, const BatchReport& report) override {
+    constexpr Vec3f far{INFINITY, INFINITY, INFINITY};
+    for (std::size_t f = 0; f < report.frames.size(); ++f) {
+      Bounds& bounds = report.bounds[f] = {far, -1.0F * far};
+      for (const Vec3f& p : std::span(sites + report.frames[f].first, report.frames[f].size))
+        bounds = {lower_corner(bounds.low, p), upper_corner(bounds.high, p)};
+    }
+    std::ranges::transform(report.sampled_sites, report.samples.begin(),
+                           [&](std::int32_t site) { return sites[site]; });
+  }
+
+  void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
+                    std::span<std::int32_t> numbers) override {
+    std::ranges::fill(numbers, 0);
+    for (const SlicedSites& group : groups) {
+      std::vector<std::int32_t> own(group.numbers.size);
+      for (const Vec3f& p : std::span(sites + group.sites.first, group.sites.size))
+        ++own.at(static_cast<std::size_t>(std::floor(group.slicer.place(p)) - group.first));
+      std::ranges::copy(own, &numbers[group.numbers.first]);
+    }
   }
 
   MaskStack* masks(std::span<const Cell> cells) override {

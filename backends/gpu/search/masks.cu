@@ -99,6 +99,15 @@ __global__ void mark_sites(GpuMasks::Input input, const std::uint8_t* mask, Atom
   kept[own_frame() * input.sites + site] = mask[own_frame() * input.atoms + input.site_atoms[site]];
 }
 
+__global__ void count_kept_pairs(const std::int32_t* kept, int sites, const SitePair* pairs,
+                                 int count, int histograms, std::int32_t* numbers) {
+  if (own_item() >= count) return;
+  const SitePair pair = pairs[own_item()];
+  const std::int32_t* own = kept + own_frame() * sites;
+  if (own[pair.a] != 0 && own[pair.b] != 0)
+    atomicAdd(&numbers[own_frame() * histograms + pair.histogram], 1);
+}
+
 __global__ void gather_sites(GpuMasks::Input input, const std::int32_t* places, Vec3f* positions,
                              std::int32_t* atoms) {
   if (own_item() >= input.sites) return;
@@ -211,6 +220,16 @@ bool GpuMasks::pop_near(const Bins& range, bool around, std::size_t most) {
 void GpuMasks::pop_sites(AtomRange sites) {
   const DeviceScope scope(device_);
   PerFrame{frames(), stream_}(sites.size, mark_sites, input_, pop(), sites, kept_);
+}
+
+void GpuMasks::count_kept(std::span<const SitePair> pairs, std::span<std::int32_t> numbers) {
+  const DeviceScope scope(device_);
+  const auto count = static_cast<int>(pairs.size());
+  PerFrame{frames(), stream_}(
+      count, count_kept_pairs, kept_, input_.sites, pairs_.upload(pairs, stream_), count,
+      static_cast<int>(numbers.size()) / frames(), sizes_.zeroed(numbers.size(), stream_));
+  sizes_.download(numbers, stream_);
+  stream_.wait();
 }
 
 KeptSites GpuMasks::gather(std::span<const std::int32_t> starts, std::span<std::int32_t> sizes) {

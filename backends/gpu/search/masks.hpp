@@ -33,6 +33,7 @@ class GpuMasks final : public MaskStack {
   void pop_same(std::span<const std::int32_t> units) override;
   bool pop_near(const Bins& range, bool around, std::size_t most) override;
   void pop_sites(AtomRange sites) override;
+  void count_kept(std::span<const SitePair> pairs, std::span<std::int32_t> numbers) override;
   KeptSites gather(std::span<const std::int32_t> starts, std::span<std::int32_t> sizes) override;
 
  private:
@@ -64,6 +65,7 @@ class GpuMasks final : public MaskStack {
   /// Each of the recipe's sites in each frame counts 1 if it is kept.
   std::int32_t* kept_ = nullptr;
   PrefixSum places_{"the selected sites"};
+  DeviceArray<SitePair> pairs_{"the sites in two groups"};
   DeviceArray<std::int32_t> sizes_{"the groups' sizes"};
   DeviceArray<Vec3f> positions_{"the selected positions"};
   DeviceArray<std::int32_t> atoms_{"the selected atoms"};

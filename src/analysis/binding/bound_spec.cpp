@@ -176,8 +176,8 @@ Layout BoundSpec::layout() const {
   std::vector<AxisSet> named(recipe.pairs.size());
   std::ranges::transform(recipe.pairs, named.begin(),
                          [&](GroupPair pair) { return axes_of(pair.a) | axes_of(pair.b); });
-  layout.confine = [this, named](const Batch& batch, const auto& on_host, Counted& counted) {
-    add_confinement(spec_, named, batch, on_host, counted);
+  layout.confine = [this, named](const ReadyBatch& batch, Counted& counted) {
+    add_confinement(spec_, named, batch, counted);
   };
   if (spec_.plane && spec_.counts_pairs() && spec_.slab != Slab::none)
     layout.leaflet_height =

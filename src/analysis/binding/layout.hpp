@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "gofr/analysis/measures/measure.hpp"
+#include "gofr/analysis/measures/ready_batch.hpp"
 #include "gofr/input/selection/selector.hpp"
 
 namespace gofr {
@@ -22,7 +23,7 @@ struct Layout {
   std::function<void(const Cell&)> check_cell;
 
   /// It is `add_confinement`, if the job has one.
-  std::function<void(const Batch&, const std::function<Batch()>& on_host, Counted&)> confine;
+  std::function<void(const ReadyBatch&, Counted&)> confine;
   /// One of two leaflets is lifted this far above the plane. It is 0 if they are to be overlaid.
   float leaflet_height = 0;
 

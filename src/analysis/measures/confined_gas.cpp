@@ -16,23 +16,6 @@ constexpr int table_steps = 128;
 // A box is averaged over the square of this many directions in each octant, to about 0.05%.
 constexpr int angle_steps = 16;
 
-/// Returns a function for a site's place along an axis in units of `unit`, which is wrapped if the
-/// axis is periodic.
-auto place_along(const CellAxis& axis, double unit) {
-  return [row = 1 / axis.width * axis.normal, wraps = axis.period > 0 ? 1.0 : 0.0,
-          scale = axis.width / unit](Vec3f site) {
-    const double widths = dot(row, vec_cast<double>(site));
-    return (widths - wraps * std::floor(widths)) * scale;
-  };
-}
-
-GOFR_FMA_CLONES Curve places_along(std::span<const Vec3f> sites, const CellAxis& axis) {
-  const auto place = place_along(axis, 1);
-  Curve places(sites.size());
-  for (std::size_t i = 0; i < sites.size(); ++i) places[i] = place(sites[i]);
-  return places;
-}
-
 /// Rounds down. Unlike a cast, this can be vectorised on every processor: the sum's last place is
 /// 1, so its low bits are the integer's.
 std::int64_t slice_at(double place) {
@@ -42,21 +25,15 @@ std::int64_t slice_at(double place) {
 }
 
 /// std::ranges::minmax branches on each pair of values, which random places make slow.
-template <class T>
-std::pair<T, T> ends_of(std::span<const T> values) {
-  std::array<T, 16> low{};
-  low.fill(values.front());
-  std::array high = low;
-  with_widest_vectors([&](auto /*fused*/) GOFR_INLINED {
-    for (; values.size() >= low.size(); values = values.subspan(low.size())) {
-      for (std::size_t lane = 0; lane < low.size(); ++lane) {
-        low[lane] = smaller(low[lane], values[lane]);
-        high[lane] = larger(high[lane], values[lane]);
-      }
-    }
-  });
-  for (const T value : values) low[0] = smaller(low[0], value), high[0] = larger(high[0], value);
-  return {std::ranges::min(low), std::ranges::max(high)};
+GOFR_FMA_CLONES std::pair<std::int64_t, std::int64_t> ends_of(
+    std::span<const std::int64_t> slices) {
+  std::int64_t low = slices.front();
+  std::int64_t high = low;
+  for (const std::int64_t slice : slices) {
+    low = smaller(low, slice);
+    high = larger(high, slice);
+  }
+  return {low, high};
 }
 
 // A block of so many sums stays in registers while all the rows pass by.
@@ -69,9 +46,11 @@ GOFR_FMA_CLONES void add_correlation(std::span<const std::int64_t> slices, const
   for (std::size_t k = 0; k < sums.size(); k += block_of_sums) {
     std::array<double, block_of_sums> block{};
     for (std::size_t i = 0; i < slices.size(); ++i) {
+      // Without a branch, GCC 12 interleaves two rows and loads their values one by one.
+      const double weight = weights[i];
+      if (weight == 0) continue;
       const double* row = window + (slices[i] - slices[0]) + k;
-#pragma GCC unroll 32
-      for (std::size_t j = 0; j < block_of_sums; ++j) block[j] += weights[i] * row[j];
+      for (std::size_t j = 0; j < block_of_sums; ++j) block[j] += weight * row[j];
     }
     for (std::size_t j = k; j < std::min(k + block_of_sums, sums.size()); ++j)
       sums[j] += times * block[j - k];
@@ -101,71 +80,40 @@ Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, con
   return shells;
 }
 
-/// The places along an axis in ascending order, from a histogram, since sorting would cost more
-/// than counting the pairs. On a periodic axis they start after the widest gap.
+/// A group's places along an axis in ascending order, as if each slice's were spread evenly through
+/// it. On a periodic axis they start after the widest gap.
 class SortedPlaces {
  public:
-  SortedPlaces(const Curve& places, const CellAxis& axis) : parts_(256) {
-    const auto [low, high] = ends_of<double>(places);
-    const double scale = static_cast<double>(parts_.size() - 1) / (high - low + axis.slice_width);
-    for (const double place : places) {
-      Part& part = parts_[static_cast<std::int32_t>((place - low) * scale)];
-      part = {std::min(part.low, place), std::max(part.high, place), part.sites + 1};
+  SortedPlaces(const SliceProfile& profile, const CellAxis& axis)
+      : profile_(profile), axis_(axis), below_(profile.sites.size() + 1) {
+    std::partial_sum(profile.sites.begin(), profile.sites.end(), below_.begin() + 1);
+    const Slices& slices = profile.slices;
+    std::int64_t widest = axis.period - (slices.back() - slices.front());
+    for (std::size_t k = 1; axis.period > 0 && k < slices.size(); ++k) {
+      if (slices[k] - slices[k - 1] > widest) skipped_ = below_[k];
+      widest = std::max(widest, slices[k] - slices[k - 1]);
     }
-    std::erase_if(parts_, [](const Part& part) { return part.sites == 0; });
-    std::size_t first = 0;
-    double widest = axis.width - (high - low);
-    for (std::size_t k = 1; axis.period > 0 && k < parts_.size(); ++k) {
-      const double gap = parts_[k].low - parts_[k - 1].high;
-      if (gap > widest) first = k;
-      widest = std::max(widest, gap);
-    }
-    for (Part& part : std::span(parts_).first(first))
-      part = {part.low + axis.width, part.high + axis.width, part.sites};
-    std::ranges::rotate(parts_, parts_.begin() + static_cast<std::ptrdiff_t>(first));
   }
 
+  [[nodiscard]] std::size_t size() const { return static_cast<std::size_t>(below_.back()); }
+
   double operator[](std::size_t rank) const {
-    auto part = parts_.begin();
-    for (; rank >= part->sites; ++part) rank -= part->sites;
-    const auto last = static_cast<double>(std::max<std::size_t>(part->sites - 1, 1));
-    return std::lerp(part->low, part->high, static_cast<double>(rank) / last);
+    const double turned = static_cast<double>(rank) + skipped_;
+    const double periods = turned >= below_.back() ? 1 : 0;
+    const double own = turned - periods * below_.back();
+    const auto k = std::ranges::upper_bound(below_, own) - below_.begin() - 1;
+    const double within = (own - below_[k] + 0.5) / profile_.sites[k];
+    return (static_cast<double>(profile_.slices[k]) + within) * axis_.slice_width +
+           periods * axis_.width;
   }
 
  private:
-  struct Part {
-    double low = INFINITY;
-    double high = -low;
-    std::size_t sites = 0;
-  };
-  std::vector<Part> parts_;
+  const SliceProfile& profile_;
+  const CellAxis& axis_;
+  /// The sites in all the slices before each, and those before the gap.
+  Curve below_;
+  double skipped_ = 0;
 };
-
-/// The outermost sites stay where they are, and the rest fill the room between them, which gives an
-/// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
-/// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
-std::vector<AxisStretch> extent_of(std::span<const Vec3f> group, const CellAxis& axis) {
-  const SortedPlaces places(places_along(group, axis), axis);
-  const std::size_t n = group.size();
-  const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
-  const std::size_t edge = std::max<std::size_t>(outer, 1);
-  const double spacing =
-      (places[n - edge] - places[edge - 1]) / static_cast<double>(n - 2 * outer + 1);
-  std::vector<AxisStretch> extent;
-  const auto add = [&](std::size_t first, std::size_t last, std::size_t count) {
-    // A crystal's plane is spread out, or the gas would have the crystal's peaks.
-    const auto sites = static_cast<double>(count);
-    const double length =
-        std::max({places[last] - places[first], sites * spacing / 2, axis.slice_width / 8});
-    extent.push_back({std::midpoint(places[first], places[last]) - length / 2, length, sites});
-  };
-  add(edge - 1, n - edge, n - 2 * outer);
-  for (std::size_t from = 0, to = 1; to <= outer; from = to, to *= 2) {
-    add(from, to - 1, to - from);
-    add(n - to, n - 1 - from, to - from);
-  }
-  return extent;
-}
 
 /// The probability density of the step along one axis from a point of one box to one of another.
 struct StepDensity {
@@ -203,10 +151,12 @@ struct StepDensity {
       const auto entry = [&](double d) {
         return static_cast<int>(std::clamp(d / step + table_steps, 0.0, 2.0 * table_steps));
       };
-      for (int j = entry(middle - half), last = entry(middle + half); j <= last; ++j) {
-        const double off = std::abs((j - table_steps) * step - middle);
-        table[j] += height * std::clamp(half - off, 0.0, shorter);
-      }
+      with_widest_vectors([=, this](auto /*fused*/) GOFR_INLINED {
+        for (int j = entry(middle - half), last = entry(middle + half); j <= last; ++j) {
+          const double off = std::abs((j - table_steps) * step - middle);
+          table[j] += height * clamped(half - off, 0.0, shorter);
+        }
+      });
     }
   }
 
@@ -226,22 +176,28 @@ struct StepDensity {
   std::array<double, 2 * table_steps + 2> table{};
 };
 
-/// Unit vectors, each with its share of the solid angle.
-using Directions = std::vector<std::pair<Vec3d, double>>;
+/// Unit vectors at one polar angle, and the share of the solid angle that each has.
+struct DirectionRow {
+  std::array<double, angle_steps> x{}, y{};
+  double z = 0;
+  double share = 0;
+};
+using Directions = std::vector<DirectionRow>;
 
 Directions directions_in(unsigned octants) {
   constexpr double step = std::numbers::pi / 2 / angle_steps;
   Directions all;
   for (unsigned signs = 0; signs < octants; ++signs) {
     const auto sign = [&](unsigned bit) { return (signs & bit) != 0 ? -1.0 : 1.0; };
-    for (int n = 0; n < angle_steps * angle_steps; ++n) {
-      const auto [row, column] = std::div(n, angle_steps);
-      const double theta = (row + 0.5) * step;
-      const double phi = (column + 0.5) * step;
-      const double ring = std::sin(theta);
-      all.emplace_back(Vec3d{sign(1) * ring * std::cos(phi), sign(2) * ring * std::sin(phi),
-                             sign(4) * std::cos(theta)},
-                       2 * ring * std::sin(step / 2) / (angle_steps * octants));
+    for (int polar = 0; polar < angle_steps; ++polar) {
+      const double ring = std::sin((polar + 0.5) * step);
+      DirectionRow& row = all.emplace_back();
+      row.z = sign(4) * std::cos((polar + 0.5) * step);
+      row.share = 2 * ring * std::sin(step / 2) / (angle_steps * octants);
+      for (int n = 0; n < angle_steps; ++n) {
+        row.x[n] = sign(1) * ring * std::cos((n + 0.5) * step);
+        row.y[n] = sign(2) * ring * std::sin((n + 0.5) * step);
+      }
     }
   }
   return all;
@@ -258,14 +214,26 @@ GOFR_FMA_CLONES double density_at(double r, std::span<const StepDensity> steps,
   const Matrix3 sides{squeeze(0) * edges[0], squeeze(1) * edges[1], squeeze(2) * edges[2]};
   const auto scale = [&](std::size_t k) { return table_steps * r * squeeze(k) / steps[k].reach; };
   const Vec3d scales{scale(0), scale(1), scale(2)};
-  double sum = 0;
-  for (const auto& [v, share] : directions) {
-    const double stretch = 1 / length(v.x * sides.a + v.y * sides.b + v.z * sides.c);
-    const Vec3d at = stretch * Vec3d{scales.x * v.x, scales.y * v.y, scales.z * v.z};
-    if (std::max({std::abs(at.x), std::abs(at.y), std::abs(at.z)}) > table_steps) continue;
-    sum += share * stretch * stretch * stretch * steps[0].at(at.x) * steps[1].at(at.y) *
-           steps[2].at(at.z);
+  // The directions go a row at a time, so that the roots and quotients can be vectorised.
+  std::array<double, angle_steps> sums{};
+  for (const DirectionRow& row : directions) {
+    std::array<std::array<double, angle_steps>, 3> at{};
+    std::array<double, angle_steps> weight{};
+    for (int n = 0; n < angle_steps; ++n) {
+      const double stretch = 1 / length(row.x[n] * sides.a + row.y[n] * sides.b + row.z * sides.c);
+      const Vec3d step =
+          stretch * Vec3d{scales.x * row.x[n], scales.y * row.y[n], scales.z * row.z};
+      const double longest = larger(std::abs(step.x), larger(std::abs(step.y), std::abs(step.z)));
+      const double in_tables = longest <= table_steps ? 1 : 0;
+      weight[n] = in_tables * row.share * stretch * stretch * stretch;
+      at[0][n] = in_tables * step.x;
+      at[1][n] = in_tables * step.y;
+      at[2][n] = in_tables * step.z;
+    }
+    for (int n = 0; n < angle_steps; ++n)
+      sums[n] += weight[n] * steps[0].at(at[0][n]) * steps[1].at(at[1][n]) * steps[2].at(at[2][n]);
   }
+  const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
   return sum * squeeze(0) * squeeze(1) * squeeze(2);
 }
 
@@ -284,25 +252,31 @@ CellAxis::CellAxis(const Cell& cell, std::size_t k, double rmax) {
 
 Slices slices_of(std::span<const Vec3f> sites, const CellAxis& axis) {
   Slices slices(sites.size());
-  with_widest_vectors([&, place = place_along(axis, axis.slice_width)](auto) GOFR_INLINED {
+  with_widest_vectors([&, slicer = axis.slicer()](auto) GOFR_INLINED {
     std::ranges::transform(sites, slices.begin(),
-                           [=](Vec3f site) { return slice_at(place(site)); });
+                           [=](Vec3f site) { return slice_at(slicer.place(site)); });
   });
   return slices;
 }
 
+SliceProfile::SliceProfile(std::int64_t first, std::span<const std::int32_t> numbers)
+    : slices(numbers.size()), sites(numbers.size()) {
+  std::size_t filled = 0;
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    slices[filled] = first + static_cast<std::int64_t>(k);
+    sites[filled] = numbers[k];
+    filled += numbers[k] > 0 ? 1 : 0;
+  }
+  slices.resize(filled);
+  sites.resize(filled);
+}
+
 SliceProfile::SliceProfile(std::span<const std::int64_t> of_sites) {
   if (of_sites.empty()) return;
-  const auto add = [&](std::int64_t slice, std::ptrdiff_t number) {
-    slices.push_back(slice);
-    sites.push_back(static_cast<double>(number));
-  };
   if (const auto [low, high] = ends_of(of_sites); high - low < 8 * std::ssize(of_sites)) {
     std::vector<std::int32_t> numbers(high - low + 1);
     for (const std::int64_t slice : of_sites) ++numbers[slice - low];
-    for (std::int64_t slice = low; slice <= high; ++slice) {
-      if (numbers[slice - low] > 0) add(slice, numbers[slice - low]);
-    }
+    *this = {low, numbers};
     return;
   }
   // Sorting serves a few sites, and a site that has flown far along an open axis.
@@ -310,7 +284,8 @@ SliceProfile::SliceProfile(std::span<const std::int64_t> of_sites) {
   std::ranges::sort(sorted);
   for (auto from = sorted.begin(), to = from; from != sorted.end(); from = to) {
     to = std::upper_bound(from, sorted.end(), *from);
-    add(*from, to - from);
+    slices.push_back(*from);
+    sites.push_back(static_cast<double>(to - from));
   }
 }
 
@@ -368,12 +343,32 @@ Curve SlicePairs::by_shell(const Geometry& geometry) const {
   });
 }
 
-GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax) {
-  GasBox box;
-  for (std::size_t k = 0; k < box.size(); ++k) {
-    if (uneven[k]) box[k] = extent_of(sites, CellAxis(cell, k, rmax));
+// The outermost sites stay where they are, and the rest fill the room between them, which gives an
+// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
+// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
+std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis) {
+  const SortedPlaces places(group, axis);
+  const std::size_t n = places.size();
+  const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
+  const std::size_t edge = std::max<std::size_t>(outer, 1);
+  const double spacing =
+      (places[n - edge] - places[edge - 1]) / static_cast<double>(n - 2 * outer + 1);
+  std::vector<AxisStretch> extent;
+  const auto add = [&](std::size_t first, std::size_t last, std::size_t count) {
+    // A crystal's plane is spread out, or the gas would have the crystal's peaks.
+    const auto sites = static_cast<double>(count);
+    // A group that has its own ends reaches half a spacing past each.
+    const double reach = last - first < count && count > 1 ? sites / (sites - 1) : 1;
+    const double length = std::max(
+        {reach * (places[last] - places[first]), sites * spacing / 2, axis.slice_width / 8});
+    extent.push_back({std::midpoint(places[first], places[last]) - length / 2, length, sites});
+  };
+  add(edge - 1, n - edge, n - 2 * outer);
+  for (std::size_t from = 0, to = 1; to <= outer; from = to, to *= 2) {
+    add(from, to - 1, to - from);
+    add(n - to, n - 1 - from, to - from);
   }
-  return box;
+  return extent;
 }
 
 Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell,

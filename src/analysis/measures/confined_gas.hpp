@@ -3,12 +3,17 @@
 
 #include "gofr/analysis/report/estimate.hpp"
 #include "gofr/analysis/results/confinement.hpp"
+#include "gofr/input/decoding/slicer.hpp"
 
 namespace gofr {
 
 /// The direction across one pair of a cell's faces, cut into slices far thinner than the range.
 struct CellAxis {
   CellAxis(const Cell& cell, std::size_t k, double rmax);
+
+  [[nodiscard]] Slicer slicer() const {
+    return {1 / width * normal, period > 0 ? 1.0 : 0.0, width / slice_width};
+  }
 
   Vec3d normal;
   /// The distance between the two faces, and their area.
@@ -29,6 +34,8 @@ Slices slices_of(std::span<const Vec3f> sites, const CellAxis& axis);
 /// The slices that hold some of a group's sites, in ascending order, and how many each holds.
 struct SliceProfile {
   explicit SliceProfile(std::span<const std::int64_t> of_sites);
+  /// `numbers` has the sites in each slice from `first` on.
+  SliceProfile(std::int64_t first, std::span<const std::int32_t> numbers);
 
   Slices slices;
   Curve sites;
@@ -66,8 +73,8 @@ struct AxisStretch {
 /// For each of a cell's axes, the stretches of a group's gas. An even axis has none.
 using GasBox = std::array<std::vector<AxisStretch>, 3>;
 
-/// Returns the extent of the sites along the `uneven` axes.
-GasBox box_of(std::span<const Vec3f> sites, const Cell& cell, AxisSet uneven, double rmax);
+/// Returns the stretches of a group that has any sites.
+std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis);
 
 /// Returns the chance for each shell that it holds a pair of one site from each box. If the two are
 /// one object, no site pairs with itself.

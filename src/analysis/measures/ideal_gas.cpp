@@ -6,7 +6,7 @@
 #include <bit>
 #include <mutex>
 
-#include "gofr/analysis/measures/confined_gas.hpp"
+#include "gofr/analysis/measures/batch_profiles.hpp"
 
 namespace gofr {
 namespace {
@@ -30,8 +30,13 @@ std::pair<std::size_t, double> axis_along(std::size_t coordinate, const Cell& ce
 /// The gas of one frame. Histograms share what it finds for each group.
 class FrameGas {
  public:
-  FrameGas(const Spec& spec, const Batch& batch, std::size_t f, const CountedFrame& frame)
-      : spec_(spec), batch_(batch), f_(f), frame_(frame), cell_(batch.frames[f].cell) {}
+  FrameGas(const Spec& spec, const BatchProfiles& sites, std::size_t f, const CountedFrame& frame)
+      : spec_(spec),
+        sites_(sites),
+        batch_(sites.view()),
+        f_(f),
+        frame_(frame),
+        cell_(batch_.frames[f].cell) {}
 
   /// Returns P of one histogram in two leaflets, which lie apart along the third axis.
   std::uint64_t pairs_in_leaflets(std::size_t h) {
@@ -42,7 +47,7 @@ class FrameGas {
   /// Returns P / V for each shell of one histogram, and the frame's Room if it has one.
   ConfinedPairs confined(std::size_t h, AxisSet uneven, const Geometry& geometry) {
     const auto [a, b] = batch_.pairs[h];
-    const FramePairs pairs(spec_, frame_, {a, b, h}, group(a).size(), group(b).size());
+    const FramePairs pairs(spec_, frame_, {a, b, h}, size_of(a), size_of(b));
     const auto ideal = static_cast<double>(pairs.ideal);
     ConfinedPairs found{Curve(geometry.size(), ideal / cell_.volume())};
     if (uneven.none()) return found;
@@ -59,45 +64,50 @@ class FrameGas {
   }
 
  private:
-  [[nodiscard]] std::span<const Vec3f> group(std::int32_t g) const { return batch_.atoms(f_, g); }
+  [[nodiscard]] std::uint64_t size_of(std::int32_t g) const { return batch_.range(f_, g).size; }
+  [[nodiscard]] CellAxis axis(std::size_t k) const { return {cell_, k, batch_.bins.rmax}; }
 
   [[nodiscard]] Room slab_along(std::size_t k) const {
-    const Vec3d normal = CellAxis(cell_, k, batch_.bins.rmax).normal;
+    const Vec3d normal = axis(k).normal;
     const std::array parts{std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
     return static_cast<Room>(std::ranges::max_element(parts) - parts.begin());
   }
 
+  /// Returns the slices of all the frame's sites along an axis.
+  const Slices& slices(std::size_t k) {
+    if (!slices_[k].empty()) return slices_[k];
+    const AtomRange last = batch_.range(f_, batch_.groups - 1);
+    const std::span sites = sites_.on_host().positions.first(last.first + last.size);
+    return slices_[k] = slices_of(sites.subspan(batch_.range(f_, 0).first), axis(k));
+  }
+
+  const SliceProfile& profile(std::int32_t g, std::size_t k) {
+    std::optional<SliceProfile>& own = profiles_[{g, k}];
+    if (!own) own = sites_.profile(f_, g, k);
+    const std::int32_t first = batch_.range(f_, g).first - batch_.range(f_, 0).first;
+    return own ? *own : own.emplace(std::span(slices(k)).subspan(first, size_of(g)));
+  }
+
   /// Pairs that are left out lie close along the axis, so it matters which they are.
   SlicePairs pairs_by_slice(std::size_t h, std::size_t k, bool only_counted) {
-    const CellAxis axis(cell_, k, batch_.bins.rmax);
-    const std::int32_t start = batch_.range(f_, 0).first;
-    const AtomRange last = batch_.range(f_, batch_.groups - 1);
-    Slices& slices = slices_[k];
-    if (slices.empty())
-      slices = slices_of(batch_.positions.first(last.first + last.size).subspan(start), axis);
-    const auto profile = [&](std::int32_t g) -> const SliceProfile& {
-      const auto [first, size] = batch_.range(f_, g);
-      return profiles_.try_emplace({g, k}, std::span(slices).subspan(first - start, size))
-          .first->second;
-    };
     const auto [a, b] = batch_.pairs[h];
-    SlicePairs pairs(axis);
-    pairs.add(profile(a), profile(b), 1);
+    SlicePairs pairs(axis(k));
+    pairs.add(profile(a, k), profile(b, k), 1);
     if (!only_counted) return pairs;
-    if (a == b) pairs.add(0, -static_cast<double>(group(a).size()));
+    if (a == b) pairs.add(0, -static_cast<double>(size_of(a)));
     if (!frame_.sites) return pairs;
     if (!spec_.exclude.any()) pairs.add(0, -static_cast<double>(frame_.sites->self_pairs[h]));
     const ExcludedPairs& excluded = frame_.sites->excluded;
     for (const SitePair& pair : std::ranges::equal_range(
              excluded.listed, static_cast<std::int32_t>(h), {}, &SitePair::histogram)) {
-      pairs.add(slices[pair.b] - slices[pair.a], a == b ? -2 : -1);
+      pairs.add(slices(k)[pair.b] - slices(k)[pair.a], a == b ? -2 : -1);
     }
     for (const Cluster& molecule : excluded.clusters) {
       if (molecule.sizes[a] == 0) continue;
       const auto part = [&](std::int32_t g) {
         const std::size_t first = std::reduce(molecule.sizes.begin(), molecule.sizes.begin() + g);
         Slices own(molecule.sizes[g]);
-        for (std::size_t i = 0; i < own.size(); ++i) own[i] = slices[molecule.sites[first + i]];
+        for (std::size_t i = 0; i < own.size(); ++i) own[i] = slices(k)[molecule.sites[first + i]];
         return SliceProfile(own);
       };
       pairs.add(part(a), part(b), -1);
@@ -109,20 +119,23 @@ class FrameGas {
   Curve chance_in_boxes(std::int32_t a, std::int32_t b, AxisSet uneven, const Geometry& geometry) {
     const auto box = [&](std::int32_t g) -> const GasBox& {
       const auto [at, is_new] = boxes_.try_emplace({g, uneven.to_ulong()});
-      if (is_new) at->second = box_of(group(g), cell_, uneven, batch_.bins.rmax);
+      for (std::size_t k = 0; is_new && k < uneven.size(); ++k) {
+        if (uneven[k]) at->second[k] = extent_of(profile(g, k), axis(k));
+      }
       return at->second;
     };
     return chance_by_shell(box(a), box(b), cell_, geometry);
   }
 
   const Spec& spec_;
+  const BatchProfiles& sites_;
   const Batch& batch_;
   std::size_t f_;
   const CountedFrame& frame_;
   const Cell& cell_;
   /// These are the slices of all the frame's sites, along each axis that has been asked for.
   std::array<Slices, 3> slices_;
-  std::map<std::pair<std::int32_t, std::size_t>, SliceProfile> profiles_;
+  std::map<std::pair<std::int32_t, std::size_t>, std::optional<SliceProfile>> profiles_;
   std::map<std::pair<std::int32_t, std::size_t>, GasBox> boxes_;
 };
 
@@ -174,8 +187,9 @@ AxisSet uneven_axes(const Spec& spec, AxisSet named, const Cell& cell) {
   return uneven;
 }
 
-void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Batch& batch,
-                     const std::function<Batch()>& on_host, Counted& counted) {
+void add_confinement(const Spec& spec, std::span<const AxisSet> named, const ReadyBatch& ready,
+                     Counted& counted) {
+  const Batch& batch = ready.view;
   if (counted.part.index > 0 || !spec.counts_pairs()) return;
   if (spec.structure_factor && !spec.plane && counted.part.count == 1)
     require_whole_cluster(batch, counted);
@@ -194,7 +208,9 @@ void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Bat
     return;
   }
 
-  const Batch sites = on_host();
+  const BatchProfiles sites(ready, [&](std::size_t f, std::size_t h) {
+    return uneven_axes(spec, named[h], batch.frames[f].cell);
+  });
   const Geometry geometry(spec);
   counted.confined.resize(named.size());
   std::mutex mutex;
@@ -207,7 +223,7 @@ void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Bat
         frame.leaflet_pairs.push_back(gas.pairs_in_leaflets(h));
         own.rooms.add(static_cast<std::size_t>(Room::leaflets));
       } else if (is_confined[h] != 0) {
-        own = gas.confined(h, uneven_axes(spec, named[h], sites.frames[f].cell), geometry);
+        own = gas.confined(h, uneven_axes(spec, named[h], batch.frames[f].cell), geometry);
       }
       const std::scoped_lock lock(mutex);
       counted.confined[h] += own;

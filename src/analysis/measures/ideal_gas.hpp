@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gofr/analysis/measures/counted.hpp"
+#include "gofr/analysis/measures/ready_batch.hpp"
 #include "gofr/analysis/results/confinement.hpp"
 
 namespace gofr {
@@ -21,10 +22,10 @@ struct FramePairs {
 };
 
 /// Adds what confinement does to the ideal gas to a batch that has its counts. `named` has the axes
-/// that each histogram's selections name. `on_host` is called only if some frame is confined.
+/// that each histogram's selections name.
 /// Throws Error if S(q) is wanted of a cluster that the range does not cover.
-void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Batch& batch,
-                     const std::function<Batch()>& on_host, Counted& counted);
+void add_confinement(const Spec& spec, std::span<const AxisSet> named, const ReadyBatch& ready,
+                     Counted& counted);
 
 /// Returns the cell's axes along which the gas is uneven, given those that the selections name.
 AxisSet uneven_axes(const Spec& spec, AxisSet named, const Cell& cell);

@@ -6,15 +6,6 @@
 
 namespace gofr {
 
-/// A batch that is ready to be counted.
-struct ReadyBatch {
-  Batch view;
-  /// Returns the same batch with its positions in the host's memory.
-  std::function<Batch()> on_host;
-  /// The references recount it, and any difference is a VerificationError.
-  bool verify = false;
-};
-
 class BatchCounter {
  public:
   /// It is told the share of the batch that is done, and says whether to go on.

@@ -32,23 +32,28 @@ void BatchSlot::decode(const Frames& frames, BusyClock& reading, BusyClock& allo
     host_.make(frames, reading, allocating);
   }
   if (on_device_ && verify_) require_the_hosts();
-  downloaded_.reset();
   describe();
-  if (lagged_) lagged_->keep(on_host(), counted_.frames);
+  if (lagged_) lagged_->keep(ready(0, size()), counted_.frames);
 }
 
-Batch BatchSlot::on_host() {
-  if (!on_device_ || verify_) return host_.view();
-  if (!downloaded_) downloaded_ = device_.download();
-  return *downloaded_;
+ReadyBatch BatchSlot::ready(std::size_t from, std::size_t size) {
+  const auto on_host = [=, this] {
+    return (on_device_ && !verify_ ? device_.made().download() : host_.view()).slice(from, size);
+  };
+  if (!on_device_) return {on_host(), on_host, verify_};
+  return {device_.made().view().slice(from, size), on_host, verify_, device_.maker()};
 }
 
 void BatchSlot::require_the_hosts() {
   if (layout_.excludes)
     require_equal(device_.excluded(), host_.excluded(), layout_.bins, "the device's exclusions");
+  device_.made().require_equal_to(host_.view());
   for (std::size_t f = 0; f < size(); ++f) {
-    if (device_.hash(f) == host_.frames()[f].hash) continue;
-    throw VerificationError("the device's positions differ from those that the host decodes");
+    const CountedFrame& frame = host_.frames()[f];
+    if (device_.made().hash(f) != frame.hash ||
+        (frame.sites && device_.sites(f)->self_pairs != frame.sites->self_pairs)) {
+      throw VerificationError("the device's samples or self pairs differ from the host's");
+    }
   }
 }
 
@@ -68,15 +73,16 @@ void BatchSlot::require_the_hosts_sites(const Frames& frames, BusyClock& reading
 }
 
 void BatchSlot::describe() {
-  const Batch view = on_device_ ? device_.view() : host_.view();
+  const Batch view = on_device_ ? device_.made().view() : host_.view();
   Counted& counted =
       counted_ = {first_, host_.frames(), part_, {view.ranges.begin(), view.ranges.end()}};
   if (on_device_) {
     counted.excluded = device_.excluded();
-    counted.scattered.assign(device_.scattered().begin(), device_.scattered().end());
+    const std::span scattered = device_.made().scattered();
+    if (first_ == 0) counted.scattered.assign(scattered.begin(), scattered.end());
     for (std::size_t f = 0; f < size(); ++f) {
-      counted.frames[f].sites = layout_.fixed ? layout_.fixed->fixed_sites() : nullptr;
-      counted.frames[f].hash = device_.hash(f);
+      counted.frames[f].sites = device_.sites(f);
+      counted.frames[f].hash = device_.made().hash(f);
     }
   } else {
     counted.excluded = std::move(host_.excluded());
@@ -88,21 +94,20 @@ void BatchSlot::describe() {
 
 Counted BatchSlot::count(std::size_t from, std::size_t size, const BatchCounter::Proceed& proceed) {
   if (lagged_) {
-    counted_.lags = lagged_->count(counted_, verify_, proceed);
+    counted_.lags = lagged_->count(counted_, proceed);
     counted_.used_backend = layout_.uses_kernels();
     return std::move(counted_);
   }
-  const Batch view = (on_device_ ? device_.view() : host_.view()).slice(from, size);
+  const ReadyBatch batch = ready(from, size);
   const std::span frames = std::span(counted_.frames).subspan(from, size);
   Counted some{first_ + from,
                {frames.begin(), frames.end()},
                part_,
-               {view.ranges.begin(), view.ranges.end()}};
+               {batch.view.ranges.begin(), batch.view.ranges.end()}};
   some.excluded = std::exchange(counted_.excluded, {});
   some.scattered = std::exchange(counted_.scattered, {});
-  const auto some_on_host = [&] { return on_host().slice(from, size); };
-  counter_.count({view, some_on_host, verify_}, proceed, some);
-  if (layout_.confine) layout_.confine(view, some_on_host, some);
+  counter_.count(batch, proceed, some);
+  if (layout_.confine) layout_.confine(batch, some);
   return some;
 }
 

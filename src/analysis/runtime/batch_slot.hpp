@@ -46,7 +46,7 @@ class BatchSlot {
   void require_the_hosts();
   void require_the_hosts_sites(const Frames& frames, BusyClock& reading, BusyClock& allocating);
   void describe();
-  [[nodiscard]] Batch on_host();
+  [[nodiscard]] ReadyBatch ready(std::size_t from, std::size_t size);
 
   const Layout& layout_;
   std::size_t first_ = 0;
@@ -59,7 +59,6 @@ class BatchSlot {
   BatchCounter counter_;
   std::unique_ptr<LaggedBatch> lagged_;
   Counted counted_;
-  std::optional<Batch> downloaded_;
 };
 
 }  // namespace gofr

@@ -4,9 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include <atomic>
-#include <random>
 
-#include "gofr/analysis/runtime/frame_hash.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
 
@@ -31,25 +29,6 @@ bool has_clusters(const Selector& selector) {
   return !selector.fixed_sites()->excluded.clusters.empty();
 }
 
-/// The sites from which the search learns whether a group is crowded into drops. For a small group,
-/// trying every pair is quicker.
-void add_surveyed(std::size_t first, std::size_t size, std::vector<std::int32_t>& sites) {
-  constexpr std::size_t fewest_sites = 10'000;
-  if (size < fewest_sites) return;
-  // NOLINTNEXTLINE(cert-msc*): any sample will do, and runs should repeat.
-  std::minstd_rand random;
-  const auto wanted = std::max(256.0, 2 * std::sqrt(static_cast<double>(size)));
-  std::generate_n(std::back_inserter(sites), static_cast<std::size_t>(wanted),
-                  [&] { return static_cast<std::int32_t>(first + random() % size); });
-}
-
-std::vector<Lattice> lattices_of(std::span<const CountedFrame> frames) {
-  std::vector<Lattice> lattices(frames.size());
-  std::ranges::transform(frames, lattices.begin(),
-                         [](const CountedFrame& frame) { return make_lattice(frame.shape.cell); });
-  return lattices;
-}
-
 template <class Frame, class Variant>
 std::vector<Frame> all_as(const std::vector<Variant>& variants) {
   std::vector<Frame> frames(variants.size());
@@ -64,9 +43,7 @@ DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t wor
       pool_(pool),
       worker_(worker),
       bytes_(pool.host_memory()),
-      buffer_(layout.bins, layout.groups, layout.pairs, std::pmr::get_default_resource(),
-              layout.range_check()),
-      downloaded_(pool.host_memory()) {}
+      made_(layout, pool) {}
 
 std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
@@ -88,7 +65,8 @@ std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   }
   if (!maker_) maker_ = pool_.batch_maker(worker_, recipe);
   std::size_t fit = maker_->room() / std::max(atoms, recipe.atoms.size());
-  if (only_picks() || !downloaded_.empty() || (layout_.fixed && has_clusters(*layout_.fixed)))
+  if (only_picks() || made_.was_ever_downloaded() ||
+      (layout_.fixed && has_clusters(*layout_.fixed)))
     fit = std::min(fit, most_downloaded / (layout_.selector ? recipe.atoms.size() : atoms));
   if (!packed) return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
   if (!packed->compressed) return ceil_div(fit, plain_shrinkage);
@@ -160,15 +138,7 @@ bool DeviceBatch::load(const Frames& frames, std::size_t first,
 bool DeviceBatch::pick(const Frames& frames, std::size_t first, HostBatch& host, BusyClock& reading,
                        BusyClock& allocating) {
   if (!load(frames, first, host.frames(), reading, allocating)) return false;
-  std::optional<DeviceSites> sites;
-  try {
-    const ProfileRange range("Make_Batch");
-    const BusyClock::Interval interval(reading);
-    sites = find_sites(host.frames());
-  } catch (const Error&) {
-    sites.reset();
-  }
-  has_declined_ = !sites;
+  const std::optional<DeviceSites> sites = find_sites(host.frames(), reading);
   if (!sites) return false;
   host.take(
       frames, sites->frames,
@@ -177,105 +147,58 @@ bool DeviceBatch::pick(const Frames& frames, std::size_t first, HostBatch& host,
   return true;
 }
 
-std::optional<DeviceSites> DeviceBatch::find_sites(std::span<const CountedFrame> fetched) {
-  if (moving_) {
-    std::vector<Cell> cells(fetched.size());
-    std::ranges::transform(fetched, cells.begin(), [&](const CountedFrame& frame) {
-      return layout_.selected_in(frame.shape.cell);
-    });
-    MaskStack* masks = maker_->masks(cells);
-    if (masks == nullptr) return std::nullopt;
-    return moving_->sites(*masks, cells, std::bind_front(&DeviceBatch::copy, this));
-  }
-  std::vector<Bounds> bounds(fetched.size());
-  const Vec3f* positions = maker_->make({lattices_of(fetched), layout_.bins, {}, bounds});
-  if (positions == nullptr) return std::nullopt;
-  return DeviceSites{{fetched.size(), layout_.fixed ? layout_.fixed->fixed_sites() : nullptr},
-                     positions};
-}
-
-void DeviceBatch::copy(const void* from, std::span<std::byte> to) const {
-  if (!to.empty()) pool_.download()(maker_->device(), from, to.data(), to.size());
-}
-
 bool DeviceBatch::make(const Frames& frames, std::size_t first,
                        std::span<const CountedFrame> fetched, BusyClock& reading,
                        BusyClock& allocating) {
   if (!load(frames, first, fetched, reading, allocating)) return false;
-  const std::size_t count = fetched.size();
-  const std::size_t atoms = fetched.front().shape.atoms;
+  std::optional<DeviceSites> sites = find_sites(fetched, reading);
+  if (!sites) return false;
   const ProfileRange range("Make_Batch");
   const BusyClock::Interval interval(reading);
-  const std::vector<std::size_t> sizes =
-      layout_.fixed ? layout_.fixed->fixed_sites()->sizes : frames.set_sizes(atoms);
-  const std::vector<std::int32_t> sampled = lay_out_samples(sizes, count, first == 0);
-  std::vector<Bounds> bounds(count);
-  excluded_.assign(layout_.excludes ? layout_.pairs.size() * layout_.bins.count : 0, 0);
-  const Vec3f* sites =
-      maker_->make({lattices_of(fetched), layout_.bins, sampled, bounds, samples_, excluded_});
-  if (sites == nullptr) return false;
-  buffer_.reset(
-      std::vector(count, layout_.fixed ? layout_.fixed->fixed_sites()->atoms.size() : atoms),
-      sites);
+  sites_ = std::move(sites->frames);
+  const std::vector<std::size_t> sets = frames.set_sizes(fetched.front().shape.atoms);
+  std::vector<std::span<const std::size_t>> sizes(sites_.size(), sets);
+  for (std::size_t f = 0; f < sizes.size() && sites_[f]; ++f) sizes[f] = sites_[f]->sizes;
   try {
-    for (std::size_t f = 0; f < count; ++f) {
-      buffer_.commit(f, fetched[f].shape.cell, sizes, &bounds[f]);
-      layout_.check_cell(fetched[f].shape.cell);
-    }
+    made_.take(*maker_, sites->positions, fetched, sizes);
   } catch (const Error&) {
     return false;
   }
   return true;
 }
 
-// A frame's samples are those of its hash, each group's for the survey, and the scattered ones.
-std::vector<std::int32_t> DeviceBatch::lay_out_samples(std::span<const std::size_t> sizes,
-                                                       std::size_t frames, bool starts_range) {
-  std::vector<std::int32_t> sites = sampled_sites(sizes);
-  hashed_ = sites.size();
-  std::vector starts{hashed_};
-  std::size_t first = 0;
-  for (const std::size_t size : sizes) {
-    add_surveyed(first, size, sites);
-    starts.push_back(sites.size());
-    first += size;
+std::optional<DeviceSites> DeviceBatch::find_sites(std::span<const CountedFrame> fetched,
+                                                   BusyClock& reading) {
+  const ProfileRange range("Make_Batch");
+  const BusyClock::Interval interval(reading);
+  if (!moving_) {
+    excluded_.assign(
+        layout_.excludes && !only_picks() ? layout_.pairs.size() * layout_.bins.count : 0, 0);
+    const Vec3f* positions = maker_->make(lattices_of(fetched), layout_.bins, excluded_);
+    if (positions == nullptr) return std::nullopt;
+    return DeviceSites{{fetched.size(), layout_.fixed ? layout_.fixed->fixed_sites() : nullptr},
+                       positions};
   }
-  if (starts_range) std::ranges::copy(scattered_sites(first), std::back_inserter(sites));
-  samples_.resize(frames * sites.size());
-  scattered_ = std::span(samples_).first(sites.size()).subspan(starts.back());
-  surveyed_.clear();
-  for (std::size_t f = 0; f < frames; ++f) {
-    for (std::size_t g = 0; g < sizes.size(); ++g) {
-      surveyed_.push_back(
-          std::span(samples_).subspan(f * sites.size() + starts[g], starts[g + 1] - starts[g]));
-    }
+  has_declined_ = true;
+  try {
+    std::vector<Cell> cells(fetched.size());
+    std::ranges::transform(fetched, cells.begin(), [&](const CountedFrame& frame) {
+      return layout_.selected_in(frame.shape.cell);
+    });
+    MaskStack* masks = maker_->masks(cells);
+    if (masks == nullptr) return std::nullopt;
+    std::optional<DeviceSites> sites =
+        moving_->sites(*masks, cells, std::bind_front(&DeviceBatch::copy, this),
+                       only_picks() || !layout_.lags.empty());
+    has_declined_ = !sites;
+    return sites;
+  } catch (const Error&) {
+    return std::nullopt;
   }
-  return sites;
 }
 
-Batch DeviceBatch::view() const {
-  Batch batch = buffer_.view();
-  batch.samples = surveyed_;
-  return batch;
-}
-
-Batch DeviceBatch::download() {
-  Batch batch = buffer_.view();
-  if (downloaded_.size() < batch.positions.size()) {
-    downloaded_.clear();
-    downloaded_.resize(batch.positions.size());
-  }
-  pool_.download()(maker_->device(), batch.positions.data(), downloaded_.data(),
-                   batch.positions.size_bytes());
-  batch.positions = std::span(downloaded_).first(batch.positions.size());
-  batch.on_device = false;
-  return batch;
-}
-
-std::uint64_t DeviceBatch::hash(std::size_t frame) const {
-  const Batch batch = view();
-  const std::size_t each = samples_.size() / batch.frames.size();
-  return hash_frame(batch.frames[frame].cell, std::span(samples_).subspan(frame * each, hashed_));
+void DeviceBatch::copy(const void* from, std::span<std::byte> to) const {
+  if (!to.empty()) pool_.download()(maker_->device(), from, to.data(), to.size());
 }
 
 }  // namespace gofr

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "gofr/analysis/runtime/host_batch.hpp"
-#include "gofr/harness/device_pool.hpp"
-#include "gofr/input/decoding/batch_maker.hpp"
+#include "gofr/analysis/runtime/resident_batch.hpp"
 #include "gofr/input/selection/device_sites.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
@@ -24,31 +23,26 @@ class DeviceBatch {
   bool make(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
             BusyClock& reading, BusyClock& allocating);
 
-  /// With a plane or a selection that moves, the device only decodes and selects, and `pick` takes
-  /// the place of `make`. It hands the sites to `host`, which has fetched the frames.
-  [[nodiscard]] bool only_picks() const { return layout_.plane || moving_; }
+  /// With a plane, or with exclusions among sites that move, the device only decodes and selects,
+  /// and `pick` takes the place of `make`. It hands the sites to `host`, which has fetched the
+  /// frames.
+  [[nodiscard]] bool only_picks() const { return layout_.plane || (moving_ && layout_.excludes); }
   bool pick(const Frames& frames, std::size_t first, HostBatch& host, BusyClock& reading,
             BusyClock& allocating);
 
   /// These are of the batch that was made last.
-  [[nodiscard]] Batch view() const;
-  /// Copies its positions to the host.
-  [[nodiscard]] Batch download();
-  [[nodiscard]] std::uint64_t hash(std::size_t frame) const;
-  /// Of its first frame, if it starts the range.
-  [[nodiscard]] std::span<const Vec3f> scattered() const { return scattered_; }
+  [[nodiscard]] ResidentBatch& made() { return made_; }
+  [[nodiscard]] const std::shared_ptr<const Sites>& sites(std::size_t f) const { return sites_[f]; }
   [[nodiscard]] const Counts& excluded() const { return excluded_; }
+  [[nodiscard]] BatchMaker* maker() const { return maker_.get(); }
 
  private:
   bool load(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
             BusyClock& reading, BusyClock& allocating);
-  std::optional<DeviceSites> find_sites(std::span<const CountedFrame> fetched);
+  std::optional<DeviceSites> find_sites(std::span<const CountedFrame> fetched, BusyClock& reading);
   void copy(const void* from, std::span<std::byte> to) const;
   bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
                    BusyClock& allocating);
-  /// Returns the sites that are wanted of each frame.
-  std::vector<std::int32_t> lay_out_samples(std::span<const std::size_t> sizes, std::size_t frames,
-                                            bool starts_range);
 
   const Layout& layout_;
   DevicePool& pool_;
@@ -60,12 +54,8 @@ class DeviceBatch {
   std::shared_ptr<BatchMaker> maker_;
   std::vector<PackedReader> readers_;
   std::pmr::vector<std::byte> bytes_;
-  BatchBuffer buffer_;
-  std::pmr::vector<Vec3f> downloaded_;
-  std::vector<Vec3f> samples_;
-  std::size_t hashed_ = 0;
-  std::span<const Vec3f> scattered_;
-  std::vector<std::span<const Vec3f>> surveyed_;
+  ResidentBatch made_;
+  std::vector<std::shared_ptr<const Sites>> sites_;
   Counts excluded_;
 };
 

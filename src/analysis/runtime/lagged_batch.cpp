@@ -7,10 +7,18 @@
 
 #include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/core/profile_range.hpp"
+#include "gofr/harness/verify.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
 
 namespace gofr {
 namespace {
+
+// A device decodes far more frames at once than are worth the memory to pair up.
+constexpr std::size_t most_sites_paired_on_device = 5'000'000;
+
+void for_each_index(std::size_t size, const std::function<void(std::size_t)>& action) {
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, size, action); });
+}
 
 /// In a paired frame, the origin's groups come first, and the later frame's follow.
 Layout paired_layout(Layout layout) {
@@ -77,22 +85,36 @@ void check_history_fits(const Layout& layout, std::size_t centres) {
 LaggedBatch::LaggedBatch(const Layout& layout, DevicePool& pool, std::size_t worker)
     : paired_(paired_layout(layout)),
       pool_(pool),
+      worker_(worker),
       counter_(paired_, pool, worker),
       buffer_(paired_.bins, paired_.groups, paired_.pairs, pool.host_memory(),
-              paired_.range_check()) {}
+              paired_.range_check()),
+      staged_(pool.host_memory()),
+      made_(paired_, pool) {}
 
-void LaggedBatch::keep(const Batch& batch, std::span<const CountedFrame> frames) {
-  batch_ = batch;
-  const std::int32_t last = std::ranges::max(batch.pairs, {}, &GroupPair::a).a;
+std::span<const Vec3f> LaggedBatch::centres(const Batch& batch, std::size_t f) const {
+  const AtomRange last = batch.range(f, std::ranges::max(batch.pairs, {}, &GroupPair::a).a);
+  return batch.positions.first(last.first + last.size).subspan(batch.range(f, 0).first);
+}
+
+void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
+  batch_ = std::move(batch);
+  on_device_ = batch_.maker != nullptr && paired_.fixed;
+  if (paired_.fixed && !fixed_) fixed_ = paired_.sites_across(*frames[0].sites, *frames[0].sites);
+  const Batch from = on_device_ ? batch_.view : batch_.on_host();
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
-    const AtomRange end = batch.range(f, last);
-    const auto positions = batch.positions.begin();
-    own_[f] = std::make_shared<Origin>(
-        Origin{frames[f].sites,
-               {positions + batch.range(f, 0).first, positions + end.first + end.size},
-               frames[f].has_leaflets});
+    Origin own{frames[f].sites, {}, frames[f].has_leaflets};
+    const std::span points = centres(from, f);
+    if (f + paired_.lags.back() >= frames.size()) own.centres.resize(points.size());
+    if (!from.on_device) {
+      std::copy_n(points.begin(), own.centres.size(), own.centres.begin());
+    } else if (!own.centres.empty()) {
+      pool_.download()(batch_.maker->device(), points.data(), own.centres.data(),
+                       points.size_bytes());
+    }
+    own_[f] = std::make_shared<Origin>(std::move(own));
   }
 }
 
@@ -102,7 +124,7 @@ void LaggedBatch::look_back(History& history) {
     origins_[f] = history.add(std::move(own_[f]), paired_.lags);
 }
 
-std::vector<Counted> LaggedBatch::count(const Counted& later, bool verify,
+std::vector<Counted> LaggedBatch::count(const Counted& later,
                                         const BatchCounter::Proceed& proceed) {
   std::vector<Counted> sums(paired_.lags.size());
   for (std::size_t lag = 0; lag < sums.size(); ++lag) {
@@ -115,78 +137,135 @@ std::vector<Counted> LaggedBatch::count(const Counted& later, bool verify,
       return proceed((static_cast<double>(lag) + share) / static_cast<double>(sums.size()));
     };
     if (!in_lag(0)) throw Stopped();
-    // A device decodes far more frames at once than are worth the memory to pair up.
-    std::vector<std::size_t> frames;
-    std::size_t atoms = 0;
-    for (std::size_t f = 0; f < origins_.size(); ++f) {
-      if (origins_[f][lag]) {
-        frames.push_back(f);
-        atoms += origins_[f][lag]->centres.size() + later.frames[f].sites->atoms.size();
-      }
-      if (frames.empty() || (f + 1 < origins_.size() && !pool_.is_full(atoms, 0))) continue;
-      count_pairs(frames, lag, later, verify, in_lag, sum);
-      frames.clear();
-      atoms = 0;
+    for (std::size_t f = 0; f < origins_.size();) {
+      const Stretch frames = stretch_from(f, lag);
+      if (frames.size > 0) count_pairs(frames, later, in_lag, sum);
+      f += std::max<std::size_t>(frames.size, 1);
     }
   }
   origins_.clear();
   return sums;
 }
 
-std::shared_ptr<const Sites> LaggedBatch::sites_of(const Origin& origin,
-                                                   const CountedFrame& later) {
-  return fixed_ ? fixed_ : paired_.sites_across(*origin.sites, *later.sites);
+// On a device, the origins of a stretch are all of this batch or all of earlier ones.
+LaggedBatch::Stretch LaggedBatch::stretch_from(std::size_t first, std::size_t lag) const {
+  std::size_t sites = 0;
+  std::size_t f = first;
+  while (f < origins_.size() && origins_[f][lag]) {
+    const AtomRange last = batch_.view.range(f, batch_.view.groups - 1);
+    sites +=
+        centres(batch_.view, f).size() + last.first + last.size - batch_.view.range(f, 0).first;
+    ++f;
+    if (on_device_ ? f == paired_.lags[lag] || sites >= most_sites_paired_on_device
+                   : pool_.is_full(sites, 0)) {
+      break;
+    }
+  }
+  return {first, f - first, lag};
 }
 
-void LaggedBatch::count_pairs(std::span<const std::size_t> frames, std::size_t lag,
-                              const Counted& later, bool verify,
-                              const BatchCounter::Proceed& proceed, Counted& sum) {
-  const auto origin = [&](std::size_t k) -> const Origin& { return *origins_[frames[k]][lag]; };
-  const auto for_each_frame = [&](const auto& action) {
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, frames.size(), action); });
+void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
+  const Batch all = batch_.on_host();
+  const Batch later = all.slice(frames.first, frames.size);
+  const std::size_t lag = paired_.lags[frames.lag];
+  std::vector<std::size_t> rooms(frames.size);
+  for (std::size_t k = 0; k < frames.size; ++k) rooms[k] = some.frames[k].sites->atoms.size();
+  buffer_.reset(rooms);
+  for_each_index(frames.size, [&](std::size_t k) {
+    const Sites& sites = *some.frames[k].sites;
+    const std::span<Vec3f> room = buffer_.room(k);
+    const std::span<const Vec3f> earlier =
+        frames.first + k >= lag ? centres(all, frames.first + k - lag) : origin(frames, k).centres;
+    Vec3f* next = std::ranges::copy(earlier, room.data()).out;
+    for (std::int32_t g = 0; g < later.groups; ++g) {
+      if (sites.sizes[later.groups + g] > 0) next = std::ranges::copy(later.atoms(k, g), next).out;
+    }
+    if (some.frames[k].has_leaflets)
+      match_leaflets(room.first(earlier.size()), later.positions.subspan(later.range(k, 0).first),
+                     paired_);
+    const Cell& cell = later.frames[k].cell;
+    buffer_.commit(k, cell, sites.sizes);
+    if (some.part.index > 0) return;
+    count_listed(sites.twins, room, cell, paired_.bins, some.self);
+    count_listed(sites.excluded.listed, room, cell, paired_.bins, some.excluded);
+  });
+}
+
+bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
+  // The excluded pairs follow the self pairs, in histograms of their own.
+  if (!maker_) {
+    listed_ = fixed_->twins;
+    for (const auto& [a, b, histogram] : fixed_->excluded.listed)
+      listed_.push_back({a, b, histogram + static_cast<std::int32_t>(paired_.pairs.size())});
+    maker_ = pool_.batch_maker(worker_, {.listed = listed_});
+  }
+  const auto array_of = [](std::span<const Vec3f> first, std::size_t stride) {
+    return PositionArray{first.data(), false, first.size(), 3 * static_cast<std::int64_t>(stride)};
   };
-  if (paired_.fixed && !fixed_) fixed_ = sites_of(origin(0), later.frames[frames[0]]);
-  Counted some{.frames = std::vector<CountedFrame>(frames.size()), .part = later.part};
+  const Batch& view = batch_.view;
+  const std::size_t stride = paired_.fixed->fixed_sites()->atoms.size();
+  std::vector<PositionArray> arrays;
+  if (const std::size_t lag = paired_.lags[frames.lag]; frames.first >= lag) {
+    arrays.push_back(array_of(centres(view, frames.first - lag), stride));
+  } else {
+    const std::size_t each = origin(frames, 0).centres.size();
+    if (staged_.size() < frames.size * each) staged_.assign(frames.size * each, {});
+    for_each_index(frames.size, [&](std::size_t k) {
+      std::ranges::copy(origin(frames, k).centres, &staged_[k * each]);
+    });
+    arrays.push_back(array_of(std::span(staged_).first(each), each));
+  }
+  for (std::int32_t g = 0; g < view.groups; ++g) {
+    if (fixed_->sizes[view.groups + g] > 0)
+      arrays.push_back(array_of(view.atoms(frames.first, g), stride));
+  }
+  maker_->load(arrays, 0, frames.size);
+  Counts listed(some.self.size() + some.excluded.size());
+  const Vec3f* positions = maker_->make(lattices_of(some.frames), paired_.bins, listed);
+  if (positions == nullptr) return false;
+  made_.take(*maker_, positions, some.frames,
+             std::vector<std::span<const std::size_t>>(frames.size, fixed_->sizes));
+  const auto middle = listed.begin() + std::ssize(some.self);
+  some.self.assign(listed.begin(), middle);
+  some.excluded.assign(middle, listed.end());
+  return true;
+}
+
+void LaggedBatch::count_pairs(const Stretch& frames, const Counted& later,
+                              const BatchCounter::Proceed& proceed, Counted& sum) {
+  const std::span own = std::span(later.frames).subspan(frames.first, frames.size);
+  Counted some{.frames = {own.begin(), own.end()}, .part = later.part};
+  some.self.resize(sum.self.size());
   some.excluded.resize(sum.excluded.size());
+  ReadyBatch paired{{}, [&] { return buffer_.view(); }, batch_.verify};
   {
     const ProfileRange range("Pair_Frames");
-    std::vector<std::size_t> rooms(frames.size());
-    for_each_frame([&](std::size_t k) {
-      some.frames[k] = later.frames[frames[k]];
-      some.frames[k].sites = sites_of(origin(k), later.frames[frames[k]]);
-      rooms[k] = some.frames[k].sites->atoms.size();
+    for_each_index(frames.size, [&](std::size_t k) {
+      const Origin& earlier = origin(frames, k);
+      if (earlier.has_leaflets || own[k].has_leaflets) check_same_leaflets(earlier, own[k]);
+      some.frames[k].sites = fixed_ ? fixed_ : paired_.sites_across(*earlier.sites, *own[k].sites);
     });
-    buffer_.reset(rooms);
-    for_each_frame([&](std::size_t k) {
-      const Sites& sites = *some.frames[k].sites;
-      const std::span<Vec3f> room = buffer_.room(k);
-      Vec3f* next = std::ranges::copy(origin(k).centres, room.data()).out;
-      for (std::int32_t g = 0; g < batch_.groups; ++g) {
-        if (sites.sizes[batch_.groups + g] > 0)
-          next = std::ranges::copy(batch_.atoms(frames[k], g), next).out;
-      }
-      if (origin(k).has_leaflets || some.frames[k].has_leaflets) {
-        check_same_leaflets(origin(k), later.frames[frames[k]]);
-        match_leaflets(room.first(origin(k).centres.size()),
-                       batch_.positions.subspan(batch_.range(frames[k], 0).first), paired_);
-      }
-      const Cell& cell = batch_.frames[frames[k]].cell;
-      buffer_.commit(k, cell, sites.sizes);
-      if (later.part.index > 0) return;
-      count_listed(sites.twins, room, cell, paired_.bins, sum.self);
-      count_listed(sites.excluded.listed, room, cell, paired_.bins, some.excluded);
-    });
+    Counted hosts = some;
+    const bool is_made = on_device_ && pair_on_device(frames, some);
+    if (!is_made || batch_.verify) pair_on_host(frames, is_made ? hosts : some);
+    paired.view = buffer_.view();
+    if (is_made && batch_.verify) {
+      made_.require_equal_to(paired.view);
+      require_equal(some.self, hosts.self, paired_.bins, "the device's self part");
+      require_equal(some.excluded, hosts.excluded, paired_.bins, "the device's exclusions");
+    }
+    if (is_made)
+      paired = {made_.view(), [&] { return made_.download(); }, batch_.verify, maker_.get()};
   }
-  const auto view = [&] { return buffer_.view(); };
-  counter_.count({view(), view, verify}, proceed, some);
-  if (paired_.confine) paired_.confine(view(), view, some);
+  counter_.count(paired, proceed, some);
+  if (paired_.confine) paired_.confine(paired, some);
   add_counts(sum.counts, some.counts);
+  add_counts(sum.self, some.self);
   add_counts(sum.excluded, some.excluded);
   if (sum.confined.empty()) sum.confined.resize(some.confined.size());
   for (std::size_t h = 0; h < some.confined.size(); ++h) sum.confined[h] += some.confined[h];
   sum.frames.insert(sum.frames.end(), some.frames.begin(), some.frames.end());
-  std::ranges::copy(view().ranges, std::back_inserter(sum.ranges));
+  std::ranges::copy(paired.view.ranges, std::back_inserter(sum.ranges));
 }
 
 }  // namespace gofr

@@ -7,12 +7,14 @@
 #include <map>
 
 #include "gofr/analysis/runtime/batch_counter.hpp"
+#include "gofr/analysis/runtime/resident_batch.hpp"
 
 namespace gofr {
 
 /// The centres of a frame that a later one may be paired with.
 struct Origin {
   std::shared_ptr<const Sites> sites;
+  /// It is empty if no later batch can need them.
   std::vector<Vec3f> centres;
   bool has_leaflets = false;
 };
@@ -42,31 +44,53 @@ class LaggedBatch {
   /// `layout` and `pool` must outlive it.
   LaggedBatch(const Layout& layout, DevicePool& pool, std::size_t worker);
 
-  /// Copies the centres of a batch that is in the host's memory, and which must last until `count`.
-  void keep(const Batch& batch, std::span<const CountedFrame> frames);
+  /// Copies the centres of a batch, which must last until `count`.
+  void keep(ReadyBatch batch, std::span<const CountedFrame> frames);
 
   /// Adds the frames to the history and finds their origins. Batches must call it in their order.
   void look_back(History& history);
 
   /// Returns the counts at each lag. Throws Stopped if `proceed` says no.
-  std::vector<Counted> count(const Counted& later, bool verify,
-                             const BatchCounter::Proceed& proceed);
+  std::vector<Counted> count(const Counted& later, const BatchCounter::Proceed& proceed);
 
  private:
-  void count_pairs(std::span<const std::size_t> frames, std::size_t lag, const Counted& later,
-                   bool verify, const BatchCounter::Proceed& proceed, Counted& sum);
-  std::shared_ptr<const Sites> sites_of(const Origin& origin, const CountedFrame& later);
+  /// Some frames in a row of the batch, each with its origin at one of the lags.
+  struct Stretch {
+    std::size_t first;
+    std::size_t size;
+    std::size_t lag;
+  };
+
+  [[nodiscard]] const Origin& origin(const Stretch& frames, std::size_t k) const {
+    return *origins_[frames.first + k][frames.lag];
+  }
+  [[nodiscard]] std::span<const Vec3f> centres(const Batch& batch, std::size_t f) const;
+  [[nodiscard]] Stretch stretch_from(std::size_t first, std::size_t lag) const;
+  void count_pairs(const Stretch& frames, const Counted& later,
+                   const BatchCounter::Proceed& proceed, Counted& sum);
+  void pair_on_host(const Stretch& frames, Counted& some);
+  /// Returns false to leave the frames to the host.
+  bool pair_on_device(const Stretch& frames, Counted& some);
 
   /// This is the layout of the paired frames.
   Layout paired_;
   DevicePool& pool_;
+  std::size_t worker_;
   BatchCounter counter_;
   BatchBuffer buffer_;
-  Batch batch_;
+  ReadyBatch batch_;
   std::vector<std::shared_ptr<const Origin>> own_;
   /// These are ordered by frame, then by lag.
   std::vector<std::vector<std::shared_ptr<const Origin>>> origins_;
   std::shared_ptr<const Sites> fixed_;
+
+  /// A device pairs the frames that it has made, if their sites are fixed.
+  bool on_device_ = false;
+  std::vector<SitePair> listed_;
+  std::shared_ptr<BatchMaker> maker_;
+  /// It reads the origins of earlier batches from here.
+  std::pmr::vector<Vec3f> staged_;
+  ResidentBatch made_;
 };
 
 }  // namespace gofr

@@ -10,16 +10,10 @@
 #include "gofr/input/decoding/mask_stack.hpp"
 #include "gofr/input/decoding/plain_frame.hpp"
 #include "gofr/input/decoding/position_array.hpp"
+#include "gofr/input/decoding/slicer.hpp"
 #include "gofr/input/decoding/xtc_groups.hpp"
 
 namespace gofr {
-
-/// Two sites, and the histogram that counts them.
-struct SitePair {
-  std::int32_t a;
-  std::int32_t b;
-  std::int32_t histogram;
-};
 
 /// How the atoms of every frame become its sites. As it is made, each atom is one.
 struct SiteRecipe {
@@ -33,21 +27,18 @@ struct SiteRecipe {
   std::span<const std::int32_t> members;
   std::span<const std::size_t> member_starts;
   std::span<const double> masses;
-  /// The pairs that are excluded.
+  /// The pairs that are to be counted one by one, such as the excluded ones.
   std::span<const SitePair> listed;
 };
 
 /// What the host needs to know of a batch whose positions it never sees.
 struct BatchReport {
-  /// Given: each frame's cell, the bins, and the sites whose positions are wanted of each frame.
-  std::span<const Lattice> lattices;
-  Bins bins;
+  /// Given: the sites of each frame, and those of the batch whose positions are wanted.
+  std::span<const AtomRange> frames;
   std::span<const std::int32_t> sampled_sites;
-  /// Filled in: the bounds of each frame's sites, and their samples.
+  /// Filled in: the bounds of each frame's sites, and the samples.
   std::span<Bounds> bounds;
   std::span<Vec3f> samples;
-  /// Filled in, unless it is empty: the listed pairs, by histogram and bin.
-  std::span<std::uint64_t> excluded;
 };
 
 /// A device leaves other positions to the host, which may find that the simulation blew up.
@@ -79,12 +70,18 @@ class BatchMaker : public Interface {
 
   /// Returns the sites of all frames, in the device's memory, until the next `load`. It returns
   /// null for a damaged frame or a position that is not ordinary, and leaves the message to the
-  /// host.
-  virtual const Vec3f* make(const BatchReport& report) = 0;
+  /// host. Unless `listed` is empty, it gets the listed pairs, by histogram and bin.
+  virtual const Vec3f* make(std::span<const Lattice> lattices, const Bins& bins,
+                            std::span<std::uint64_t> listed) = 0;
 
   /// For selections by position, it is called in place of `make`, with each frame's cell. The
   /// recipe's sites are then all that may be selected. It returns null where `make` would.
   virtual MaskStack* masks(std::span<const Cell> cells) = 0;
+
+  /// These two tell the host about sites that it or its masks have made.
+  virtual void survey(const Vec3f* sites, const BatchReport& report) = 0;
+  virtual void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
+                            std::span<std::int32_t> numbers) = 0;
 };
 
 }  // namespace gofr

@@ -8,6 +8,13 @@
 
 namespace gofr {
 
+/// Two sites, and the histogram that counts them.
+struct SitePair {
+  std::int32_t a;
+  std::int32_t b;
+  std::int32_t histogram;
+};
+
 /// The coordinates from `low` to `high`, both included.
 struct ClosedRange {
   float low;
@@ -55,8 +62,11 @@ class MaskStack : public Interface {
   /// Takes off the only mask, and keeps those of a range of the recipe's sites that are in it.
   virtual void pop_sites(AtomRange sites) = 0;
 
+  /// Counts those pairs of the recipe's sites of which both are kept, by frame and histogram.
+  virtual void count_kept(std::span<const SitePair> pairs, std::span<std::int32_t> numbers) = 0;
+
   /// Gathers the sites that are kept. `starts` has the first of the recipe's sites in each group,
-  /// and `sizes` gets the number that each frame has kept of each.
+  /// and `sizes` gets the number that each frame has kept of each. It is the last step.
   virtual KeptSites gather(std::span<const std::int32_t> starts, std::span<std::int32_t> sizes) = 0;
 };
 

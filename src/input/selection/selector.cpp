@@ -105,7 +105,8 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
                       std::ranges::max);
 
   if (std::ranges::any_of(selections_, &Selection::moves)) {
-    candidate_atoms_ = split_first_group(largest, recipe.split).atoms;
+    split_candidates_ = split_first_group(largest, recipe.split);
+    split_candidates_.twins = in_both(split_candidates_, recipe.pairs);
     candidates_ = std::move(largest);
     return;
   }
@@ -114,7 +115,7 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
 }
 
 SiteRecipe Selector::site_recipe() const {
-  if (!fixed_) return centres_ ? SiteRecipe() : SiteRecipe{candidate_atoms_, last_wanted_};
+  if (!fixed_) return centres_ ? SiteRecipe() : SiteRecipe{split_candidates_.atoms, last_wanted_};
   if (centres_ && centres_->gathers()) return {};
   SiteRecipe recipe{
       .atoms = fixed_->atoms, .last_wanted = last_wanted_, .listed = fixed_->excluded.listed};
@@ -134,7 +135,7 @@ std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions, c
 }
 
 std::optional<DeviceSites> Selector::sites(MaskStack& masks, std::span<const Cell> cells,
-                                           const CopyFromDevice& copy) const {
+                                           const CopyFromDevice& copy, bool wants_atoms) const {
   AtomRange own{0, 0};
   for (std::size_t s = 0; s < selections_.size(); ++s) {
     own = {own.first + own.size, static_cast<std::int32_t>(candidates_.sizes[s])};
@@ -146,21 +147,31 @@ std::optional<DeviceSites> Selector::sites(MaskStack& masks, std::span<const Cel
   std::vector<std::int32_t> starts(groups);
   for (std::size_t g = 1; g < groups; ++g)
     starts[g] = starts[g - 1] + static_cast<std::int32_t>(largest_sizes_[g - 1]);
+  const bool needs_atoms = wants_atoms || exclusions_ || recipe_.searches;
+  const std::size_t histograms = recipe_.pairs.size();
+  std::vector<std::int32_t> twins(cells.size() * histograms);
+  if (!needs_atoms) masks.count_kept(split_candidates_.twins, twins);
   std::vector<std::int32_t> sizes(cells.size() * groups);
   const KeptSites kept = masks.gather(starts, sizes);
 
   thread_local std::vector<std::int32_t> atoms;
-  atoms.resize(std::reduce(sizes.begin(), sizes.end()));
+  atoms.resize(needs_atoms ? std::reduce(sizes.begin(), sizes.end()) : 0);
   copy(kept.atoms, std::as_writable_bytes(std::span(atoms)));
   DeviceSites found{{}, kept.positions};
   found.frames.reserve(cells.size());
-  std::span rest(atoms);
+  auto next = atoms.begin();
   for (std::size_t f = 0; f < cells.size(); ++f) {
     const std::span in_groups = std::span(sizes).subspan(f * groups, groups);
-    const std::span some = rest.first(std::reduce(in_groups.begin(), in_groups.end()));
-    rest = rest.subspan(some.size());
-    Sites sites{{in_groups.begin(), in_groups.end()}, {some.begin(), some.end()}};
-    find_pairs(recipe_.pairs, sites);
+    const std::span self_pairs = std::span(twins).subspan(f * histograms, histograms);
+    Sites sites{{in_groups.begin(), in_groups.end()}};
+    if (needs_atoms) {
+      const auto first =
+          std::exchange(next, next + std::reduce(in_groups.begin(), in_groups.end()));
+      sites.atoms.assign(first, next);
+      find_pairs(recipe_.pairs, sites);
+    } else {
+      sites.self_pairs.assign(self_pairs.begin(), self_pairs.end());
+    }
     found.frames.push_back(std::make_shared<const Sites>(std::move(sites)));
   }
   return found;

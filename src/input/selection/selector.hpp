@@ -78,9 +78,11 @@ class Selector {
                                                    const std::optional<Vec3d>& origin = {}) const;
 
   /// Has a device select the sites of frames whose cells have no origin, and returns each frame's
-  /// and their positions there. Returns nothing to leave them to the host.
+  /// and their positions there. Returns nothing to leave them to the host. Without `wants_atoms`,
+  /// the sites may have only their sizes and their numbers of self pairs.
   [[nodiscard]] std::optional<DeviceSites> sites(MaskStack& masks, std::span<const Cell> cells,
-                                                 const CopyFromDevice& copy) const;
+                                                 const CopyFromDevice& copy,
+                                                 bool wants_atoms) const;
 
   /// Returns the sites of a frame that has the centres of `earlier` and then the neighbours of
   /// `later`, for the histograms of `pairs_across`.
@@ -105,8 +107,8 @@ class Selector {
   std::vector<std::size_t> largest_sizes_;
   /// Where selections move: the sites of all the atoms that they could select.
   Sites candidates_;
-  /// These are their atoms, in the order of the groups after the split.
-  std::vector<std::int32_t> candidate_atoms_;
+  /// These are the same after the split, with their twins.
+  Sites split_candidates_;
   std::shared_ptr<const Sites> fixed_;
   std::vector<std::int32_t> last_wanted_;
 };

@@ -187,9 +187,7 @@ TEST_CASE("an open box's ideal pairs have their closed form", "[measures]") {
                           2 * r * r * (a * b + b * c + a * c) / (3 * half_turn) -
                           r * r * r * a * b * c / (4 * half_turn);
     const double shell = 4 * half_turn / 3 * (std::pow(r + 0.05, 3) - std::pow(r - 0.05, 3));
-    // Within the width of the outer groups of sites, their own pairs show.
-    const double tolerance = k < 2 ? 6e-3 : 3e-3;
-    CHECK(ideal[k] == Approx(100 * 999 * 998 * a * b * c * shell * inside).epsilon(tolerance));
+    CHECK(ideal[k] == Approx(100 * 999 * 998 * a * b * c * shell * inside).epsilon(3e-3));
   }
   // Past the shortest side that form ends, but the whole range holds every pair.
   const Curve whole = ideal_of(run_into("g.json", {"t.dcd", "--cell", "none", "--stop", "1"}));

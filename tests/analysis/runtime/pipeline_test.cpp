@@ -145,16 +145,16 @@ TEST_CASE("ten times the frames take no more memory", "[runtime]") {
     std::pmr::memory_resource* const usual = std::pmr::set_default_resource(&memory);
     {
       MemoryTrajectory trajectory(std::vector<FrameView>(frames, {atoms, cube(100)}));
-      Feeder rdf({.rmax = 1, .bins = 4}, {.backend = "simd", .threads = 2});
+      // A batch ends with its block, so short blocks would take less.
+      Feeder rdf({.rmax = 1, .bins = 4, .blocks = 1}, {.backend = "simd", .threads = 2});
       rdf.accumulate({trajectory, {0, 1, frames}});
     }
     std::pmr::set_default_resource(usual);
     return memory.peak;
   };
-  // A batch ends with its block, so even the shorter run has blocks that fill one.
-  const std::size_t peak = peak_for(800);
+  const std::size_t peak = peak_for(400);
   CHECK(peak > 0);
-  CHECK(peak_for(8000) == peak);
+  CHECK(peak_for(4000) == peak);
 }
 
 }  // namespace gofr::test
