@@ -71,7 +71,14 @@ std::vector<std::vector<double>> parse_table(const std::string& text) {
   for (std::string line; std::getline(lines, line);) {
     if (line.empty() || line.starts_with('#')) continue;
     std::istringstream fields(line);
-    rows.emplace_back(std::istream_iterator<double>(fields), std::istream_iterator<double>());
+    std::vector<double>& row = rows.emplace_back();
+    // A stream reads no "nan", which stands for a missing value.
+    for (std::string field; fields >> field;) {
+      char* end = nullptr;
+      const double value = std::strtod(field.c_str(), &end);
+      if (end == field.c_str()) break;
+      row.push_back(value);
+    }
   }
   return rows;
 }

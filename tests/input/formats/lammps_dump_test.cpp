@@ -86,7 +86,9 @@ TEST_CASE("no pair reaches across an open boundary", "[formats]") {
   write_file("t", text);
   const auto rows = parse_table(run_gofr({"t", "--rmax", "4", "--bins", "4"}).out);
   REQUIRE(rows.size() == 4);
-  CHECK(rows[3][2] == neighbours);
+  CHECK(rows[3].at(2) == neighbours);
+  // Between walls, the ideal gas of these two atoms has no pair in range either.
+  CHECK(std::isnan(rows[3][1]) == (neighbours == 0));
 }
 
 TEST_CASE("a dump keeps its own units, and the output says so", "[formats]") {
