@@ -29,7 +29,7 @@ class ProcessTest(unittest.TestCase):
         cls.deck = f"{folder.name}/deck.dcd"
         plain = Path(folder.name, "plain.json")
         generate = [GOFR, "generate", "bootcamp", "--frames", str(FRAMES), "-o", cls.deck]
-        for command in (generate, [GOFR, cls.deck, "-o", plain]):
+        for command in (generate, [GOFR, cls.deck, "-o", str(plain)]):
             subprocess.run(command, check=True, capture_output=True)
         cls.plain = json.loads(plain.read_text())
 
