@@ -126,6 +126,7 @@ struct StepDensity {
     }
     const int most = axis.period > 0 ? static_cast<int>(rmax / axis.width) + 2 : 0;
     std::vector<std::pair<AxisStretch, AxisStretch>> in_range;
+    in_range.reserve(from.size() * to.size());
     double pairs = 0;
     for (const AxisStretch& a : from) {
       for (const AxisStretch& b : to) {
@@ -140,28 +141,48 @@ struct StepDensity {
       }
     }
     reach = in_range.empty() ? rmax : std::min(reach, rmax);
-    const double step = reach / table_steps;
+    tabulate(in_range, pairs);
+  }
+
+  /// Each pair of stretches adds a trapezoid, which is four bends in a straight line.
+  void tabulate(std::span<const std::pair<AxisStretch, AxisStretch>> in_range, double pairs) {
+    const double per_length = table_steps / reach;
+    decltype(table) bends{};
+    double value = 0;
+    const auto bend = [&](double place, double by) {
+      const double inside = clamped(place, 0.0, 2.0 * table_steps);
+      const auto j = static_cast<int>(inside);
+      value += by * larger(-place, 0.0);
+      bends[j] += by * (j + 1 - inside);
+      bends[j + 1] += by * (inside - j);
+    };
     for (const auto& [a, b] : in_range) {
-      // The density is a trapezoid. A stretch that is shorter than a step could fall between two.
-      const double middle = b.start + (b.length - a.length) / 2;
-      const double shorter = std::max(std::min(a.length, b.length), step);
-      const double longer = std::max({a.length, b.length, step});
-      const double half = (shorter + longer) / 2;
-      const double height = a.sites * b.sites / (pairs * shorter * longer);
-      const auto entry = [&](double d) {
-        return static_cast<int>(std::clamp(d / step + table_steps, 0.0, 2.0 * table_steps));
-      };
-      with_widest_vectors([=, this](auto /*fused*/) GOFR_INLINED {
-        for (int j = entry(middle - half), last = entry(middle + half); j <= last; ++j) {
-          const double off = std::abs((j - table_steps) * step - middle);
-          table[j] += height * clamped(half - off, 0.0, shorter);
-        }
-      });
+      // A stretch that is shorter than a step could fall between two.
+      const double one = larger(a.length * per_length, 1.0);
+      const double other = larger(b.length * per_length, 1.0);
+      const double middle = (b.start + (b.length - a.length) / 2) * per_length + table_steps;
+      const double slope = a.sites * b.sites * per_length / (pairs * one * other);
+      bend(middle - (one + other) / 2, slope);
+      bend(middle - (one - other) / 2, -slope);
+      bend(middle + (one - other) / 2, -slope);
+      bend(middle + (one + other) / 2, slope);
+    }
+    // Where the bends cancel, rounding leaves far less than this.
+    const double nothing = 1e-12 * per_length;
+    double slope = 0;
+    for (int j = 0; j <= 2 * table_steps; ++j) {
+      table[j] = value > nothing ? value : 0;
+      slope += bends[j];
+      value += slope;
+      steepest = larger(steepest, std::abs(slope) * per_length);
     }
   }
 
   /// Returns the length over which the density changes.
-  [[nodiscard]] double width() const { return std::min(reach, 1 / std::ranges::max(table)); }
+  [[nodiscard]] double width() const {
+    const double highest = std::ranges::max(table);
+    return std::min(1 / highest, steepest > 0 ? std::max(reach, highest / steepest) : INFINITY);
+  }
 
   /// `step` is in units of the table's own, and must lie within the table.
   [[nodiscard]] double at(double step) const {
@@ -172,6 +193,7 @@ struct StepDensity {
 
   /// No step that is in range is longer.
   double reach = 0;
+  double steepest = 0;
   /// Its last entry is spare.
   std::array<double, 2 * table_steps + 2> table{};
 };
@@ -395,7 +417,7 @@ Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell,
     }
   }
   const double thinnest = std::ranges::min_element(steps, {}, &StepDensity::width)->width();
-  const auto pieces = static_cast<std::size_t>(std::clamp(32 * reach / thinnest, 32.0, 256.0));
+  const auto pieces = static_cast<std::size_t>(std::clamp(32 * reach / thinnest, 8.0, 256.0));
   const double piece = reach / static_cast<double>(pieces);
   Curve density(pieces + 1);
   for (std::size_t j = 0; j <= pieces; ++j) {
