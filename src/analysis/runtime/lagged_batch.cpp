@@ -89,7 +89,6 @@ LaggedBatch::LaggedBatch(const Layout& layout, DevicePool& pool, std::size_t wor
       counter_(paired_, pool, worker),
       buffer_(paired_.bins, paired_.groups, paired_.pairs, pool.host_memory(),
               paired_.range_check()),
-      staged_(pool.host_memory()),
       made_(paired_, pool) {}
 
 std::span<const Vec3f> LaggedBatch::centres(const Batch& batch, std::size_t f) const {
@@ -97,22 +96,36 @@ std::span<const Vec3f> LaggedBatch::centres(const Batch& batch, std::size_t f) c
   return batch.positions.first(last.first + last.size).subspan(batch.range(f, 0).first);
 }
 
+std::shared_ptr<KeptCentres> LaggedBatch::room_to_keep(std::size_t size) {
+  std::unique_ptr<KeptCentres> room;
+  if (!spares_->try_pop(room)) room = std::make_unique<KeptCentres>(pool_.host_memory());
+  if (room->size() < size) room->assign(size, {});
+  return {room.release(), [spares = spares_](KeptCentres* free) { spares->emplace(free); }};
+}
+
 void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
   batch_ = std::move(batch);
   on_device_ = batch_.maker != nullptr && paired_.fixed;
   if (paired_.fixed && !fixed_) fixed_ = paired_.sites_across(*frames[0].sites, *frames[0].sites);
   const Batch from = on_device_ ? batch_.view : batch_.on_host();
+  const std::size_t first_kept = frames.size() - std::min(frames.size(), paired_.lags.back());
+  std::size_t size = 0;
+  for (std::size_t f = first_kept; f < frames.size(); ++f) size += centres(from, f).size();
+  const std::shared_ptr<KeptCentres> kept = room_to_keep(size);
+  Vec3f* next = kept->data();
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
-    Origin own{frames[f].sites, {}, frames[f].has_leaflets};
-    const std::span points = centres(from, f);
-    if (f + paired_.lags.back() >= frames.size()) own.centres.resize(points.size());
-    if (!from.on_device) {
-      std::copy_n(points.begin(), own.centres.size(), own.centres.begin());
-    } else if (!own.centres.empty()) {
-      pool_.download()(batch_.maker->device(), points.data(), own.centres.data(),
-                       points.size_bytes());
+    Origin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets};
+    if (f >= first_kept) {
+      const std::span points = centres(from, f);
+      if (from.on_device) {
+        pool_.download()(batch_.maker->device(), points.data(), next, points.size_bytes());
+      } else {
+        std::ranges::copy(points, next);
+      }
+      own.centres = {std::exchange(next, next + points.size()), points.size()};
+      own.kept = kept;
     }
     own_[f] = std::make_shared<Origin>(std::move(own));
   }
@@ -147,11 +160,13 @@ std::vector<Counted> LaggedBatch::count(const Counted& later,
   return sums;
 }
 
-// On a device, the origins of a stretch are all of this batch or all of earlier ones.
+// On a device, the origins of a stretch are all of one batch.
 LaggedBatch::Stretch LaggedBatch::stretch_from(std::size_t first, std::size_t lag) const {
   std::size_t sites = 0;
   std::size_t f = first;
   while (f < origins_.size() && origins_[f][lag]) {
+    if (on_device_ && f < paired_.lags[lag] && origins_[f][lag]->kept != origins_[first][lag]->kept)
+      break;
     const AtomRange last = batch_.view.range(f, batch_.view.groups - 1);
     sites +=
         centres(batch_.view, f).size() + last.first + last.size - batch_.view.range(f, 0).first;
@@ -208,12 +223,10 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
   if (const std::size_t lag = paired_.lags[frames.lag]; frames.first >= lag) {
     arrays.push_back(array_of(centres(view, frames.first - lag), stride));
   } else {
-    const std::size_t each = origin(frames, 0).centres.size();
-    if (staged_.size() < frames.size * each) staged_.assign(frames.size * each, {});
-    for_each_index(frames.size, [&](std::size_t k) {
-      std::ranges::copy(origin(frames, k).centres, &staged_[k * each]);
-    });
-    arrays.push_back(array_of(std::span(staged_).first(each), each));
+    // Another backend may have kept them, where this one's device cannot read.
+    const Origin& earliest = origin(frames, 0);
+    if (earliest.kept->get_allocator().resource() != pool_.host_memory()) return false;
+    arrays.push_back(array_of(earliest.centres, earliest.centres.size()));
   }
   for (std::int32_t g = 0; g < view.groups; ++g) {
     if (fixed_->sizes[view.groups + g] > 0)

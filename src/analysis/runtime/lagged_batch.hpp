@@ -4,6 +4,8 @@
 // which any backend counts as it does every other.
 #pragma once
 
+#include <tbb/concurrent_queue.h>
+
 #include <map>
 
 #include "gofr/analysis/runtime/batch_counter.hpp"
@@ -11,11 +13,15 @@
 
 namespace gofr {
 
+/// The centres of some frames in a row, in memory that a device can read.
+using KeptCentres = std::pmr::vector<Vec3f>;
+
 /// The centres of a frame that a later one may be paired with.
 struct Origin {
   std::shared_ptr<const Sites> sites;
-  /// It is empty if no later batch can need them.
-  std::vector<Vec3f> centres;
+  /// They lie in `kept`. Both are empty if no later batch can need them.
+  std::span<const Vec3f> centres;
+  std::shared_ptr<const KeptCentres> kept;
   bool has_leaflets = false;
 };
 
@@ -65,6 +71,7 @@ class LaggedBatch {
     return *origins_[frames.first + k][frames.lag];
   }
   [[nodiscard]] std::span<const Vec3f> centres(const Batch& batch, std::size_t f) const;
+  [[nodiscard]] std::shared_ptr<KeptCentres> room_to_keep(std::size_t size);
   [[nodiscard]] Stretch stretch_from(std::size_t first, std::size_t lag) const;
   void count_pairs(const Stretch& frames, const Counted& later,
                    const BatchCounter::Proceed& proceed, Counted& sum);
@@ -83,13 +90,14 @@ class LaggedBatch {
   /// These are ordered by frame, then by lag.
   std::vector<std::vector<std::shared_ptr<const Origin>>> origins_;
   std::shared_ptr<const Sites> fixed_;
+  /// Room that no origin needs any more comes back here, since it is slow to pin.
+  using Spares = tbb::concurrent_queue<std::unique_ptr<KeptCentres>>;
+  std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
 
   /// A device pairs the frames that it has made, if their sites are fixed.
   bool on_device_ = false;
   std::vector<SitePair> listed_;
   std::shared_ptr<BatchMaker> maker_;
-  /// It reads the origins of earlier batches from here.
-  std::pmr::vector<Vec3f> staged_;
   ResidentBatch made_;
 };
 
