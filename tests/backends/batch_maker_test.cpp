@@ -236,6 +236,16 @@ TEST_CASE("a device pairs frames with their origins", "[conformance][maker]") {
   CHECK(paired == (options[1].ends_with("9") ? 0 : 18 + 17 + 15 + 9));
 }
 
+TEST_CASE("a device leaves unwrapped origins in another cell to the host", "[conformance][maker]") {
+  const ScratchFolder folder;
+  Random random(1);
+  std::vector<Frame> frames;
+  for (const double side : {10.0, 10.5, 11.0})
+    frames.push_back({cube(side), {random.gas(cube(60), 90)}});
+  write_dcd("t.dcd", frames);
+  CHECK(require_the_hosts_result({"t.dcd", "--frame-time", "1", "--lags", "0,1"}) == 3);
+}
+
 TEST_CASE("a device leaves the centre of several molecules to the host", "[conformance][maker]") {
   const ScratchFolder folder;
   const Arguments job{"--ref",  GENERATE("com of resid 1 2", "com of water and z < 5"),

@@ -5,6 +5,7 @@
 #include <tbb/task_arena.h>
 #include <unistd.h>
 
+#include "gofr/analysis/measures/unwrapped.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/harness/verify.hpp"
@@ -116,7 +117,7 @@ void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
-    Origin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets};
+    Origin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, from.frames[f]};
     if (f >= first_kept) {
       const std::span points = centres(from, f);
       if (from.on_device) {
@@ -199,6 +200,8 @@ void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
       match_leaflets(room.first(earlier.size()), later.positions.subspan(later.range(k, 0).first),
                      paired_);
     const Cell& cell = later.frames[k].cell;
+    if (const FrameShape& shape = origin(frames, k).shape; needs_wrapping(shape, cell))
+      wrap_centres(room, earlier.size(), shape.lattice);
     buffer_.commit(k, cell, sites.sizes);
     if (some.part.index > 0) return;
     count_listed(sites.twins, room, cell, paired_.bins, some.self);
@@ -207,6 +210,10 @@ void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
 }
 
 bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
+  for (std::size_t k = 0; k < frames.size; ++k) {
+    if (needs_wrapping(origin(frames, k).shape, batch_.view.frames[frames.first + k].cell))
+      return false;
+  }
   // The excluded pairs follow the self pairs, in histograms of their own.
   if (!maker_) {
     listed_ = fixed_->twins;

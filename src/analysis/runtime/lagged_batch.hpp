@@ -23,6 +23,7 @@ struct Origin {
   std::span<const Vec3f> centres;
   std::shared_ptr<const KeptCentres> kept;
   bool has_leaflets = false;
+  FrameShape shape;
 };
 
 /// The origins that are still needed, by their place among the run's frames.

@@ -245,4 +245,40 @@ TEST_CASE("lags need times that are known and even, and room for their origins",
                     says("GB"));
 }
 
+TEST_CASE("unwrapped positions in a cell that breathes give the counts of wrapped ones",
+          "[measures]") {
+  const ScratchFolder folder;
+  const int shift = GENERATE(0, -32);
+  // Positions are in 64ths of the cell, so that both files hold them exactly. Each atom has a
+  // partner as many cells out on the other side.
+  Random random(1);
+  std::vector<Frame> wrapped;
+  std::vector<Frame> unwrapped;
+  std::vector<Vec3d> inside(200);
+  std::vector<Vec3d> images(200);
+  const auto draw = [&](int low, int high) {
+    return Vec3d{1.0 * random.whole(low, high), 1.0 * random.whole(low, high),
+                 1.0 * random.whole(low, high)};
+  };
+  for (std::size_t i = 0; i < inside.size(); ++i) {
+    inside[i] = draw(shift + 6, shift + 58);
+    images[i] = i % 2 == 0 ? draw(-9, 9) : -1.0 * images[i - 1];
+  }
+  for (const double side : {16.0, 16.25, 15.75, 16.5}) {
+    wrapped.push_back({cube(side), {{}}});
+    unwrapped.push_back(wrapped.back());
+    for (std::size_t i = 0; i < inside.size(); ++i) {
+      inside[i] = inside[i] + draw(-1, 1);
+      wrapped.back().groups[0].push_back(vec_cast<float>(side / 64 * inside[i]));
+      unwrapped.back().groups[0].push_back(
+          vec_cast<float>(side / 64 * inside[i] + side * images[i]));
+    }
+  }
+  write_dcd("wrapped.dcd", wrapped);
+  write_dcd("unwrapped.dcd", unwrapped);
+  const Arguments job{"--frame-time", "1", "--lags", "0:3:1", "--rmax", "6.1", "--verify"};
+  check_same_sums(run_into("a.json", job + Arguments{"unwrapped.dcd"}),
+                  run_into("b.json", job + Arguments{"wrapped.dcd"}));
+}
+
 }  // namespace gofr::test
