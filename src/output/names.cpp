@@ -77,9 +77,17 @@ Texts numbered_where_alike(Texts names) {
   return names;
 }
 
+bool are_lags_of_one_pair(const Result& result) {
+  return result.spec.lags && result.rdfs.size() > 1 &&
+         result.rdfs.size() == result.spec.lags->times.size();
+}
+
 Texts legends(const Result& result, std::size_t count, std::size_t most) {
   Texts names(count);
-  for (std::size_t i = 0; i < count; ++i) names[i] = rdf_name(result, i, most);
+  for (std::size_t i = 0; i < count; ++i) {
+    names[i] = are_lags_of_one_pair(result) ? "lag " + place_name(result, i, lag_axis, most)
+                                            : rdf_name(result, i, most);
+  }
   return numbered_where_alike(std::move(names));
 }
 

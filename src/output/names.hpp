@@ -30,6 +30,10 @@ std::string series_name(const Result& result, std::size_t rdf, const std::string
 /// Adds their numbers to the names that are alike.
 Texts numbered_where_alike(Texts names);
 
+/// Tells whether there are several RDFs that differ only in their lags. A legend then has just
+/// those.
+bool are_lags_of_one_pair(const Result& result);
+
 /// Returns the names of the first `count` RDFs, no two alike.
 Texts legends(const Result& result, std::size_t count, std::size_t most);
 

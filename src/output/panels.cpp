@@ -81,6 +81,16 @@ Panel empty_panel(const Report& report, const Quantity& quantity) {
   return panel;
 }
 
+/// Tells whether there is nothing to draw, as in the self part of two species.
+bool is_blank(const Curve& values) {
+  return std::ranges::all_of(values, [](double value) { return std::isnan(value); });
+}
+
+bool is_blank_panel(const Panel& panel) {
+  return std::ranges::all_of(panel.lines, is_blank, &Line::y) &&
+         std::ranges::all_of(panel.rows, is_blank, &Row::values);
+}
+
 Curve drawn_values(const Quantity& quantity) {
   Curve values = reals(quantity.value);
   if (quantity.plot.is_hidden) std::ranges::fill(values, NAN);
@@ -93,12 +103,19 @@ Line line_of(const NamedReport& named, const Quantity& quantity, std::size_t ser
             drawn_values(quantity), quantity.error ? reals(*quantity.error) : Curve(), series};
   line.x.resize(line.y.size());
   line.name = named.name;
+  // A partial's name starts with its pair of species, unless all of the result's RDFs have that.
+  if (!quantity.plot.species.empty()) {
+    const bool has_pair = line.name.find("–") != std::string::npos;
+    line.name.replace(
+        0, has_pair ? line.name.find(", ") : 0,
+        printable(shortened(quantity.plot.species, longest_legend_label)) + (has_pair ? "" : ", "));
+  }
   line.mark = quantity.plot.mark;
   if (std::holds_alternative<Counts>(report.find(quantity.along)->value))
     line.style = Line::Style::bars;
   // Where there are few counts, chance alone may give more than the blocks have shown.
   line.noise = line.error.empty() ? Curve(line.y.size()) : line.error;
-  const Curve counts = quantity.plot.is_counted ? report["counts"] : Curve();
+  const Curve counts = quantity.plot.counts.empty() ? Curve() : report[quantity.plot.counts];
   for (std::size_t k = 0; k < counts.size(); ++k)
     line.noise[k] = std::fmax(line.noise[k], line.y[k] / std::sqrt(std::max(1.0, counts[k])));
   return line;
@@ -129,8 +146,12 @@ Reports rows_of(const Result& result, const std::string& axis, std::span<const s
   rows.reserve(count);
   for (std::size_t row = 0; row < count; ++row) {
     const auto [first, size] = share_of(row, count, rdfs.size());
+    const Result pool = pooled(result, rdfs.subspan(first, size));
     rows.push_back({place_name(result, rdfs[first], axis, longest_row_name, true),
-                    report_of(pooled(result, rdfs.subspan(first, size)), 0, {.shell = false})});
+                    report_of(pool, 0, {.shell = false})});
+    // A row without centres, such as a lag without an origin, has no values, and not zeros.
+    if (pool.total(0).ref_atoms > 0) continue;
+    for (Quantity& quantity : rows.back().report.quantities) quantity.plot.is_hidden = true;
   }
   return rows;
 }
@@ -229,7 +250,7 @@ Panels heat_maps(const Result& result, const Series& series, Texts names) {
       std::map<std::string, Range> scales;
       for (std::size_t i = 0; i < all.size(); ++i) {
         Panel& map = made.panels.emplace_back(map_panel(all[i], name));
-        map.title = titles[i];
+        map.title = titles[i] + (map.title.empty() ? "" : ". " + map.title);
         Range& scale = scales[pairs[i]];
         scale = {std::min(scale.low, map.y.low), std::max(scale.high, map.y.high)};
       }
@@ -237,6 +258,8 @@ Panels heat_maps(const Result& result, const Series& series, Texts names) {
         made.panels[made.panels.size() - all.size() + i].y = scales[pairs[i]];
     }
   }
+  if (std::ranges::any_of(made.panels, passes_its_colours))
+    made.notes.emplace_back("The highest values pass the scale of colours");
   if (const std::size_t length = series.rdfs.front().size(); length > rows.size())
     made.notes.push_back(fmt::format("The {} are pooled into {} rows", length, rows.size()));
   if (all.size() < series.rdfs.size())
@@ -276,14 +299,18 @@ Panels lines_of_all(const Result& result, Texts names) {
     plot_of(outline, name);
     const bool is_total = find_plot(rdfs.front().report, name) == nullptr;
     auto [panels, notes] = line_panels(is_total ? totals : rdfs, name);
-    if (panels.size() == 1)
+    if (panels.size() == 1 && plot_of(outline, name).plot.species.empty())
       panels[0].has_legend = std::exchange(needs_legend[is_total ? 1 : 0], false);
     if (is_total && totals.size() == 1) panels[0].lines[0].series = black_series;
     std::ranges::move(panels, std::back_inserter(made.panels));
     for (const std::string& note : notes) add_note(made.notes, note);
   }
-  if (result.rdfs_in_window() == 1 && result.windows() > 1 && made.panels.front().title.empty())
-    made.panels.front().title = pair_name(result, 0, longest_legend_label);
+  if (std::string& title = made.panels.front().title; title.empty()) {
+    if (result.rdfs_in_window() == 1 && result.windows() > 1)
+      title = pair_name(result, 0, longest_legend_label);
+    if (are_lags_of_one_pair(result))
+      title = series_name(result, 0, lag_axis, longest_legend_label);
+  }
   if (count < result.rdfs.size())
     made.notes.push_back(fmt::format("The first {} of {} RDFs", count, result.rdfs.size()));
   return made;
@@ -308,6 +335,9 @@ Panels line_panels(std::span<const NamedReport> all, const std::string& name) {
     if (const Quantity* companion = report.find(quantity.plot.companion))
       companions.emplace_back(line_of(all[i], *companion, i)).style = Line::Style::faint;
   }
+  // A legend that serves one panel alone need not name what that lacks.
+  if (!first.plot.species.empty() && !is_blank_panel(panel))
+    std::erase_if(panel.lines, [](const Line& line) { return is_blank(line.y); });
   if (panel.lines.front().style == Line::Style::bars) return {split_bars(panel), made.notes};
   made.panels = first.plot.has_giants ? split_lines(panel) : std::vector{panel};
   for (Panel& part : made.panels) {
@@ -323,8 +353,15 @@ Panels panels_of(const Result& result, Texts names) {
   const bool as_maps = result.rdfs.size() > most_lines && !series.rdfs.empty() &&
                        series.rdfs.front().size() >= fewest_rows &&
                        std::ranges::count(names, "s_fz") == 0;
-  return as_maps ? heat_maps(result, series, std::move(names))
-                 : lines_of_all(result, std::move(names));
+  const bool are_usual = names.empty();
+  Panels made = as_maps ? heat_maps(result, series, std::move(names))
+                        : lines_of_all(result, std::move(names));
+  // The first panel stays, since it has the legend, and a panel of lines stays if it was asked for.
+  if (are_usual || (as_maps && !std::ranges::all_of(made.panels, is_blank_panel))) {
+    const auto first = made.panels.begin() + (are_usual ? 1 : 0);
+    made.panels.erase(std::remove_if(first, made.panels.end(), is_blank_panel), made.panels.end());
+  }
+  return made;
 }
 
 Texts plot_names(const Report& report) {

@@ -97,6 +97,12 @@ Range range_of_rows(const Panel& panel) {
   return with_guides(range, panel);
 }
 
+bool passes_its_colours(const Panel& panel) {
+  return std::ranges::any_of(panel.rows, [&](const Row& row) {
+    return std::ranges::any_of(row.values, [&](double value) { return value > panel.y.high; });
+  });
+}
+
 std::vector<Panel> split_lines(const Panel& panel) {
   const auto height = [&](const Line& line) {
     Range range;

@@ -12,6 +12,9 @@ bool fit_lines(Panel& panel);
 /// Returns a range that holds the guides, and all but the most extreme values.
 Range range_of_rows(const Panel& panel);
 
+/// Tells whether a heat map has values above that range.
+bool passes_its_colours(const Panel& panel);
+
 /// Moves the lines that would flatten the quietest into a second panel, if there are any.
 std::vector<Panel> split_lines(const Panel& panel);
 

@@ -97,6 +97,8 @@ std::string missing_from_xvg(const Spec& spec, std::span<const Output> others) {
     missing.emplace_back("S(q) goes to an .sq file");
   if (spec.weights && !has(write_gr)) missing.emplace_back("G(r) goes to a .gr file");
   if (spec.temperature) missing.emplace_back("pmf goes to a .dat or .csv file");
+  if (spec.lags) missing.emplace_back("the self part goes to a .dat or .csv file");
+  if (spec.angles) missing.emplace_back("the angles go to a .dat or .csv file");
   return join_texts(missing, "; ");
 }
 

@@ -172,10 +172,15 @@ TEST_CASE("an output that cannot hold what was asked for says so", "[output]") {
   CHECK_THAT(run_gofr(run).err, says("g.xvg has no curve but g(r): S(q) goes to an .sq file"));
   CHECK(run_gofr(run + Arguments{"-o", "g.sq"}).err.empty());
   CHECK_THAT(read_file("g.xvg"), says("# no curve but g(r) is here: S(q)"));
+  const Arguments ions = salt({"--ref", "name NA", "-o", "g.xvg"});
+  CHECK_THAT(run_gofr(ions + Arguments{"--lags", "1"}).err, says("the self part goes to"));
+  CHECK_THAT(run_gofr(ions + Arguments{"--cutoff", "3", "--angles"}).err, says("the angles go to"));
   const auto [options, remedy] = GENERATE(values<std::pair<Arguments, std::string>>({
       {{"-o", "g.sq"}, "needs --structure-factor"},
       {{"-o", "g.gr", "--lorch"}, "needs --weights"},
       {{"-o", "g.svg", "--plot", "pmf"}, "needs --temperature"},
+      {{"-o", "g.svg", "--plot", "self_p"}, "needs --lags"},
+      {{"-o", "g.svg", "--plot", "angles"}, "needs --angles"},
       {{"-o", "g.svg", "--plot", "G"}, "--plot takes g, n,"},
       {{"--plot", "g"}, "needs an .svg file"},
   }));
@@ -183,6 +188,48 @@ TEST_CASE("an output that cannot hold what was asked for says so", "[output]") {
   const Outcome outcome = run_gofr(options + Arguments{"absent.xtc"});
   CHECK(outcome.code == 2);
   CHECK_THAT(outcome.err, says(remedy));
+}
+
+TEST_CASE("a legend names the lags of one pair, and the three species of an angle", "[output]") {
+  const ScratchFolder folder;
+  const auto legend = [](const Panel& panel) {
+    Texts names;
+    for (const Line& line : panel.lines) names.push_back(line.name);
+    return panel.has_legend ? names : Texts();
+  };
+  const Panel lags =
+      lines_of(run_into("g.json", salt({"--ref", "name OW", "--lags", "0,2"})), "g").panels.at(0);
+  CHECK(lags.title == "name OW – name OW");
+  CHECK(legend(lags) == Texts{"lag 0 ps", "lag 2 ps"});
+  const Result glass = run_into("g.json", {source_path("data/glass/glass.lammpstrj"), "--partials",
+                                           "element", "--cutoff", "2", "--angles"});
+  const std::vector<Panel> panels =
+      gofr::panels_of(glass, {"g", "angles", "angles_reverse"}).panels;
+  CHECK(legend(panels.at(1)) == Texts{"Si–O–Si"});
+  CHECK(legend(panels.at(2)) == Texts{"O–Si–O"});
+}
+
+TEST_CASE("a figure has no empty panel, and no row of zeros for a lag without origins",
+          "[output]") {
+  const ScratchFolder folder;
+  const Arguments unlike{"--ref", "name NA", "--sel", "name OW", "-o", "g.svg"};
+  for (const char* lags : {"0,1", "0:11:1"}) {
+    REQUIRE(run_gofr(salt(unlike + Arguments{"--lags", lags})).code == 0);
+    CHECK(std::ranges::count(panels_of(read_file("g.svg")), "self_p") == 0);
+  }
+  const Result early =
+      run_into("g.json", salt({"--ref", "name OW", "--lags", "0:14:1", "--windows", "2"}));
+  const std::vector<Row> rows = lines_of(early, "g").panels.at(0).rows;
+  CHECK(rows.at(11).values.back() > 0.5);
+  CHECK(std::isnan(rows.at(12).values.back()));
+}
+
+TEST_CASE("a heat map says so if values pass its colours", "[output]") {
+  Panel panel{.y = {0, 2}};
+  panel.rows = {{"first", {0, NAN, 2}}};
+  CHECK_FALSE(passes_its_colours(panel));
+  panel.rows.push_back({"second", {0, 1, 3}});
+  CHECK(passes_its_colours(panel));
 }
 
 }  // namespace gofr::test

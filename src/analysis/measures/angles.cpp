@@ -78,7 +78,7 @@ class AngleBins {
 
 /// Adds one direction's quantities, and returns the summary's words for them.
 std::string add_angles(const Subject& subject, const std::string& tally, const std::string& suffix,
-                       const std::string& title, Report& report) {
+                       Plot plot, Report& report) {
   const std::size_t bins = subject.spec.angle_bins;
   const double width = 180 / static_cast<double>(bins);
   const auto total = [&](const RdfSums& sums) { return sums.tallies[tally].total(); };
@@ -95,8 +95,8 @@ std::string add_angles(const Subject& subject, const std::string& tally, const s
         return shares;
       },
       total);
-  Plot plot{Shown::always, title, 240};
   plot.name = "angles" + suffix;
+  plot.counts = "angles.counts" + suffix;
   report.add(
       {"angles.counts" + suffix, "angles.theta", {}, InTables::last, "angle_counts" + suffix},
       counts_of(subject.sums));
@@ -155,22 +155,22 @@ class AnglesMeasure final : public Measure {
     report.add({"angles.theta", "angles.theta", {"θ", "°"}, InTables::last, "theta"},
                std::move(theta));
     const std::string within = fmt::format("within {:g} {}", spec.cutoff.value_or(0), subject.unit);
-    const std::string forward =
-        add_angles(subject, angle_tallies[0], "",
-                   "Angles " + within + (spec.partials ? ", at the first species" : ""), report);
-    if (!spec.partials) return report.findings.tell("angles " + within + ": " + forward);
+    Plot plot{Shown::always, "Angles " + within, 240};
+    if (!spec.partials) {
+      return report.findings.tell("angles " + within + ": " +
+                                  add_angles(subject, angle_tallies[0], "", plot, report));
+    }
     const RdfLabels& labels = subject.result.rdfs[subject.rdf];
-    const bool is_like = labels.ref == labels.sel;
-    const std::string reverse = add_angles(subject, angle_tallies[is_like ? 0 : 1], "_reverse",
-                                           "Angles " + within + ", at the second species", report);
-    const auto tell = [&](const std::string& corner, const std::string& arm,
-                          const std::string& text) {
-      if (text == "none") return;
-      report.findings.tell(
-          fmt::format("{1}–{0}–{1} angles: {2}", species_in(corner), species_in(arm), text));
-    };
-    tell(labels.ref, labels.sel, forward);
-    if (!is_like) tell(labels.sel, labels.ref, reverse);
+    const std::array species{species_in(labels.ref), species_in(labels.sel)};
+    for (const std::size_t corner : {0, 1}) {
+      const bool is_again = corner == 1 && labels.ref == labels.sel;
+      plot.title =
+          fmt::format("Angles {}, at the {} species", within, corner == 0 ? "first" : "second");
+      plot.species = fmt::format("{1}–{0}–{1}", species[corner], species[1 - corner]);
+      const std::string text = add_angles(subject, angle_tallies[is_again ? 0 : corner],
+                                          corner == 0 ? "" : "_reverse", plot, report);
+      if (text != "none" && !is_again) report.findings.tell(plot.species + " angles: " + text);
+    }
   }
 
   [[nodiscard]] Texts tally_names() const override {

@@ -32,7 +32,7 @@ std::function<Report(std::size_t)> reports_of(const Result& result, Parts parts)
   if (parts.curves && parts.by_q && result.spec.structure_factor) transform.emplace(result.spec);
   return [&result, parts, chosen, transform = std::move(transform)](std::size_t rdf) {
     Report report(result);
-    report.needs["distribution"] = "cutoff";
+    report.needs = {{"distribution", "cutoff"}, {"angles", "angles"}, {"self_p", "lags"}};
     if (result.spec.windows) add_window(window_of(result, rdf % result.windows()), report);
     if (chosen.empty()) return report;
     const Subject subject{result, rdf, parts, transform ? &*transform : nullptr};

@@ -152,7 +152,7 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
   }
   keep_within_gas(subject, radial.g, report);
 
-  Plot of_g{.shown = always, .height = 340, .guides = {1}, .is_counted = true};
+  Plot of_g{.shown = always, .height = 340, .guides = {1}, .counts = "counts"};
   if (!sums.excluded.empty()) {
     of_g.companion = "g_excluded";
     of_g.note = "Dotted: excluded pairs";
@@ -175,7 +175,7 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
   report
       .add({"density", "r", {"ρ(r)", "1/" + volume}, leading, "", {on_request}},
            std::move(radial.density))
-      .plot.is_counted = true;
+      .plot.counts = "counts";
   report.needs["pmf"] = "temperature";
   if (const std::optional<double> temperature = subject.spec.temperature) {
     const EnergyUnit energy = energy_unit(subject.unit);

@@ -44,8 +44,11 @@ struct Plot {
   std::string name;
   /// The values are running sums, which belong to the bins' upper edges.
   bool at_edges = false;
-  /// The values are in proportion to `counts`, whose root gives their noise even in one block.
-  bool is_counted = false;
+  /// The name of counts that the values are in proportion to. Their root gives the values' noise,
+  /// even in one block.
+  std::string counts;
+  /// What a legend calls this curve in place of its pair of species, as in "O–Si–O".
+  std::string species;
   /// The curves of rare pairs may be many times as high as the others, and then get their own
   /// panel.
   bool has_giants = false;

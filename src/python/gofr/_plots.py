@@ -65,9 +65,12 @@ def _lines(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
 
 
 def _heat_map(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
+    from matplotlib import colormaps
+
+    cmap = colormaps["YlGnBu"].with_extremes(bad="#d9d9d9")
     names, values = zip(*panel["rows"], strict=True)
     extent = (*panel["x"], len(names) - 0.5, -0.5)
-    usual: dict[str, Any] = {"aspect": "auto", "cmap": "YlGnBu", "extent": extent}
+    usual: dict[str, Any] = {"aspect": "auto", "cmap": cmap, "extent": extent}
     if "norm" not in keywords:
         usual["vmin"], usual["vmax"] = panel["y"]
     image = ax.imshow(np.array(values), **usual | keywords)
@@ -76,7 +79,8 @@ def _heat_map(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
     named = range(0, len(names), -(-len(names) // room))
     ax.set_yticks(named, [_literal(names[i]) for i in named])
     ax.set_title(_literal(panel["title"]), loc="left", fontsize="medium")
-    ax.figure.colorbar(image, ax=ax, label=_label(*panel["y_label"]))
+    extend = "max" if (np.array(values) > image.get_clim()[1]).any() else "neither"
+    ax.figure.colorbar(image, ax=ax, label=_label(*panel["y_label"]), extend=extend)
 
 
 def bare_panels(old: dict[str, Any]) -> dict[str, list[Panel]]:
