@@ -3,11 +3,14 @@
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
+#include "gofr/analysis/results/confinement.hpp"
 
 namespace gofr {
 namespace {
 
 constexpr const char* self_distances = "self_distances";
+// If the median encloses more of the cell, many sites have come back from the other side.
+constexpr double most_share_of_cell = 0.1;
 
 Counts self_counts_of(const RdfSums& sums) {
   Counts counts = sums.tallies[self_distances];
@@ -22,6 +25,27 @@ Curve self_probability(const RdfSums& sums, const Geometry& geometry) {
   for (std::int32_t k = 0; k < geometry.size(); ++k)
     p[k] /= static_cast<double>(sums.shared_atoms) * (geometry.edge(k + 1) - geometry.edge(k));
   return p;
+}
+
+void tell_of_median(const Subject& subject, Findings& findings) {
+  const RdfSums& sums = subject.sums;
+  // The bins do not tell the sites that stay below r_min from those that leave the range.
+  if (sums.shared_atoms == 0 || subject.spec.rmin > 0) return;
+  const Counts counts = self_counts_of(sums);
+  std::int32_t k = 0;
+  for (std::uint64_t within = 0; k < subject.geometry.size(); ++k) {
+    if (2 * (within += counts[k]) >= sums.shared_atoms) break;
+  }
+  const auto tell = [&](const char* side, std::int32_t edge) {
+    findings.tell(fmt::format("half have moved {} {:.4g} {}", side, subject.geometry.edge(edge),
+                              subject.unit));
+  };
+  // A minimum image is never further than the site has gone, so a lower bound always holds.
+  const double share_of_cell =
+      subject.geometry.measure(0, k) * sums.ref_density / static_cast<double>(sums.ref_atoms);
+  const bool is_told = k < subject.geometry.size() &&
+                       (share_of_cell < most_share_of_cell || is_cluster(subject.result));
+  is_told ? tell("under", k + 1) : tell("over", k);
 }
 
 class VanHoveMeasure final : public Measure {
@@ -72,6 +96,7 @@ class VanHoveMeasure final : public Measure {
     // At a lag of 0 nothing has moved, and that spike would flatten all other curves.
     Plot plot{Shown::always, "Self part: how far each centre has moved", 240};
     plot.is_hidden = lag == 0;
+    plot.counts = "self_counts";
     report.add({"self_p", "r", {"p(r)", "1/" + subject.unit}, InTables::last, "", plot}, p);
     if (sums.shared_atoms == 0) report.missing["self_p"] = "no centre is among the neighbours";
     if (lag == 0) return;
@@ -79,15 +104,7 @@ class VanHoveMeasure final : public Measure {
       report.add({name}, Estimate());
       report.missing[name] = "it is of the atoms at one time";
     }
-    // Half of the sites have moved no further than the median.
-    const Counts counts = self_counts_of(sums);
-    std::uint64_t within = 0;
-    for (std::int32_t k = 0; k < subject.geometry.size() && sums.shared_atoms > 0; ++k) {
-      if (2 * (within += counts[k]) < sums.shared_atoms) continue;
-      report.findings.tell(fmt::format("half have moved under {:.4g} {}",
-                                       subject.geometry.edge(k + 1), subject.unit));
-      break;
-    }
+    tell_of_median(subject, report.findings);
   }
 
   void warn_of(const Result& result, const Warn& warn) const override {

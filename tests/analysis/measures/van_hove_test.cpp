@@ -281,4 +281,22 @@ TEST_CASE("unwrapped positions in a cell that breathes give the counts of wrappe
                   run_into("b.json", job + Arguments{"wrapped.dcd"}));
 }
 
+TEST_CASE("the summary bounds the median step from below where it cannot tell it", "[measures]") {
+  const ScratchFolder folder;
+  // Every atom takes steps of 1.25 along x.
+  std::vector<Frame> frames;
+  for (const float x : {0.0F, 1.25F, 2.5F, 3.75F})
+    frames.push_back({cube(10), {{{x, 0, 0}, {x, 3, 0}, {x, 0, 3}}}});
+  write_dcd("t.dcd", frames);
+  const auto summary = [](const Arguments& more) {
+    return run_gofr(Arguments{"t.dcd", "--frame-time", "1", "--lags", "1,3", "--bin-width", "0.5"} +
+                    more)
+        .err;
+  };
+  CHECK_THAT(summary({}), says("lag 1 ps: half have moved under 1.5") &&
+                              says("lag 3 ps: half have moved over 3.5"));
+  CHECK_THAT(summary({"--rmax", "1"}), says("lag 1 ps: half have moved over 1"));
+  CHECK_THAT(summary({"--rmin", "2"}), !says("half have moved"));
+}
+
 }  // namespace gofr::test
