@@ -108,7 +108,7 @@ TEST_CASE("a restart that took another course keeps both, unless one is dropped"
   CHECK_THAT(run_gofr({"a", "b"}).err, says("another course"));
   CHECK(times_counted({"a", "b", "--drop-repeats"}) == Counts{1, 1, 1, 0, 1, 1});
   CHECK_THAT(run_gofr({"a", "b", "--drop-repeats"}).err,
-             says("dropped 2 frames") && says("a, frame 2 to a, frame 3"));
+             says("dropped 2 frames") && says("a, frame 2 to a, frame 3") && !says("goes back"));
 }
 
 TEST_CASE("a merge counts the frame of a restart once, and refuses more", "[job]") {

@@ -107,6 +107,14 @@ std::optional<double> Lags::frame_time_of(const Frames& frames) const {
     if (off > most_off) std::tie(worst, most_off) = std::pair(k, off);
     is_even = is_even && std::abs(now - span->first - static_cast<double>(k) * usual) < tolerance;
   }
+  if (!is_even && time(worst) < time(worst - 1)) {
+    throw Error(compose(
+        "{}: the time goes back by {:g} ps, and {} cannot follow the atoms across that; count "
+        "separate runs one by one and merge them, add {} if a restart wrote frames anew, or give "
+        "{} if one run goes on with a new clock",
+        trajectory.where(range[worst]), time(worst - 1) - time(worst), option("lags"),
+        option("drop_repeats"), option("frame_time")));
+  }
   if (!is_even) {
     throw Error(compose(
         "{}: it is {:g} ps after the chosen frame before it, and {} needs an even time between "

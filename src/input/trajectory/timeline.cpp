@@ -239,7 +239,7 @@ class TimelineMaker {
     if (order < 0 || (!is_sure && frame == stretches_[s].last)) return;
     if (left_out_[before] && order == 0) return;
     if (order == 0 || !are_same(before, frame)) {
-      if (order > 0 && !goes_back_) goes_back_ = frame;
+      if (order > 0 && !goes_back_ && !(drop_superseded && checkpoint_of(s))) goes_back_ = frame;
     } else if (is_sure) {
       leave_out_repeat(frame, before);
     } else if (!doubtful_) {

@@ -299,4 +299,14 @@ TEST_CASE("the summary bounds the median step from below where it cannot tell it
   CHECK_THAT(summary({"--rmin", "2"}), !says("half have moved"));
 }
 
+TEST_CASE("lags name the remedies for a clock that goes back", "[measures]") {
+  const ScratchFolder folder;
+  std::string text;
+  for (const int frame : {0, 1, 2, 3, 4, 5})
+    text += fmt::format("2\ntime = {} ps\nAr 0 0 {}\nAr 1 1 1\n", frame % 3, frame);
+  write_file("t.xyz", text);
+  CHECK_THAT(run_gofr({"t.xyz", "--cell", "9", "9", "9", "--lags", "1"}).err,
+             says("frame 3: the time goes back by 2 ps") && says("merge"));
+}
+
 }  // namespace gofr::test
