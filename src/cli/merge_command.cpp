@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/results/merge.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
 #include "gofr/output/reader.hpp"
@@ -24,7 +25,7 @@ void execute(const MergeCommand& command, const Console& console) {
     incomplete += (incomplete.empty() ? "" : ", ") + path.string();
   }
   Result sum = merge(std::move(results), command.blocks);
-  change_derived_options(sum, command.changes, {});
+  change_derived_options(sum, command.changes, check_spec, {});
   std::ranges::for_each(sum.remarks.warnings, warner(console));
   check_contents(outputs, sum.spec, warner(console));
   if (!sum.complete)

@@ -163,8 +163,8 @@ nb::dict panels_by_name(const NamedReport& one, const std::optional<std::string>
   return all;
 }
 
-/// Returns the RDFs whose selections or species are these, and that have each of `places` on an
-/// axis.
+/// Returns the RDFs whose selections or species are these, and that have `places` on their axes. A
+/// lag and a window are both numbers, so each place is on a later axis than the one before it.
 std::vector<std::size_t> find_rdfs(const Result& result, const nb::bytes& ref, const nb::bytes& sel,
                                    const std::vector<nb::bytes>& places) {
   std::map<std::string, std::string> species;
@@ -177,12 +177,14 @@ std::vector<std::size_t> find_rdfs(const Result& result, const nb::bytes& ref, c
   std::vector<std::size_t> found;
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const RdfLabels& labels = result.rdfs[i];
-    const auto is_at = [&](const nb::bytes& place) {
-      return std::ranges::any_of(labels.axes,
-                                 [&](auto& axis) { return axis.second == place.c_str(); });
+    const auto is_at = [&](const char* axis, const nb::bytes& place) {
+      return labels.axes.contains(axis) && labels.axes.at(axis) == place.c_str();
     };
-    if ((is_called(labels.ref, ref) || is_at(ref)) && is_called(labels.sel, sel) &&
-        std::ranges::all_of(places, is_at))
+    std::size_t matched = 0;
+    for (const char* axis : {site_axis, lag_axis, window_axis})
+      matched += matched < places.size() && is_at(axis, places[matched]) ? 1 : 0;
+    if ((is_called(labels.ref, ref) || is_at(site_axis, ref)) && is_called(labels.sel, sel) &&
+        matched == places.size())
       found.push_back(i);
   }
   return found;
@@ -216,7 +218,8 @@ auto change(Result& result, const nb::dict& given) {
   std::vector<std::pair<std::string, Value>> changes;
   for (const auto& [name, value] : given)
     changes.emplace_back(nb::cast<std::string>(name), value_of(value));
-  return warnings_of([&](const Warn& warn) { change_derived_options(result, changes, warn); });
+  return warnings_of(
+      [&](const Warn& warn) { change_derived_options(result, changes, check_spec, warn); });
 }
 
 Result parse_text(std::string text) {

@@ -165,7 +165,7 @@ std::vector<Scatterer> scatterers_of(const Result& result, const Warn& warn) {
 
 void change_derived_options(Result& result,
                             const std::vector<std::pair<std::string, Value>>& changes,
-                            const Warn& warn) {
+                            void (*check)(const Spec&), const Warn& warn) {
   Spec spec = result.spec;
   Isotopes stored = Isotopes::of(spec);
   spec.isotopes.reset();
@@ -177,7 +177,8 @@ void change_derived_options(Result& result,
     throw Error(compose("{} needs all the partials, and these sums have none; count again with it",
                         option("weights")));
   }
-  spec.check();
+  // An earlier release may have counted what this one refuses, and its sums still open.
+  changes.empty() ? spec.check() : check(spec);
   const bool weighs_anew = std::exchange(result.spec, spec.with_implied()).weights != spec.weights;
   const Warn keep = result.remarks.recorder(warn);
   if (spec.weights) {

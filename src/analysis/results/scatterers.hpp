@@ -31,9 +31,9 @@ std::vector<Scatterer> scatterers_of(const Result& result, const Warn& warn = {}
 void check_density(const Spec& spec, const std::string& length_unit, double density);
 
 /// Changes options that only decide what is derived from the sums. Isotopes are added to those that
-/// it has. Throws Error if the sums cannot give what is asked.
+/// it has. Throws Error if the sums cannot give what is asked, or if `check` refuses a change.
 void change_derived_options(Result& result,
                             const std::vector<std::pair<std::string, Value>>& changes,
-                            const Warn& warn);
+                            void (*check)(const Spec&), const Warn& warn);
 
 }  // namespace gofr

@@ -309,4 +309,14 @@ TEST_CASE("lags name the remedies for a clock that goes back", "[measures]") {
              says("frame 3: the time goes back by 2 ps") && says("merge"));
 }
 
+TEST_CASE("merge refuses to derive what a run refuses", "[measures]") {
+  const ScratchFolder folder;
+  const std::string analysis = GENERATE("--lags=1", "--surface");
+  run_into("g.json", salt_water() + Arguments{"--ref", "name NA", "--sel", "name OW", "--rmax", "4",
+                                              "--stop", "3", analysis});
+  const Outcome outcome = run_gofr({"merge", "g.json", "--structure-factor"});
+  CHECK(outcome.code == 2);
+  CHECK_THAT(outcome.err, says("takes no --structure-factor"));
+}
+
 }  // namespace gofr::test
