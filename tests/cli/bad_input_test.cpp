@@ -30,6 +30,11 @@ TEST_CASE("a file that cannot be read exits 1", "[cli]") {
   require_refusal({"."}, 1, "is a folder");
   write_file("empty.dcd", "");
   require_refusal({"empty.dcd"}, 1, "empty.dcd: is empty");
+  write_file("cut.xyz.gz", std::string("\x1f\x8b\x08\0\0\0\0\0\0\x03", 10));
+  require_refusal({"cut.xyz.gz"}, 1, "cut.xyz.gz: is cut short");
+  write_file("cut.dump",
+             "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp pp\n0");
+  require_refusal({"cut.dump"}, 1, "may be cut short");
   write_file("text.dcd", "not a trajectory\n");
   require_refusal({"text.dcd"}, 1, "text.dcd: ");
   require_refusal({"text.dcd", "--format", "dcd"}, 1, "DCD header");

@@ -131,19 +131,21 @@ const Format* detected_format(const fs::path& path, const Head& head) {
   return hinted;
 }
 
-bool holds_only_zeros(const InputFile& file) {
+/// Throws EmptyFile unless the file has a byte that is not zero.
+void check_not_blank(const InputFile& file) {
   ByteStream stream(file);
   std::string piece(1U << 16U, '\0');
   while (const std::size_t size = stream.read(piece)) {
-    if (piece.find_first_not_of('\0') < size) return false;
+    if (piece.find_first_not_of('\0') < size) return;
   }
-  return true;
+  if (stream.offset() > 0) throw EmptyFile("holds only zeros, so it is damaged");
+  throw EmptyFile(stream.was_cut() ? "is cut short, and its compressed data gives no text"
+                                   : "is empty");
 }
 
 const Format& choose_format(const InputFile& file, const Format* forced) {
   const Head head(file);
-  if (head.text.find_first_not_of('\0') == std::string::npos && holds_only_zeros(file))
-    throw EmptyFile(head.text.empty() ? "is empty" : "holds only zeros, so it is damaged");
+  if (head.text.find_first_not_of('\0') == std::string::npos) check_not_blank(file);
   const Format* format = forced != nullptr ? forced : detected_format(file.path(), head);
   if (format == nullptr || format->open == nullptr) check_encoding(head.text);
   if (format == nullptr) {

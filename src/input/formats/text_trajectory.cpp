@@ -26,7 +26,8 @@ constexpr std::uint64_t bytes_in_a_moment = 100'000;
 
 /// A fault in a line that ends with the file is a cut. It gets here only in the first frame.
 [[noreturn]] void throw_at(const std::string& fault, const Lines& lines) {
-  if (lines.lacks_newline()) throw EmptyFile(fault);
+  if (lines.lacks_newline())
+    throw EmptyFile(fault + "; the file ends in this line, so it may be cut short");
   throw Error(fault);
 }
 
