@@ -6,6 +6,7 @@
 
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/output/names.hpp"
 #include "summary.hpp"
 
@@ -25,7 +26,10 @@ class FindingsWriter {
     const Series series = series_of(result_);
     if (result_.spec.weights) species();
     // Sites and windows are samples of one thing, and can be pooled. Lags are not.
-    if (!series.rdfs.empty() && result_.rdfs.size() > most_along_axis && series.axis != lag_axis) {
+    if (series.axis == lag_axis && result_.rdfs.size() > most_rdfs) {
+      some_lags(series);
+    } else if (!series.rdfs.empty() && result_.rdfs.size() > most_along_axis &&
+               series.axis != lag_axis) {
       each_of(series.rdfs.size(), most_along_axis, [&](auto i) { overview(series, i); });
     } else if (!series.rdfs.empty() || result_.spec.weights) {
       if (result_.rdfs_in_window() == 1 && result_.windows() > 1)
@@ -35,8 +39,10 @@ class FindingsWriter {
       each_of(result_.rdfs.size(), most_rdfs, [&](auto rdf) { in_full(rdf); });
     }
     for (const auto& [remark, names] : remarks_) {
-      line(names.size() == described_ ? remark
-                                      : fmt::format("{}: {}", remark, fmt::join(names, ", ")));
+      const bool have_commas = names.front().find(", ") != std::string::npos;
+      line(names.size() == described_
+               ? remark
+               : remark + ": " + join_texts(names, have_commas ? "; " : ", "));
     }
     if (result_.spec.weights) line(derive_total(result_).findings.lines.front());
     return std::move(text_);
@@ -49,7 +55,11 @@ class FindingsWriter {
                const std::function<void(std::size_t)>& describe) {
     described_ = std::min(count, most);
     for (std::size_t i = 0; i < described_; ++i) describe(i);
-    if (count > most) line(fmt::format("and {} more, which a .json output has", count - most));
+    leave_to_json(count - described_);
+  }
+
+  void leave_to_json(std::size_t count) {
+    if (count > 0) line(fmt::format("and {} more, which a .json output has", count));
   }
 
   /// What holds for several RDFs is said once, at the end.
@@ -85,6 +95,17 @@ class FindingsWriter {
     const std::string name = rdf_name(result_, rdf, longest_name);
     found.brief.empty() ? remark(found.lines.front(), name) : line(name + found.brief);
     for (const std::string& text : found.remarks) remark(text, name);
+  }
+
+  /// Gives every series some lines, of lags from its first to its last.
+  void some_lags(const Series& series) {
+    const std::size_t lags = series.rdfs.front().size();
+    const std::size_t each =
+        std::min(lags, std::max<std::size_t>(most_rdfs / series.rdfs.size(), 2));
+    described_ = std::min(series.rdfs.size(), most_rdfs / each) * each;
+    for (std::size_t i = 0; i < described_; ++i)
+      in_brief(series.rdfs[i / each][i % each * (lags - 1) / std::max<std::size_t>(each - 1, 1)]);
+    leave_to_json(result_.rdfs.size() - described_);
   }
 
   /// Gives the first finding of a whole series, and the range of each number that is drawn along

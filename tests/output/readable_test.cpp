@@ -232,4 +232,11 @@ TEST_CASE("a heat map says so if values pass its colours", "[output]") {
   CHECK(passes_its_colours(panel));
 }
 
+TEST_CASE("the summary of many lags has the last one of each pair", "[output]") {
+  const Outcome outcome =
+      run_gofr(salt({"--ref", "name NA CL", "--partials", "name", "--lags", "0:20:1"}));
+  CHECK_THAT(outcome.err, says("NA–NA, lag 20 ps") && says("CL–CL, lag 20 ps") &&
+                              says("and 42 more") && says("ps; CL–NA, lag"));
+}
+
 }  // namespace gofr::test
