@@ -20,12 +20,16 @@ void move_into(Quantity& quantity, Columns& columns, Columns& errors) {
       {name + "_error", quantity.along, quantity.in_tables, std::move(*quantity.error)});
 }
 
+/// Finds a coordinate by its own name, or by its column's.
 Column coordinate_of(const Report& report, const std::string& along) {
-  if (const Quantity* found = report.find(along); found != nullptr && found->along == along)
-    return {found->column.empty() ? along : found->column, along, InTables::leading, found->value};
   std::set<std::string> known;
-  for (const Quantity& quantity : report.quantities) known.insert(quantity.along);
-  known.erase("");
+  for (const Quantity& each : report.quantities) {
+    if (each.along != each.name) continue;
+    const std::string& column = each.column.empty() ? each.name : each.column;
+    if (along == each.name || along == column)
+      return {column, each.name, InTables::leading, each.value};
+    known.insert(column);
+  }
   throw UsageError(compose("these options give curves along {}, but none along {}",
                            fmt::to_string(fmt::join(known, " and ")), quote(along)));
 }
@@ -105,7 +109,8 @@ void walk_long_table(const Result& result, const std::string& along,
                          std::int64_t{report.caution.empty() ? 0 : 1}});
     }
     Columns columns{coordinate_of(report, along.empty() ? "r" : along)};
-    std::ranges::move(columns_of(std::move(report), along), std::back_inserter(columns));
+    const std::string own = along.empty() ? along : columns.front().along;
+    std::ranges::move(columns_of(std::move(report), own), std::back_inserter(columns));
     std::ranges::move(constants, std::back_inserter(columns));
     put_in_order(columns);
     std::ranges::move(singles, std::back_inserter(columns));

@@ -43,3 +43,36 @@ def test_water_has_the_angle_of_its_model():
     assert angles.counts.sum() == 492 * 50
     assert angles.theta @ angles.p == pytest.approx(109.47, abs=0.05)
     assert result.plot("angles") is not None
+
+
+def test_a_lag_is_a_number_in_a_key_and_in_a_table():
+    ions = {"topology": "md.gro", "ref": "name NA CL", "partials": "name", "rmax": 6}
+    result = gofr.compute("md.xtc", **ions, lags=[0, 1, 2], windows=2)
+    found = result["NA", "NA", 2.0, 1]
+    assert (found.lag, found.window.number) == (2, 1)
+    assert "lag 2 ps" in repr(found)
+    assert result.to_dataframe()["lag"].dtype == "float64"
+    assert result["CL", "NA", 0, 1].counts.tolist() == result["NA", "CL", 0, 1].counts.tolist()
+    with pytest.raises(KeyError, match="at the origin"):
+        result["NA", "CL", 1, 1]
+    with pytest.raises(gofr.UsageError, match="takes no temperature="):
+        gofr.merge(result, temperature=300)
+
+
+def test_angles_have_a_class_and_a_table_and_are_none_unless_asked_for():
+    ions = {"topology": "md.gro", "ref": "name NA", "sel": "name OW", "cutoff": 3.2}
+    result = gofr.compute("md.xtc", **ions, angles=True)
+    angles = result.rdfs[0].angles
+    assert isinstance(angles, gofr.Angles)
+    assert angles.p_reverse is None
+    assert result.to_dataframe("theta")["angle_p"].tolist() == angles.p.tolist()
+    (plain,) = gofr.compute("md.xtc", **ions).rdfs
+    assert (plain.angles, plain.lag, plain.self_p) == (None, None, None)
+
+
+def test_a_heat_map_marks_missing_rows_and_values_past_its_colours():
+    result = gofr.compute("md.xtc", topology="md.gro", ref="name OW", lags="0:12:1", rmax=6)
+    image = result.plot("self_p", vmax=0.1).images[0]
+    assert image.get_array().mask[0].all()
+    assert image.cmap.get_bad()[3] == 1
+    assert image.colorbar.extend == "max"

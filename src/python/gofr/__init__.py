@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING
 
 from . import _core
 from ._compute import compute
-from ._curves import Bulk, Curves, Cutoff, Shell, Species, Total, Window
+from ._curves import Angles, Bulk, Curves, Cutoff, Shell, Species, Total, Window
 from ._errors import Error, InputWarning, NoDeviceError, UsageError, VerificationError
 from ._rdf import RDF
 from ._result import Result, load, merge
 
 __all__ = [
     "RDF",
+    "Angles",
     "Bulk",
     "Curves",
     "Cutoff",

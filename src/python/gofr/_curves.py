@@ -84,6 +84,27 @@ class Cutoff(Quantities):
     distribution_reverse: Floats
 
 
+@dataclass(frozen=True, init=False, eq=False)
+class Angles(Quantities):
+    """The angles at each centre, between every two of its neighbours within the cutoff.
+
+    Attributes:
+        theta: The bins' centres, in degrees.
+        counts: The angles in each bin, summed over frames.
+        p: The probability for each degree, with `p_error`.
+        counts_reverse: For a partial, the same at the second species, with `p_reverse` and
+            `p_reverse_error`; or None.
+    """
+
+    theta: Floats
+    counts: NDArray[np.int64]
+    p: Floats
+    p_error: Floats
+    counts_reverse: NDArray[np.int64] | None
+    p_reverse: Floats | None
+    p_reverse_error: Floats | None
+
+
 @dataclass(frozen=True, init=False)
 class Bulk(Quantities):
     """What a surface's g is divided by: the `density` beyond the distance `start`.
@@ -117,7 +138,13 @@ class Species(Quantities):
     f: float
 
 
-_GROUPS = {"first_shell": Shell, "cutoff": Cutoff, "bulk": Bulk, "species": Species}
+_GROUPS = {
+    "first_shell": Shell,
+    "cutoff": Cutoff,
+    "angles": Angles,
+    "bulk": Bulk,
+    "species": Species,
+}
 
 
 def nested(flat: dict[str, Any], kind: type[Quantities] = Quantities) -> dict[str, Any]:
@@ -142,6 +169,7 @@ class Curves(_Drawable):
         ref: The selection of the centres.
         sel: The selection of the neighbours.
         site: With `each`, the atom, residue or molecule that it is of, as in "ARG2"; or None.
+        lag: With `lags`, the time from the centres' frame to the neighbours', in ps; or None.
         window: With `windows`, its stretch of time; or None.
         label: Its name in a legend, as in "Li–S".
         r: The bins' centres, with their `edges`, in the `unit` of length.
@@ -161,6 +189,9 @@ class Curves(_Drawable):
         pair_entropy: Per atom in k_B, with `pair_entropy_error`; None unless of a set with itself.
         first_shell: None if no shell stands out from the noise.
         cutoff: None without `cutoff`.
+        angles: None without `angles`.
+        self_counts: With `lags`, each atom's distance from itself, and in `self_p` that as a
+            probability for each unit of length, with `self_p_error`; or None.
         bulk: None without `surface`.
         ideal_gas: What g is divided by: "cell", "box", "leaflets", or a slab as in "slab along z".
         p: For a cluster, the share of the pairs for each unit of length, with `p_error`; or None.
@@ -206,6 +237,11 @@ class Curves(_Drawable):
     pmf: Floats | None
     pmf_error: Floats | None
     cutoff: Cutoff | None
+    angles: Angles | None
+    lag: float | None
+    self_counts: NDArray[np.int64] | None
+    self_p: Floats | None
+    self_p_error: Floats | None
     bulk: Bulk | None
     preference: Floats | None
     preference_error: Floats | None
@@ -222,7 +258,8 @@ class Curves(_Drawable):
         """Draws one curve with a band of one standard error, and returns matplotlib's axes.
 
         Args:
-            quantity: "g", "n", "density", "kb", "pmf", "s", "s_fz" or "distribution".
+            quantity: "g", "n", "density", "kb", "pmf", "s", "s_fz", "distribution", "angles",
+                "angles_reverse" or "self_p".
             ax: Where to draw. By default in a new figure, which a script shows with `pyplot.show`.
             **keywords: For matplotlib's `plot`, such as `color` and `label`.
         """
@@ -235,7 +272,8 @@ class Curves(_Drawable):
 
     def __repr__(self) -> str:
         window = f", window {self.window.number}" if self.window else ""
-        return f"<gofr.Curves: {self.sel!r} around {self.site or self.ref!r}{window}>"
+        lag = "" if self.lag is None else f", lag {self.lag:g} ps"
+        return f"<gofr.Curves: {self.sel!r} around {self.site or self.ref!r}{lag}{window}>"
 
 
 @dataclass(frozen=True, init=False, eq=False, repr=False)

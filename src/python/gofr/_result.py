@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # These columns may have gaps.
 _KINDS = dict.fromkeys(("first_frame", "last_frame"), "Int64")
 _KINDS |= dict.fromkeys(("first_time", "last_time"), "float64")
+# These labels are numbers.
+_NUMBERS = {"lag": "float64", "window": "int64"}
 
 
 def _warn(messages: Iterable[str], depth: int = 0) -> None:
@@ -53,30 +55,39 @@ class Result:
 
     @cached_property
     def rdfs(self) -> tuple[Curves, ...]:
-        """One for each `sel` or pair of species, at each site, and in each window."""
+        """One for each `sel` or pair of species, at each site and lag, and in each window."""
         self._warn_of_curves()
         return tuple(self._curves(self._core, own) for own in self._core.reports())
 
-    def __getitem__(self, key: tuple[str | int, ...]) -> Curves:
+    def __getitem__(self, key: tuple[str | float, ...]) -> Curves:
         """Finds the RDF of the second species or selection around the first.
 
-        A site's name may stand for the first. Further items choose along the other axes, as in
-        `result["Na", "Cl", 2]` for the second window. Partials can be had in either direction.
+        A site's name may stand for the first. Further items choose a site, a lag in ps and a
+        window, in that order, as in `result["Na", "Cl", 2]` for the second window. Partials can be
+        had in either direction, except at a lag, where the first species is that of the origin.
 
         Raises:
             KeyError: No RDF matches, or several do.
         """
         if not isinstance(key, tuple) or len(key) < 2:
             raise TypeError('a Result takes two names, as in result["Na", "Cl"], or use .rdfs[k]')
-        ref, sel, *places = (os.fsencode(str(item)) for item in key)
+        ref, sel, *places = (
+            os.fsencode(f"{item:.12g}" if isinstance(item, float) else str(item)) for item in key
+        )
         for first, second in ((ref, sel), (sel, ref)):
             found = self._core.find(first, second, places)
             if len(found) > 1 and (first == ref or self._core.reversed(found[0])):
-                raise KeyError(f"{len(found)} RDFs match {key}; add a site or a window's number")
+                raise KeyError(f"{len(found)} RDFs match {key}; add a site, a lag or a window")
             if found and first == ref:
                 return self.rdfs[found[0]]
             if found and (turned := self._core.reversed(found[0])) is not None:
-                return self._curves(turned, turned.reports(found[0])[0])
+                curves = self._curves(turned, turned.reports(found[0])[0])
+                if curves.lag:
+                    raise KeyError(
+                        f"this partial has {key[1]!r} at the origin, and {key[0]!r} a lag later; "
+                        "ask for it in that order, or compute the other with ref= and sel="
+                    )
+                return curves
         some = ", ".join(repr((rdf.site or rdf.ref, rdf.sel)) for rdf in self.rdfs[:10])
         raise KeyError(
             f"no RDF matches {key}; there are {some}{' and more' * (len(self.rdfs) > 10)}"
@@ -196,8 +207,8 @@ class Result:
         """A long table with those columns of the CSV that run along one coordinate.
 
         Args:
-            along: "r" gives a row for each bin of each RDF, "q" the structure factors, and
-                "neighbours" the distributions at the cutoff.
+            along: "r" gives a row for each bin of each RDF, "q" the structure factors, "theta" the
+                angles, and "neighbours" the distributions at the cutoff.
 
         Raises:
             ImportError: pandas is not installed.
@@ -220,13 +231,13 @@ class Result:
             else:
                 columns[name] = pandas.Series(values, dtype=_KINDS.get(name)).array.repeat(sizes)
         table = pandas.DataFrame(columns)
-        return table.astype({"window": "int64"}) if "window" in table else table
+        return table.astype({name: kind for name, kind in _NUMBERS.items() if name in table})
 
     def plot(self, quantity: str = "g", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
         """Draws a curve of each RDF with a band of one standard error, and returns the axes.
 
-        Many sites or windows make heat maps instead. Several maps, or distributions that lie far
-        apart, divide the room of the axes among them.
+        Many sites, lags or windows make heat maps instead. Several maps, or distributions that lie
+        far apart, divide the room of the axes among them.
 
         Args:
             quantity: One that `Curves.plot` takes, or one of `Total.plot` after "total_", as in
