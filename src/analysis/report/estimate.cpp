@@ -48,12 +48,19 @@ void Scatter::add(const Block& block, const Curve& sample, double weight) {
   latest_.add(sample, weight);
 }
 
-bool Scatter::correlates() const {
+bool Scatter::has_full_replicas() const {
   return std::cmp_greater_equal(blocks_.samples, fewest_to_correlate * replicas());
 }
 
+// The steps within a few blocks tell enough if other replicas show the whole scatter.
+bool Scatter::correlates() const {
+  constexpr int fewest_beside_others = 3;
+  return has_full_replicas() ||
+         (replicas() > 1 && blocks_.samples >= fewest_beside_others * replicas());
+}
+
 // This is von Neumann's ratio. The blocks' own mean hides a part of their correlation. The
-// allowance for that is fitted to simulated series of 12 blocks and more.
+// allowance for that is fitted to simulated series.
 double Scatter::correlation(std::size_t k) const {
   if (!correlates() || !(blocks_.squares[k] > 0)) return 0;
   const double count = blocks_.samples;
@@ -68,9 +75,9 @@ Curve Scatter::error() const {
   // At worst, a replica is worth one independent sample. A negative correlation is chance, and is
   // heeded only as far as it offsets the positive ones of chance.
   const double each = static_cast<double>(blocks_.samples) / std::max(replicas.samples, 1);
+  const double least = -std::clamp(std::min(72 / (each * each), (each - 2) / 8), 0.0, 0.5);
   for (std::size_t k = 0; k < errors.size(); ++k) {
-    const double rho =
-        std::min(std::max(correlation(k), -72 / (each * each)), (each - 1) / (each + 1));
+    const double rho = std::min(std::max(correlation(k), least), (each - 1) / (each + 1));
     errors[k] = blocks_.error(k) * std::sqrt((1 + rho) / (1 - rho));
     if (replicas.samples < 2) continue;
     // The larger of two sound estimates is too large on average, by 16% for two replicas.
@@ -91,7 +98,7 @@ Doubt Scatter::doubt() const {
     ++varying;
     slow += correlation(k) >= doubtful_correlation ? 1 : 0;
   }
-  if (varying > 0 && !correlates()) return Doubt::few_samples;
+  if (varying > 0 && !has_full_replicas()) return Doubt::few_samples;
   return slow > doubtful_share * varying ? Doubt::slow_change : Doubt::none;
 }
 

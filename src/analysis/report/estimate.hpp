@@ -46,6 +46,7 @@ class Scatter {
   };
 
   [[nodiscard]] int replicas() const { return replicas_.samples + (latest_.samples > 0 ? 1 : 0); }
+  [[nodiscard]] bool has_full_replicas() const;
   [[nodiscard]] bool correlates() const;
   /// Returns how much neighbouring blocks resemble each other, or 0 if that cannot be told. The
   /// estimate may pass 1.

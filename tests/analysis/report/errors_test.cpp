@@ -31,9 +31,10 @@ const Arguments around_first{"--ref",  "index 0", "--sel",  "index > 0",
 
 }  // namespace
 
-TEST_CASE("errors cover the truth from 12 blocks on", "[report]") {
-  const auto [frames, replicas] =
-      GENERATE(table<int, int>({{12, 1}, {15, 1}, {20, 1}, {12, 3}, {12, 2}, {20, 2}, {20, 5}}));
+TEST_CASE("errors cover the truth from 12 blocks on, and for replicas with fewer", "[report]") {
+  const int frames = GENERATE(2, 3, 4, 5, 6, 8, 11, 12, 15, 20);
+  const int replicas = GENERATE(1, 2, 3, 5);
+  if (frames < 12 && replicas == 1) return;
   const double time = GENERATE(0.0, 0.1, 0.2);
   const double memory = time > 0 ? std::exp(-1 / (time * frames)) : 0;
   const std::vector<Source> sources(replicas);
@@ -56,7 +57,7 @@ TEST_CASE("errors cover the truth from 12 blocks on", "[report]") {
   CAPTURE(frames, replicas, time);
   CHECK(covered >= 0.85 * runs);
   if (time > 0) return;
-  CHECK(scatter.doubt() == Doubt::none);
+  CHECK(scatter.doubt() == (frames < 12 && replicas < 3 ? Doubt::few_samples : Doubt::none));
   CHECK(std::reduce(errors.begin(), errors.end()) / runs * std::sqrt(frames * replicas) < 1.1);
 }
 
