@@ -6,6 +6,7 @@
 #include "gofr/analysis/binding/missing_bonds.hpp"
 #include "gofr/analysis/binding/mixture.hpp"
 #include "gofr/analysis/binding/stand_ins.hpp"
+#include "gofr/analysis/measures/evenness.hpp"
 #include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/spec/isotopes.hpp"
 #include "gofr/core/error.hpp"
@@ -87,7 +88,48 @@ void BoundSpec::find_all_species(const Frames& frames) {
   make(grouping_.recipe.index);
 }
 
+// The sites of `--each` come first and lie side by side, and have one bulk.
+void BoundSpec::survey_surface(const Frames& frames) {
+  const auto [atoms, cell] = frames.shape(0);
+  const std::size_t number = frames.range[0];
+  std::vector<Vec3f> positions(atoms);
+  const std::optional<Topology> own = frames.trajectory.fetch_labelled(number)(positions);
+  check_positions(cell, positions);
+  const Layout counted = layout();
+  std::vector<std::size_t> sizes = frames.set_sizes(atoms);
+  BatchBuffer buffer(counted.bins, counted.groups, counted.pairs);
+  if (selector_) {
+    const auto picker = selector(atoms, own);
+    const auto sites =
+        picker->sites(positions, counted.selected_in(cell),
+                      frames.cell ? std::nullopt : frames.trajectory.info(number).origin);
+    sizes = sites->sizes;
+    buffer.reset(std::array{sites->atoms.size()});
+    picker->place(*sites, positions, cell, buffer.room(0));
+  } else {
+    buffer.reset(std::array{atoms});
+    std::ranges::copy(positions, buffer.room(0).begin());
+  }
+  if (spec_.plane) project(buffer.room(0), *spec_.plane);
+  buffer.commit(0, counted.counted(cell), sizes);
+  const Batch frame = buffer.view();
+  const AtomRange last = frame.range(0, grouping_.recipe.split.groups - 1);
+  const std::span centres = frame.positions.first(last.first + last.size);
+  if (centres.empty()) return;
+  std::map<std::int32_t, bool> verdicts;
+  for (RdfPlace& place : grouping_.rdfs) {
+    if (!verdicts.contains(place.sel)) {
+      verdicts[place.sel] = fill_room_unevenly(centres, frame.atoms(0, place.sel), frame.frames[0],
+                                               counted.bins.rmax, spec_.plane);
+    }
+    place.is_uneven = verdicts[place.sel];
+  }
+  grouping_.is_surveyed = true;
+}
+
 void BoundSpec::check_frame(const Frames& frames) {
+  if (spec_.surface && !grouping_.is_surveyed)
+    at_frame(frames.trajectory, frames.range[0], [&] { survey_surface(frames); });
   const bool doubts_bonds =
       spec_.exclude.bonds > 0 && (topology_.bonds_in_doubt || !topology_.has_bonds);
   const bool doubts_hydrogens =

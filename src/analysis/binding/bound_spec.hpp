@@ -58,7 +58,8 @@ class BoundSpec : Immovable {
   void find_all_species(const Frames& frames);
 
   /// Looks at the first of these frames, once. Throws Error if it shows that the topology lacks
-  /// what the spec depends on, such as the bonds between a chain's residues.
+  /// what the spec depends on, such as the bonds between a chain's residues. Around a surface, it
+  /// also notes in the grouping which neighbours fill the room unevenly.
   void check_frame(const Frames& frames);
 
   /// Throws Error for a selection that matched nothing, and warns of an RDF without pairs.
@@ -73,6 +74,7 @@ class BoundSpec : Immovable {
  private:
   void name_types(const Warn& warn);
   void make(IndexGroups index);
+  void survey_surface(const Frames& frames);
   [[nodiscard]] Topology topology_of(Topology own) const;
   [[nodiscard]] std::shared_ptr<const Selector> selector(std::size_t atoms,
                                                          const std::optional<Topology>& own) const;

@@ -14,6 +14,8 @@ struct Grouping {
   std::vector<RdfPlace> rdfs;
   /// The names of the groups that the centres are split into, if they are.
   std::vector<std::string> sites;
+  /// Whether a frame with centres has told which of the `rdfs` are uneven.
+  bool is_surveyed = false;
 
   [[nodiscard]] std::vector<RdfLabels> labels() const;
 };

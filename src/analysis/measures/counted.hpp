@@ -12,6 +12,8 @@ struct RdfPlace {
   std::int32_t ref = 0;
   std::int32_t sel = 0;
   std::size_t histogram = 0;
+  /// Whether a surface's neighbours `fill_room_unevenly` in the first frame that was given.
+  bool is_uneven = false;
 };
 
 struct CountedFrame {

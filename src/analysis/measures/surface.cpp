@@ -20,6 +20,11 @@ constexpr std::uint64_t fewest_probes = 200;
 // quarter of the range.
 constexpr double least_recovery = 0.1;
 
+// This tally holds the frames of the runs whose neighbours fill only a part of the room. So small a
+// share of them leaves the bulk's density within its margin.
+constexpr const char* uneven_frames = "uneven_frames";
+constexpr double most_uneven_frames = 2 * most_unevenness;
+
 // With an RDF for each site, these tallies hold the distances to all the sites as one surface.
 constexpr const char* pooled_neighbours = "pooled_neighbours";
 constexpr const char* pooled_probes = "pooled_probes";
@@ -151,9 +156,15 @@ std::optional<std::string> lack_around_surface(const Result& result, const std::
   const auto is_solute = [&](double outer, double middle) {
     return result.spec.each || outer - middle > least_recovery * (1 - outer);
   };
-  return lack_in_profile({found, shells.volumes, shells.bulk_density, std::max(beyond, atoms / 20),
-                          shells.bulk_start == 0, is_solute},
-                         result.geometry());
+  if (auto lack = lack_in_profile({found, shells.volumes, shells.bulk_density,
+                                   std::max(beyond, atoms / 20), shells.bulk_start == 0, is_solute},
+                                  result.geometry()))
+    return lack;
+  if (static_cast<double>(sums.tallies[uneven_frames].total()) <=
+      most_uneven_frames * static_cast<double>(sums.frames))
+    return std::nullopt;
+  return "in the first frame, the neighbours fill only a part of the room away from the surface, "
+         "as on one side of a wall, so they have no bulk";
 }
 
 /// Adds the preferential interaction: the neighbours within each shell's upper edge, less those
@@ -221,13 +232,16 @@ void derive_surface(const Subject& subject, Report& report) {
                   radial.density};
   add_radial(subject, std::move(radial), report);
 
-  report.add({.name = "bulk.density", .column = "bulk_density"}, shells.bulk_density);
+  const bool has_bulk = !report.missing.contains("g");
+  report.add({.name = "bulk.density", .column = "bulk_density"},
+             has_bulk ? shells.bulk_density : NAN);
   // `from` is a keyword in Python, so this number has a second name.
-  for (const char* name : {"bulk.from", "bulk.start"}) report.add({name}, shells.bulk_start);
+  for (const char* name : {"bulk.from", "bulk.start"})
+    report.add({name}, has_bulk ? shells.bulk_start : 0);
+  report.findings.atoms.replace(0, report.findings.atoms.find(" and"), "a surface");
+  if (!has_bulk) return;
   report.comments.emplace_back(
       "bulk", fmt::format("density {}, from r = {:.12g}", shells.bulk_density, shells.bulk_start));
-  report.findings.atoms.replace(0, report.findings.atoms.find(" and"), "a surface");
-  if (report.missing.contains("g")) return;
   report.findings.lines.push_back(
       fmt::format("g is over the density beyond {:.4g} {}, {:.4g} per {}", shells.bulk_start,
                   subject.unit, shells.bulk_density, subject.volume_unit()));
@@ -261,6 +275,7 @@ class SurfaceMeasure final : public Measure {
     for (std::size_t k = 0; k < std::min(answer[0].size(), sums.counts.size()); ++k)
       sums.counts[k] += answer[0][k];
     sums.tallies["probes"] += answer[1];
+    if (place.is_uneven) sums.tallies[uneven_frames].add(0, batch.frames.size());
     for (std::size_t f = 0; f < batch.frames.size(); ++f) {
       const std::uint64_t centres = batch.atoms(f, place.ref) > 0 ? 1 : 0;
       const std::uint64_t sel = centres * batch.atoms(f, place.sel);
@@ -268,7 +283,7 @@ class SurfaceMeasure final : public Measure {
     }
   }
 
-  [[nodiscard]] Texts tally_names() const override { return {"probes"}; }
+  [[nodiscard]] Texts tally_names() const override { return {"probes", uneven_frames}; }
 
   [[nodiscard]] std::optional<std::string> damage(const Result& result,
                                                   const RdfSums& sums) const override {

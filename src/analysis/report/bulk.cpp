@@ -8,10 +8,6 @@
 namespace gofr {
 namespace {
 
-// In a bulk, the density in the outer half of the range may differ from that beyond the range by
-// this share, and by so many standard deviations of the counting noise.
-constexpr double most_unevenness = 0.05;
-constexpr double unevenness_significance = 5;
 // Coordination shells may add this times (spacing / r_max)³, which is about seven neighbours.
 constexpr double room_for_shells = 4;
 

@@ -10,6 +10,11 @@ inline constexpr const char* no_pairs = "there are no pairs";
 /// A reason ends in this if the measured density shows it.
 inline constexpr const char* not_even = "neighbours do not fill the cell evenly on this scale";
 
+/// A bulk's density may differ from place to place by this share, and by so many standard
+/// deviations of the noise.
+inline constexpr double most_unevenness = 0.05;
+inline constexpr double unevenness_significance = 5;
+
 /// The neighbours' density by distance, and the density far away that it is compared with.
 struct DensityProfile {
   /// The neighbours in each shell and the shell's volume, both summed over centres and frames.

@@ -109,7 +109,7 @@ class Angles(Quantities):
 class Bulk(Quantities):
     """What a surface's g is divided by: the `density` beyond the distance `start`.
 
-    `start` is 0 if there is no bulk, and the density is that of the whole cell.
+    If there is no bulk, `start` is 0 and the density is NaN.
     """
 
     density: float

@@ -1,4 +1,7 @@
 // Which values are given for a bulk, a film, a drop, a mixture and a lone ion.
+#include "gofr/analysis/measures/evenness.hpp"
+#include "gofr/gofr.hpp"
+#include "gofr/output/reader.hpp"
 #include "gofr/output/writers.hpp"
 #include "support/results.hpp"
 #include "support/shaken_lattice.hpp"
@@ -26,6 +29,14 @@ void write_part_filled(Vec3d sides, double height, const Texts& names = {"Ar"},
     }
   }
   write_file("t.xyz", text);
+}
+
+Positions flat_wall() {
+  Positions wall;
+  for (float x = 0; x < 20; ++x) {
+    for (float y = 0; y < 20; ++y) wall.push_back({x, y, 0});
+  }
+  return wall;
 }
 
 }  // namespace
@@ -134,21 +145,63 @@ TEST_CASE("a whole drop is no first shell", "[report]") {
 
 TEST_CASE("a surface under a film has a g of 1, or none", "[report]") {
   const ScratchFolder folder;
-  Positions wall;
-  for (float x = 0; x < 20; ++x) {
-    for (float y = 0; y < 20; ++y) wall.push_back({x, y, 0});
-  }
   const double height = GENERATE(20, 30, 40, 100);
   CAPTURE(height);
-  write_part_filled({20, 20, 20}, height, {"Ar"}, "T T T", wall);
+  write_part_filled({20, 20, 20}, height, {"Ar"}, "T T T", flat_wall());
   const Report curves =
       report_of(run_into("g.json", {"t.xyz", "--surface", "--ref", "element Au", "--sel",
                                     "element Ar", "--rmax", "8", "--bins", "8"}),
                 0);
-  // At 40, the shells and the rest of the cell are both half full.
-  CHECK((height == 20 || height == 40 ? agree(curves["g"], Curve(8, 1), 0.15)
-                                      : is_all_missing(curves["g"])));
   CHECK(curves["density"][5] == near(height == 20 ? 0.125 : 0.0625, 0.2));
+  if (height == 20) {
+    CHECK(agree(curves["g"], Curve(8, 1), 0.15));
+    CHECK(curves["bulk.density"][0] == near(0.125, 0.03));
+    return;
+  }
+  for (const char* name : {"g", "kb", "bulk.density"}) CHECK(is_all_missing(curves[name]));
+  // At 40, the shells and the rest of the cell are both half full.
+  if (height == 40) CHECK_THAT(curves.missing.at("g"), says("one side of a wall"));
+}
+
+TEST_CASE("a wall with fluid on one side has no bulk, however it is counted", "[report]") {
+  const ScratchFolder folder;
+  write_part_filled({20, 20, 20}, 40, {"Ar"}, GENERATE("T T T", "T T F"), flat_wall());
+  const Arguments job{"t.xyz",      "--surface", "--ref", "element Au", "--sel",
+                      "element Ar", "--rmax",    "8",     "--bins",     "8"};
+  run_into("a.json", job + Arguments{"--stop", "9"});
+  run_into("b.json", job + Arguments{"--start", "9"});
+  check_same_sums(run_into("ab.json", {"merge", "a.json", "b.json"}), run_into("g.json", job));
+  for (const Result& result :
+       {read_result("ab.json"),
+        run_into("g.json", job + Arguments{"--each", "atom", "--stop", "3"})})
+    CHECK_THAT(report_of(result).missing["kb"], says("one side of a wall"));
+}
+
+TEST_CASE("one side of a wall is told from both in arrays, and anew after a reset", "[report]") {
+  RDF rdf(8, 8, {.surface = true});
+  const Positions wall = flat_wall();
+  Random random(1);
+  for (const double filled : {20, 40, 20}) {
+    rdf.reset();
+    const Positions gas =
+        random.gas(Cell::from_lengths_and_angles({20, 20, filled}, {90, 90, 90}), 4000);
+    rdf.accumulate(&wall[0].x, wall.size(), &gas[0].x, gas.size(),
+                   RDF::Cell::from_lengths(20, 20, 40));
+    CHECK(is_all_missing(rdf.g()) == (filled == 20));
+  }
+}
+
+TEST_CASE("clumps that are spread evenly around a surface are a bulk", "[report]") {
+  Random random(1);
+  const Cell cell = cube(40);
+  const Positions centre{{20, 20, 20}};
+  for (int run = 0; run < 30; ++run) {
+    Positions atoms;
+    for (const Vec3f corner : random.gas(cell, 10 + 3 * run)) {
+      for (const Vec3f atom : random.gas(cube(6), 30)) atoms.push_back(corner + atom);
+    }
+    CHECK_FALSE(fill_room_unevenly(centre, atoms, {cell, make_lattice(cell)}, 8, {}));
+  }
 }
 
 TEST_CASE("a mixture has no pair entropy, however it is selected", "[report]") {
