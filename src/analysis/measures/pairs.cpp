@@ -182,7 +182,10 @@ void derive_pairs(const Subject& subject, Report& report) {
     radial.cell_corrected = cell.corrects();
     radial.kb = subject.estimate(
         [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); });
-    if (!geometry.is_planar()) limit = kirkwood_buff_limit(subject, cell, radial.kb.value, report);
+    if (!geometry.is_planar()) {
+      limit = kirkwood_buff_limit(
+          subject, closed_cell_of(spec, sums, Pairs::remaining, CentreSet::smaller), report);
+    }
     if (const char* lack = has_entropy ? lack_of_entropy(subject, radial) : nullptr) {
       report.missing["pair_entropy"] = lack;
     } else if (has_entropy) {
@@ -309,8 +312,8 @@ Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
 }
 
 // A range that takes in further images has no outside to compare with.
-ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs) {
-  return {spec, total, pairs, !spec.all_images};
+ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen) {
+  return {spec, total, pairs, chosen, !spec.all_images};
 }
 
 std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
@@ -321,7 +324,7 @@ std::optional<std::string> lack_of_bulk(const Result& result, const std::string&
   if (result.spec.has_slab()) return "the atoms are uneven along an axis, so they have no bulk";
   const Geometry geometry = result.geometry();
   // Excluded pairs count, or the room that a centre's own molecule takes would look like a void.
-  const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all);
+  const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all, CentreSet::smaller);
   const double centres = cell.centres(sums);
   DensityProfile profile{cell.neighbours(sums), Curve(geometry.size()), cell.far_density(),
                          INFINITY, cell.is_isolated()};

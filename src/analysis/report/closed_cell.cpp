@@ -21,13 +21,15 @@ constexpr std::uint64_t fewest_neighbours = 4;
 
 }  // namespace
 
-ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool has_outside)
+ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen,
+                       bool has_outside)
     : geometry_(spec),
       pairs_(pairs),
       divides_by_product_(spec.divides_by_product()),
       keeps_self_pairs_(spec.keeps_self_pairs()),
-      is_turned_(total.sel_atoms > 0 &&
-                 total.sel_atoms < std::min(fewest_neighbours * total.frames, total.ref_atoms)) {
+      is_turned_(
+          total.sel_atoms > 0 && total.sel_atoms < total.ref_atoms &&
+          (chosen == CentreSet::smaller || total.sel_atoms < fewest_neighbours * total.frames)) {
   if (total.ref_density == 0) return;
   const auto [volume, atoms, partners] = supply(total);
   far_density_ = atoms / volume;

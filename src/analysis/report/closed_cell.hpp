@@ -9,12 +9,16 @@ namespace gofr {
 /// Whether the excluded pairs are left out.
 enum class Pairs : std::uint8_t { remaining, all };
 
+/// Whether the centres are the set that was named so, or the smaller of the two.
+enum class CentreSet : std::uint8_t { named, smaller };
+
 /// Ganguly and van der Vegt's correction (2013): the density in each shell, over that of the
 /// neighbours outside it. It is the same for every normalisation.
 class ClosedCell {
  public:
   /// `total` decides whether the correction applies, so that all its blocks are treated alike.
-  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, bool has_outside);
+  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen,
+             bool has_outside);
 
   /// Returns false if too little lies outside the range. `g` is then normalised by N_ref · N_sel.
   [[nodiscard]] bool corrects() const { return corrects_; }

@@ -1,7 +1,10 @@
 #include "gofr/analysis/report/kirkwood_buff.hpp"
 
 #include <cmath>
+#include <numbers>
 #include <numeric>
+
+#include "gofr/input/selection/selection.hpp"
 
 namespace gofr {
 namespace {
@@ -12,6 +15,18 @@ constexpr std::int32_t fewest_shells = 8;
 constexpr double most_drift = 0.2;
 // An integral near 0 is measured against the room of one neighbour, or this share of the range's.
 constexpr double least_share_of_range = 0.01;
+
+/// A sign of the fit's bias adds to the error with a weight, but only beyond so many of its own
+/// errors, or noise would count twice.
+struct Sign {
+  double weight;
+  double significance;
+};
+
+// Where g decays as a Gaussian or an exponential, the bias is up to twice the drift, and up to four
+// times the shortfall. Two errors must cover that.
+constexpr Sign drift_sign{1.5, 5};
+constexpr Sign shortfall_sign{2, 3};
 
 /// Returns the integral with the weight 1 − 3x/2 + x³/2, where x = r / L, for L at each upper edge.
 Curve over_finite_spheres(const Curve& g, const Geometry& geometry) {
@@ -49,10 +64,22 @@ double intercept(const Curve& curve, const Geometry& geometry, std::int32_t from
   return mean_y - xy / xx * mean_x;
 }
 
+/// The fit gives far shells less than their full weight. This returns what it so misses of a g that
+/// fades to 1 over the middle half of the range, which has a fifth of the limit's noise.
+double shortfall(Curve g, const Geometry& geometry) {
+  const std::int32_t end = geometry.size();
+  for (std::int32_t k = 0; k < end; ++k) {
+    const double x = std::clamp(2 * geometry.centre(k) / geometry.edge(end) - 0.5, 0.0, 1.0);
+    g[k] = 1 + (g[k] - 1) * std::pow(std::cos(std::numbers::pi / 2 * x), 2);
+  }
+  return kirkwood_buff(g, geometry).back() -
+         intercept(over_finite_spheres(g, geometry), geometry, end / 2, end);
+}
+
 /// Fits Krüger and others' integral (2013) over spheres with diameters from r_max / 2 to r_max.
 /// Returns the limit, and then three signs of a range that is too short, since each alone can pass
 /// through 0: the difference between the halves of the fit, the offset of the running integral, and
-/// the change if the range ended a fifth earlier.
+/// the change if the range ended a fifth earlier. Last comes the shortfall.
 Curve extrapolate(const Curve& g, const Geometry& geometry) {
   const Curve curve = over_finite_spheres(g, geometry);
   const std::int32_t end = geometry.size();
@@ -63,7 +90,7 @@ Curve extrapolate(const Curve& g, const Geometry& geometry) {
   return {value,
           intercept(curve, geometry, middle, end) - intercept(curve, geometry, start, middle),
           std::reduce(running.begin() + start, running.end()) / (end - start) - value,
-          intercept(curve, geometry, end * 2 / 5, end * 4 / 5) - value};
+          intercept(curve, geometry, end * 2 / 5, end * 4 / 5) - value, shortfall(g, geometry)};
 }
 
 /// Returns the root mean square by which the running integral swings about `limit`, in the outer
@@ -85,15 +112,17 @@ Curve kirkwood_buff(Curve g, const Geometry& geometry) {
   return g;
 }
 
-// The error includes the drift that noise does not explain. In the verdict noise excuses none, or
-// the noisiest runs would pass best.
-Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, const Curve& running,
-                             Report& report) {
+// The error includes the bias that noise does not explain. In the verdict noise
+// excuses none, or the noisiest runs would pass best.
+Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, Report& report) {
   const Geometry& geometry = subject.geometry;
   const auto refuse = [&](std::string reason) {
     report.missing["kb_limit"] = std::move(reason);
     return Estimate();
   };
+  // Such neighbours have no bulk, and the limit is the same with the two sets swapped.
+  if (depends_on_position(parse_selection(subject.spec.ref)))
+    return refuse("the centres are chosen by their position, so they do not fill the cell");
   if (!cell.corrects()) return refuse("too few neighbours lie beyond this range");
   if (geometry.size() < fewest_shells)
     return refuse(fmt::format("its fit needs {} bins", fewest_shells));
@@ -105,11 +134,14 @@ Estimate kirkwood_buff_limit(const Subject& subject, const ClosedCell& cell, con
   const double allowed = most_drift * std::max(std::abs(found[0]), least);
   if (error[0] > allowed)
     return refuse("the Kirkwood–Buff integral is too noisy, and needs more frames");
-  if (std::max(drift, swing(running, found[0])) > allowed)
+  if (std::max(drift, swing(kirkwood_buff(cell.g(subject.sums), geometry), found[0])) > allowed)
     return refuse("the Kirkwood–Buff integral has not levelled off within this range");
   double beyond_noise = 0;
-  for (std::size_t k = 1; k < found.size(); ++k)
-    beyond_noise = std::fmax(beyond_noise, found[k] * found[k] - 4 * error[k] * error[k]);
+  for (std::size_t k = 1; k < found.size(); ++k) {
+    const auto [weight, significance] = k + 1 < found.size() ? drift_sign : shortfall_sign;
+    const double excess = std::pow(found[k], 2) - std::pow(significance * error[k], 2);
+    beyond_noise = std::fmax(beyond_noise, weight * weight * excess);
+  }
   return {{found[0]}, {std::sqrt(error[0] * error[0] + beyond_noise)}};
 }
 

@@ -204,6 +204,28 @@ TEST_CASE("clumps that are spread evenly around a surface are a bulk", "[report]
   }
 }
 
+TEST_CASE("kb's limit does not depend on which selection is the centres", "[report]") {
+  const ScratchFolder folder;
+  const auto [a, b] =
+      GENERATE(table<std::string, std::string>({{"name OW", "resname NA"},
+                                                {"name OW", "resname CL"},
+                                                {"name HW*", "resname NA CL"},
+                                                {"name OW", "name OW and z < 20"}}));
+  const std::string rmax = GENERATE("9", "12");
+  const auto around = [&](const std::string& ref, const std::string& sel) {
+    return report_of(
+        run_into("g.json", salt_water() + Arguments{"--ref", ref, "--sel", sel, "--rmax", rmax}));
+  };
+  const Report one = around(a, b);
+  const Report other = around(b, a);
+  CAPTURE(a, b, rmax);
+  REQUIRE(one.missing.contains("kb_limit") == other.missing.contains("kb_limit"));
+  if (!one.missing.contains("kb")) CHECK(one.missing == other.missing);
+  if (one.missing.contains("kb_limit")) return;
+  for (const char* name : {"kb_limit", "kb_limit_error"})
+    CHECK(agree(one[name], other[name], 1e-9));
+}
+
 TEST_CASE("a mixture has no pair entropy, however it is selected", "[report]") {
   const ScratchFolder folder;
   write_part_filled({20, 20, 20}, 20, {"Ar", "Ar", "Kr"});

@@ -58,6 +58,33 @@ Result sample_of(const std::function<double(double)>& g, const Spec& spec, std::
   return result;
 }
 
+/// Twenty blocks of so many frames of 512 atoms in a closed cube of side 8, where g is 1 + h. Each
+/// shell takes a binomial share of the pairs that are left, as it does in a gas.
+Result closed_sample_of(const std::function<double(double)>& h, const Spec& spec,
+                        std::uint64_t frames, Random& random) {
+  Result result{.spec = spec, .rdfs = {RdfLabels{}}};
+  const Geometry shells = result.geometry();
+  result.grow_to(20);
+  for (Block& block : result.blocks) {
+    RdfSums& sums = block.sums[0];
+    for (std::uint64_t f = 0; f < frames; ++f)
+      sums.add_frame(512, 512, std::uint64_t{512} * 511, 512);
+    sums.shared_atoms = sums.ref_atoms;
+    double pairs = 256.0 * 511 * static_cast<double>(frames);
+    double room = 512 + over_shell(h, 0, 8, 40);
+    for (std::int32_t k = 0; k < shells.size(); ++k) {
+      const double own = shells.measure(k) + over_shell(h, shells.edge(k), shells.edge(k + 1), 2);
+      const double mean = pairs * own / room;
+      const double count =
+          std::round(std::max(0.0, mean + std::sqrt(mean * (1 - own / room)) * normal(random)));
+      sums.counts[k] = 2 * static_cast<std::uint64_t>(count);
+      pairs -= count;
+      room -= own;
+    }
+  }
+  return result;
+}
+
 }  // namespace
 
 TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
@@ -94,14 +121,14 @@ TEST_CASE("error bars cover the closed forms of a dense system", "[report]") {
   }
 }
 
-TEST_CASE("noise is not counted twice in the errors of a gas's integrals", "[report][slow]") {
+TEST_CASE("noise is not counted twice in the errors of a gas's integrals", "[report]") {
   std::map<std::string, std::array<double, 3>> sums;
   Random random(7);
-  for (int run = 0; run < 400; ++run) {
-    Feeder rdf({.rmax = 4, .bins = 20, .structure_factor = true},
-               {.backend = "simd", .threads = 1});
-    for (int f = 0; f < 20; ++f) rdf.accumulate(random.gas(cube(8), 512), cube(8));
-    const Report curves = report_of(rdf.result(), 0);
+  const Spec spec{.rmax = 4, .bins = 20, .structure_factor = true};
+  const std::uint64_t frames = GENERATE(1, 10);
+  for (int run = 0; run < 4000; ++run) {
+    const Report curves =
+        report_of(closed_sample_of([](double) { return 0; }, spec, frames, random), 0);
     for (const auto& [name, truth] : {std::pair("kb_limit", 0), std::pair("s", 1)}) {
       const auto [value, error] = estimate_of(curves, name);
       if (std::isnan(value[0])) continue;
@@ -113,10 +140,21 @@ TEST_CASE("noise is not counted twice in the errors of a gas's integrals", "[rep
   }
   REQUIRE(sums.size() == 2);
   for (const auto& [name, sum] : sums) {
-    CAPTURE(name);
-    // The scatter of so many runs is itself uncertain by 4%.
-    CHECK(sum[1] / std::sqrt(sum[0] * sum[2]) == near(1.05, 0.1));
+    CAPTURE(name, frames);
+    CHECK(sum[1] / std::sqrt(sum[0] * sum[2]) == Approx(1.03).margin(0.07));
   }
+}
+
+TEST_CASE("the error of kb's limit covers what its fit misses of a slow tail", "[report]") {
+  const double length = GENERATE(0.4, 0.5);
+  const auto tail = [&](double r) { return 0.3 * std::exp(-r / length); };
+  Random random(7);
+  Coverage coverage;
+  for (int run = 0; run < 200; ++run) {
+    const Report curves = report_of(closed_sample_of(tail, {.rmax = 4, .bins = 20}, 30, random), 0);
+    coverage.add(estimate_of(curves, "kb_limit"), 0, 0.3 * 8 * pi * std::pow(length, 3));
+  }
+  CHECK(coverage.share() >= 0.85);
 }
 
 TEST_CASE("the coordination number's error covers the place of the minimum", "[report]") {
