@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "gofr/core/lists.hpp"
+#include "gofr/harness/registry.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
 
 namespace gofr {
@@ -20,12 +21,18 @@ void FrameQueue::expect(std::span<const FrameSet> sets) {
   layout_.reset();
 }
 
-bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell, const BoundSpec& spec) {
-  const auto is_expected = [](const FrameSet& set, std::size_t atoms) {
-    return set.frames == 1 && set.positions.atoms == atoms && set.positions.device == host_device;
+bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
+                      const Accumulator& accumulator) {
+  const Download download = all_backends().back().download;
+  const auto is_expected = [&](const FrameSet& set, std::size_t atoms) {
+    const int device = set.positions.device;
+    return set.frames == 1 && set.positions.atoms == atoms &&
+           device == sets.front().positions.device &&
+           (device == host_device || download != nullptr);
   };
-  if (!std::ranges::equal(sets, sizes_, is_expected)) return false;
-  if (!layout_) layout_ = spec.layout();
+  if (!std::ranges::equal(sets, sizes_, is_expected) || accumulator.host_memory() == nullptr)
+    return false;
+  if (!layout_) layout_ = accumulator.bound_spec().layout();
   const Layout& layout = *layout_;
   const std::size_t atoms = std::reduce(sizes_.begin(), sizes_.end());
   const std::size_t start = size() * atoms;
@@ -43,11 +50,14 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell, const Bo
                          std::max(share_in_range(counted, layout.bins.rmax),
                                   std::pow(layout.bins.rmax, 3) * 4 / counted.volume());
     if (pairs_ + pairs > most_waiting_pairs || pairs > most_waiting_pairs / 8) return false;
-    positions_.resize(std::max(positions_.size(), start + atoms));
-    const std::span room = std::span(positions_).subspan(start, atoms);
-    copy_positions(sets.front().positions, 0, nullptr, room.first(sizes_.front()));
+    if (!positions_)
+      positions_ = std::make_unique<std::pmr::vector<Vec3f>>(accumulator.host_memory());
+    positions_->reserve(std::min(most_waiting_frames * atoms, most_waiting_atoms));
+    positions_->resize(std::max(positions_->size(), start + atoms));
+    const std::span room = std::span(*positions_).subspan(start, atoms);
+    copy_positions(sets.front().positions, 0, download, room.first(sizes_.front()));
     if (sets.size() > 1)
-      copy_positions(sets.back().positions, 0, nullptr, room.last(sizes_.back()));
+      copy_positions(sets.back().positions, 0, download, room.last(sizes_.back()));
     check_positions(cell, room);
     if (layout.plane) check_positions(counted, room);
     cells_.push_back(cell);
@@ -60,9 +70,14 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell, const Bo
 
 void FrameQueue::count(Accumulator& accumulator) const {
   const auto by_frame = static_cast<std::int64_t>(3 * std::reduce(sizes_.begin(), sizes_.end()));
-  std::vector<PositionArray> arrays{{positions_.data(), false, sizes_.front(), by_frame}};
-  if (sizes_.size() > 1)
-    arrays.push_back({positions_.data() + sizes_.front(), false, sizes_.back(), by_frame});
+  const bool is_pinned = positions_->get_allocator().resource() == accumulator.host_memory();
+  const Vec3f* next = positions_->data();
+  std::vector arrays = transformed(sizes_, [&](std::size_t atoms) {
+    return PositionArray{.data = std::exchange(next, next + atoms),
+                         .atoms = atoms,
+                         .by_frame = by_frame,
+                         .is_pinned = is_pinned};
+  });
   ArrayTrajectory waiting(std::move(arrays), cells_, nullptr);
   accumulator.accumulate(waiting.frames());
 }

@@ -21,7 +21,7 @@ class FrameQueue {
 
   /// Copies a frame, unless it is full, the frame is not as expected, or that frame might be
   /// refused.
-  bool push(std::span<const FrameSet> sets, const Cell& cell, const BoundSpec& spec);
+  bool push(std::span<const FrameSet> sets, const Cell& cell, const Accumulator& accumulator);
 
   /// Adds the frames that wait. They stay until `clear`.
   void count(Accumulator& accumulator) const;
@@ -33,7 +33,8 @@ class FrameQueue {
   /// These are the sizes of the one set or the two.
   std::vector<std::size_t> sizes_;
   std::optional<Layout> layout_;
-  std::vector<Vec3f> positions_;
+  /// It is in the backend's own memory, so that a device reads the frames where they wait.
+  std::unique_ptr<std::pmr::vector<Vec3f>> positions_;
   std::vector<Cell> cells_;
   double pairs_ = 0;
 };

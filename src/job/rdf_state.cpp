@@ -108,7 +108,7 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
 }
 
 bool RdfState::add_quickly(std::span<const FrameSet> sets, const Cell& cell) {
-  if (!accumulator_ || !waiting_.push(sets, cell, accumulator_->bound_spec())) return false;
+  if (!accumulator_ || !waiting_.push(sets, cell, *accumulator_)) return false;
   result_.reset();
   return true;
 }

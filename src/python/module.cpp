@@ -97,7 +97,7 @@ void accumulate(RdfState& state, const std::vector<Positions>& sets, const Cells
 /// cell is 3 lengths, those and 3 angles, or 3 × 3 vectors. Anything else is left to `accumulate`.
 bool add_quickly(RdfState& state, nb::handle positions, nb::handle cell) try {
   using Row = std::array<double, 3>;
-  nb::ndarray<nb::ro, nb::shape<-1, 3>, nb::device::cpu> frame;
+  nb::ndarray<nb::ro, nb::shape<-1, 3>> frame;
   if (!nb::try_cast(positions, frame, false) ||
       (frame.dtype() != nb::dtype<float>() && frame.dtype() != nb::dtype<double>())) {
     return false;

@@ -312,6 +312,30 @@ TEST_CASE("the C++ library counts positions where they are", "[conformance][make
   CHECK(Maker::made_frames == 2);
 }
 
+TEST_CASE("a device reads single frames where they wait", "[conformance][maker]") {
+  const BackendEntry& entry = Maker::add();
+  const bool is_given_there =
+      find_backend(subject().backend).makes_batches() && GENERATE(false, true);
+  std::pmr::vector<float> xyz(3 * 90UL, entry.create({})->host_memory());
+  const RDF::Cell cell = RDF::Cell::from_lengths(10, 11, 12);
+  RDF made(4, 40, {.backend = "maker"});
+  RDF plain(4, 40, {.backend = "serial"});
+  Random random(3);
+  for (int frame = 0; frame < 30; ++frame) {
+    for (float& value : xyz) value = static_cast<float>(random.between(0, 10));
+    plain.accumulate(xyz.data(), 20, &xyz[60], 70, cell);
+    if (is_given_there) {
+      made.accumulate_on(0, xyz.data(), 20, &xyz[60], 70, cell);
+    } else {
+      made.accumulate(xyz.data(), 20, &xyz[60], 70, cell);
+    }
+  }
+  // The first frame is counted at once.
+  CHECK(Maker::made_frames == (is_given_there ? 1 : 0));
+  CHECK(made.counts() == plain.counts());
+  CHECK(Maker::made_frames == (is_given_there ? 30 : 29));
+}
+
 TEST_CASE("the calling thread keeps its own GPU", "[conformance][maker]") {
   const BackendEntry& entry = find_backend(subject().backend);
   void* create = nvidia_function("cuCtxCreate_v2");

@@ -45,6 +45,17 @@ def test_views_lone_frames_and_centres(to_gpu):
         )
 
 
+def test_single_frames_are_checked_and_copied_in_their_own_call(to_gpu):
+    rdf = gofr.RDF(8, 80)
+    bad = POSITIONS[0].copy()
+    bad[7, 1] = np.nan
+    for frame in POSITIONS:
+        rdf.accumulate(to_gpu(frame), CELL)
+        with pytest.raises(gofr.Error, match="a coordinate is NaN"):
+            rdf.accumulate(to_gpu(bad), CELL)
+    assert rdf.counts.tolist() == counts_of(POSITIONS, backend="serial")
+
+
 def test_bad_positions_are_refused(to_gpu):
     bad = POSITIONS.copy()
     bad[4, 7, 1] = np.nan
@@ -56,9 +67,10 @@ def test_bad_positions_are_refused(to_gpu):
         counts_of(to_gpu(POSITIONS), POSITIONS + 1)
 
 
-def test_work_on_the_array_s_own_stream_is_waited_for():
+@pytest.mark.parametrize("positions", [POSITIONS, POSITIONS[0]], ids=["several", "one"])
+def test_work_on_the_array_s_own_stream_is_waited_for(positions):
     torch = pytest.importorskip("torch")
-    source = torch.tensor(POSITIONS, device="cuda")
+    source = torch.tensor(positions, device="cuda")
     rdf = gofr.RDF(8, 80)
     rdf.accumulate(source, CELL)
     once = rdf.counts

@@ -126,7 +126,7 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
   bound_.check_frame(frames);
   if (!pipeline_) {
     const auto arrays = frames.trajectory.device_arrays();
-    const std::size_t home = arrays.empty() ? 0 : arrays.front().device;
+    const std::size_t home = arrays.empty() ? 0 : std::max(arrays.front().device, 0);
     start_pipeline(execution_, {.turn = home}, callbacks.warning);
   }
 

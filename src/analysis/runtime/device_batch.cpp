@@ -68,7 +68,10 @@ std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   if (only_picks() || made_.was_ever_downloaded() ||
       (layout_.fixed && has_clusters(*layout_.fixed)))
     fit = std::min(fit, most_downloaded / (layout_.selector ? recipe.atoms.size() : atoms));
-  if (!packed) return arrays.front().device == maker_->device() ? std::max<std::size_t>(fit, 1) : 0;
+  if (!packed) {
+    const bool is_readable = arrays.front().is_pinned || arrays.front().device == maker_->device();
+    return is_readable ? std::max<std::size_t>(fit, 1) : 0;
+  }
   if (!packed->compressed) return ceil_div(fit, plain_shrinkage);
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   return fit * pool_.workers() >= frames_worth_a_skim * threads ? fit : 0;

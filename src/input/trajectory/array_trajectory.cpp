@@ -10,30 +10,27 @@ namespace {
 template <class T>
 void copy_frame(PositionArray array, std::size_t frame, Download download, std::span<Vec3f> to) {
   std::vector<T> copy;
+  const bool is_packed = array.by_atom == 3 && array.by_axis == 1;
+  const T* start =
+      static_cast<const T*>(array.data) + static_cast<std::int64_t>(frame) * array.by_frame;
   if (array.device != host_device && !to.empty()) {
+    if (is_packed && !array.is_double)
+      return download(array.device, start, to.data(), to.size_bytes());
     const std::int64_t across = (std::ssize(to) - 1) * array.by_atom;
     const std::int64_t before =
         -std::min<std::int64_t>(across, 0) - std::min<std::int64_t>(2 * array.by_axis, 0);
     copy.resize(std::abs(across) + 2 * std::abs(array.by_axis) + 1);
-    const T* start =
-        static_cast<const T*>(array.data) + static_cast<std::int64_t>(frame) * array.by_frame;
     download(array.device, start - before, copy.data(), copy.size() * sizeof(T));
-    array.data = copy.data() + before;
-    frame = 0;
+    start = copy.data() + before;
   }
-  if (array.by_atom == 3 && array.by_axis == 1) {
+  array.data = start;
+  if (is_packed) {
     // With steps that it knows, the compiler makes this loop a vectorised copy.
-    const PositionArray packed{array.data, array.is_double, array.atoms, array.by_frame};
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] = packed.at<T>(frame, i);
+    const PositionArray packed{array.data};
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = packed.at<T>(0, i);
   } else {
-    for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(frame, i);
+    for (std::size_t i = 0; i < to.size(); ++i) to[i] = array.at<T>(0, i);
   }
-  // Two atoms may be put at one place on purpose.
-  if (to.size() < 3 || std::ranges::any_of(to, [](Vec3f p) { return p != Vec3f{0, 0, 0}; })) return;
-  throw Error(
-      fmt::format("all {} atoms are at 0 0 0, as in an array that was never filled; give only the "
-                  "frames that were",
-                  to.size()));
 }
 
 }  // namespace
@@ -41,6 +38,12 @@ void copy_frame(PositionArray array, std::size_t frame, Download download, std::
 void copy_positions(const PositionArray& array, std::size_t frame, Download download,
                     std::span<Vec3f> to) {
   (array.is_double ? copy_frame<double> : copy_frame<float>)(array, frame, download, to);
+  // Two atoms may be put at one place on purpose.
+  if (to.size() < 3 || std::ranges::any_of(to, [](Vec3f p) { return p != Vec3f{0, 0, 0}; })) return;
+  throw Error(
+      fmt::format("all {} atoms are at 0 0 0, as in an array that was never filled; give only the "
+                  "frames that were",
+                  to.size()));
 }
 
 Cell checked_cell(Vec3d lengths, Vec3d degrees) {
@@ -96,7 +99,8 @@ LabelledDecoder ArrayTrajectory::fetch(std::size_t frame, std::optional<std::uin
 }
 
 std::span<const PositionArray> ArrayTrajectory::device_arrays() const {
-  return std::span(sets_).first(sets_[0].device == host_device ? 0 : sets_.size());
+  return std::span(sets_).first(sets_[0].device != host_device || sets_[0].is_pinned ? sets_.size()
+                                                                                     : 0);
 }
 
 std::string ArrayTrajectory::where(std::size_t frame) const {

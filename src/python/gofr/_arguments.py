@@ -108,7 +108,7 @@ def real_array(values: ArrayLike, name: str) -> NDArray[Any]:
 
 
 class DeviceFrames:
-    """Positions on a GPU, which are taken through DLPack and never copied."""
+    """Positions on a GPU, which are taken through DLPack."""
 
     def __init__(self, array: Any, name: str) -> None:
         self._array = array

@@ -21,6 +21,7 @@ from ._arguments import (
     cells_of,
     columns_of,
     frames_of,
+    is_on_gpu,
     options,
 )
 from ._errors import Error, InputWarning, UsageError
@@ -142,7 +143,7 @@ class RDF:
             gofr.Error: A shape or a value is bad, or the backend fails.
         """
         is_plain = others is None and periodic is True and not progress
-        if is_plain and type(positions) is np.ndarray and self._add_quickly(positions, cell):
+        if is_plain and self._add_quickly(positions, cell):
             return
         given_twice, flat = others is positions, False
         if self._keywords.get("plane") == [b"xy"]:
@@ -159,13 +160,19 @@ class RDF:
             cell, periodic = lifted_cells(cell, periodic, _count_frames(first, second))
         self._add(first, cell, second, periodic=periodic, progress=progress)
 
-    def _add_quickly(self, positions: NDArray[Any], cell: ArrayLike) -> bool:
+    def _add_quickly(self, positions: ArrayLike, cell: ArrayLike) -> bool:
         """Lets a small frame wait for others, which spares a loop most of the cost of each call."""
-        if self._torn or not positions.flags.aligned or isinstance(cell, np.ma.MaskedArray):
+        if self._torn or isinstance(cell, np.ma.MaskedArray):
+            return False
+        if type(positions) is np.ndarray and positions.flags.aligned:
+            frame: object = positions
+        elif is_on_gpu(positions):
+            frame = DeviceFrames(positions, "positions").capsule()
+        else:
             return False
         numbers = cell.tolist() if isinstance(cell, np.ndarray) else cell
         with self._lock:
-            if self._busy or not self._core.add_quickly(positions, numbers):
+            if self._busy or not self._core.add_quickly(frame, numbers):
                 return False
             self._result = None
             return True
