@@ -82,6 +82,12 @@ Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& traj
                  const Warn& warn) {
   Atoms atoms{.given = given.has_value(), .may_change = trajectory.traits().atoms_may_change};
   if (job.index) atoms.index = read_index_file(*job.index);
+  if (const auto& caveat = trajectory.traits().order_caveat) {
+    if (given) warn("the topology may not fit: " + *caveat);
+    if (job.spec.follows_atoms())
+      warn(compose("{} may follow the wrong atoms: {}", option(job.spec.lags ? "lags" : "each"),
+                   *caveat));
+  }
   if (!given) {
     atoms.topology = first_atoms(trajectory);
     return atoms;
@@ -97,7 +103,6 @@ Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& traj
     atoms.topology = atoms.may_change ? match->of_first() : std::move(*match).of_first();
     if (atoms.may_change) atoms.match = std::move(match);
   });
-  if (const auto caveat = trajectory.traits().order_caveat) warn(*caveat);
   return atoms;
 }
 

@@ -47,6 +47,7 @@ class Joined final : public Trajectory {
     for (const auto& piece : pieces_) {
       starts_.push_back(starts_.back() + piece->size());
       if (piece->traits().is_sequential) traits_.is_sequential = true;
+      if (!traits_.order_caveat) traits_.order_caveat = piece->traits().order_caveat;
     }
   }
 

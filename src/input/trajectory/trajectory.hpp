@@ -75,7 +75,7 @@ struct TrajectoryTraits {
   bool atoms_may_change = false;
   /// Whether fetching a late frame takes a long pass over the earlier ones.
   bool is_sequential = false;
-  /// Why the atoms may not be in the order of a separate topology, if there is a reason.
+  /// Why the atoms may not be in one order in all frames, if there is a reason.
   std::optional<std::string> order_caveat;
   /// The place and the cause of damage that comes after its frames, and may hide more of them.
   std::optional<std::string> damage;

@@ -134,4 +134,14 @@ TEST_CASE("a topology for a dump without ids gets a warning", "[formats]") {
   CHECK(run_gofr({"info", "t.dump"}).err.empty());
 }
 
+TEST_CASE("following the atoms of a dump without ids gets a warning", "[formats]") {
+  const ScratchFolder folder;
+  write_file("t.dump", dump("type x y z", {"1 1 1 1", "1 2 2 2"}));
+  write_file("ids.dump", dump("id type x y z", {"1 1 1 1 1", "2 1 2 2 3"}));
+  CHECK_THAT(run_gofr({"t.dump", "--each", "atom"}).err, says("--each may follow the wrong"));
+  CHECK_THAT(run_gofr({"ids.dump", "t.dump", "--frame-time", "1", "--lags", "1"}).err,
+             says("--lags may follow the wrong"));
+  CHECK_THAT(run_gofr({"t.dump", "--ref", "type 1"}).err, !says("no id column"));
+}
+
 }  // namespace gofr::test

@@ -233,9 +233,8 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
 
   [[nodiscard]] std::optional<std::string> order_caveat() const override {
     if (!seen_.lacks_ids) return std::nullopt;
-    return "the dump has no id column, or only ids of 0, and LAMMPS reorders atoms as it runs, so "
-           "the topology fits "
-           "only if the dump was written with 'dump_modify sort id'";
+    return "the dump has no id column, or only ids of 0, and LAMMPS reorders atoms as it runs, "
+           "unless the dump was written with 'dump_modify sort id'";
   }
 
  private:
