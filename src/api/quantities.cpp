@@ -27,10 +27,15 @@ Curve numbers_named(const Result& result, std::size_t rdf, const std::string& na
   if (is_curve && name == "q") return wave_numbers(result.spec);
   Texts known;
   std::optional<Curve> found;
-  const auto search = [&](const Report& report, const std::string& prefix = "") {
+  // A quantity also answers to its name in a table, as "angles.p" does to "angle_p".
+  const auto search = [&](const Report& report, const std::string& prefix = "",
+                          const std::string& table_prefix = "") {
     report.walk([&](const Quantity& quantity, const std::string& own, const Values& values) {
       if (quantity.along.empty() == is_curve || std::holds_alternative<std::string>(values)) return;
-      if (known.emplace_back(prefix + own) == name) found = reals(values);
+      const std::string column =
+          table_prefix +
+          (quantity.column.empty() ? own : quantity.column + own.substr(quantity.name.size()));
+      if (known.emplace_back(prefix + own) == name || column == name) found = reals(values);
     });
   };
   search(report_of(result, rdf, {.shell = false, .by_q = false}));
@@ -38,9 +43,10 @@ Curve numbers_named(const Result& result, std::size_t rdf, const std::string& na
     known.clear();
     search(report_of(result, rdf, {.by_q = is_curve}));
   }
-  if (!found && result.spec.weights) search(derive_total(result), "total.");
+  if (!found && result.spec.weights)
+    search(derive_total(result), "total.", result.spec.windows ? "total." : "total_");
   if (!found && result.spec.weights && result.spec.windows)
-    search(derive_total(result, rdf % result.windows(), 1), "total.windows.");
+    search(derive_total(result, rdf % result.windows(), 1), "total.windows.", "total_");
   if (!found) refuse_name(is_curve ? "column" : "value", name, known);
   return *found;
 }

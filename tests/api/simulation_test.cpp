@@ -218,6 +218,7 @@ TEST_CASE("the total structure factor is that of the result file", "[api]") {
     CHECK(rdf.column("total." + name) == saved["total"][name].get<Numbers>());
     CHECK(rdf.column("total.windows." + name, 3) ==
           saved["total"]["windows"][1][name].get<Numbers>());
+    CHECK(rdf.column("total_" + name, 3) == rdf.column("total.windows." + name, 3));
   }
   CHECK_THROWS_WITH(rdf.column("total"), says("total.reduced_g"));
   CHECK_THROWS_WITH(fed({0.5}).column("total.s"), says("no column 'total.s'"));

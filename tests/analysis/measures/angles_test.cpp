@@ -75,6 +75,8 @@ TEST_CASE("an ideal gas has the angles of a sine", "[measures]") {
                    RDF::Cell::from_lengths(20, 20, 20));
   const std::vector<double> p = rdf.column("angles.p");
   const std::vector<double> error = rdf.column("angles.p_error");
+  CHECK(rdf.column("angle_p_error") == error);
+  CHECK(rdf.column("theta") == rdf.column("angles.theta"));
   for (int k = 0; k < 36; ++k) {
     CHECK(rdf.column("angles.theta")[k] == near(5 * k + 2.5));
     const double expected = (std::cos(k * pi / 36) - std::cos((k + 1) * pi / 36)) / 2 / 5;
