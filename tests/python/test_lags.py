@@ -55,6 +55,8 @@ def test_a_lag_is_a_number_in_a_key_and_in_a_table():
     assert result["CL", "NA", 0, 1].counts.tolist() == result["NA", "CL", 0, 1].counts.tolist()
     with pytest.raises(KeyError, match="at the origin"):
         result["NA", "CL", 1, 1]
+    with pytest.raises(KeyError, match=r"name CL', 1\.0, 2"):
+        result["NA", "NA", 1.5, 1]
     with pytest.raises(gofr.UsageError, match="takes no temperature="):
         gofr.merge(result, temperature=300)
 
@@ -76,3 +78,8 @@ def test_a_heat_map_marks_missing_rows_and_values_past_its_colours():
     assert image.get_array().mask[0].all()
     assert image.cmap.get_bad()[3] == 1
     assert image.colorbar.extend == "max"
+
+
+def test_a_legend_names_only_the_lags_that_are_drawn():
+    result = gofr.compute("md.xtc", topology="md.gro", ref="name OW", lags=[0, 1], rmax=6)
+    assert [text.get_text() for text in result.plot("self_p").get_legend().texts] == ["lag 1 ps"]

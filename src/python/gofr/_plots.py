@@ -41,7 +41,7 @@ def _legend(ax: "Axes") -> None:
 def _lines(panel: Panel, ax: "Axes", keywords: dict[str, Any]) -> None:
     is_fresh = not ax.has_data() and ax.get_autoscaley_on()
     for k, (name, x, y, error) in enumerate(panel["lines"]):
-        usual: dict[str, Any] = {"label": _literal(name)}
+        usual: dict[str, Any] = {"label": "_" if np.isnan(y).all() else _literal(name)}
         if panel["has_bars"]:
             usual |= {"marker": "o", "markersize": 4}
         if k >= _COLOURS and not {"linestyle", "ls"} & keywords.keys():

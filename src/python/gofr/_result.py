@@ -33,6 +33,11 @@ def _warn(messages: Iterable[str], depth: int = 0) -> None:
         warnings.warn(message, InputWarning, stacklevel=3 + depth)
 
 
+def _key_of(rdf: Curves) -> tuple[str | float, ...]:
+    places = (rdf.lag, rdf.window.number if rdf.window else None)
+    return (rdf.site or rdf.ref, rdf.sel, *(place for place in places if place is not None))
+
+
 class Result:
     """What `compute`, `load`, `merge` and `RDF.result` give. It never changes.
 
@@ -88,7 +93,7 @@ class Result:
                         "ask for it in that order, or compute the other with ref= and sel="
                     )
                 return curves
-        some = ", ".join(repr((rdf.site or rdf.ref, rdf.sel)) for rdf in self.rdfs[:10])
+        some = ", ".join(repr(_key_of(rdf)) for rdf in self.rdfs[:10])
         raise KeyError(
             f"no RDF matches {key}; there are {some}{' and more' * (len(self.rdfs) > 10)}"
         )
