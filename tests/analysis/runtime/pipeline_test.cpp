@@ -145,8 +145,9 @@ TEST_CASE("ten times the frames take no more memory", "[runtime]") {
     std::pmr::memory_resource* const usual = std::pmr::set_default_resource(&memory);
     {
       MemoryTrajectory trajectory(std::vector<FrameView>(frames, {atoms, cube(100)}));
-      // A batch ends with its block, so short blocks would take less.
-      Feeder rdf({.rmax = 1, .bins = 4, .blocks = 1}, {.backend = "simd", .threads = 2});
+      // A batch ends with its block, so short blocks would take less. With more threads, timing
+      // would decide how many buffers are in use.
+      Feeder rdf({.rmax = 1, .bins = 4, .blocks = 1}, {.backend = "simd", .threads = 1});
       rdf.accumulate({trajectory, {0, 1, frames}});
     }
     std::pmr::set_default_resource(usual);
