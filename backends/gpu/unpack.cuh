@@ -40,9 +40,9 @@ __global__ void copy_array(PositionArray array, std::size_t first_frame, int fra
   const std::size_t i = own_item();
   if (i >= array.atoms) return;
   const std::size_t frame = first_frame + own_frame();
-  const Vec3f p = array.is_double ? array.at<double>(frame, i) : array.at<float>(frame, i);
+  const Vec3f p = array(frame, i);
   atoms[own_frame() * frame_atoms + i] = p;
-  if (!is_ordinary(p)) *faulty = 1;
+  if (!is_ordinary(p) || (i == 0 && array.starts_with_zeros(frame))) *faulty = 1;
 }
 
 }  // namespace gofr::backends::gpu

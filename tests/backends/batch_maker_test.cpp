@@ -414,6 +414,8 @@ TEST_CASE("positions in a device's memory give the counts of those on the host",
   CHECK(Maker::made_frames == (moving ? 0 : frames));
   values[atoms + 5] = std::nan("");
   CHECK_THROWS_WITH(counts_on(0), says("frame 1: a coordinate is NaN"));
+  std::ranges::fill(values, 0);
+  CHECK_THROWS_WITH(counts_on(0), says("atoms are at 0 0 0"));
 }
 
 }  // namespace gofr::test

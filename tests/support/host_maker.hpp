@@ -170,9 +170,8 @@ class HostMaker final : public BatchMaker {
     for (std::size_t f = 0; f < count; ++f) {
       for (const PositionArray& array : arrays) {
         for (std::size_t i = 0; i < array.atoms; ++i) {
-          const Vec3f p =
-              array.is_double ? array.at<double>(first + f, i) : array.at<float>(first + f, i);
-          sound_ = sound_ && is_ordinary(p);
+          const Vec3f p = array(first + f, i);
+          sound_ = sound_ && is_ordinary(p) && !array.starts_with_zeros(first + f);
           frames_[f].push_back(p);
         }
       }

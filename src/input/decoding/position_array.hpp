@@ -29,6 +29,17 @@ struct PositionArray {
                  static_cast<std::int64_t>(atom) * by_atom;
     return vec_cast<float>(Vec3<T>{x[0], x[by_axis], x[2 * by_axis]});
   }
+
+  [[nodiscard]] GOFR_HD Vec3f operator()(std::size_t frame, std::size_t atom) const {
+    return is_double ? at<double>(frame, atom) : at<float>(frame, atom);
+  }
+
+  /// A device leaves such a frame to the host, which may find that it was never filled.
+  [[nodiscard]] GOFR_HD bool starts_with_zeros(std::size_t frame) const {
+    const auto is_zero = [](Vec3f p) { return p.x == 0 && p.y == 0 && p.z == 0; };
+    return atoms >= 3 && is_zero((*this)(frame, 0)) && is_zero((*this)(frame, 1)) &&
+           is_zero((*this)(frame, 2));
+  }
 };
 
 }  // namespace gofr
