@@ -9,10 +9,14 @@
 namespace gofr {
 namespace {
 
-// With these limits, one core counts the frames that wait in about a tenth of a second.
 constexpr std::size_t most_waiting_frames = 256;
-constexpr std::size_t most_waiting_atoms = 1'000'000;
-constexpr double most_waiting_pairs = 1e8;
+constexpr std::size_t most_waiting_atoms = 3'000'000;
+// A selection by position is tried at once, since it may be refused.
+constexpr std::size_t most_atoms_selected_twice = 2'000;
+// The frames that wait are counted in about this time, or else are as many as one core counts in
+// it.
+constexpr double seconds_of_waiting_pairs = 0.1;
+constexpr double pairs_per_second = 1e9;
 
 }  // namespace
 
@@ -23,6 +27,7 @@ void FrameQueue::expect(std::span<const FrameSet> sets) {
 
 bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
                       const Accumulator& accumulator) {
+  const DevicePool* pool = accumulator.pool();
   const Download download = all_backends().back().download;
   const auto is_expected = [&](const FrameSet& set, std::size_t atoms) {
     const int device = set.positions.device;
@@ -30,16 +35,20 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
            device == sets.front().positions.device &&
            (device == host_device || download != nullptr);
   };
-  if (!std::ranges::equal(sets, sizes_, is_expected) || accumulator.host_memory() == nullptr)
-    return false;
+  if (!std::ranges::equal(sets, sizes_, is_expected) || pool == nullptr) return false;
   if (!layout_) layout_ = accumulator.bound_spec().layout();
   const Layout& layout = *layout_;
   const std::size_t atoms = std::reduce(sizes_.begin(), sizes_.end());
   const std::size_t start = size() * atoms;
-  // Only the count itself can tell whether a selection that moves, or a layer, is sound.
-  if ((layout.selector && !layout.fixed) || size() == most_waiting_frames ||
-      start + atoms > most_waiting_atoms)
+  const bool moves = layout.selector && !layout.fixed;
+  if (size() == most_waiting_frames || start + atoms > most_waiting_atoms ||
+      (moves && atoms > most_atoms_selected_twice))
     return false;
+  // Only the count itself can tell whether a cluster is in range, or leaflets stay the same.
+  if ((accumulator.state().spec.structure_factor && cell.periodic == Periodicity{}) ||
+      (layout.plane && !layout.lags.empty())) {
+    return false;
+  }
   try {
     cell.check();
     if (layout.plane && leans(cell, *layout.plane)) return false;
@@ -49,9 +58,10 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
     const double pairs = layout.share_of_pairs * std::pow(static_cast<double>(atoms), 2) / 2 *
                          std::max(share_in_range(counted, layout.bins.rmax),
                                   std::pow(layout.bins.rmax, 3) * 4 / counted.volume());
-    if (pairs_ + pairs > most_waiting_pairs || pairs > most_waiting_pairs / 8) return false;
-    if (!positions_)
-      positions_ = std::make_unique<std::pmr::vector<Vec3f>>(accumulator.host_memory());
+    const double most_pairs =
+        seconds_of_waiting_pairs * std::max(pool->rough_rate(), pairs_per_second);
+    if (pairs_ + pairs > most_pairs || pairs > most_pairs / 8) return false;
+    if (!positions_) positions_ = std::make_unique<std::pmr::vector<Vec3f>>(pool->host_memory());
     positions_->reserve(std::min(most_waiting_frames * atoms, most_waiting_atoms));
     positions_->resize(std::max(positions_->size(), start + atoms));
     const std::span room = std::span(*positions_).subspan(start, atoms);
@@ -60,6 +70,7 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
       copy_positions(sets.back().positions, 0, download, room.last(sizes_.back()));
     check_positions(cell, room);
     if (layout.plane) check_positions(counted, room);
+    if (moves) std::ignore = layout.selector(atoms, {})->sites(room, layout.selected_in(cell), {});
     cells_.push_back(cell);
     pairs_ += pairs;
     return true;
@@ -70,7 +81,8 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
 
 void FrameQueue::count(Accumulator& accumulator) const {
   const auto by_frame = static_cast<std::int64_t>(3 * std::reduce(sizes_.begin(), sizes_.end()));
-  const bool is_pinned = positions_->get_allocator().resource() == accumulator.host_memory();
+  const bool is_pinned = accumulator.pool() != nullptr && positions_->get_allocator().resource() ==
+                                                              accumulator.pool()->host_memory();
   const Vec3f* next = positions_->data();
   std::vector arrays = transformed(sizes_, [&](std::size_t atoms) {
     return PositionArray{.data = std::exchange(next, next + atoms),

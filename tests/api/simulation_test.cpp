@@ -271,4 +271,23 @@ TEST_CASE("frames that come one by one give what they do at once, and fail in th
   CHECK(singly.g()[7] == near(at_once.g()[7]));
 }
 
+TEST_CASE("a frame that only its count can refuse is refused in its own call", "[api]") {
+  const bool is_cluster = GENERATE(false, true);
+  RDF::Options options;
+  options.ref = is_cluster ? "all" : "within 4.5 of index 0";
+  options.structure_factor = is_cluster;
+  RDF rdf = four_bins(options);
+  RDF::Cell cell = box;
+  cell.periodic.fill(!is_cluster);
+  for (int frame = 0; frame < 3; ++frame) rdf.accumulate(pairs_at({2.5}).data(), 2, cell);
+  if (is_cluster) {
+    CHECK_THROWS_WITH(rdf.accumulate(pairs_at({4.5}).data(), 2, cell), says("cluster's pairs"));
+  } else {
+    CHECK_THROWS_WITH(rdf.accumulate(pairs_at({2.5}).data(), 2, RDF::Cell::from_lengths(8, 8, 8)),
+                      says("a selection's distance"));
+  }
+  rdf.accumulate(pairs_at({1.5}).data(), 2, cell);
+  CHECK(rdf.counts() == std::vector<std::uint64_t>{0, 2, 6, 0});
+}
+
 }  // namespace gofr::test

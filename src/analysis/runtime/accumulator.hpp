@@ -57,10 +57,8 @@ class Accumulator {
 
   [[nodiscard]] const BoundSpec& bound_spec() const { return bound_; }
 
-  /// Returns the `host_memory` of its backend, or null if that has not started.
-  [[nodiscard]] std::pmr::memory_resource* host_memory() const {
-    return pool_ ? pool_->host_memory() : nullptr;
-  }
+  /// It is null until the backend has started.
+  [[nodiscard]] const DevicePool* pool() const { return pool_.get(); }
 
   /// If the first frame's sites need a plane, or its cell ill suits the spec's. Else it is empty.
   [[nodiscard]] const Message& flat_warning() const { return flat_warning_; }
