@@ -49,6 +49,10 @@ BatchCounter::BatchCounter(const Layout& layout, DevicePool& pool, std::size_t w
       search_(layout.searches() ? pool.neighbour_search(worker) : nullptr),
       clusters_(layout.bins, layout.groups, layout.pairs, pool.host_memory()) {}
 
+void BatchCounter::reserve(const Batch& batch) {
+  if (layout_.uses_kernels()) pool_.reserve(worker_, batch);
+}
+
 void BatchCounter::count(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
   if (layout_.takes_histograms()) counted.counts = histograms(batch, proceed, counted);
   if (layout_.excludes) add_clusters(batch, [&](double) { return proceed(1); }, counted);

@@ -14,6 +14,9 @@ class BatchCounter {
   /// `layout` and `pool` must outlive it.
   BatchCounter(const Layout& layout, DevicePool& pool, std::size_t worker);
 
+  /// Makes room for a batch that is to be counted in slices, so that no buffer has to grow.
+  void reserve(const Batch& batch);
+
   /// Adds the counts and the answers to `counted`, which must have its frames, its part and its
   /// listed pairs. Throws Stopped if `proceed` says no.
   void count(const ReadyBatch& batch, const Proceed& proceed, Counted& counted);

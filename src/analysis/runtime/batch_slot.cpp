@@ -98,6 +98,7 @@ Counted BatchSlot::count(std::size_t from, std::size_t size, const BatchCounter:
     counted_.used_backend = layout_.uses_kernels();
     return std::move(counted_);
   }
+  if (size < this->size()) counter_.reserve(ready(0, this->size()).view);
   const ReadyBatch batch = ready(from, size);
   const std::span frames = std::span(counted_.frames).subspan(from, size);
   Counted some{first_ + from,

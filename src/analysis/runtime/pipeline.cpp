@@ -159,7 +159,7 @@ class Pipeline::Flow {
 
   /// A device takes as long to decode a few frames as many, so short blocks share a batch.
   [[nodiscard]] bool goes_on_into_next_block(const Slot& slot) const {
-    return slot.is_divisible() && slot.first() > 0 && 2 * slot.size() < slot.device_frames() &&
+    return slot.is_divisible() && 2 * slot.size() < slot.device_frames() &&
            slot.in_blocks.size() * pipeline_.layout_.pairs.size() * pipeline_.layout_.bins.count <
                most_counts_of_batch;
   }
