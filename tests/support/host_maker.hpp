@@ -154,7 +154,8 @@ class HostMaker final : public BatchMaker {
   explicit HostMaker(const SiteRecipe& recipe) : recipe_(recipe) {}
 
   [[nodiscard]] int device() const override { return 0; }
-  [[nodiscard]] std::size_t room() const override { return 12'000; }
+  /// This makes batches small, yet large enough for a backend that has one worker.
+  [[nodiscard]] std::size_t room() const override { return 15'000; }
 
   void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) override {
     bytes_.resize(total);
