@@ -24,8 +24,7 @@ bool ends_soon(const std::future<void>& job) {
 
 }  // namespace
 
-void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::handle progress,
-                       nb::handle warn) {
+void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::handle progress) {
   std::mutex mutex;
   News news;
   std::atomic<bool> cancelled = false;
@@ -47,7 +46,7 @@ void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::
       std::unique_lock lock(mutex);
       const auto [latest, warnings] = std::exchange(news, {});
       lock.unlock();
-      for (const Message& warning : warnings) warn(to_text(warning));
+      for (const Message& warning : warnings) warn_in_python(warning);
       if (latest) progress(latest->first, latest->second);
     }
   } catch (const nb::python_error&) {

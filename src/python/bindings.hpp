@@ -18,10 +18,9 @@ void bind_sites(nb::module_& module);
 
 /// Python handles signals on its main thread alone, and the pipeline calls back from any. So `job`
 /// gets a thread of its own, and this one passes on what it reports: `progress(done, total)` and
-/// `warn(text)`. If either of those or a signal handler raises, the job is cancelled, and that is
+/// its warnings. If either of those or a signal handler raises, the job is cancelled, and that is
 /// rethrown once it has ended.
-void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::handle progress,
-                       nb::handle warn);
+void run_in_background(const std::function<void(const JobCallbacks&)>& job, nb::handle progress);
 
 /// `frames` is a gofr._in_memory.Frames, which must outlive the job. The job takes the GIL whenever
 /// it reads, and passes on what Python raises.
@@ -29,6 +28,9 @@ InMemoryTrajectory in_memory_trajectory(nb::handle frames);
 
 std::string spell_keyword(const std::string& name, const std::string& value);
 nb::object to_text(const Message& message);
+
+/// Gives a gofr.InputWarning. The caller holds the GIL.
+void warn_in_python(const Message& warning);
 
 /// Takes a bool, an int, a float or bytes. Users' text need not be UTF-8, so it comes as bytes.
 Value value_of(nb::handle item);

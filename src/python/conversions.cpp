@@ -50,6 +50,10 @@ nb::object to_text(const Message& message) {
   return nb::bytes(text.data(), text.size()).attr("decode")("utf-8", "backslashreplace");
 }
 
+void warn_in_python(const Message& warning) {
+  nb::module_::import_("gofr._errors").attr("warn")(to_text(warning));
+}
+
 Value value_of(nb::handle item) {
   if (nb::isinstance<nb::bool_>(item)) return nb::cast<bool>(item);
   if (nb::isinstance<nb::int_>(item)) return nb::cast<std::int64_t>(item);

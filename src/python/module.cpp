@@ -62,7 +62,7 @@ FrameSet view_of(const Positions& positions) {
 /// `trajectory` is a list of files, or a gofr._in_memory.Frames.
 Result compute_job(nb::handle trajectory, const Keywords& keywords,
                    const std::optional<Cells>& cell, const std::optional<nb::dict>& columns,
-                   const Groups& groups, nb::handle progress, nb::handle warn) {
+                   const Groups& groups, nb::handle progress) {
   Job job = job_of(keywords, columns);
   if (nb::isinstance<nb::list>(trajectory)) {
     job.files = nb::cast<std::vector<std::filesystem::path>>(trajectory);
@@ -73,24 +73,23 @@ Result compute_job(nb::handle trajectory, const Keywords& keywords,
   for (const auto& [name, atoms] : groups) job.groups.push_back({name, atoms});
   Result result;
   run_in_background([&](const JobCallbacks& callbacks) { result = compute(job, callbacks); },
-                    progress, warn);
+                    progress);
   return result;
 }
 
 void construct(RdfState* place, const Keywords& keywords, const std::optional<nb::dict>& columns,
-               nb::handle warn) {
-  new (place)
-      RdfState(job_of(keywords, columns), [&](const Message& message) { warn(to_text(message)); });
+               bool warns) {
+  new (place) RdfState(job_of(keywords, columns), warns ? warn_in_python : [](const Message&) {});
 }
 
 void accumulate(RdfState& state, const std::vector<Positions>& sets, const Cells& cells,
-                Periodicity periodic, nb::handle progress, nb::handle warn) {
+                Periodicity periodic, nb::handle progress) {
   std::vector<Cell> each;
   for (std::size_t i = 0; i < cells.shape(0); ++i) {
     each.emplace_back(cell_at(cells, i)).periodic = periodic;
   }
   state.add(transformed(sets, view_of), std::move(each),
-            [&](const auto& count) { run_in_background(count, progress, warn); });
+            [&](const auto& count) { run_in_background(count, progress); });
 }
 
 /// Takes one frame of a periodic cell without Python's checks, if it is plain and can wait. The
@@ -171,7 +170,7 @@ NB_MODULE(_core, module) {
   bind_results(module);
   bind_sites(module);
   nb::class_<RdfState>(module, "RdfState")
-      .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warn"_a)
+      .def("__init__", construct, "keywords"_a, "columns"_a.none(), "warns"_a)
       .def("accumulate", accumulate)
       .def("add_quickly", add_quickly, "positions"_a, "cell"_a.none())
       .def("restore", &RdfState::restore)
@@ -179,7 +178,7 @@ NB_MODULE(_core, module) {
       .def("state", &RdfState::state, nb::rv_policy::copy)
       .def("counts_from_0", [](const RdfState& a) { return to_array(a.state().total().counts); });
   module.def("compute", compute_job, "trajectory"_a, "keywords"_a, "cell"_a.none(),
-             "columns"_a.none(), "groups"_a, "progress"_a, "warn"_a);
+             "columns"_a.none(), "groups"_a, "progress"_a);
   module.def("read_columns",
              [](const std::filesystem::path& path) { return to_columns(read_topology(path)); });
   module.def("symmetry_of", [](const std::filesystem::path& path) -> std::optional<std::string> {

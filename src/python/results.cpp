@@ -196,30 +196,22 @@ nb::dict densities_dict(const Result& result) {
   return all;
 }
 
-/// Runs `work` without the GIL, and returns its warnings.
-std::vector<nb::object> warnings_of(const std::function<void(const Warn&)>& work) {
+/// Runs `work` without the GIL, and then gives its warnings.
+void run_and_warn(const std::function<void(const Warn&)>& work) {
   std::vector<Message> messages;
   {
     const nb::gil_scoped_release released;
     work([&](const Message& message) { messages.push_back(message); });
   }
-  return transformed(messages, to_text);
+  std::ranges::for_each(messages, warn_in_python);
 }
 
-auto save_one(const Result& result, const std::filesystem::path& path, const Texts& plot) {
-  return warnings_of([&](const Warn& warn) {
+void save_one(const Result& result, const std::filesystem::path& path, const Texts& plot) {
+  run_and_warn([&](const Warn& warn) {
     const std::vector<Output> outputs = outputs_for(std::array{path}, plot);
     check_contents(outputs, result.spec, warn);
     save(result, outputs);
   });
-}
-
-auto change(Result& result, const nb::dict& given) {
-  std::vector<std::pair<std::string, Value>> changes;
-  for (const auto& [name, value] : given)
-    changes.emplace_back(nb::cast<std::string>(name), value_of(value));
-  return warnings_of(
-      [&](const Warn& warn) { change_derived_options(result, changes, check_spec, warn); });
 }
 
 Result parse_text(std::string text) {
@@ -227,15 +219,20 @@ Result parse_text(std::string text) {
   return parse_result(stream);
 }
 
-Result merge_named(std::vector<Result> results, const std::vector<nb::bytes>& names,
-                   std::optional<std::size_t> blocks) {
-  std::vector<NamedResult> named;
-  named.reserve(results.size());
-  for (std::size_t i = 0; i < results.size(); ++i) {
-    named.push_back({names.at(i).c_str(), std::move(results[i])});
-  }
-  const nb::gil_scoped_release released;
-  return merge(std::move(named), blocks);
+/// `derived` has new values for options that decide only what is derived.
+Result merge_named(std::vector<std::pair<nb::bytes, Result>> given,
+                   std::optional<std::size_t> blocks, const nb::dict& derived) {
+  std::vector named = transformed(
+      given, [](auto& each) { return NamedResult{each.first.c_str(), std::move(each.second)}; });
+  std::vector<std::pair<std::string, Value>> changes;
+  for (const auto& [name, value] : derived)
+    changes.emplace_back(nb::cast<std::string>(name), value_of(value));
+  Result sum;
+  run_and_warn([&](const Warn& warn) {
+    sum = merge(std::move(named), blocks);
+    change_derived_options(sum, changes, check_spec, warn);
+  });
+  return sum;
 }
 
 }  // namespace
@@ -284,13 +281,11 @@ void bind_results(nb::module_& module) {
             return panels_by_name({label, total_of(r, window)}, name);
           },
           nb::arg().none(), nb::arg(), nb::arg().none())
-      .def("warnings_of_curves",
-           [](const Result& r) {
-             return warnings_of([&](const Warn& warn) { warn_of_curves(r, warn); });
-           })
+      .def(
+          "warn_of_curves",
+          [](const Result& r) { run_and_warn([&](const Warn& warn) { warn_of_curves(r, warn); }); })
       .def("warnings", [](const Result& r) { return stored_list(all_warnings(r)); })
       .def("notes", [](const Result& r) { return stored_list(r.remarks.notes); })
-      .def("change", change)
       .def("json", format_json, WithoutGil())
       .def(
           "svg", [](const Result& r) { return format_svg(r); }, WithoutGil())
@@ -298,7 +293,7 @@ void bind_results(nb::module_& module) {
   module.def(
       "load", [](const std::filesystem::path& path) { return read_result(path); }, WithoutGil());
   module.def("parse", parse_text, WithoutGil());
-  module.def("merge", merge_named, nb::arg("results"), nb::arg("names"), nb::arg("blocks").none());
+  module.def("merge", merge_named, nb::arg("named"), nb::arg("blocks").none(), nb::arg("changes"));
 }
 
 }  // namespace gofr::python

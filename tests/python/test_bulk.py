@@ -28,6 +28,16 @@ def test_a_film_has_no_integrals_and_says_why() -> None:
     assert curves.g[4] == pytest.approx(2 * (1 - curves.r[4] / 40), rel=0.05)
 
 
+@pytest.mark.parametrize("read", [lambda r: r.rdfs, lambda r: r.g, lambda r: r["all", "all"]])
+def test_a_warning_of_the_curves_points_at_the_line_that_reads_them(read) -> None:
+    result = film()
+    with pytest.warns(gofr.InputWarning, match="evenly") as caught:
+        read(result)
+    assert {(each.filename, each.lineno) for each in caught} == {
+        (__file__, read.__code__.co_firstlineno)
+    }
+
+
 @pytest.mark.filterwarnings("ignore:.*evenly")
 def test_a_missing_curve_is_plotted_blank() -> None:
     figure = pytest.importorskip("matplotlib.figure").Figure()

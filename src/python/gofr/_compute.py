@@ -12,7 +12,7 @@ from ._errors import UsageError
 from ._in_memory import Frames, frames_or_files
 from ._indices import Groups
 from ._keywords import FileKeywords, checked, takes_options
-from ._reporting import Progress, reporter, warn
+from ._reporting import Progress, reporter
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -73,9 +73,8 @@ def compute(
     given.update(ref=groups.selection("ref", ref), sel=groups.selections("sel", sel))
     try:
         with reporter(progress) as report:
-            return Result(
-                _core.compute(source, options(given), cells, columns, groups.by_name, report, warn)
-            )
+            core = _core.compute(source, options(given), cells, columns, groups.by_name, report)
+        return Result(core)
     finally:
         if isinstance(source, Frames):
             source.close()

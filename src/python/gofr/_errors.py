@@ -1,5 +1,11 @@
 """Exceptions and warnings."""
 
+import sys
+import warnings
+
+# Between a user's line and a warning lie gofr's calls, `cached_property` and MDAnalysis's `run`.
+_PASSED = ("gofr", "functools", "MDAnalysis")
+
 
 class Error(ValueError):
     """Bad input, or a failure at run time."""
@@ -19,3 +25,11 @@ class VerificationError(Error):
 
 class InputWarning(UserWarning):
     """The input can be used, but perhaps does not mean what was intended."""
+
+
+def warn(message: str) -> None:
+    """Gives an InputWarning that points at the user's own line."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and str(frame.f_globals.get("__name__")).partition(".")[0] in _PASSED:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, InputWarning, stacklevel=level)

@@ -1,6 +1,5 @@
 """Sets positions and cells of two dimensions into the xy plane of three."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._arguments import Floats, is_on_gpu, real_array
-from ._errors import InputWarning, UsageError
+from ._errors import UsageError, warn
 
 _USUAL_ANGLES = (60, 90, 120)
 
@@ -40,11 +39,9 @@ def _vectors(rows: Floats) -> Floats:
             "0 and 180 degrees"
         )
     if (unusual := angles[~np.isin(angles, _USUAL_ANGLES)]).size > 0:
-        warnings.warn(
+        warn(
             f"the cell's third number, {unusual[0]:g}, is taken as its angle; leave it out if it "
-            "is a length, or give 2x2 vectors",
-            InputWarning,
-            stacklevel=4,
+            "is a length, or give 2x2 vectors"
         )
     vectors = np.zeros((len(rows), 2, 2))
     vectors[:, 0, 0] = rows[:, 0]

@@ -2,9 +2,8 @@
 
 import os
 import threading
-import warnings
 import weakref
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -24,10 +23,10 @@ from ._arguments import (
     is_on_gpu,
     options,
 )
-from ._errors import Error, InputWarning, UsageError
+from ._errors import Error, UsageError
 from ._flat import has_two_axes, lifted, lifted_cells
 from ._keywords import SharedKeywords, checked, takes_options
-from ._reporting import Progress, reporter, warn
+from ._reporting import Progress, reporter
 from ._result import Result
 
 if TYPE_CHECKING:
@@ -48,10 +47,6 @@ def _from_version_1(arguments: list[bytes], text: str) -> _State:
             value = True if following.startswith(b"--") else following
             keywords[word[2:].decode().replace("-", "_")] = [value]
     return keywords, text, None
-
-
-def _warn_of_arguments(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=4)
 
 
 def _are_one_set(first: _Frames, second: _Frames) -> bool:
@@ -109,9 +104,7 @@ class RDF:
         if topology is not None and not isinstance(topology, Mapping):
             # The result names the file, so that `save` does not overwrite it.
             given["topology"] = topology
-        self._start(
-            options(given), None if topology is None else columns_of(topology), _warn_of_arguments
-        )
+        self._start(options(given), None if topology is None else columns_of(topology), warns=True)
 
     def accumulate(
         self,
@@ -196,7 +189,7 @@ class RDF:
         axes = [bool(axis) for axis in np.broadcast_to(periodic, 3)]
         with self._turn(), reporter(progress) as report:
             self._result = None
-            self._core.accumulate(sets, cells, axes, report, warn)
+            self._core.accumulate(sets, cells, axes, report)
 
     @property
     def result(self) -> Result:
@@ -251,17 +244,17 @@ class RDF:
     def __setstate__(self, state: _State | tuple[list[bytes], str]) -> None:
         keywords, text, columns = state if len(state) == 3 else _from_version_1(*state)
         try:
-            self._start(keywords, columns, lambda _: None)
+            self._start(keywords, columns)
         except Error as refusal:
             # An earlier release may have counted what this one refuses. Its sums still open.
             kept = {name: keywords[name] for name in _SHAPING if name in keywords}
-            self._start(kept, None, lambda _: None)
+            self._start(kept, None)
             self._keywords, self._columns, self._refusal = keywords, columns, refusal
         self._core.restore(_core.parse(text))
 
-    def _start(self, keywords: Keywords, columns: _Columns, warn: Callable[[str], None]) -> None:
+    def _start(self, keywords: Keywords, columns: _Columns, *, warns: bool = False) -> None:
         self._keywords, self._columns = keywords, columns
-        self._core = _core.RdfState(keywords, columns, warn)
+        self._core = _core.RdfState(keywords, columns, warns)
         self._result = None
         self._lock = threading.RLock()
         self._busy = False

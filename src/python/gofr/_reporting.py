@@ -1,15 +1,12 @@
-"""Attends a running job: shows its progress and warnings, and ends it before Python exits."""
+"""Attends a running job: shows its progress, and ends it before Python exits."""
 
 import atexit
 import sys
 import threading
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic, sleep
 from typing import Any
-
-from ._errors import InputWarning
 
 Progress = bool | Callable[[float, int], object] | None
 
@@ -17,11 +14,6 @@ _QUIET_SECONDS = 1.0
 
 _exiting = threading.Event()
 _busy_threads: list[threading.Thread] = []
-
-
-def warn(message: str) -> None:
-    # Past this function and the public one that ran the job.
-    warnings.warn(message, InputWarning, stacklevel=3)
 
 
 def _is_watched() -> bool:

@@ -2,7 +2,6 @@
 
 import operator
 import os
-import warnings
 from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -13,7 +12,7 @@ from numpy.typing import NDArray
 from . import _core, _plots
 from ._arguments import Floats, Path, existing, options, several
 from ._curves import Curves, Total, nested
-from ._errors import InputWarning, UsageError
+from ._errors import UsageError
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,12 +24,6 @@ _KINDS = dict.fromkeys(("first_frame", "last_frame"), "Int64")
 _KINDS |= dict.fromkeys(("first_time", "last_time"), "float64")
 # These labels are numbers.
 _NUMBERS = {"lag": "float64", "window": "int64"}
-
-
-def _warn(messages: Iterable[str], depth: int = 0) -> None:
-    """`depth` calls lie between the public function and this one."""
-    for message in messages:
-        warnings.warn(message, InputWarning, stacklevel=3 + depth)
 
 
 def _key_of(rdf: Curves) -> tuple[str | float, ...]:
@@ -206,7 +199,7 @@ class Result:
             path: Its extension chooses the format.
             plot: The quantities that an .svg file shows. By default, what the options ask for.
         """
-        _warn(self._core.save(os.fsencode(path), [str(name) for name in several(plot)]))
+        self._core.save(os.fsencode(path), [str(name) for name in several(plot)])
 
     def to_dataframe(self, along: str = "r") -> "DataFrame":
         """A long table with those columns of the CSV that run along one coordinate.
@@ -252,7 +245,7 @@ class Result:
         """
         if not isinstance(quantity, str):
             raise TypeError("plot takes a quantity's name first, so give the axes as ax=")
-        self._warn_of_curves(depth=1)
+        self._warn_of_curves()
         return _plots.draw(self._core.panels(quantity), ax, keywords)
 
     def __repr__(self) -> str:
@@ -278,10 +271,10 @@ class Result:
     def _curves(self, core: _core.Result, own: dict[str, Any]) -> Curves:
         return Curves(edges=self.edges, **self._fields(core.rdf_panels, own))
 
-    def _warn_of_curves(self, depth: int = 2) -> None:
+    def _warn_of_curves(self) -> None:
         if "_has_warned" not in vars(self):
             vars(self)["_has_warned"] = True
-            _warn(self._core.warnings_of_curves(), depth)
+            self._core.warn_of_curves()
 
     def _only(self) -> Curves:
         if self._core.size() > 1:
@@ -324,18 +317,16 @@ def merge(
     """
     if blocks is not None and operator.index(blocks) < 1:
         raise UsageError("blocks= must be at least 1")
-    cores, names = [], []
+    named = []
     for i, item in enumerate(each for given in results for each in several(given)):
         if not isinstance(item, Result | str | bytes | os.PathLike):
             raise TypeError(
                 f"merge takes results and paths, not {type(item).__name__}; of an RDF, give .result"
             )
-        cores.append((item if isinstance(item, Result) else load(item))._core)
-        names.append(os.fsencode(f"result {i}" if isinstance(item, Result) else item))
+        name = os.fsencode(f"result {i}" if isinstance(item, Result) else item)
+        named.append((name, (item if isinstance(item, Result) else load(item))._core))
     values = {"weights": weights, "isotopes": isotopes, "qmax": qmax, "temperature": temperature}
     changes = {name: given[0] for name, given in options(values).items()}
     switches = {"structure_factor": structure_factor, "lorch": lorch}
     changes |= {name: bool(on) for name, on in switches.items() if on is not None}
-    core = _core.merge(cores, names, blocks)
-    _warn(core.change(changes))
-    return Result(core)
+    return Result(_core.merge(named, blocks, changes))

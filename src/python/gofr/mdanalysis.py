@@ -1,14 +1,13 @@
 """Faster classes for MDAnalysis scripts: `from gofr.mdanalysis import InterRDF, InterRDF_s`."""
 
 import operator
-import warnings
 from typing import Any
 
 import numpy as np
 
 from . import _core
 from ._arguments import Floats, Positions, cells_of
-from ._errors import Error, InputWarning, UsageError
+from ._errors import Error, UsageError, warn
 from ._histogram import Histogram, Integers, Sets
 
 try:
@@ -98,11 +97,9 @@ def _check_run(frames: int, small_cells: int, reach: float) -> None:
     if frames == 0:
         raise Error("there are no frames to count: start, stop and step choose none")
     if small_cells > 0:
-        warnings.warn(
+        warn(
             f"the range ends at {reach:g} Å, past half the cell; every periodic image is "
-            "counted there, so the RDF does not fall off as MDAnalysis's does",
-            InputWarning,
-            stacklevel=4,
+            "counted there, so the RDF does not fall off as MDAnalysis's does"
         )
 
 
