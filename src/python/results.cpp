@@ -3,6 +3,7 @@
 #include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
+#include <nanobind/stl/shared_ptr.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/variant.h>
 #include <nanobind/stl/vector.h>
@@ -55,63 +56,6 @@ nb::object to_object(Values values) {
   return std::visit(convert, values);
 }
 
-/// Adds a report's quantities under their dotted names, and the `window` that it is of, if any.
-void add_report(nb::dict& fields, const Result& result, const Report& report,
-                std::optional<std::size_t> window) {
-  report.walk([&](const Quantity& quantity, const std::string& name, const Values& values) {
-    if (!quantity.is_implied && !name.starts_with("window."))
-      fields[name.c_str()] = to_object(values);
-  });
-  fields["missing"] = report.missing;
-  if (!window || !result.spec.windows) return;
-  const std::optional<Window> span = window_of(result, *window);
-  fields["window"] =
-      nb::module_::import_("gofr._curves")
-          .attr("Window")(nb::arg("number") = *window + 1,
-                          nb::arg("frames") =
-                              span ? nb::object(nb::make_tuple(span->first_frame, span->last_frame))
-                                   : nb::none(),
-                          nb::arg("times") = times_tuple(span ? span->times : std::nullopt));
-}
-
-/// Returns the fields of gofr.Curves for all RDFs, or for `only` one.
-nb::list all_reports(const Result& result, std::optional<std::size_t> only) {
-  nb::list all;
-  const auto derive = reports_of(result);
-  const Texts labels = legends(result, result.rdfs.size(), longest_legend_label);
-  for (std::size_t rdf = only.value_or(0); rdf <= only.value_or(labels.size() - 1); ++rdf) {
-    if (PyErr_CheckSignals() != 0) throw nb::python_error();
-    nb::dict fields;
-    for (const auto& [name, label] : result.rdfs[rdf].all()) fields[name.c_str()] = decoded(label);
-    fields["place"] = rdf;
-    fields["label"] = labels[rdf];
-    fields["dimensions"] = result.geometry().is_planar() ? 2 : 3;
-    fields["energy_unit"] = energy_unit(result.length_unit).name;
-    add_report(fields, result, derive(rdf), rdf % result.windows());
-    all.append(fields);
-  }
-  return all;
-}
-
-Report total_of(const Result& result, std::optional<std::size_t> window) {
-  return window ? derive_total(result, *window, 1) : derive_total(result);
-}
-
-/// Returns the fields of gofr.Total for the whole and for each window, if the result has weights.
-nb::list all_totals(const Result& result) {
-  nb::list all;
-  for (std::size_t k = 0; result.spec.weights && k <= result.spec.windows.value_or(0); ++k) {
-    std::optional<std::size_t> window;
-    if (k > 0) window = k - 1;
-    nb::dict fields;
-    fields["place"] = window;
-    fields["label"] = window ? window_name(result, *window) : total_name(result.spec);
-    add_report(fields, result, total_of(result, window), window);
-    all.append(fields);
-  }
-  return all;
-}
-
 nb::list long_table(const Result& result, const std::string& along) {
   nb::list parts;
   walk_long_table(result, along, [&](Columns columns) {
@@ -155,11 +99,64 @@ nb::list panel_dicts(const Panels& made) {
   return all;
 }
 
-/// Returns the panels of one quantity or of all, each under its name.
-nb::dict panels_by_name(const NamedReport& one, const std::optional<std::string>& only) {
-  nb::dict all;
-  for (const std::string& name : only ? Texts{*only} : plot_names(one.report))
-    all[name.c_str()] = panel_dicts(line_panels({&one, 1}, name));
+/// Adds to `fields` what gofr.Curves and gofr.Total share: a report's quantities under their dotted
+/// names, and the `window` that it is of, if any. Their plots call `derive_again`.
+nb::dict with_report(nb::dict fields, const Result& result, const NamedReport& named,
+                     std::optional<std::size_t> window,
+                     const std::function<Report()>& derive_again) {
+  named.report.walk([&](const Quantity& quantity, const std::string& name, const Values& values) {
+    if (!quantity.is_implied && !name.starts_with("window."))
+      fields[name.c_str()] = to_object(values);
+  });
+  fields["label"] = named.name;
+  fields["missing"] = named.report.missing;
+  const auto panels = [label = named.name, derive_again](const std::optional<std::string>& only) {
+    const NamedReport one{label, derive_again()};
+    nb::dict all;
+    for (const std::string& name : only ? Texts{*only} : plot_names(one.report))
+      all[name.c_str()] = panel_dicts(line_panels({&one, 1}, name));
+    return all;
+  };
+  fields["_panels"] = nb::cpp_function(panels, nb::arg().none());
+  if (!window || !result.spec.windows) return fields;
+  const std::optional<Window> span = window_of(result, *window);
+  fields["window"] =
+      nb::module_::import_("gofr._curves")
+          .attr("Window")(
+              nb::arg("number") = *window + 1,
+              nb::arg("frames") =
+                  span ? nb::cast(std::pair(span->first_frame, span->last_frame)) : nb::none(),
+              nb::arg("times") = times_tuple(span ? span->times : std::nullopt));
+  return fields;
+}
+
+/// Returns the fields of gofr.Curves for all RDFs, or for `only` one.
+nb::list all_reports(const std::shared_ptr<Result>& result, std::optional<std::size_t> only) {
+  nb::list all;
+  const auto derive = reports_of(*result);
+  const Texts labels = legends(*result, result->rdfs.size(), longest_legend_label);
+  for (std::size_t rdf = only.value_or(0); rdf <= only.value_or(labels.size() - 1); ++rdf) {
+    if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    const nb::dict fields;
+    for (const auto& [name, label] : result->rdfs[rdf].all()) fields[name.c_str()] = decoded(label);
+    fields["dimensions"] = result->geometry().is_planar() ? 2 : 3;
+    fields["energy_unit"] = energy_unit(result->length_unit).name;
+    all.append(with_report(fields, *result, {labels[rdf], derive(rdf)}, rdf % result->windows(),
+                           [result, rdf] { return report_of(*result, rdf); }));
+  }
+  return all;
+}
+
+/// Returns the fields of gofr.Total for the whole and for each window, if the result has weights.
+nb::list all_totals(const std::shared_ptr<Result>& result) {
+  nb::list all;
+  if (!result->spec.weights) return all;
+  const auto whole = [result] { return derive_total(*result); };
+  all.append(with_report({}, *result, {total_name(result->spec), whole()}, std::nullopt, whole));
+  for (std::size_t w = 0; w < result->spec.windows.value_or(0); ++w) {
+    const auto part = [result, w] { return derive_total(*result, w, 1); };
+    all.append(with_report({}, *result, {window_name(*result, w), part()}, w, part));
+  }
   return all;
 }
 
@@ -267,20 +264,6 @@ void bind_results(nb::module_& module) {
       .def("table", long_table)
       .def("panels", [](const Result& r,
                         const std::string& name) { return panel_dicts(panels_of(r, {name})); })
-      .def(
-          "rdf_panels",
-          [](const Result& r, std::size_t rdf, const std::string& label,
-             const std::optional<std::string>& name) {
-            return panels_by_name({label, report_of(r, rdf)}, name);
-          },
-          nb::arg(), nb::arg(), nb::arg().none())
-      .def(
-          "total_panels",
-          [](const Result& r, std::optional<std::size_t> window, const std::string& label,
-             const std::optional<std::string>& name) {
-            return panels_by_name({label, total_of(r, window)}, name);
-          },
-          nb::arg().none(), nb::arg(), nb::arg().none())
       .def(
           "warn_of_curves",
           [](const Result& r) { run_and_warn([&](const Warn& warn) { warn_of_curves(r, warn); }); })

@@ -47,6 +47,8 @@ class _Drawable(Quantities):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         kept, live = state.pop("_kept", None), state.pop("_panels", None)
+        # Older pickles lack this.
+        state.setdefault("missing", {})
         super().__setstate__(state)
         object.__setattr__(self, "_panels", live or (lambda _: kept or _plots.bare_panels(state)))
 
@@ -267,8 +269,9 @@ class Curves(_Drawable):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # Older pickles lack these.
-        usual = {"cell_corrected": False, "energy_unit": "kJ/mol", "missing": {}}
-        super().__setstate__(usual | state)
+        state.setdefault("cell_corrected", False)
+        state.setdefault("energy_unit", "kJ/mol")
+        super().__setstate__(state)
 
     def __repr__(self) -> str:
         window = f", window {self.window.number}" if self.window else ""
@@ -319,10 +322,6 @@ class Total(_Drawable):
     def plot(self, quantity: str = "s", ax: "Axes | None" = None, **keywords: Any) -> "Axes":
         """As `Curves.plot`, for "s", "f", "g" or "reduced_g"."""
         return self._plot(quantity, ax, keywords)
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Older pickles lack this.
-        super().__setstate__({"missing": {}} | state)
 
     def __repr__(self) -> str:
         return f"<gofr.Total: {self.weights}, of {', '.join(each.name for each in self.species)}>"

@@ -3,7 +3,7 @@
 import operator
 import os
 from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -55,7 +55,7 @@ class Result:
     def rdfs(self) -> tuple[Curves, ...]:
         """One for each `sel` or pair of species, at each site and lag, and in each window."""
         self._warn_of_curves()
-        return tuple(self._curves(self._core, own) for own in self._core.reports())
+        return tuple(self._curves(own) for own in self._core.reports())
 
     def __getitem__(self, key: tuple[str | float, ...]) -> Curves:
         """Finds the RDF of the second species or selection around the first.
@@ -79,7 +79,7 @@ class Result:
             if found and first == ref:
                 return self.rdfs[found[0]]
             if found and (turned := self._core.reversed(found[0])) is not None:
-                curves = self._curves(turned, turned.reports(found[0])[0])
+                curves = self._curves(turned.reports(found[0])[0])
                 if curves.lag:
                     raise KeyError(
                         f"this partial has {key[1]!r} at the origin, and {key[0]!r} a lag later; "
@@ -109,7 +109,7 @@ class Result:
     @cached_property
     def total(self) -> Total | None:
         """The total structure factor and G(r) of all the frames, or None without `weights`."""
-        totals = [self._fields(self._core.total_panels, own) for own in self._core.totals()]
+        totals = [self._fields(own) for own in self._core.totals()]
         if not totals:
             return None
         self._warn_of_curves()
@@ -264,12 +264,11 @@ class Result:
     def __setstate__(self, state: str) -> None:
         self._core = _core.parse(state)
 
-    def _fields(self, panels: Any, own: dict[str, Any]) -> dict[str, Any]:
-        shared = {"r": self.r, "q": self.q, "unit": self._core.unit}
-        return shared | {"_panels": partial(panels, own.pop("place"), own["label"])} | nested(own)
+    def _fields(self, own: dict[str, Any]) -> dict[str, Any]:
+        return {"r": self.r, "q": self.q, "unit": self._core.unit} | nested(own)
 
-    def _curves(self, core: _core.Result, own: dict[str, Any]) -> Curves:
-        return Curves(edges=self.edges, **self._fields(core.rdf_panels, own))
+    def _curves(self, own: dict[str, Any]) -> Curves:
+        return Curves(edges=self.edges, **self._fields(own))
 
     def _warn_of_curves(self) -> None:
         if "_has_warned" not in vars(self):
