@@ -23,17 +23,13 @@ _DEFAULT_STREAMS = {2: 1, 10: 0, 13: 1}
 _COLUMNS = {"names": str, "types": str, "elements": str, "residue_names": str, "masses": float}
 
 
-def _path(name: str, value: object) -> bytes:
-    if not isinstance(value, str | bytes | os.PathLike):
-        raise TypeError(f"{name}= does not take a value of type {type(value).__name__}")
-    return os.fsencode(value)
-
-
 def _value(name: str, value: object) -> int | float | bytes:
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value.item()
+    if isinstance(value, str | bytes | os.PathLike):
+        return os.fsencode(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        return _path(name, value)
+        raise TypeError(f"{name}= does not take a value of type {type(value).__name__}")
     if isinstance(value, numbers.Integral) and int(value).bit_length() < 64:
         return int(value)
     return float(value)
@@ -84,13 +80,6 @@ def existing(path: Path) -> bytes:
     """The path, after raising Python's own OSError if there is no such file."""
     os.stat(os.fsdecode(path))  # noqa: PTH116 (pathlib would tidy the name in the message)
     return os.fsencode(path)
-
-
-def existing_files(paths: Iterable[Path]) -> list[bytes]:
-    files = [existing(path) for path in paths]
-    if not files:
-        raise UsageError("there is no trajectory: the list of files is empty")
-    return files
 
 
 def real_array(values: ArrayLike, name: str) -> NDArray[Any]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arguments import Path, cells_of, columns_of, existing, existing_files, options
+from ._arguments import Path, cells_of, columns_of, existing, options
 from ._errors import UsageError
 from ._in_memory import Frames, frames_or_files
 from ._indices import Groups
@@ -63,8 +63,9 @@ def compute(
         given["cell"] = cell if cell == "none" else existing(cell)
     elif cell is not None:
         cells = cells_of(cell, 1)
-    found = frames_or_files(trajectory)
-    source = found if isinstance(found, Frames) else existing_files(found)
+    source = frames_or_files(trajectory)
+    if source == []:
+        raise UsageError("there is no trajectory: the list of files is empty")
     if isinstance(source, Frames) and given.get("format") is not None:
         raise UsageError(f"format= is for files, and {source.name} is none")
     if isinstance(source, Frames) and cell is None:

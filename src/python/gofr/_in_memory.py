@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._arguments import Floats, Path, columns_of, several
+from ._arguments import Floats, columns_of, existing, several
 from ._errors import Error, UsageError
 
 Columns = dict[str, Any]
@@ -275,7 +275,10 @@ class MDAnalysisFrames(Frames):
     def indices_of(self, group: Any, name: str) -> NDArray[np.intp]:
         if group.universe is not self._atoms.universe:
             raise UsageError(f"{name}= is a group of another universe than the trajectory")
-        places = self._places()[_fixed_atoms(group).ix]
+        # For each atom of the universe, this is its place among the frames' atoms, or -1.
+        of_all = np.full(len(group.universe.atoms), -1, np.intp)
+        of_all[self._atoms.ix] = np.arange(len(self._atoms))
+        places = of_all[_fixed_atoms(group).ix]
         if (places < 0).any():
             raise UsageError(f"{name}= has atoms that {self.name} lacks; give the whole universe")
         return np.asarray(places)
@@ -295,12 +298,6 @@ class MDAnalysisFrames(Frames):
         except (OSError, Error):
             return None
         return columns if columns["atoms"] == len(universe.atoms) else None
-
-    def _places(self) -> NDArray[np.intp]:
-        """For each atom of the universe, its place in the group, or -1."""
-        places = np.full(len(self._atoms.universe.atoms), -1, np.intp)
-        places[self._atoms.ix] = np.arange(len(self._atoms))
-        return places
 
 
 class MdtrajFrames(Frames):
@@ -417,8 +414,8 @@ class AseFrames(Frames):
         return atoms
 
 
-def frames_or_files(trajectory: Any) -> Frames | list[Path]:
-    """Raises TypeError for what is neither."""
+def frames_or_files(trajectory: Any) -> Frames | list[bytes]:
+    """Raises TypeError for what is neither, and OSError for a file that does not exist."""
     if _is(trajectory, "MDAnalysis", "Universe") or is_group(trajectory):
         return MDAnalysisFrames(trajectory)
     if _is(trajectory, "mdtraj", "Trajectory"):
@@ -441,4 +438,4 @@ def frames_or_files(trajectory: Any) -> Frames | list[Path]:
                 f"or ASE Atoms; not {'' if item is trajectory else 'a list with '}a value of type "
                 f"{type(item).__name__}"
             )
-    return items
+    return [existing(item) for item in items]

@@ -4,7 +4,7 @@ import atexit
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from time import monotonic, sleep
 from typing import Any
 
@@ -20,32 +20,6 @@ def _is_watched() -> bool:
     return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
 
 
-@contextmanager
-def _display(progress: Progress) -> Iterator[Callable[[float, int], object]]:
-    if callable(progress):
-        yield progress
-        return
-    shown_from = monotonic() + (_QUIET_SECONDS if progress is None else 0)
-    bar: Any = None
-
-    def show(done: float, total: int) -> None:
-        nonlocal bar
-        if bar is not None:
-            bar.update(done - bar.n)
-        elif monotonic() >= shown_from and (_is_watched() if progress is None else progress):
-            from tqdm import tqdm
-
-            # Fractions count, since one large frame can be the whole job.
-            layout = "{l_bar}{bar}| {n:.0f}/{total} frames, {remaining} left"
-            bar = tqdm(desc="gofr", total=total, initial=done, leave=False, bar_format=layout)
-
-    try:
-        yield show
-    finally:
-        if bar is not None:
-            bar.close()
-
-
 def _leave_if_exiting() -> None:
     if _exiting.is_set() and threading.current_thread().daemon:
         raise SystemExit
@@ -54,18 +28,29 @@ def _leave_if_exiting() -> None:
 @contextmanager
 def reporter(progress: Progress) -> Iterator[Callable[[float, int], object]]:
     """Encloses a job, and gives the function that gets its frames done and in all."""
-    _busy_threads.append(threading.current_thread())
-    try:
+    shown_from = monotonic() + (_QUIET_SECONDS if progress is None else 0)
+    bar: Any = None
+
+    def report(done: float, total: int) -> None:
+        nonlocal bar
         _leave_if_exiting()
-        with _display(progress) as show:
+        if callable(progress):
+            progress(done, total)
+        elif bar is not None:
+            bar.update(done - bar.n)
+        elif monotonic() >= shown_from and (_is_watched() if progress is None else progress):
+            from tqdm import tqdm
 
-            def report(done: float, total: int) -> None:
-                _leave_if_exiting()
-                show(done, total)
+            # Fractions count, since one large frame can be the whole job.
+            layout = "{l_bar}{bar}| {n:.0f}/{total} frames, {remaining} left"
+            bar = tqdm(desc="gofr", total=total, initial=done, leave=False, bar_format=layout)
+            at_end.callback(bar.close)
 
-            yield report
-    finally:
-        _busy_threads.remove(threading.current_thread())
+    with ExitStack() as at_end:
+        _busy_threads.append(threading.current_thread())
+        at_end.callback(_busy_threads.remove, threading.current_thread())
+        _leave_if_exiting()
+        yield report
 
 
 @atexit.register
