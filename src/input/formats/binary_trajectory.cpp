@@ -15,8 +15,12 @@ LabelledDecoder BinaryTrajectory::fetch(std::size_t frame, std::optional<std::ui
 
 std::vector<Caveat> BinaryTrajectory::orientation_caveats(const std::string& writer) const {
   for (const std::size_t frame : {std::size_t{0}, size() - 1}) {
-    const std::optional<Cell> cell = info_at(*this, frame).cell;
-    if (cell && is_skewed(*cell)) return {Caveat::of_orientation(writer).in_file(traits_.name)};
+    try {
+      const std::optional<Cell> cell = info(frame).cell;
+      if (cell && is_skewed(*cell)) return {Caveat::of_orientation(writer).in_file(traits_.name)};
+    } catch (const Error&) {
+      continue;  // The damage is reported if the frame is read.
+    }
   }
   return {};
 }
