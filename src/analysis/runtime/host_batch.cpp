@@ -20,12 +20,13 @@ constexpr std::size_t most_atoms_for_site = 8;
 
 /// Decodes no more of a compressed frame than the sites need.
 LabelledDecoder partial_decoder(PackedReader reader, const std::int32_t* last_wanted) {
-  return without_labels([reader = std::move(reader), last_wanted](std::span<Vec3f> positions) {
+  return [reader = std::move(reader), last_wanted](std::span<Vec3f> positions) {
     thread_local std::vector<std::byte> bytes;
     bytes.resize(reader.bytes);
     xtc::decode(std::get<xtc::Frame>(reader.read(bytes)), bytes.data(), last_wanted,
                 positions.data());
-  });
+    return std::nullopt;
+  };
 }
 
 }  // namespace
@@ -59,7 +60,7 @@ Frames::Shape HostBatch::fetch(const Frames& frames) {
     frame.partial = packed && packed->compressed;
     frame.decoder = frame.partial      ? partial_decoder(std::move(*packed), last_wanted.data())
                     : layout_.labelled ? trajectory.fetch_labelled(number)
-                                       : without_labels(trajectory.fetch(number));
+                                       : trajectory.fetch(number);
   });
   frames_.push_back({shape});
   return shape;

@@ -13,16 +13,15 @@ LabelledDecoder BinaryTrajectory::fetch(std::size_t frame, std::optional<std::ui
   };
 }
 
-std::vector<Caveat> BinaryTrajectory::orientation_caveats(const std::string& writer) const {
+void BinaryTrajectory::doubt_orientation(const std::string& writer) {
   for (const std::size_t frame : {std::size_t{0}, size() - 1}) {
     try {
       const std::optional<Cell> cell = info(frame).cell;
-      if (cell && is_skewed(*cell)) return {Caveat::of_orientation(writer).in_file(traits_.name)};
+      if (cell && is_skewed(*cell)) return add_caveat(Caveat::of_orientation(writer));
     } catch (const Error&) {
       continue;  // The damage is reported if the frame is read.
     }
   }
-  return {};
 }
 
 void throw_no_whole_frame(std::size_t atoms) {

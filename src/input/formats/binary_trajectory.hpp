@@ -22,8 +22,9 @@ class BinaryTrajectory : public Trajectory {
   [[nodiscard]] const InputFile& file() const { return file_; }
   void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
-  /// The caveat of a writer that drops the cell's orientation, if the first or last cell is skewed.
-  [[nodiscard]] std::vector<Caveat> orientation_caveats(const std::string& writer) const;
+  /// For a writer that drops the cell's orientation: adds the caveat if the first or last is
+  /// skewed.
+  void doubt_orientation(const std::string& writer);
 
   virtual void decode(std::size_t frame, std::span<Vec3f> positions) const = 0;
 

@@ -3,7 +3,6 @@
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/pdb/pdb_records.hpp"
 #include "gofr/input/formats/readers.hpp"
-#include "gofr/input/trajectory/wrapper.hpp"
 
 namespace gofr {
 namespace {
@@ -11,28 +10,20 @@ namespace {
 using namespace std::string_view_literals;
 
 /// chemfiles applies the symmetry of a small molecule's CIF, but not that of an mmCIF.
-class Mmcif final : public Wrapper {
- public:
-  explicit Mmcif(const InputFile& file) : Wrapper(open_with_chemfiles(file, "cif", "mmCIF")) {
-    constexpr std::string_view key = "_symmetry.space_group_name_H-M";
-    FileText text(file);
-    Lines lines(text);
-    while (const std::optional<std::string_view> line = lines.next()) {
-      if (!line->starts_with(key) || !Wrapper::info(0).cell) continue;
-      std::string group(line->substr(key.size()));
-      std::erase_if(group, [](char c) { return c == '\'' || c == '"'; });
-      if (const std::optional<Caveat> caveat = pdb::symmetry_caveat(trim(group))) {
-        caveats_.push_back(caveat->in_file(file.path().string()));
-      }
-      return;
-    }
+std::unique_ptr<Trajectory> open_mmcif(const InputFile& file) {
+  constexpr std::string_view key = "_symmetry.space_group_name_H-M";
+  std::unique_ptr<Trajectory> trajectory = open_with_chemfiles(file, "cif", "mmCIF");
+  FileText text(file);
+  Lines lines(text);
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (!line->starts_with(key) || !trajectory->info(0).cell) continue;
+    std::string group(line->substr(key.size()));
+    std::erase_if(group, [](char c) { return c == '\'' || c == '"'; });
+    if (const auto caveat = pdb::symmetry_caveat(trim(group))) trajectory->add_caveat(*caveat);
+    break;
   }
-
-  [[nodiscard]] std::vector<Caveat> caveats() const override { return caveats_; }
-
- private:
-  std::vector<Caveat> caveats_;
-};
+  return trajectory;
+}
 
 }  // namespace
 
@@ -53,7 +44,7 @@ std::unique_ptr<Trajectory> open_cif(InputFile file) {
   // The macromolecular dialect has a point in each of its names, as in _cell.length_a.
   const std::string head = file.text(0, 1U << 16U);
   const auto has = [&](std::string_view text) { return head.find(text) != std::string::npos; };
-  if (has("_atom_site.") || has("_cell.") || has("_entry.")) return std::make_unique<Mmcif>(file);
+  if (has("_atom_site.") || has("_cell.") || has("_entry.")) return open_mmcif(file);
   return open_with_chemfiles(file, "cif", "CIF");
 }
 

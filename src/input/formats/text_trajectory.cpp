@@ -55,6 +55,7 @@ class TextTrajectory final : public Trajectory {
       warnings_.push_back(where(size() - 1) + ": the compressed data stops short after this frame");
     }
     note(syntax_->warnings());
+    for (const Caveat& caveat : syntax_->caveats()) add_caveat(caveat);
     traits_.length_unit = syntax_->length_unit();
     traits_.length_factor = syntax_->length_factor();
     traits_.atoms_may_change = syntax_->atoms_may_change();
@@ -93,12 +94,6 @@ class TextTrajectory final : public Trajectory {
     Topology topology = describe(0, text(0, hold(0)));
     note(std::exchange(topology.warnings, {}));
     return topology;
-  }
-
-  [[nodiscard]] std::vector<Caveat> caveats() const override {
-    std::vector<Caveat> all = syntax_->caveats();
-    for (Caveat& caveat : all) caveat = caveat.in_file(traits_.name);
-    return all;
   }
 
   void rest() override { text_.rest(); }

@@ -29,8 +29,6 @@ struct Caveat {
                                    "not its orientation"};
   }
 
-  [[nodiscard]] Caveat in_file(const std::string& path) const { return {kind, path + ": " + text}; }
-
   bool operator==(const Caveat&) const = default;
 };
 

@@ -1,10 +1,9 @@
 #include "gofr/input/trajectory/joined_trajectory.hpp"
 
-#include <algorithm>
 #include <utility>
 
 #include "gofr/core/error.hpp"
-#include "gofr/core/lists.hpp"
+#include "gofr/input/trajectory/wrapper.hpp"
 
 namespace gofr {
 namespace {
@@ -40,96 +39,6 @@ void check_units(Pieces pieces) {
   }
 }
 
-class Joined final : public Trajectory {
- public:
-  explicit Joined(std::vector<std::unique_ptr<Trajectory>> pieces)
-      : Trajectory(pieces.front()->traits()), pieces_(std::move(pieces)) {
-    for (const auto& piece : pieces_) {
-      starts_.push_back(starts_.back() + piece->size());
-      if (piece->traits().is_sequential) traits_.is_sequential = true;
-      if (!traits_.order_caveat) traits_.order_caveat = piece->traits().order_caveat;
-    }
-  }
-
-  [[nodiscard]] std::size_t size() const override { return starts_.back(); }
-
-  [[nodiscard]] std::vector<std::size_t> file_sizes() const override {
-    return transformed(pieces_, &Trajectory::size);
-  }
-
-  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->info(own);
-  }
-
-  [[nodiscard]] FrameClock clock(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->clock(own);
-  }
-
-  [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
-                                      std::optional<std::uint64_t> known) override {
-    const auto [piece, own] = locate(frame);
-    return turn_to(piece).fetch(own, known);
-  }
-
-  [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
-    const auto [piece, own] = locate(frame);
-    return piece->fetch_packed(own);
-  }
-
-  [[nodiscard]] Topology topology() override { return pieces_.front()->topology(); }
-  [[nodiscard]] std::uint64_t fingerprint() override { return pieces_.front()->fingerprint(); }
-
-  /// The first of each kind stands for all, since there may be thousands of files.
-  [[nodiscard]] std::vector<Caveat> caveats() const override {
-    std::vector<Caveat> all;
-    for (const auto& piece : pieces_) {
-      for (const Caveat& caveat : piece->caveats()) {
-        if (std::ranges::count(all, caveat.kind, &Caveat::kind) == 0) all.push_back(caveat);
-      }
-    }
-    return all;
-  }
-
-  void rest() override {
-    for (Trajectory* piece : {current_, previous_}) {
-      if (piece != nullptr) piece->rest();
-    }
-  }
-
-  [[nodiscard]] std::string where(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->where(own);
-  }
-
-  [[nodiscard]] std::vector<std::string> warnings() const override {
-    std::vector<std::string> all;
-    for (const auto& piece : pieces_) std::ranges::move(piece->warnings(), std::back_inserter(all));
-    return all;
-  }
-
- private:
-  /// Lets older pieces rest, so that memory does not grow with the number of files. Two stay awake,
-  /// since frames of two files are compared in turn.
-  Trajectory& turn_to(Trajectory* piece) {
-    if (piece == current_) return *piece;
-    if (previous_ != nullptr && previous_ != piece) previous_->rest();
-    previous_ = std::exchange(current_, piece);
-    return *piece;
-  }
-
-  [[nodiscard]] std::pair<Trajectory*, std::size_t> locate(std::size_t frame) const {
-    const auto index = std::ranges::upper_bound(starts_, frame) - starts_.begin() - 1;
-    return {pieces_[index].get(), frame - starts_[index]};
-  }
-
-  std::vector<std::unique_ptr<Trajectory>> pieces_;
-  std::vector<std::size_t> starts_{0};
-  Trajectory* current_ = nullptr;
-  Trajectory* previous_ = nullptr;
-};
-
 }  // namespace
 
 std::unique_ptr<Trajectory> join(std::vector<std::unique_ptr<Trajectory>> pieces) {
@@ -137,7 +46,9 @@ std::unique_ptr<Trajectory> join(std::vector<std::unique_ptr<Trajectory>> pieces
   if (pieces.size() == 1) return std::move(pieces.front());
   check_atom_counts(pieces);
   check_units(pieces);
-  return std::make_unique<Joined>(std::move(pieces));
+  auto joined = std::make_unique<Wrapper>(std::move(pieces.front()));
+  for (auto& piece : std::span(pieces).subspan(1)) joined->append(std::move(piece));
+  return joined;
 }
 
 }  // namespace gofr

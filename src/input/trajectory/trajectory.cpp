@@ -6,13 +6,6 @@
 
 namespace gofr {
 
-LabelledDecoder without_labels(FrameDecoder decoder) {
-  return [decode = std::move(decoder)](std::span<Vec3f> positions) {
-    decode(positions);
-    return std::optional<Topology>();
-  };
-}
-
 std::string Trajectory::where(std::size_t frame) const {
   return fmt::format("{}, frame {}", traits_.name, frame);
 }

@@ -49,8 +49,6 @@ using FrameDecoder = std::function<void(std::span<Vec3f> positions)>;
 /// A FrameDecoder that may also return the frame's own topology. `Trajectory::fetch` says when.
 using LabelledDecoder = std::function<std::optional<Topology>(std::span<Vec3f> positions)>;
 
-LabelledDecoder without_labels(FrameDecoder decoder);
-
 /// Reads a frame as the file holds it into `bytes` of memory, and says where its positions are
 /// there. In all else it is like a FrameDecoder.
 struct PackedReader {
@@ -122,7 +120,10 @@ class Trajectory : public Interface {
   [[nodiscard]] virtual Topology topology() { return {.atoms = info(0).atoms}; }
 
   /// What its files leave open about the cell or the unit. Each starts with its file's name.
-  [[nodiscard]] virtual std::vector<Caveat> caveats() const { return {}; }
+  [[nodiscard]] std::vector<Caveat> caveats() const { return caveats_; }
+  void add_caveat(const Caveat& caveat) {
+    caveats_.push_back({caveat.kind, traits_.name + ": " + caveat.text});
+  }
 
   /// The decoder returns the frame's topology if its atoms differ from those of frame 0, in number,
   /// order, id, name or type. For most frames that takes no more time.
@@ -144,6 +145,7 @@ class Trajectory : public Interface {
 
  protected:
   TrajectoryTraits traits_;
+  std::vector<Caveat> caveats_;
   std::vector<std::string> warnings_;
 };
 

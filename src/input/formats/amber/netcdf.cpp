@@ -69,6 +69,8 @@ class Netcdf final : public BinaryTrajectory {
     traits_.length_factor = angstroms(*positions_);
     traits_.atoms_may_change = types_ != nullptr && types_->stride != 0;
     count_frames();
+    if (header_.program == "ase") doubt_orientation("ASE");
+    if (header_.program == "gpumd") doubt_orientation("GPUMD");
   }
 
   [[nodiscard]] std::size_t size() const override { return frames_; }
@@ -78,11 +80,6 @@ class Netcdf final : public BinaryTrajectory {
     const std::optional<Vec3d> origin = info.cell ? three(origin_, frame) : std::nullopt;
     if (origin) info.origin = angstroms(*lengths_) * *origin;
     return info;
-  }
-
-  [[nodiscard]] std::vector<Caveat> caveats() const override {
-    if (header_.program == "ase") return orientation_caveats("ASE");
-    return header_.program == "gpumd" ? orientation_caveats("GPUMD") : std::vector<Caveat>();
   }
 
  private:

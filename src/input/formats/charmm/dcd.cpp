@@ -254,6 +254,7 @@ class Dcd final : public BinaryTrajectory {
       first_frame_.resize(header_.atoms);
       decode(0, first_frame_);
     }
+    if (header_.is_by("CP2K")) doubt_orientation("CP2K");
   }
 
   [[nodiscard]] std::size_t size() const override { return frames_; }
@@ -285,10 +286,6 @@ class Dcd final : public BinaryTrajectory {
       return read_columns(frame, bytes);
     };
     return PackedReader{3 * header_.markers.around(4 * header_.atoms), read, false};
-  }
-
-  [[nodiscard]] std::vector<Caveat> caveats() const override {
-    return header_.is_by("CP2K") ? orientation_caveats("CP2K") : std::vector<Caveat>();
   }
 
  private:
