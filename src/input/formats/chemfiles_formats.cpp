@@ -25,8 +25,6 @@ std::unique_ptr<Trajectory> open_mmcif(const InputFile& file) {
   return trajectory;
 }
 
-}  // namespace
-
 bool looks_like_cif(std::string_view head) {
   Lines lines(head);
   std::optional<std::string_view> line = lines.next_filled();
@@ -38,9 +36,7 @@ bool looks_like_tng(std::string_view head) {
   return has_at(head, 40, "GENERAL INFO\0"sv);
 }
 
-// NOLINTBEGIN(performance-unnecessary-value-param): the table of formats fixes the signature.
-
-std::unique_ptr<Trajectory> open_cif(InputFile file) {
+std::unique_ptr<Trajectory> open_cif(const InputFile& file) {
   // The macromolecular dialect has a point in each of its names, as in _cell.length_a.
   const std::string head = file.text(0, 1U << 16U);
   const auto has = [&](std::string_view text) { return head.find(text) != std::string::npos; };
@@ -48,10 +44,13 @@ std::unique_ptr<Trajectory> open_cif(InputFile file) {
   return open_with_chemfiles(file, "cif", "CIF");
 }
 
-std::unique_ptr<Trajectory> open_tng(InputFile file) {
+std::unique_ptr<Trajectory> open_tng(const InputFile& file) {
   return open_with_chemfiles(file, "tng", "TNG");
 }
 
-// NOLINTEND(performance-unnecessary-value-param)
+}  // namespace
+
+const Format cif_format{"cif", "mmcif", looks_like_cif, open_cif};
+const Format tng_format{"tng", "", looks_like_tng, open_tng};
 
 }  // namespace gofr

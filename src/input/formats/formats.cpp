@@ -15,55 +15,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A format that is read from a file has the first two functions. One that is read from lines has
-/// the third, and one of the rest.
-struct Format {
-  std::string_view name;
-  /// Besides the name, in lower case. They also serve as other names.
-  std::string_view extensions;
-  bool (*has_magic)(std::string_view head) = nullptr;
-  std::unique_ptr<Trajectory> (*open)(InputFile file) = nullptr;
-  bool (*looks_like)(Lines& lines) = nullptr;
-  std::unique_ptr<Syntax> (*syntax)() = nullptr;
-  Topology (*read)(Lines& lines) = nullptr;
-
-  [[nodiscard]] bool is_called(std::string_view word) const {
-    return word == name || is_among(word, extensions);
-  }
-};
-
-constexpr Format text_trajectory(std::string_view name, std::string_view extensions,
-                                 decltype(Format::looks_like) looks_like,
-                                 decltype(Format::syntax) syntax) {
-  return {.name = name, .extensions = extensions, .looks_like = looks_like, .syntax = syntax};
-}
-
-constexpr Format text_topology(std::string_view name, std::string_view extensions,
-                               decltype(Format::looks_like) looks_like,
-                               decltype(Format::read) read) {
-  return {.name = name, .extensions = extensions, .looks_like = looks_like, .read = read};
-}
-
 // Where two would fit a file and its extension names neither, the earlier wins.
-constexpr auto formats = std::to_array<Format>({
-    {"dcd", "", looks_like_dcd, open_dcd},
-    {"xtc", "", looks_like_xtc, open_xtc},
-    {"trr", "", looks_like_trr, open_trr},
-    {"netcdf", "nc ncdf ncrst", looks_like_netcdf, open_netcdf},
-    {"gsd", "", looks_like_gsd, open_gsd},
-    {"tpr", "", looks_like_tpr, open_tpr},
-    {"tng", "", looks_like_tng, open_tng},
-    text_trajectory("lammps-dump", "dump lammpstrj lammpsdump", looks_like_lammps_dump,
-                    lammps_dump_syntax),
-    text_topology("prmtop", "parm7", looks_like_prmtop, read_prmtop),
-    text_topology("psf", "", looks_like_psf, read_psf),
-    text_trajectory("gro", "", looks_like_gro, gro_syntax),
-    text_trajectory("xdatcar", "poscar contcar vasp", looks_like_xdatcar, xdatcar_syntax),
-    text_trajectory("xyz", "extxyz", looks_like_xyz, xyz_syntax),
-    {"cif", "mmcif", looks_like_cif, open_cif},
-    text_trajectory("pdb", "ent", looks_like_pdb, pdb_syntax),
-    text_topology("lammps-data", "data lmp", looks_like_lammps_data, read_lammps_data),
-});
+constexpr std::array formats{&dcd_format,    &xtc_format, &trr_format, &netcdf_format,
+                             &gsd_format,    &tpr_format, &tng_format, &lammps_dump_format,
+                             &prmtop_format, &psf_format, &gro_format, &xdatcar_format,
+                             &xyz_format,    &cif_format, &pdb_format, &lammps_data_format};
 
 /// The start of a file, after any decompression.
 struct Head {
@@ -82,9 +38,11 @@ std::string format_names() {
 }
 
 const Format* format_called(std::string_view word) {
-  const auto* found = std::ranges::find_if(
-      formats, [name = lowered(word)](const Format& format) { return format.is_called(name); });
-  return found == formats.end() ? nullptr : found;
+  const std::string name = lowered(word);
+  for (const Format* format : formats) {
+    if (name == format->name || is_among(name, format->extensions)) return format;
+  }
+  return nullptr;
 }
 
 /// Null for an empty name.
@@ -122,9 +80,9 @@ bool fits(const Format& format, const Head& head) {
 const Format* detected_format(const fs::path& path, const Head& head) {
   const Format* hinted = hinted_format(path);
   if (hinted != nullptr && fits(*hinted, head)) return hinted;
-  const auto* found =
-      std::ranges::find_if(formats, [&](const Format& format) { return fits(format, head); });
-  if (found != formats.end()) return found;
+  for (const Format* format : formats) {
+    if (fits(*format, head)) return format;
+  }
   const std::string name = lowered((head.compressed ? path.stem() : path.filename()).string());
   const std::string extension = hinted != nullptr ? "" : name.substr(name.rfind('.') + 1);
   if (const auto message = unread_format(head.text, extension)) throw Error(*message);
@@ -160,7 +118,7 @@ const Format& choose_format(const InputFile& file, const Format* forced) {
 }
 
 std::unique_ptr<Trajectory> open_as(const Format& format, InputFile file, std::size_t needed) {
-  if (format.open != nullptr) return format.open(std::move(file));
+  if (format.open != nullptr) return format.open(file);
   if (format.syntax != nullptr)
     return open_text(std::move(file), format.name, format.syntax(), needed);
   throw Error(compose("is a {} topology, not a trajectory; give it with {}", format.name,

@@ -1,7 +1,4 @@
-// What the table of formats needs of each. Each format has a source file of its own.
-//
-// `looks_like_*` judges the start of a file, and for text may throw Error to say no. `open_*`
-// indexes a binary file, and `read_*` reads a topology's own columns. Errors give the cause alone.
+// What the table of formats needs of each. Each format has a source file that ends with its entry.
 #pragma once
 
 #include <memory>
@@ -10,57 +7,40 @@
 
 namespace gofr {
 
-bool looks_like_dcd(std::string_view head);
-std::unique_ptr<Trajectory> open_dcd(InputFile file);
+/// A binary format has the first two functions. One that is read from lines has the third, and one
+/// of the rest. Their errors give the cause alone.
+struct Format {
+  std::string_view name;
+  /// Besides the name, in lower case. They also serve as other names.
+  std::string_view extensions;
+  bool (*has_magic)(std::string_view head) = nullptr;
+  /// Indexes the file.
+  std::unique_ptr<Trajectory> (*open)(const InputFile& file) = nullptr;
+  /// Judges the first lines, and may throw Error to say no.
+  bool (*looks_like)(Lines& lines) = nullptr;
+  std::unique_ptr<Syntax> (*syntax)() = nullptr;
+  /// Reads the columns of a topology that has no frames.
+  Topology (*read)(Lines& lines) = nullptr;
+};
 
-bool looks_like_xtc(std::string_view head);
-std::unique_ptr<Trajectory> open_xtc(InputFile file);
+template <class Reader>
+std::unique_ptr<Trajectory> open_binary(const InputFile& file) {
+  return std::make_unique<Reader>(file);
+}
 
-bool looks_like_trr(std::string_view head);
-std::unique_ptr<Trajectory> open_trr(InputFile file);
+template <class Rules>
+std::unique_ptr<Syntax> make_syntax() {
+  return std::make_unique<Rules>();
+}
 
-bool looks_like_netcdf(std::string_view head);
-std::unique_ptr<Trajectory> open_netcdf(InputFile file);
+extern const Format dcd_format, xtc_format, trr_format, netcdf_format, gsd_format, tpr_format;
+extern const Format gro_format, lammps_dump_format, pdb_format, xdatcar_format, xyz_format;
+extern const Format lammps_data_format, prmtop_format, psf_format;
+/// chemfiles reads these, but every build knows them by sight.
+extern const Format cif_format, tng_format;
 
-bool looks_like_gsd(std::string_view head);
-std::unique_ptr<Trajectory> open_gsd(InputFile file);
-
-bool looks_like_tpr(std::string_view head);
-std::unique_ptr<Trajectory> open_tpr(InputFile file);
-
-bool looks_like_gro(Lines& lines);
-std::unique_ptr<Syntax> gro_syntax();
-
-bool looks_like_lammps_dump(Lines& lines);
-std::unique_ptr<Syntax> lammps_dump_syntax();
-
-bool looks_like_pdb(Lines& lines);
-std::unique_ptr<Syntax> pdb_syntax();
-
-bool looks_like_xdatcar(Lines& lines);
-std::unique_ptr<Syntax> xdatcar_syntax();
-
-bool looks_like_xyz(Lines& lines);
-std::unique_ptr<Syntax> xyz_syntax();
-
-bool looks_like_lammps_data(Lines& lines);
-Topology read_lammps_data(Lines& lines);
-
-bool looks_like_prmtop(Lines& lines);
-Topology read_prmtop(Lines& lines);
-
-bool looks_like_psf(Lines& lines);
-Topology read_psf(Lines& lines);
-
-// chemfiles reads these, but every build knows them by sight.
-bool looks_like_cif(std::string_view head);
-bool looks_like_tng(std::string_view head);
-
-/// These throw Error if the file is damaged, or if this build lacks chemfiles.
-std::unique_ptr<Trajectory> open_cif(InputFile file);
-std::unique_ptr<Trajectory> open_tng(InputFile file);
-
-/// The adapter. `format` is gofr's name for the format, and `plugin` is chemfiles's.
+/// `format` is gofr's name for the format, and `plugin` is chemfiles's. Throws Error if the file is
+/// damaged, or if this build lacks chemfiles.
 std::unique_ptr<Trajectory> open_with_chemfiles(const InputFile& file, std::string_view format,
                                                 std::string_view plugin);
 

@@ -272,15 +272,13 @@ class Netcdf final : public BinaryTrajectory {
   const NetcdfVariable* molecules_ = nullptr;
 };
 
-}  // namespace
-
 bool looks_like_netcdf(std::string_view head) {
   const std::string_view magic = head.substr(0, 4);
   return magic == "CDF\1" || magic == "CDF\2" || magic == "CDF\5";
 }
 
-std::unique_ptr<Trajectory> open_netcdf(InputFile file) {
-  return std::make_unique<Netcdf>(std::move(file));
-}
+}  // namespace
+
+const Format netcdf_format{"netcdf", "nc ncdf ncrst", looks_like_netcdf, open_binary<Netcdf>};
 
 }  // namespace gofr

@@ -134,8 +134,6 @@ void add_bonds(std::span<const std::int64_t> values, std::size_t count, Topology
   }
 }
 
-}  // namespace
-
 bool looks_like_prmtop(Lines& lines) {
   const std::string first = keywords(lines.require_filled());
   return first.starts_with("%version") || first.starts_with("%flag");
@@ -165,5 +163,10 @@ Topology read_prmtop(Lines& lines) {
   add_bonds(sections.integers["bonds_without_hydrogen"], count(other_bond_count), topology);
   return topology;
 }
+
+}  // namespace
+
+const Format prmtop_format{
+    .name = "prmtop", .extensions = "parm7", .looks_like = looks_like_prmtop, .read = read_prmtop};
 
 }  // namespace gofr

@@ -379,12 +379,9 @@ class Dcd final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_dcd(std::string_view head) {
-  return find_markers(head).has_value();
-}
-
-std::unique_ptr<Trajectory> open_dcd(InputFile file) {
-  return std::make_unique<Dcd>(std::move(file));
-}
+const Format dcd_format{
+    .name = "dcd",
+    .has_magic = [](std::string_view head) { return find_markers(head).has_value(); },
+    .open = open_binary<Dcd>};
 
 }  // namespace gofr

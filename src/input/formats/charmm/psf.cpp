@@ -142,8 +142,6 @@ void read_lone_pairs(Lines& lines, Topology& topology) {
   }
 }
 
-}  // namespace
-
 bool looks_like_psf(Lines& lines) {
   return lowered(Fields(lines.require_filled()).word()) == "psf" && find_section(lines, "!n");
 }
@@ -158,5 +156,9 @@ Topology read_psf(Lines& lines) {
   split_namesakes(topology);
   return topology;
 }
+
+}  // namespace
+
+const Format psf_format{.name = "psf", .looks_like = looks_like_psf, .read = read_psf};
 
 }  // namespace gofr

@@ -152,8 +152,6 @@ class Gro final : public ForkingSyntax<Gro, GroState> {
   [[nodiscard]] double length_factor() const override { return angstroms_per_nm; }
 };
 
-}  // namespace
-
 bool looks_like_gro(Lines& lines) {
   FrameInfo first;
   read_count(lines, first);
@@ -163,8 +161,8 @@ bool looks_like_gro(Lines& lines) {
          to_number<std::int64_t>(column(line, 15, label_width));
 }
 
-std::unique_ptr<Syntax> gro_syntax() {
-  return std::make_unique<Gro>();
-}
+}  // namespace
+
+const Format gro_format{.name = "gro", .looks_like = looks_like_gro, .syntax = make_syntax<Gro>};
 
 }  // namespace gofr

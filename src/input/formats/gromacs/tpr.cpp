@@ -130,14 +130,12 @@ class Tpr final : public BinaryTrajectory {
   TprFile tpr_;
 };
 
-}  // namespace
-
 bool looks_like_tpr(std::string_view head) {
   return has_at(head, 0, {"\0\0\0", 3}) && has_at(head, 8, "VERSION");
 }
 
-std::unique_ptr<Trajectory> open_tpr(InputFile file) {
-  return std::make_unique<Tpr>(std::move(file));
-}
+}  // namespace
+
+const Format tpr_format{.name = "tpr", .has_magic = looks_like_tpr, .open = open_binary<Tpr>};
 
 }  // namespace gofr

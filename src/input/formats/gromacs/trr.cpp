@@ -1,7 +1,5 @@
 // A TRR frame is a header that lists the sizes of its blocks, then those that are not empty: box,
 // virial, pressure, positions, velocities, forces. The sizes tell float32 from float64.
-#include <utility>
-
 #include "gofr/input/formats/gromacs/xdr_trajectory.hpp"
 #include "gofr/input/formats/readers.hpp"
 
@@ -70,15 +68,17 @@ std::variant<xtc::Frame, PlainFrame> describe_trr(std::span<const std::byte> fra
   return reader.skip_positions(blocks.atoms, blocks.real);
 }
 
-}  // namespace
-
 bool looks_like_trr(std::string_view head) {
   return head.size() >= 4 &&
          XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>() == trr_magic;
 }
 
-std::unique_ptr<Trajectory> open_trr(InputFile file) {
-  return open_xdr(std::move(file), {"trr", read_trr_header, describe_trr});
+std::unique_ptr<Trajectory> open_trr(const InputFile& file) {
+  return open_xdr(file, {"trr", read_trr_header, describe_trr});
 }
+
+}  // namespace
+
+const Format trr_format{.name = "trr", .has_magic = looks_like_trr, .open = open_trr};
 
 }  // namespace gofr

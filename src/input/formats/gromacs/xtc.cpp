@@ -1,7 +1,5 @@
 // An XTC frame is a header, the box, and the positions as integers on a grid, packed into bits.
 // Up to nine atoms are stored as plain float32. xtc_groups.hpp reads the bits.
-#include <utility>
-
 #include "gofr/input/formats/gromacs/xdr_trajectory.hpp"
 #include "gofr/input/formats/readers.hpp"
 
@@ -92,16 +90,18 @@ std::variant<xtc::Frame, PlainFrame> describe(std::span<const std::byte> bytes) 
   return frame;
 }
 
-}  // namespace
-
 bool looks_like_xtc(std::string_view head) {
   if (head.size() < 4) return false;
   const auto kind = XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>();
   return kind == magic || kind == large_magic;
 }
 
-std::unique_ptr<Trajectory> open_xtc(InputFile file) {
-  return open_xdr(std::move(file), {"xtc", read_xtc_header, describe});
+std::unique_ptr<Trajectory> open_xtc(const InputFile& file) {
+  return open_xdr(file, {"xtc", read_xtc_header, describe});
 }
+
+}  // namespace
+
+const Format xtc_format{.name = "xtc", .has_magic = looks_like_xtc, .open = open_xtc};
 
 }  // namespace gofr

@@ -235,12 +235,9 @@ class Gsd final : public BinaryTrajectory {
 
 }  // namespace
 
-bool looks_like_gsd(std::string_view head) {
-  return head.starts_with(gsd_magic);
-}
-
-std::unique_ptr<Trajectory> open_gsd(InputFile file) {
-  return std::make_unique<Gsd>(std::move(file));
-}
+const Format gsd_format{
+    .name = "gsd",
+    .has_magic = [](std::string_view head) { return head.starts_with(gsd_magic); },
+    .open = open_binary<Gsd>};
 
 }  // namespace gofr

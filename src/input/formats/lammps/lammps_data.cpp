@@ -205,8 +205,6 @@ class DataReader {
   std::vector<std::array<std::int64_t, 2>> bonds_;
 };
 
-}  // namespace
-
 bool looks_like_lammps_data(Lines& lines) {
   lines.require();
   for (auto row = next_row(lines); row && !is_heading(*row); row = next_row(lines)) {
@@ -215,8 +213,11 @@ bool looks_like_lammps_data(Lines& lines) {
   return false;
 }
 
-Topology read_lammps_data(Lines& lines) {
-  return DataReader(lines).read();
-}
+}  // namespace
+
+const Format lammps_data_format{.name = "lammps-data",
+                                .extensions = "data lmp",
+                                .looks_like = looks_like_lammps_data,
+                                .read = [](Lines& lines) { return DataReader(lines).read(); }};
 
 }  // namespace gofr

@@ -263,14 +263,15 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
   }
 };
 
-}  // namespace
-
 bool looks_like_lammps_dump(Lines& lines) {
   return !read_item(lines).empty();
 }
 
-std::unique_ptr<Syntax> lammps_dump_syntax() {
-  return std::make_unique<LammpsDump>();
-}
+}  // namespace
+
+const Format lammps_dump_format{.name = "lammps-dump",
+                                .extensions = "dump lammpstrj lammpsdump",
+                                .looks_like = looks_like_lammps_dump,
+                                .syntax = make_syntax<LammpsDump>};
 
 }  // namespace gofr

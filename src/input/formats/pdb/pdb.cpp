@@ -384,8 +384,6 @@ class Pdb final : public Syntax {
   bool skewed_ = false;
 };
 
-}  // namespace
-
 bool looks_like_pdb(Lines& lines) {
   const bool is_deposited = lines.require_filled().starts_with("HEADER ");
   lines.put_back();
@@ -397,8 +395,9 @@ bool looks_like_pdb(Lines& lines) {
   return is_deposited;
 }
 
-std::unique_ptr<Syntax> pdb_syntax() {
-  return std::make_unique<Pdb>();
-}
+}  // namespace
+
+const Format pdb_format{
+    .name = "pdb", .extensions = "ent", .looks_like = looks_like_pdb, .syntax = make_syntax<Pdb>};
 
 }  // namespace gofr

@@ -268,16 +268,17 @@ class Xdatcar final : public Syntax {
   bool is_contcar_ = false;
 };
 
-}  // namespace
-
 bool looks_like_xdatcar(Lines& lines) {
   lines.require();
   read_vasp_header(lines);
   return true;
 }
 
-std::unique_ptr<Syntax> xdatcar_syntax() {
-  return std::make_unique<Xdatcar>();
-}
+}  // namespace
+
+const Format xdatcar_format{.name = "xdatcar",
+                            .extensions = "poscar contcar vasp",
+                            .looks_like = looks_like_xdatcar,
+                            .syntax = make_syntax<Xdatcar>};
 
 }  // namespace gofr

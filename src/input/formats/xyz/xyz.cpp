@@ -253,8 +253,6 @@ class Xyz final : public ForkingSyntax<Xyz, XyzState> {
   }
 };
 
-}  // namespace
-
 bool looks_like_xyz(Lines& lines) {
   CountLine first{};
   while ((first = read_count_line(lines.require_filled())).atoms == 0) lines.require();
@@ -267,8 +265,11 @@ bool looks_like_xyz(Lines& lines) {
   return comment.properties || !is_table;
 }
 
-std::unique_ptr<Syntax> xyz_syntax() {
-  return std::make_unique<Xyz>();
-}
+}  // namespace
+
+const Format xyz_format{.name = "xyz",
+                        .extensions = "extxyz",
+                        .looks_like = looks_like_xyz,
+                        .syntax = make_syntax<Xyz>};
 
 }  // namespace gofr
