@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "gofr/input/bytes/fields.hpp"
-#include "gofr/input/formats/xdr_stream.hpp"
+#include "gofr/input/formats/xdr_reader.hpp"
 
 namespace gofr {
 namespace {
@@ -160,7 +160,7 @@ class HeaderReader {
   }
 
   const InputFile& file_;
-  XdrStream stream_;
+  XdrReader stream_;
   int version_ = 0;
   std::vector<std::uint64_t> dimensions_;
 };

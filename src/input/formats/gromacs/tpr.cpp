@@ -14,26 +14,15 @@ namespace {
 
 /// GROMACS keeps the residue numbers of a molecule that has several residues. It numbers the other
 /// molecules on from the highest of those, unless the system is one molecule.
-class ResidueNumbers {
- public:
-  explicit ResidueNumbers(const TprFile& tpr)
-      : keeps_all_(tpr.blocks.size() == 1 && tpr.blocks[0].copies == 1) {
-    for (const TprMolecule& molecule : tpr.molecules) {
-      if (molecule.residues.size() < 2) continue;
-      for (const TprResidue& each : molecule.residues)
-        last_ = std::max<std::int64_t>(last_, each.number);
-    }
+std::int64_t highest_kept_number(const TprFile& tpr) {
+  std::int64_t highest = 0;
+  for (const TprMolecule& molecule : tpr.molecules) {
+    if (molecule.residues.size() < 2) continue;
+    for (const TprResidue& each : molecule.residues)
+      highest = std::max<std::int64_t>(highest, each.number);
   }
-
-  /// Returns the number of the next molecule's one residue, or nothing if it keeps its own.
-  std::optional<std::int64_t> next(const TprMolecule& molecule) {
-    return keeps_all_ || molecule.residues.size() > 1 ? std::nullopt : std::optional(++last_);
-  }
-
- private:
-  bool keeps_all_;
-  std::int64_t last_ = 0;
-};
+  return highest;
+}
 
 /// A virtual site without bonds stands where its constructing atom does. Any other light particle
 /// is its own host, since GROMACS counts its bond like any other.
@@ -66,7 +55,8 @@ Topology expand(const TprFile& tpr) {
     words->reserve(tpr.atoms);
   }
   std::int32_t molecules = 0;
-  ResidueNumbers numbers(tpr);
+  const bool is_one_molecule = tpr.blocks.size() == 1 && tpr.blocks[0].copies == 1;
+  std::int64_t number = highest_kept_number(tpr);
   for (std::size_t b = 0; b < tpr.blocks.size(); ++b) {
     const TprMolecule& molecule = tpr.molecules[tpr.blocks[b].molecule];
     constexpr std::string_view protein = "Protein_chain_";
@@ -76,9 +66,10 @@ Topology expand(const TprFile& tpr) {
     topology.block_sizes.push_back(tpr.blocks[b].copies * molecule.atoms.size());
     const std::vector<AtomPair> hosts =
         tpr.blocks[b].copies > 0 ? hosts_in(molecule) : std::vector<AtomPair>();
+    const bool keeps_numbers = is_one_molecule || molecule.residues.size() > 1;
     for (std::uint32_t copy = 0; copy < tpr.blocks[b].copies; ++copy, ++molecules) {
       const auto first = static_cast<std::int32_t>(topology.names.size());
-      const std::optional<std::int64_t> number = numbers.next(molecule);
+      if (!keeps_numbers) ++number;
       std::optional<std::uint32_t> last_residue;
       for (const TprAtom& atom : molecule.atoms) {
         topology.names.emplace_back(symbol(atom.name));
@@ -89,7 +80,7 @@ Topology expand(const TprFile& tpr) {
         topology.chains.emplace_back(chain);
         topology.molecules.push_back(molecules);
         const TprResidue& residue = molecule.residues[atom.residue];
-        add_residue(topology, symbol(residue.name), number.value_or(residue.number),
+        add_residue(topology, symbol(residue.name), keeps_numbers ? residue.number : number,
                     std::exchange(last_residue, atom.residue) != atom.residue);
         topology.insertion_codes.push_back(residue.insertion_code);
       }

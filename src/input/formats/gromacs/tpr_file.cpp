@@ -10,7 +10,7 @@
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/gromacs/gromacs_cell.hpp"
 #include "gofr/input/formats/gromacs/tpr_interactions.hpp"
-#include "gofr/input/formats/xdr_stream.hpp"
+#include "gofr/input/formats/xdr_reader.hpp"
 
 namespace gofr {
 namespace {
@@ -49,7 +49,6 @@ class TprReader {
   }
 
   std::uint32_t integer() { return stream_.take<std::uint32_t>(); }
-  double real() { return real_size_ == 4 ? stream_.take<float>() : stream_.take<double>(); }
   void skip_integers(std::uint64_t count) { stream_.skip(count, 4); }
   void skip_reals(std::uint64_t count) { stream_.skip(count, real_size_); }
 
@@ -119,8 +118,7 @@ class TprReader {
                                 stream_.room_for(3 * tpr_.atoms, real_size_)};
 
     if (has_box) {
-      const auto row = [&] { return Vec3d{real(), real(), real()}; };
-      tpr_.cell = gromacs_cell({row(), row(), row()});
+      tpr_.cell = gromacs_cell(stream_.take_matrix(real_size_));
       skip_reals(18);  // The box's shape and velocity.
     }
     skip_reals((version_ < 69 ? 2 : 1) * thermostats);
@@ -182,7 +180,7 @@ class TprReader {
     molecule.atoms.resize(stream_.room_for(integer(), sizeof(TprAtom)));
     molecule.residues.resize(length());
     for (TprAtom& atom : molecule.atoms) {
-      atom.mass = real();
+      atom.mass = stream_.take_real(real_size_);
       // The charge, the B state's mass and charge, two type numbers, and the kind of particle.
       stream_.skip(3 * real_size_ + 2 * small(2) + 4);
       atom.residue = index_below(molecule.residues.size());
@@ -280,7 +278,7 @@ class TprReader {
   }
 
   const InputFile& file_;
-  XdrStream stream_;
+  XdrReader stream_;
   std::uint64_t real_size_ = 4;
   int version_ = 0;
   int generation_ = 0;

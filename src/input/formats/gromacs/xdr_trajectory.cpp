@@ -2,15 +2,28 @@
 
 #include <utility>
 
-#include "gofr/input/formats/binary_trajectory.hpp"
+#include "gofr/input/bytes/fields.hpp"
 
 namespace gofr {
 namespace {
 
+// No frame's header and cell take more.
+constexpr std::size_t max_xdr_header = 256;
+
+/// XdrReader would check its bounds for each atom, which makes a job on a TRR a third slower.
+template <class Real>
+void decode_plain(const std::byte* bytes, std::span<Vec3f> positions) {
+  const auto at = [&](std::size_t k) {
+    return load<Real>(bytes + k * sizeof(Real), std::endian::big);
+  };
+  for (std::size_t i = 0; i < positions.size(); ++i)
+    positions[i] = to_position(angstroms_per_nm * Vec3d{at(3 * i), at(3 * i + 1), at(3 * i + 2)});
+}
+
 class XdrTrajectory final : public BinaryTrajectory {
  public:
-  XdrTrajectory(InputFile input, const XdrFormat& format)
-      : BinaryTrajectory(std::move(input), format.name), format_(format) {
+  XdrTrajectory(InputFile input, std::string_view format, ReadXdrHeader read_header)
+      : BinaryTrajectory(std::move(input), format), read_header_(read_header) {
     traits_.length_factor = angstroms_per_nm;
     bool cut = false;
     try {
@@ -50,12 +63,12 @@ class XdrTrajectory final : public BinaryTrajectory {
   std::variant<xtc::Frame, PlainFrame> read_frame(std::size_t frame,
                                                   std::span<std::byte> bytes) const {
     file().read(frames_[frame].offset, bytes.first(frames_[frame].bytes));
-    const auto found = format_.describe(bytes);
-    const auto atoms = std::visit([](const auto& either) { return either.atoms; }, found);
-    if (std::cmp_not_equal(atoms, *atoms_) ||
-        std::holds_alternative<xtc::Frame>(found) != compressed_)
+    XdrReader reader(bytes);
+    const XdrFrame found = read_header_(reader);
+    if (!found.is_sound || !found.positions || found.info.atoms != atoms_ ||
+        found.needed != frames_[frame].bytes)
       xtc::throw_damaged();
-    return found;
+    return *found.positions;
   }
 
   void decode(std::size_t frame, std::span<Vec3f> positions) const override {
@@ -65,10 +78,7 @@ class XdrTrajectory final : public BinaryTrajectory {
     if (compressed_)
       return xtc::decode(std::get<xtc::Frame>(found), bytes.data(), nullptr, positions.data());
     const auto& plain = std::get<PlainFrame>(found);
-    XdrReader reader(bytes);
-    reader.skip(plain.offset);
-    plain.is_double ? reader.take_positions<double>(positions)
-                    : reader.take_positions<float>(positions);
+    (plain.is_double ? decode_plain<double> : decode_plain<float>)(&bytes[plain.offset], positions);
   }
 
   /// The damage may have begun inside the frame before the header that shows it.
@@ -88,18 +98,19 @@ class XdrTrajectory final : public BinaryTrajectory {
 
   void index_frames() {
     for (std::uint64_t offset = 0; offset < file().size();) {
-      const XdrFrame frame = header_at(offset);
+      XdrFrame frame = header_at(offset);
+      if (!std::isfinite(*frame.info.time)) frame.info.time.reset();
       if (frame.info.atoms != atoms_.value_or(frame.info.atoms)) {
         throw Error(fmt::format("this frame has {} atoms, and the first has {}", frame.info.atoms,
                                 atoms_.value_or(0)));
       }
       atoms_ = frame.info.atoms;
-      compressed_ = frame.is_compressed;
+      compressed_ = frame.positions && std::holds_alternative<xtc::Frame>(*frame.positions);
       if (frame.size > file().size() - offset) {
         check_is_last(offset);
         throw CutShort();
       }
-      if (frame.has_positions) frames_.push_back({offset, frame.needed, frame.info});
+      if (frame.positions) frames_.push_back({offset, frame.needed, frame.info});
       offset += frame.size;
     }
   }
@@ -110,7 +121,7 @@ class XdrTrajectory final : public BinaryTrajectory {
         std::span(bytes).first(std::min<std::uint64_t>(bytes.size(), file().size() - offset));
     file().read(offset, head);
     XdrReader reader(head);
-    return format_.read_header(reader);
+    return read_header_(reader);
   }
 
   /// A damaged size looks like a cut, but would hide the frames after it. All start alike.
@@ -122,7 +133,7 @@ class XdrTrajectory final : public BinaryTrajectory {
     }
   }
 
-  XdrFormat format_;
+  ReadXdrHeader read_header_;
   std::optional<std::size_t> atoms_;
   std::vector<Entry> frames_;
   bool compressed_ = false;
@@ -130,8 +141,19 @@ class XdrTrajectory final : public BinaryTrajectory {
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_xdr(InputFile file, const XdrFormat& format) {
-  return std::make_unique<XdrTrajectory>(std::move(file), format);
+PlainFrame plain_positions(std::uint64_t offset, std::size_t atoms, std::uint64_t real) {
+  return {offset,
+          static_cast<std::int32_t>(atoms),
+          3 * real,
+          real,
+          real == sizeof(double),
+          std::endian::native != std::endian::big,
+          angstroms_per_nm};
+}
+
+std::unique_ptr<Trajectory> open_xdr(InputFile file, std::string_view format,
+                                     ReadXdrHeader read_header) {
+  return std::make_unique<XdrTrajectory>(std::move(file), format, read_header);
 }
 
 }  // namespace gofr
