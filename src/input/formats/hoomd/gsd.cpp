@@ -11,60 +11,42 @@
 namespace gofr {
 namespace {
 
-// The places of the names below.
-namespace chunk {
-enum Name : std::uint8_t {
-  step,
-  box,
-  dimensions,
-  atoms,
-  positions,
-  type_names,
-  types,
-  masses,
-  bodies,
-  bond_count,
-  bonds,
-  constraint_count,
-  constraints
-};
-}  // namespace chunk
-
-constexpr auto chunk_names = std::to_array<std::string_view>(
-    {"configuration/step", "configuration/box", "configuration/dimensions", "particles/N",
-     "particles/position", "particles/types", "particles/typeid", "particles/mass",
-     "particles/body", "bonds/N", "bonds/group", "constraints/N", "constraints/group"});
+/// Returns the last of that name, or null.
+const GsdChunk* find_chunk(std::span<const GsdChunk> chunks, std::string_view name) {
+  const auto found = std::ranges::find(chunks.rbegin(), chunks.rend(), name, &GsdChunk::name);
+  return found == chunks.rend() ? nullptr : &*found;
+}
 
 /// One frame, with what it takes over from frame 0.
 class Snapshot {
  public:
-  Snapshot(const InputFile& file, GsdIndex::Chunks own, const GsdIndex::Chunks& first)
+  Snapshot(const InputFile& file, std::vector<GsdChunk> own, std::span<const GsdChunk> first)
       : file_(file), own_(std::move(own)), first_(first) {}
 
-  [[nodiscard]] std::size_t atoms() const { return checked_atom_count(number(chunk::atoms, 0)); }
+  [[nodiscard]] std::size_t atoms() const { return checked_atom_count(number("particles/N", 0)); }
 
   /// Nothing if neither this frame nor frame 0 has one, since a converted file need not count
   /// steps.
   [[nodiscard]] std::optional<std::int64_t> step() const {
-    if (!array(chunk::step, 1)) return std::nullopt;
-    return number(chunk::step, 0);
+    if (!array("configuration/step", 1)) return std::nullopt;
+    return number("configuration/step", 0);
   }
 
   /// Nothing stands for the default, which has every atom at the origin.
   [[nodiscard]] std::optional<StoredArray> positions(std::size_t count) const {
-    const std::optional<StoredArray> found = array(chunk::positions, 3 * count);
+    const std::optional<StoredArray> found = array("particles/position", 3 * count);
     if (!found && count > 1) throw Error(fmt::format("there are no positions for {} atoms", count));
     return found;
   }
 
   /// A box of two dimensions becomes a cell that is open along z, and 1 thick.
   [[nodiscard]] Cell cell() const {
-    const std::optional<StoredArray> stored = array(chunk::box, 6);
+    const std::optional<StoredArray> stored = array("configuration/box", 6);
     const std::vector<double> v =
         stored ? stored->reals(file_) : std::vector{1., 1., 1., 0., 0., 0.};
     // The three lengths, and the tilts xy, xz and yz as slopes.
     Cell found{{{v[0], 0, 0}, {v[3] * v[1], v[1], 0}, {v[4] * v[2], v[5] * v[2], v[2]}}};
-    if (v[2] == 0 || number(chunk::dimensions, 3) == 2) {
+    if (v[2] == 0 || number("configuration/dimensions", 3) == 2) {
       found.vectors.c = {0, 0, 1};
       found.periodic[2] = false;
     }
@@ -75,10 +57,10 @@ class Snapshot {
     Topology topology{.atoms = atoms()};
     static_cast<void>(positions(topology.atoms));  // They bound the count by the file's size.
     add_types(topology);
-    const std::optional<StoredArray> masses = array(chunk::masses, topology.atoms);
+    const std::optional<StoredArray> masses = array("particles/mass", topology.atoms);
     topology.masses = masses ? masses->reals(file_) : std::vector(topology.atoms, 1.0);
-    add_bonds(topology, chunk::bond_count, chunk::bonds);
-    add_bonds(topology, chunk::constraint_count, chunk::constraints);
+    add_bonds(topology, "bonds/N", "bonds/group");
+    add_bonds(topology, "constraints/N", "constraints/group");
     // A body holds its atoms together in a molecule, though they have no bonds.
     const std::size_t bonds = topology.bonds.size();
     link_bodies(topology);
@@ -99,7 +81,7 @@ class Snapshot {
     const std::size_t count = atoms();
     std::uint64_t hash = atom_seed(count);
     for (const std::string& name : type_names()) hash = label_hash(hash, name);
-    for (const chunk::Name name : {chunk::types, chunk::masses}) {
+    for (const char* name : {"particles/typeid", "particles/mass"}) {
       const std::optional<StoredArray> column = array(name, count);
       hash = atom_seed(hash + (column ? std::hash<std::string>()(column->bytes(file_)) : 0));
     }
@@ -107,25 +89,29 @@ class Snapshot {
   }
 
  private:
+  [[nodiscard]] const GsdChunk* chunk(std::string_view name) const {
+    const GsdChunk* own = find_chunk(own_, name);
+    return own != nullptr ? own : find_chunk(first_, name);
+  }
+
   /// The frame's own chunk, or else that of frame 0 if it has the right size.
-  [[nodiscard]] std::optional<StoredArray> array(chunk::Name name, std::uint64_t count) const {
-    const std::optional<GsdChunk>& found = own_[name] ? own_[name] : first_[name];
-    if (found && found->values.count == count) return found->values;
-    if (!own_[name]) return std::nullopt;
-    throw Error(fmt::format("the chunk {} has {} values, where {} are due", chunk_names[name],
+  [[nodiscard]] std::optional<StoredArray> array(std::string_view name, std::uint64_t count) const {
+    const GsdChunk* found = chunk(name);
+    if (found != nullptr && found->values.count == count) return found->values;
+    if (find_chunk(own_, name) == nullptr) return std::nullopt;
+    throw Error(fmt::format("the chunk {} has {} values, where {} are due", name,
                             found->values.count, count));
   }
 
-  [[nodiscard]] std::int64_t number(chunk::Name name, std::int64_t fallback) const {
+  [[nodiscard]] std::int64_t number(std::string_view name, std::int64_t fallback) const {
     const std::optional<StoredArray> stored = array(name, 1);
     return stored ? stored->integers(file_)[0] : fallback;
   }
 
   /// Each is a row, padded with zeros.
   [[nodiscard]] std::vector<std::string> type_names() const {
-    const auto& table =
-        own_[chunk::type_names] ? own_[chunk::type_names] : first_[chunk::type_names];
-    if (!table) return {"A"};
+    const GsdChunk* table = chunk("particles/types");
+    if (table == nullptr) return {"A"};
     const std::string bytes = table->values.bytes(file_);
     std::vector<std::string> names;
     for (std::size_t at = 0; at < bytes.size(); at += table->columns) {
@@ -137,7 +123,7 @@ class Snapshot {
 
   void add_types(Topology& topology) const {
     const std::vector<std::string> names = type_names();
-    const std::optional<StoredArray> ids = array(chunk::types, topology.atoms);
+    const std::optional<StoredArray> ids = array("particles/typeid", topology.atoms);
     topology.types.reserve(topology.atoms);
     for (const std::int64_t id :
          ids ? ids->integers(file_) : std::vector<std::int64_t>(topology.atoms)) {
@@ -150,7 +136,7 @@ class Snapshot {
     topology.names = topology.types;
   }
 
-  void add_bonds(Topology& topology, chunk::Name count, chunk::Name pairs) const {
+  void add_bonds(Topology& topology, std::string_view count, std::string_view pairs) const {
     const std::optional<StoredArray> stored =
         array(pairs, 2 * static_cast<std::uint64_t>(number(count, 0)));
     if (!stored) return;
@@ -158,15 +144,15 @@ class Snapshot {
     for (std::size_t k = 0; k < ends.size(); k += 2) {
       const auto [low, high] = std::minmax(ends[k], ends[k + 1]);
       if (low < 0 || std::cmp_greater_equal(high, topology.atoms)) {
-        throw Error(fmt::format("{} joins {} and {}, but there are only {} atoms",
-                                chunk_names[pairs], low, high, topology.atoms));
+        throw Error(fmt::format("{} joins {} and {}, but there are only {} atoms", pairs, low, high,
+                                topology.atoms));
       }
       topology.bonds.push_back({static_cast<std::int32_t>(low), static_cast<std::int32_t>(high)});
     }
   }
 
   void link_bodies(Topology& topology) const {
-    const std::optional<StoredArray> stored = array(chunk::bodies, topology.atoms);
+    const std::optional<StoredArray> stored = array("particles/body", topology.atoms);
     if (!stored) return;
     constexpr std::int32_t no_body = -1;
     std::unordered_map<std::int32_t, std::int32_t> first_atoms;
@@ -180,23 +166,23 @@ class Snapshot {
   }
 
   const InputFile& file_;
-  GsdIndex::Chunks own_;
-  const GsdIndex::Chunks& first_;
+  std::vector<GsdChunk> own_;
+  std::span<const GsdChunk> first_;
 };
 
 class Gsd final : public BinaryTrajectory {
  public:
-  explicit Gsd(InputFile input)
-      : BinaryTrajectory(std::move(input), "gsd"), index_(file(), chunk_names) {
+  explicit Gsd(InputFile input) : BinaryTrajectory(std::move(input), "gsd"), index_(file()) {
     if (index_.size() == 0) throw Error("holds no whole frame");
     first_ = index_.chunks(0);
-    if (!first_[chunk::atoms] && !index_.recurs(chunk::atoms)) {
+    if (find_chunk(first_, "particles/N") == nullptr && !index_.recurs("particles/N")) {
       throw Error("holds no particles, only a log or a box");
     }
     if (index_.is_cut()) warn(cut_frame_warning(*this));
     traits_.length_unit = "HOOMD units";
-    traits_.atoms_may_change = index_.recurs(chunk::atoms) || index_.recurs(chunk::type_names) ||
-                               index_.recurs(chunk::types) || index_.recurs(chunk::masses);
+    for (const char* name :
+         {"particles/N", "particles/types", "particles/typeid", "particles/mass"})
+      traits_.atoms_may_change = traits_.atoms_may_change || index_.recurs(name);
   }
 
   [[nodiscard]] std::size_t size() const override { return index_.size(); }
@@ -230,7 +216,7 @@ class Gsd final : public BinaryTrajectory {
   }
 
   GsdIndex index_;
-  GsdIndex::Chunks first_;
+  std::vector<GsdChunk> first_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/bytes/lines.hpp"
 #include "gofr/input/decoding/byte_order.hpp"
@@ -39,8 +40,7 @@ struct GsdIndex::Entry {
   bool is_sound;
 };
 
-GsdIndex::GsdIndex(const InputFile& file, std::span<const std::string_view> names)
-    : file_(file), recurs_(names.size()) {
+GsdIndex::GsdIndex(const InputFile& file) : file_(file) {
   const std::string header = file.text(0, header_size);
   if (!header.starts_with(gsd_magic)) throw Error("does not start with a GSD header");
   if (header.size() < header_size) throw CutShort();
@@ -60,19 +60,19 @@ GsdIndex::GsdIndex(const InputFile& file, std::span<const std::string_view> name
   if (location_ > file.size() - entry_size || !list.lies_in(file)) {
     throw Error("the file ends before its index, without which no frame can be found; it was cut");
   }
-  read_names(list.bytes(file), names);
+  list_ = list.bytes(file);
+  // Version 1 pads each name with zeros, and version 2 ends it with one.
+  for (std::size_t at = 0; (at = list_.find_first_not_of('\0', at)) != std::string::npos;)
+    at += names_.emplace_back(&list_[at]).size();
+  recurs_.resize(names_.size());
   scan(field<std::uint64_t>(header, 16));
 }
 
-/// Version 1 pads each name with zeros, and version 2 ends it with one.
-void GsdIndex::read_names(const std::string& list, std::span<const std::string_view> names) {
-  for (std::size_t at = 0; (at = list.find_first_not_of('\0', at)) != std::string::npos;) {
-    const std::string_view name = &list[at];
-    const auto found = std::ranges::find(names, name);
-    places_.emplace_back();
-    if (found != names.end()) places_.back() = found - names.begin();
-    at += name.size();
+bool GsdIndex::recurs(std::string_view name) const {
+  for (std::size_t k = 0; k < names_.size(); ++k) {
+    if (recurs_[k] && names_[k] == name) return true;
   }
+  return false;
 }
 
 std::vector<GsdIndex::Entry> GsdIndex::entries(std::uint64_t first, std::uint64_t count) const {
@@ -90,10 +90,9 @@ std::vector<GsdIndex::Entry> GsdIndex::entries(std::uint64_t first, std::uint64_
     const std::optional<Scalar> type = type_with_code(packed >> 16U);
     const StoredArray values{type.value_or(Scalar{}), field<std::uint64_t>(bytes, at + 16),
                              rows * columns};
-    found.push_back({field<std::uint64_t>(bytes, at),
-                     name,
-                     {values, columns},
-                     type && name < places_.size() && columns != 0 && rows <= ~0ULL / columns});
+    const bool is_sound = type && name < names_.size() && columns != 0 && rows <= ~0ULL / columns;
+    const GsdChunk chunk{is_sound ? names_[name] : "", values, columns};
+    found.push_back({field<std::uint64_t>(bytes, at), name, chunk, is_sound});
   }
   return found;
 }
@@ -122,7 +121,7 @@ void GsdIndex::scan(std::uint64_t allocated) {
     } else if (first_cut && entry.frame > *first_cut && entry.chunk.values.count != 0) {
       throw damaged();
     }
-    if (const auto place = places_[entry.name]; place && entry.frame > 0) recurs_[*place] = true;
+    if (entry.frame > 0) recurs_[entry.name] = true;
   }
   // Where the index itself is cut, the last frame in it may have had more entries.
   if (used == present && present < allocated) first_cut = first_cut.value_or(size());
@@ -131,15 +130,12 @@ void GsdIndex::scan(std::uint64_t allocated) {
   if (first_cut) starts_.resize(*first_cut + 1);
 }
 
-GsdIndex::Chunks GsdIndex::chunks(std::size_t frame) const {
-  Chunks found(recurs_.size());
-  for (const Entry& entry : entries(starts_[frame], starts_[frame + 1] - starts_[frame])) {
-    if (!entry.is_sound || entry.frame != frame) {
-      throw Error("the file changed while it was being read");
-    }
-    if (const auto place = places_[entry.name]) found[*place] = entry.chunk;
-  }
-  return found;
+std::vector<GsdChunk> GsdIndex::chunks(std::size_t frame) const {
+  const std::vector<Entry> own = entries(starts_[frame], starts_[frame + 1] - starts_[frame]);
+  return transformed(own, [&](const Entry& entry) {
+    if (entry.is_sound && entry.frame == frame) return entry.chunk;
+    throw Error("the file changed while it was being read");
+  });
 }
 
 }  // namespace gofr
