@@ -3,7 +3,7 @@
 
 #include "gofr/analysis/runtime/host_batch.hpp"
 #include "gofr/analysis/runtime/resident_batch.hpp"
-#include "gofr/input/selection/device_sites.hpp"
+#include "gofr/input/selection/selector.hpp"
 #include "gofr/input/trajectory/frames.hpp"
 
 namespace gofr {

@@ -248,10 +248,4 @@ std::optional<Cell> cell_from(std::vector<double> v) {
   return Cell::from_lengths_and_angles({v[0], v[1], v[2]}, {v[3], v[4], v[5]});
 }
 
-Cell scaled(Cell cell, double factor) {
-  Matrix3& m = cell.vectors;
-  m = {factor * m.a, factor * m.b, factor * m.c};
-  return cell;
-}
-
 }  // namespace gofr

@@ -37,6 +37,4 @@ std::optional<StatedCell> cell_after_count(std::string_view rest);
 /// Takes three lengths, those and three angles, or three vectors.
 std::optional<Cell> cell_from(std::vector<double> v);
 
-Cell scaled(Cell cell, double factor);
-
 }  // namespace gofr

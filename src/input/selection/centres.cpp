@@ -14,13 +14,6 @@ GOFR_FMA_CLONES void make_all_whole(std::span<const Link> links, const Vec3f* po
   make_whole(links.data(), links.data() + links.size(), positions, lattice, whole);
 }
 
-Buckets atoms_by(std::span<const std::int32_t> column) {
-  std::vector<Buckets::Entry> entries(column.size());
-  for (std::size_t i = 0; i < column.size(); ++i)
-    entries[i] = {column[i], static_cast<std::int32_t>(i)};
-  return Buckets(entries);
-}
-
 std::vector<std::int32_t> units_for(Centre kind, const Topology& topology) {
   if (kind != Centre::whole)
     return unit_column(topology, kind == Centre::residue ? Unit::residue : Unit::molecule);
@@ -74,7 +67,7 @@ Centres::Centres(std::vector<Centre> kinds, Weights weights, const Topology& top
     if (kind == Centre::none || units_.contains(kind)) continue;
     Units& units = units_[kind];
     units.of_atom = units_for(kind, topology);
-    units.atoms = atoms_by(units.of_atom);
+    units.atoms = Buckets::of_places(units.of_atom);
   }
 }
 
@@ -103,7 +96,7 @@ void Centres::link(const Sites& sites, const Topology& topology) {
     gathers_ = gathers_ || is_in_pieces(sites.members[site]);
 
   const Buckets neighbours = bonded_neighbours(topology);
-  const Buckets by_body = atoms_by(bodies_);
+  const Buckets by_body = Buckets::of_places(bodies_);
   std::vector<bool> linked(topology.atoms);
   for (std::int32_t body = 0; body < by_body.keys(); ++body) {
     if (used[by_body[body].front()] == 0) continue;

@@ -10,6 +10,7 @@
 #include <unordered_set>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/selection/name_table.hpp"
 #include "gofr/input/topology/molecules.hpp"
 #include "gofr/input/topology/type_names.hpp"
@@ -35,17 +36,6 @@ const std::vector<T>& required(const Topology& topology, std::vector<T> Topology
   return column;
 }
 
-/// Tests each different name once, as there are far fewer of them than atoms.
-Mask where_named(const std::vector<std::string>& column,
-                 const std::function<bool(const std::string&)>& test) {
-  std::unordered_map<std::string_view, bool> known;
-  return where(column, [&](const std::string& name) {
-    const auto [entry, is_new] = known.try_emplace(name);
-    if (is_new) entry->second = test(name);
-    return entry->second;
-  });
-}
-
 /// A column repeats a few short names, so a comparison with a recent one spares most of the
 /// hashing. Returns what `find` gave for the same name.
 template <class Find>
@@ -60,6 +50,12 @@ auto remembering(Find find) {
   };
 }
 
+template <class Test>
+Mask where_named(const std::vector<std::string>& column, Test test) {
+  auto remembered = remembering(test);
+  return where(column, std::ref(remembered));
+}
+
 Mask named(const Expression& expression, const Topology& topology) {
   const std::vector<std::string>& column = text_column(topology, expression.property);
   std::unordered_set<std::string_view> distinct;
@@ -72,8 +68,7 @@ Mask named(const Expression& expression, const Topology& topology) {
       wanted.insert(table.names()[place]);
     }
   }
-  auto is_wanted = remembering([&](const std::string& name) { return wanted.contains(name); });
-  return where(column, std::ref(is_wanted));
+  return where_named(column, [&](const std::string& name) { return wanted.contains(name); });
 }
 
 Mask numbered(const Expression& expression, const Topology& topology) {
@@ -132,11 +127,10 @@ std::set<std::size_t> find_groups(const std::vector<Pattern>& patterns, const Na
 
 Mask grouped(const std::vector<Pattern>& patterns, const IndexGroups& index, std::size_t atoms) {
   if (index.empty()) throw Error("'group' needs an index file; give one with " + option("index"));
-  std::vector<std::string> names(index.size());
-  std::ranges::transform(index, names.begin(), &IndexGroup::name);
+  const NameTable names(transformed(index, &IndexGroup::name));
   std::unordered_map<std::string_view, const IndexGroup*> first_named;
   Mask mask(atoms);
-  for (const std::size_t place : find_groups(patterns, NameTable(std::move(names)))) {
+  for (const std::size_t place : find_groups(patterns, names)) {
     const IndexGroup& group = index[place];
     // gmx make_ndx repeats some groups, which is harmless as long as they agree.
     if (first_named.try_emplace(group.name, &group).first->second->atoms != group.atoms) {

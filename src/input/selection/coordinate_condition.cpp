@@ -93,44 +93,64 @@ void add_factors(const Expression& expression, std::vector<Expression>& factors)
   }
 }
 
+Mask in_every_cell(const Expression& condition, std::span<const Vec3f> positions, double period,
+                   Mask wanted) {
+  const auto is_too_wide = [&](const Interval& range) {
+    return range.high - range.low > period * (1 + face_rounding);
+  };
+  if (std::ranges::any_of(condition.intervals, is_too_wide)) {
+    throw Error(fmt::format(
+        "the atoms are spread over several cells, and the file does not say where its cell starts, "
+        "so a lone bound on {0} has no meaning; give a range of at most {1:g}, as in '0 <= {0} < "
+        "{2:g}', which holds in every cell, or wrap the trajectory first",
+        keyword(condition.property), period, period / 2));
+  }
+  for (std::size_t i = 0; i < positions.size(); ++i) {
+    const float value = component(positions[i], condition.property);
+    const auto holds = [&](const Interval& range) {
+      const double cells = std::floor((value - range.low) / period);
+      return range.contains(value) || range.contains(static_cast<float>(value - cells * period));
+    };
+    if (wanted[i] != 0 && std::ranges::none_of(condition.intervals, holds)) wanted[i] = 0;
+  }
+  return wanted;
+}
+
 }  // namespace
 
-CoordinateCondition::CoordinateCondition(const Expression& expression)
-    : property_(expression.property), intervals_(expression.intervals) {}
-
 // Coordinates are tested in float32, so that an atom which a file puts at 2.3 satisfies x >= 2.3.
-Mask CoordinateCondition::evaluate(std::span<const Vec3f> positions, const Cell& cell,
-                                   const std::optional<Vec3d>& origin, Mask wanted) const {
-  const std::vector<Shift> shifts = shifts_along(property_, cell);
+Mask meeting(const Expression& condition, std::span<const Vec3f> positions, const Cell& cell,
+             const std::optional<Vec3d>& origin, Mask wanted) {
+  const std::vector<Shift> shifts = shifts_along(condition.property, cell);
   const auto is_spread = [&](const Shift& each) {
     return cells_spanned(each, positions, wanted) > most_cells_along(shifts);
   };
   if (!origin && std::ranges::any_of(shifts, is_spread)) {
     if (shifts.size() == 1)
-      return in_every_cell(positions, std::abs(shifts[0].step), std::move(wanted));
+      return in_every_cell(condition, positions, std::abs(shifts[0].step), std::move(wanted));
     throw Error(
         fmt::format("the atoms are spread over several cells, which are skewed along {0}, so a "
                     "condition on {0} "
                     "has no meaning; wrap the trajectory first",
-                    keyword(property_)));
+                    keyword(condition.property)));
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
     if (wanted[i] == 0) continue;
-    double value = component(positions[i], property_);
+    double value = component(positions[i], condition.property);
     for (const Shift& shift : origin ? std::span(shifts) : std::span<const Shift>()) {
       const double cells = shift.cells(vec_cast<double>(positions[i]) - *origin) + face_rounding;
       if (cells < 0 || cells >= 1) value -= std::floor(cells) * shift.step;
     }
-    wanted[i] = within(intervals_, static_cast<float>(value)) ? 1 : 0;
+    wanted[i] = within(condition.intervals, static_cast<float>(value)) ? 1 : 0;
   }
   return wanted;
 }
 
-bool CoordinateCondition::narrow(MaskStack& masks, std::span<const Cell> cells) const {
+bool narrow_to(const Expression& condition, MaskStack& masks, std::span<const Cell> cells) {
   std::vector<Bounds> extents(cells.size());
   masks.find_extents(extents);
   for (std::size_t f = 0; f < cells.size(); ++f) {
-    const std::vector<Shift> shifts = shifts_along(property_, cells[f]);
+    const std::vector<Shift> shifts = shifts_along(condition.property, cells[f]);
     for (const Shift& shift : shifts) {
       const double low = component(extents[f].low, shift.vector);
       const double high = component(extents[f].high, shift.vector);
@@ -140,9 +160,9 @@ bool CoordinateCondition::narrow(MaskStack& masks, std::span<const Cell> cells) 
   }
   // `within` asks only the first interval that reaches a value, so they must not touch in float32.
   std::vector<ClosedRange> ranges;
-  ranges.reserve(intervals_.size());
+  ranges.reserve(condition.intervals.size());
   float end = -INFINITY;
-  for (const Interval& each : intervals_) {
+  for (const Interval& each : condition.intervals) {
     const auto low = static_cast<float>(each.low);
     const auto high = static_cast<float>(each.high);
     if (!ranges.empty() && low <= end) return false;
@@ -150,31 +170,8 @@ bool CoordinateCondition::narrow(MaskStack& masks, std::span<const Cell> cells) 
     ranges.push_back({each.includes_low ? low : std::nextafter(low, INFINITY),
                       each.includes_high ? high : std::nextafter(high, -INFINITY)});
   }
-  masks.keep_in(static_cast<int>(property_) - static_cast<int>(Property::x), ranges);
+  masks.keep_in(static_cast<int>(condition.property) - static_cast<int>(Property::x), ranges);
   return true;
-}
-
-Mask CoordinateCondition::in_every_cell(std::span<const Vec3f> positions, double period,
-                                        Mask wanted) const {
-  const auto is_too_wide = [&](const Interval& range) {
-    return range.high - range.low > period * (1 + face_rounding);
-  };
-  if (std::ranges::any_of(intervals_, is_too_wide)) {
-    throw Error(fmt::format(
-        "the atoms are spread over several cells, and the file does not say where its cell starts, "
-        "so a lone bound on {0} has no meaning; give a range of at most {1:g}, as in '0 <= {0} < "
-        "{2:g}', which holds in every cell, or wrap the trajectory first",
-        keyword(property_), period, period / 2));
-  }
-  for (std::size_t i = 0; i < positions.size(); ++i) {
-    const float value = component(positions[i], property_);
-    const auto holds = [&](const Interval& range) {
-      const double cells = std::floor((value - range.low) / period);
-      return range.contains(value) || range.contains(static_cast<float>(value - cells * period));
-    };
-    if (wanted[i] != 0 && std::ranges::none_of(intervals_, holds)) wanted[i] = 0;
-  }
-  return wanted;
 }
 
 std::vector<Expression> with_ranges_joined(const Expression& conjunction) {

@@ -11,27 +11,15 @@
 
 namespace gofr {
 
-class CoordinateCondition {
- public:
-  explicit CoordinateCondition(const Expression& expression);
+/// Returns those of the `wanted` atoms that meet the condition. With the `origin` of the cell,
+/// positions are first wrapped into that. Otherwise a range is periodic where the atoms are spread
+/// over several cells, and a lone bound, which then has no meaning, throws Error.
+Mask meeting(const Expression& condition, std::span<const Vec3f> positions, const Cell& cell,
+             const std::optional<Vec3d>& origin, Mask wanted);
 
-  /// Returns those of the `wanted` atoms that meet it. With the `origin` of the cell, positions are
-  /// first wrapped into that. Otherwise a range is periodic where the atoms are spread over several
-  /// cells, and a lone bound, which then has no meaning, throws Error.
-  [[nodiscard]] Mask evaluate(std::span<const Vec3f> positions, const Cell& cell,
-                              const std::optional<Vec3d>& origin, Mask wanted) const;
-
-  /// Narrows a device's top mask likewise, in cells without an origin. Returns false if the atoms
-  /// may be spread over several cells.
-  [[nodiscard]] bool narrow(MaskStack& masks, std::span<const Cell> cells) const;
-
- private:
-  [[nodiscard]] Mask in_every_cell(std::span<const Vec3f> positions, double period,
-                                   Mask wanted) const;
-
-  Property property_;
-  std::vector<Interval> intervals_;
-};
+/// Narrows a device's top mask likewise, in cells without an origin. Returns false if the atoms may
+/// be spread over several cells.
+bool narrow_to(const Expression& condition, MaskStack& masks, std::span<const Cell> cells);
 
 /// Joins the bounds on one coordinate among the factors of a conjunction, as in `z > 0 and z < 5`.
 std::vector<Expression> with_ranges_joined(const Expression& conjunction);

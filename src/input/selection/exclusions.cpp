@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 
 namespace gofr {
@@ -51,15 +52,6 @@ std::vector<std::int32_t> find_patches(const Buckets& neighbours, std::int32_t a
     }
   }
   return patches;
-}
-
-/// The sites, by what `column` has for their atoms.
-Buckets sites_by(const std::vector<std::int32_t>& column, const Sites& sites) {
-  std::vector<Buckets::Entry> entries(sites.atoms.size());
-  for (std::size_t s = 0; s < entries.size(); ++s) {
-    entries[s] = {column[sites.atoms[s]], static_cast<std::int32_t>(s)};
-  }
-  return Buckets(entries);
 }
 
 }  // namespace
@@ -244,9 +236,10 @@ void ExclusionFinder::find_along_bonds(const Sites& sites, Collector& collector)
       -1);
   // Every pair within a patch is excluded, which shows most requests that are too large in one
   // pass.
-  collector.check_room_for(sites_by(
-      find_patches(neighbours_, static_cast<std::int32_t>(atom_marks.size()), exclusion_.bonds / 2),
-      sites));
+  const std::vector<std::int32_t> patches =
+      find_patches(neighbours_, static_cast<std::int32_t>(atom_marks.size()), exclusion_.bonds / 2);
+  collector.check_room_for(
+      Buckets::of_places(transformed(sites.atoms, [&](auto atom) { return patches[atom]; })));
   std::vector<std::int32_t> site_marks(count, -1);
   std::vector<std::int32_t> reached;
   const auto collect = [&](std::int32_t site, Collector& into) {

@@ -34,7 +34,7 @@ Selection::Selection(const Expression& expression, const Topology& topology,
                      const IndexGroups& index)
     : kind_(expression.kind), atoms_(topology.atoms), distance_(expression.distance) {
   if (kind_ == Kind::number && expression.property >= Property::x) {
-    coordinate_.emplace(expression);
+    coordinate_ = expression;
     return;
   }
   if (expression.operands.empty()) {
@@ -68,8 +68,7 @@ Mask Selection::evaluate(const Scene& scene, Mask wanted) const {
     case Kind::all:
       return both(std::move(wanted), mask_);
     case Kind::number:
-      return coordinate_.value().evaluate(scene.tested, scene.cell, scene.origin,
-                                          std::move(wanted));
+      return meeting(coordinate_, scene.tested, scene.cell, scene.origin, std::move(wanted));
     case Kind::same:
       return both(std::move(wanted), whole_units(operands_.front().evaluate(scene.of_atoms())));
     case Kind::negation:
@@ -104,7 +103,7 @@ bool Selection::narrow(MaskStack& masks, std::span<const Cell> cells, int depth)
       masks.keep(mask_);
       return true;
     case Kind::number:
-      return coordinate_.value().narrow(masks, cells);
+      return narrow_to(coordinate_, masks, cells);
     case Kind::negation:
       return drop(operands_.front(), depth);
     case Kind::conjunction:

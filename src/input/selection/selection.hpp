@@ -63,7 +63,7 @@ class Selection {
   Expression::Kind kind_;
   std::size_t atoms_;
   Mask mask_;
-  std::optional<CoordinateCondition> coordinate_;
+  Expression coordinate_;
   double distance_;
   std::vector<std::int32_t> units_;
   std::vector<Selection> operands_;

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -72,15 +73,13 @@ void index_left_out(Sites& sites, std::span<const SitePair> listed) {
 }  // namespace
 
 Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(recipe) {
-  std::vector<Mask> candidates;
-  candidates.reserve(recipe.groups.size());
   for (const Expression& group : recipe.groups) {
     const Centre centre = recipe.centre(selections_.size());
     const Unit unit = centre == Centre::residue ? Unit::residue : Unit::molecule;
     selections_.emplace_back(is_of_units(centre) ? for_centres(group, unit) : group, topology,
                              recipe.index);
-    candidates.push_back(selections_.back().candidates());
   }
+  const std::vector<Mask> candidates = transformed(selections_, &Selection::candidates);
   if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
   if (!recipe.centres.empty()) centres_.emplace(recipe.centres, recipe.weights, topology);
   for (std::size_t g = 0; g < candidates.size() && recipe.weights == Weights::mass; ++g) {
@@ -128,10 +127,8 @@ std::shared_ptr<const Sites> Selector::sites(std::span<const Vec3f> positions, c
   if (fixed_) return fixed_;
   const Scene scene{positions, positions, cell, origin};
   if (centres_) return with_pairs(sort_into_groups(evaluate_at_centres(scene)));
-  std::vector<Mask> masks;
-  masks.reserve(selections_.size());
-  for (const Selection& selection : selections_) masks.push_back(selection.evaluate(scene));
-  return with_pairs(sort_into_groups(masks));
+  return with_pairs(sort_into_groups(
+      transformed(selections_, [&](const Selection& each) { return each.evaluate(scene); })));
 }
 
 std::optional<DeviceSites> Selector::sites(MaskStack& masks, std::span<const Cell> cells,

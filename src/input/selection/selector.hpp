@@ -5,10 +5,10 @@
 // pairs off again is too. This serves alike for atoms, centres and selections that move.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "gofr/input/selection/centres.hpp"
-#include "gofr/input/selection/device_sites.hpp"
 #include "gofr/input/selection/exclusions.hpp"
 
 namespace gofr {
@@ -47,6 +47,15 @@ struct Recipe {
 /// Returns the same histograms for a frame that has the `groups` of one frame, and then those of
 /// another. The centres are the first frame's, and the neighbours the second's.
 std::vector<GroupPair> pairs_across(std::vector<GroupPair> pairs, std::int32_t groups);
+
+using CopyFromDevice = std::function<void(const void* from, std::span<std::byte> to)>;
+
+/// The sites of some frames, as a device has found them.
+struct DeviceSites {
+  std::vector<std::shared_ptr<const Sites>> frames;
+  /// The positions of all the frames follow each other in the device's memory.
+  const Vec3f* positions;
+};
 
 /// Its const members may be called from many threads at once.
 class Selector {

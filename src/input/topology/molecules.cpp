@@ -94,6 +94,12 @@ Buckets::Buckets(std::span<const Entry> entries) : values_(entries.size()) {
   }
 }
 
+Buckets Buckets::of_places(std::span<const std::int32_t> column) {
+  std::vector<Entry> entries(column.size());
+  for (std::int32_t i = 0; i < std::ssize(column); ++i) entries[i] = {column[i], i};
+  return Buckets(entries);
+}
+
 Buckets bonded_neighbours(const Topology& topology, bool with_outer) {
   std::vector<Buckets::Entry> ends;
   const auto add = [&](const AtomPair& bond) {

@@ -39,6 +39,9 @@ class Buckets {
   Buckets() = default;
   explicit Buckets(std::span<const Entry> entries);
 
+  /// Files each place in `column` under the key that stands there.
+  static Buckets of_places(std::span<const std::int32_t> column);
+
   /// One more than the largest key.
   [[nodiscard]] std::int32_t keys() const { return static_cast<std::int32_t>(starts_.size()) - 1; }
 

@@ -20,9 +20,7 @@ class InUnit final : public Wrapper {
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
     FrameInfo info = Wrapper::info(frame);
     if (info.origin) info.origin = scale_ * *info.origin;
-    if (!info.cell) return info;
-    Matrix3& m = info.cell->vectors;
-    m = {scale_ * m.a, scale_ * m.b, scale_ * m.c};
+    if (info.cell) info.cell = scaled(*info.cell, scale_);
     return info;
   }
 

@@ -149,6 +149,12 @@ class Trajectory : public Interface {
   std::vector<std::string> warnings_;
 };
 
+inline Cell scaled(Cell cell, double factor) {
+  Matrix3& m = cell.vectors;
+  m = {factor * m.a, factor * m.b, factor * m.c};
+  return cell;
+}
+
 /// Returns "1 frame" or "10 frames".
 std::string count_frames(std::size_t count);
 
