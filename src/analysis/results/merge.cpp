@@ -16,17 +16,10 @@ namespace {
 /// Results side by side, before their blocks are put in order.
 struct MergeState {
   Result sum;
-  /// For each source, the result that it came with.
-  std::vector<std::size_t> owners;
-  /// For each source, the first with the same files.
-  std::vector<std::size_t> trajectories;
-  std::vector<std::string> names;
+  /// Each source has one.
+  std::vector<Origin> origins;
   /// For each block, its window in the run that counted it.
   std::vector<std::size_t> windows;
-
-  [[nodiscard]] const std::string& name_of(std::size_t source) const {
-    return names[owners[source]];
-  }
 };
 
 void refuse(const std::optional<Difference>& difference, const std::string& first,
@@ -60,11 +53,10 @@ void adopt_derived_options(Spec& sum, Spec part) {
 }
 
 /// `windows` is the number that the part had before `set_windows`.
-void add_result(Result part, std::size_t windows, MergeState& state) {
+void add_result(Result part, Origin origin, std::size_t windows, MergeState& state) {
   Result& sum = state.sum;
   for (std::size_t b = 0; b < part.blocks.size(); ++b) {
     Block& block = part.blocks[b];
-    if (block.done.empty()) continue;
     for (FrameRun& run : block.done) run.source += sum.sources.size();
     sum.blocks.push_back(std::move(block));
     state.windows.push_back(b * windows / part.blocks.size() % part.windows());
@@ -75,16 +67,16 @@ void add_result(Result part, std::size_t windows, MergeState& state) {
     }
     const auto same = std::ranges::find_if(
         sum.sources, [&](const Source& other) { return is_same_trajectory(source, other); });
-    const std::size_t trajectory = same - sum.sources.begin();
+    origin.trajectory = sum.sources.size();
     if (same != sum.sources.end()) {
-      refuse(reading_difference(*same, source), state.name_of(trajectory), state.names.back());
+      const Origin& earlier = state.origins[same - sum.sources.begin()];
+      refuse(reading_difference(*same, source), earlier.name, origin.name);
+      origin.trajectory = earlier.trajectory;
     }
     for (std::size_t other = 0; other < sum.sources.size(); ++other) {
-      refuse(unit_difference(sum.sources[other], source), state.name_of(other), state.names.back());
+      refuse(unit_difference(sum.sources[other], source), state.origins[other].name, origin.name);
     }
-    state.trajectories.push_back(same == sum.sources.end() ? trajectory
-                                                           : state.trajectories[trajectory]);
-    state.owners.push_back(state.names.size() - 1);
+    state.origins.push_back(origin);
     sum.sources.push_back(std::move(source));
   }
   adopt_derived_options(sum.spec, part.spec);
@@ -98,28 +90,26 @@ void warn_of_other_system(MergeState& state) {
   const std::vector<Source>& sources = state.sum.sources;
   const auto at = std::ranges::adjacent_find(sources, std::not_equal_to{}, &Source::atoms);
   if (at == sources.end()) return;
-  const std::size_t first = at - sources.begin();
-  if (state.owners[first] == state.owners[first + 1] || std::min(at[0].atoms, at[1].atoms) == 0)
-    return;
+  const Origin* origins = &state.origins[at - sources.begin()];
+  if (origins[0].owner == origins[1].owner || std::min(at[0].atoms, at[1].atoms) == 0) return;
   state.sum.remarks.add(
       fmt::format("{} is of {} atoms and {} of {}; check that they are of the same system",
-                  state.name_of(first), at[0].atoms, state.name_of(first + 1), at[1].atoms));
+                  origins[0].name, at[0].atoms, origins[1].name, at[1].atoms));
 }
 
 MergeState gather(std::vector<NamedResult>& results) {
   MergeState state;
-  for (auto& [name, result] : results) {
+  const std::string& first = results.front().name;
+  for (std::size_t owner = 0; auto& [name, result] : results) {
     // A part that is a merge itself is taken as its runs, so the order of merging does not matter.
     const std::size_t windows = result.windows();
     set_windows(result, windows_of_each_run(result));
-    if (state.names.empty()) state.sum = {result.spec, result.length_unit, {}, result.rdfs};
-    state.names.push_back(name);
-    refuse(options_difference(state.sum, result), state.names.front(), name);
-    refuse(rdfs_difference(state.sum, result), state.names.front(), name);
-    refuse(system_difference(state.sum.spec, result.spec), state.names.front(), name);
-    if (!state.sum.sources.empty())
-      refuse(rules_difference(state.sum, result), state.names.front(), name);
-    add_result(std::move(result), windows, state);
+    if (owner == 0) state.sum = {result.spec, result.length_unit, {}, result.rdfs};
+    refuse(options_difference(state.sum, result), first, name);
+    refuse(rdfs_difference(state.sum, result), first, name);
+    refuse(system_difference(state.sum.spec, result.spec), first, name);
+    if (owner > 0) refuse(rules_difference(state.sum, result), first, name);
+    add_result(std::move(result), {owner++, name}, windows, state);
   }
   warn_of_other_system(state);
   return state;
@@ -162,70 +152,16 @@ FileRuns done_by_file(const Result& result) {
   return runs;
 }
 
-void refuse_same_numbers(const MergeState& state, const std::vector<FileRun>& runs) {
+void refuse_same_numbers(std::span<const Origin> origins, const std::vector<FileRun>& runs) {
   for (auto a = runs.begin(); a != runs.end(); ++a) {
     for (auto b = a + 1; b != runs.end() && b->frames.first <= a->frames.last(); ++b) {
-      if (state.owners[a->source] == state.owners[b->source]) continue;
+      if (origins[a->source].owner == origins[b->source].owner) continue;
       const FrameRange both = common_frames(a->frames, b->frames);
       if (both.count == 0) continue;
       throw Error(fmt::format(
           "{} and {} hold the same frames, which would count twice: frame {} of {}{} is in both",
-          state.name_of(a->source), state.name_of(b->source), both.first, a->file->path,
+          origins[a->source].name, origins[b->source].name, both.first, a->file->path,
           a->file->path == b->file->path ? "" : " (the same file as " + b->file->path + ")"));
-    }
-  }
-}
-
-/// Counts once the frame that a restart or a replica starts with, and refuses other common frames.
-void settle_repeats(MergeState& state) {
-  Result& sum = state.sum;
-  if (const std::size_t count = take_out_repeated_openings(sum, state.owners); count > 0) {
-    sum.remarks.add(
-        note(fmt::format("the first frame of {} run{} is also in another, and counts once", count,
-                         count == 1 ? "" : "s")));
-  }
-  for (std::size_t b = sum.blocks.size(); b-- > 0;) {
-    if (!sum.blocks[b].done.empty()) continue;
-    sum.blocks.erase(sum.blocks.begin() + static_cast<std::ptrdiff_t>(b));
-    state.windows.erase(state.windows.begin() + static_cast<std::ptrdiff_t>(b));
-  }
-  if (const auto both = find_possible_conversion(sum, state.owners)) {
-    throw Error(fmt::format(
-        "{} and {} are of the same times in two formats, so they may be one run, whose frames "
-        "would count twice; name their files in one run, which tells that from replicas",
-        state.name_of(both->first), state.name_of(both->second)));
-  }
-  if (const auto both = find_shared_mark(sum, state.owners)) {
-    throw Error(compose(
-        "{} and {} hold the same frames, which would count twice: some have the same clock and the "
-        "same positions in both; name their files in one run, which counts each frame once, or "
-        "keep the runs apart with {}",
-        state.name_of(both->first), state.name_of(both->second), option("start")));
-  }
-}
-
-// Without a clock, one frame in common is no sign, since replicas share their first.
-bool share_hashes(const Source& a, const Source& b) {
-  if (a.has_telling_marks() && b.has_telling_marks()) return false;
-  std::vector<std::uint64_t> both;
-  std::ranges::set_intersection(a.frame_hashes, b.frame_hashes, std::back_inserter(both));
-  const bool lone_frames =
-      a.files.empty() && b.files.empty() && a.frames.count + b.frames.count == 2;
-  return both.size() >= (lone_frames ? 1 : 2);
-}
-
-void refuse_same_positions(const MergeState& state) {
-  const std::vector<Source>& sources = state.sum.sources;
-  for (std::size_t b = 0; b < sources.size(); ++b) {
-    for (std::size_t a = 0; a < b; ++a) {
-      if (state.owners[a] == state.owners[b] || state.trajectories[a] == state.trajectories[b] ||
-          !share_hashes(sources[a], sources[b])) {
-        continue;
-      }
-      throw Error(fmt::format(
-          "{} and {} hold the same frames, which would count twice: several have the same "
-          "positions in both",
-          state.name_of(a), state.name_of(b)));
     }
   }
 }
@@ -256,9 +192,9 @@ struct Span {
 };
 
 Span span_of(const Block& block, const MergeState& state) {
-  Span span{state.trajectories[block.done.front().source], SIZE_MAX, 0};
+  Span span{state.origins[block.done.front().source].trajectory, SIZE_MAX, 0};
   for (const FrameRun& run : block.done) {
-    if (state.trajectories[run.source] != span.trajectory) continue;
+    if (state.origins[run.source].trajectory != span.trajectory) continue;
     span.first = std::min(span.first, run.frames.first);
     span.last = std::max(span.last, run.frames.last());
   }
@@ -298,7 +234,7 @@ std::vector<std::vector<FrameRange>> find_turns(const MergeState& state,
     };
     for (std::size_t b = 0; b < sources.size(); ++b) {
       const FrameRange& other = sources[b].frames;
-      if (state.trajectories[a] == state.trajectories[b] && slices[a] == slices[b] &&
+      if (state.origins[a].trajectory == state.origins[b].trajectory && slices[a] == slices[b] &&
           other.step == own.step && is_near(own.first, other.first) &&
           is_near(own.last(), other.last()) && std::ranges::count(turns[a], other) == 0) {
         turns[a].push_back(other);
@@ -328,6 +264,7 @@ std::vector<std::vector<Block>> sort_into_windows(MergeState& state) {
   std::vector<std::vector<Block>> windows((std::ranges::max(slices) + 1) * sum.windows());
   const std::vector<std::vector<FrameRange>> turns = find_turns(state, slices);
   for (std::size_t b = 0; b < sum.blocks.size(); ++b) {
+    if (sum.blocks[b].done.empty()) continue;
     const auto& [source, frames] = sum.blocks[b].done.front();
     const std::size_t window = sum.blocks[b].frames() == 1 && turns[source].size() > 1
                                    ? window_among(turns[source], frames.first, sum.windows())
@@ -351,11 +288,10 @@ Result merge(std::vector<NamedResult> results, std::optional<std::size_t> blocks
   MergeState state = gather(results);
   Result& sum = state.sum;
   const FileRuns done = done_by_file(sum);
-  for (const auto& [file, runs] : done) refuse_same_numbers(state, runs);
-  settle_repeats(state);
-  refuse_same_positions(state);
+  for (const auto& [file, runs] : done) refuse_same_numbers(state.origins, runs);
+  settle_repeats(sum, state.origins);
   for (std::size_t source = 0; source < sum.sources.size() && sum.complete; ++source) {
-    sum.complete = complete[state.owners[source]] || is_covered(sum, source, done);
+    sum.complete = complete[state.origins[source].owner] || is_covered(sum, source, done);
   }
 
   std::vector<std::vector<Block>> windows = sort_into_windows(state);

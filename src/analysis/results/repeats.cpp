@@ -28,50 +28,82 @@ bool take_out_opening(Result& sum, std::size_t s) {
   return false;
 }
 
-}  // namespace
-
-std::size_t take_out_repeated_openings(Result& sum, std::span<const std::size_t> owners) {
+void take_out_repeated_openings(Result& sum, std::span<const Origin> origins) {
   std::size_t count = 0;
   // Of two equal frames, that of the earlier source stays.
   for (std::size_t s = sum.sources.size(); s-- > 0;) {
     const Source& source = sum.sources[s];
     if (!source.opening || !source.marks.first || !source.has_telling_marks()) continue;
     for (std::size_t other = 0; other < sum.sources.size(); ++other) {
-      if (owners[other] == owners[s] || !has_frame(sum.sources[other], *source.marks.first))
+      if (origins[other].owner == origins[s].owner ||
+          !has_frame(sum.sources[other], *source.marks.first))
         continue;
       count += take_out_opening(sum, s) ? 1 : 0;
       break;
     }
   }
-  return count;
+  if (count == 0) return;
+  sum.remarks.add(
+      note(fmt::format("the first frame of {} run{} is also in another, and counts once", count,
+                       count == 1 ? "" : "s")));
 }
 
-std::optional<std::pair<std::size_t, std::size_t>> find_shared_mark(
-    const Result& sum, std::span<const std::size_t> owners) {
+void refuse_shared_marks(const Result& sum, std::span<const Origin> origins) {
   std::unordered_map<std::uint64_t, std::size_t> holders;
   for (std::size_t s = 0; s < sum.sources.size(); ++s) {
     if (!sum.sources[s].has_telling_marks()) continue;
     for (const std::uint64_t key : sum.sources[s].marks.keys()) {
-      const std::size_t holder = holders.emplace(key, s).first->second;
-      if (owners[holder] != owners[s]) return std::pair(holder, s);
+      const Origin& holder = origins[holders.emplace(key, s).first->second];
+      if (holder.owner == origins[s].owner) continue;
+      throw Error(compose(
+          "{} and {} hold the same frames, which would count twice: some have the same clock and "
+          "the same positions in both; name their files in one run, which counts each frame once, "
+          "or keep the runs apart with {}",
+          holder.name, origins[s].name, option("start")));
     }
   }
-  return std::nullopt;
 }
 
-std::optional<std::pair<std::size_t, std::size_t>> find_possible_conversion(
-    const Result& sum, std::span<const std::size_t> owners) {
-  for (std::size_t b = 0; b < sum.sources.size(); ++b) {
-    for (std::size_t a = 0; a < b; ++a) {
-      const Source& one = sum.sources[a];
-      const Source& other = sum.sources[b];
-      if (owners[a] != owners[b] && one.times && other.times && one.format != other.format &&
-          one.times->first < other.times->last && other.times->first < one.times->last) {
-        return std::pair(a, b);
+/// Marks cannot tell this, as each format rounds the positions in its own way.
+bool may_be_converted(const Source& a, const Source& b) {
+  return a.times && b.times && a.format != b.format && a.times->first < b.times->last &&
+         b.times->first < a.times->last;
+}
+
+// Without a clock, one frame in common is no sign, since replicas share their first.
+bool share_hashes(const Source& a, const Source& b) {
+  if (a.has_telling_marks() && b.has_telling_marks()) return false;
+  std::vector<std::uint64_t> both;
+  std::ranges::set_intersection(a.frame_hashes, b.frame_hashes, std::back_inserter(both));
+  const bool lone_frames =
+      a.files.empty() && b.files.empty() && a.frames.count + b.frames.count == 2;
+  return both.size() >= (lone_frames ? 1 : 2);
+}
+
+}  // namespace
+
+void settle_repeats(Result& sum, std::span<const Origin> origins) {
+  const std::vector<Source>& sources = sum.sources;
+  const auto refuse_any_two = [&](const char* fact, const auto& holds) {
+    for (std::size_t b = 0; b < origins.size(); ++b) {
+      for (std::size_t a = 0; a < b; ++a) {
+        if (origins[a].owner != origins[b].owner && holds(a, b))
+          throw Error(fmt::format("{} and {} {}", origins[a].name, origins[b].name, fact));
       }
     }
-  }
-  return std::nullopt;
+  };
+  take_out_repeated_openings(sum, origins);
+  refuse_any_two(
+      "are of the same times in two formats, so they may be one run, whose frames would count "
+      "twice; name their files in one run, which tells that from replicas",
+      [&](std::size_t a, std::size_t b) { return may_be_converted(sources[a], sources[b]); });
+  refuse_shared_marks(sum, origins);
+  refuse_any_two(
+      "hold the same frames, which would count twice: several have the same positions in both",
+      [&](std::size_t a, std::size_t b) {
+        return origins[a].trajectory != origins[b].trajectory &&
+               share_hashes(sources[a], sources[b]);
+      });
 }
 
 }  // namespace gofr
