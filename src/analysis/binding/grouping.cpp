@@ -4,63 +4,51 @@
 
 #include "gofr/analysis/binding/each.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
 
-/// Appends `value` unless it is there already, at `from` or later.
-template <class T>
-std::size_t place_of(std::vector<T>& values, const T& value, std::ptrdiff_t from = 0) {
-  const std::size_t place = std::find(values.begin() + from, values.end(), value) - values.begin();
-  if (place == values.size()) values.push_back(value);
-  return place;
-}
-
-void add_group(const std::string& text, Centre centre, Recipe& recipe) {
-  recipe.groups.push_back(parse_selection(text));
-  recipe.centres.push_back(centre);
-}
-
-void group_selections(const Spec& spec, Grouping& grouping) {
-  grouping.selections = {spec.ref};
-  const std::ptrdiff_t first = spec.ref_centre() == spec.sel_centre(spec.ref) ? 0 : 1;
-  for (const std::string& sel : spec.sel.empty() ? std::vector{spec.ref} : spec.sel) {
-    const auto group = static_cast<std::int32_t>(place_of(grouping.selections, sel, first));
-    grouping.rdfs.push_back({0, group, place_of(grouping.recipe.pairs, {0, group})});
-  }
-  add_group(spec.ref, spec.ref_centre(), grouping.recipe);
-  for (const std::string& sel : std::span(grouping.selections).subspan(1))
-    add_group(sel, spec.sel_centre(sel), grouping.recipe);
-}
-
-void group_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
-  Recipe& recipe = grouping.recipe;
-  auto [split, names] = find_sites(spec, topology, recipe.index);
+void split_into_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
+  auto [split, names] = find_sites(spec, topology, grouping.recipe.index);
   // With no site at all, one empty group lets the usual message name the selection.
   split.groups = std::max(split.groups, 1);
   names.resize(split.groups);
-  const Texts sels = spec.sel.empty() ? Texts{spec.ref} : spec.sel;
-  if (names.size() * sels.size() * Geometry(spec).size() > max_values) {
+  const std::size_t rdfs = names.size() * std::max<std::size_t>(spec.sel.size(), 1);
+  if (rdfs * Geometry(spec).size() > max_values) {
     throw Error(compose(
         "{} RDFs of {} bins are too many: the limit is {} bins in all; ask for fewer with {} or {}",
-        names.size() * sels.size(), Geometry(spec).size(), max_values, option("bins"),
-        option("ref")));
+        rdfs, Geometry(spec).size(), max_values, option("bins"), option("ref")));
   }
-  Texts distinct;
-  for (const std::string& sel : sels) {
-    const auto k = static_cast<std::int32_t>(place_of(distinct, sel));
-    for (std::int32_t site = 0; site < split.groups; ++site) {
-      const std::size_t histogram = k * names.size() + site;
-      if (histogram == recipe.pairs.size()) recipe.pairs.push_back({site, split.groups + k});
-      grouping.rdfs.push_back({site, split.groups + k, histogram});
+  grouping.recipe.split = std::move(split);
+  grouping.sites = std::move(names);
+}
+
+/// The centres are one group, or one for each site. Each is paired with each selection.
+void group_selections(const Spec& spec, Grouping& grouping) {
+  Recipe& recipe = grouping.recipe;
+  Texts& texts = grouping.selections;
+  const std::int32_t sites = recipe.split.groups;
+  texts.assign(sites, spec.ref);
+  recipe.groups = {parse_selection(spec.ref)};
+  recipe.centres = {spec.ref_centre()};
+  const bool may_share = !spec.each && spec.ref_centre() == spec.sel_centre(spec.ref);
+  for (const std::string& sel : spec.sel.empty() ? Texts{spec.ref} : spec.sel) {
+    // A selection that is given again keeps its group and its histograms.
+    const auto known = std::find(texts.begin() + (may_share ? 0 : sites), texts.end(), sel);
+    const auto group = static_cast<std::int32_t>(known - texts.begin());
+    if (known == texts.end()) {
+      texts.push_back(sel);
+      recipe.groups.push_back(parse_selection(sel));
+      recipe.centres.push_back(spec.sel_centre(sel));
+    }
+    const std::size_t first =
+        std::ranges::find(recipe.pairs, group, &GroupPair::b) - recipe.pairs.begin();
+    for (std::int32_t site = 0; site < sites; ++site) {
+      if (first + site == recipe.pairs.size()) recipe.pairs.push_back({site, group});
+      grouping.rdfs.push_back({site, group, first + site});
     }
   }
-  add_group(spec.ref, spec.ref_centre(), recipe);
-  for (const std::string& sel : distinct) add_group(sel, spec.sel_centre(sel), recipe);
-  grouping.selections.assign(names.size(), spec.ref);
-  grouping.selections.insert(grouping.selections.end(), distinct.begin(), distinct.end());
-  recipe.split = std::move(split);
-  grouping.sites = std::move(names);
 }
 
 void group_partials(const Spec& spec, Property property, std::span<const Species> species,
@@ -99,13 +87,11 @@ void group_partials(const Spec& spec, Property property, std::span<const Species
 }  // namespace
 
 std::vector<RdfLabels> Grouping::labels() const {
-  std::vector<RdfLabels> all;
-  all.reserve(rdfs.size());
-  for (const RdfPlace& place : rdfs) {
-    all.push_back({selections[place.ref], selections[place.sel]});
-    if (!sites.empty()) all.back().axes[site_axis] = sites[place.ref];
-  }
-  return all;
+  return transformed(rdfs, [&](const RdfPlace& place) {
+    RdfLabels own{selections[place.ref], selections[place.sel]};
+    if (!sites.empty()) own.axes[site_axis] = sites[place.ref];
+    return own;
+  });
 }
 
 Grouping make_grouping(const Spec& spec, std::span<const Species> species, const Topology& topology,
@@ -119,9 +105,8 @@ Grouping make_grouping(const Spec& spec, std::span<const Species> species, const
       !spec.counts_pairs() && spec.has_centres() && spec.ref_centre() == Centre::none;
   if (spec.partials) {
     group_partials(spec, *spec.partials, species, grouping);
-  } else if (spec.each) {
-    group_sites(spec, topology, grouping);
   } else {
+    if (spec.each) split_into_sites(spec, topology, grouping);
     group_selections(spec, grouping);
   }
   if (!spec.has_centres()) grouping.recipe.centres.clear();
