@@ -18,59 +18,58 @@ namespace gofr {
 BoundSpec::BoundSpec(Spec spec, Atoms atoms, std::optional<double> frame_time, const Warn& warn)
     : spec_(std::move(spec)),
       lags_(spec_.lags ? spec_.lags->in_frames(frame_time) : std::vector<std::size_t>()),
-      topology_(std::move(atoms.topology)),
-      match_(std::move(atoms.match)),
-      topology_given_(atoms.given),
-      labelled_(atoms.may_change) {
-  for (const std::string& warning : topology_.warnings) warn(warning);
+      atoms_(std::move(atoms)) {
+  for (const std::string& warning : atoms_.topology.warnings) warn(warning);
   if (spec_.is_plain()) {
     grouping_ = make_grouping(spec_);
     return;
   }
   // One atom of which nothing is known shows at once what the spec would need a topology for.
-  if (topology_.atoms == 0) {
-    topology_.atoms = 1;
+  if (atoms_.topology.atoms == 0) {
+    atoms_.topology.atoms = 1;
     unknown_ = true;
   }
   name_types(warn);
-  residues_stand_in_ = let_residues_stand_in(spec_, topology_, warn);
-  species_ = find_species(spec_, topology_, atoms.index);
-  check_values(typed_selections(spec_), topology_);
-  make(std::move(atoms.index));
-  warn_of_topology(spec_, topology_, warn);
+  residues_stand_in_ = let_residues_stand_in(spec_, atoms_.topology, warn);
+  species_ = find_species(spec_, atoms_.topology, atoms_.index);
+  check_values(typed_selections(spec_), atoms_.topology);
+  make();
+  warn_of_topology(spec_, atoms_.topology, warn);
   unmatched_.start(spec_);
-  unmatched_.see(topology_);
+  unmatched_.see(atoms_.topology);
   // Where atoms change, a later frame may still have them.
-  if (!labelled_) std::ranges::for_each(unmatched_.warnings(), warn);
-  note_guesses(spec_, grouping_.recipe, topology_, warn);
+  if (!atoms_.may_change) std::ranges::for_each(unmatched_.warnings(), warn);
+  note_guesses(spec_, grouping_.recipe, atoms_.topology, warn);
   if (spec_.weights) spec_ = with_isotopes_of(spec_, species_, warn);
 }
 
 void BoundSpec::name_types(const Warn& warn) {
   if (!spec_.types) return;
-  const std::vector<std::string> unused = spec_.types->unused(match_ ? match_->given() : topology_);
-  spec_.types->apply(topology_);
+  const std::vector<std::string> unused =
+      spec_.types->unused(atoms_.match ? atoms_.match->given() : atoms_.topology);
+  spec_.types->apply(atoms_.topology);
   for (const std::string& key : unused) {
     warn(compose("{} names the type {}, which no atom has, not even as its name{}", option("types"),
-                 key, labelled_ && !match_ ? ", in the first frame" : ""));
+                 key, atoms_.may_change && !atoms_.match ? ", in the first frame" : ""));
   }
 }
 
 Topology BoundSpec::topology_of(Topology own) const {
-  if (match_) own = match_->of_later(own);
+  if (atoms_.match) own = atoms_.match->of_later(own);
   if (spec_.types && own.atoms > 0) spec_.types->apply(own);
   return own;
 }
 
-void BoundSpec::make(IndexGroups index) {
-  if (spec_.partials && species_.empty()) fail_empty(spec_, spec_.ref, topology_);
-  grouping_ = make_grouping(spec_, species_, topology_, std::move(index));
-  selector_ = std::make_shared<Selector>(grouping_.recipe, topology_);
-  if (!spec_.partials) require_elements(grouping_.recipe, topology_);
+void BoundSpec::make() {
+  if (spec_.partials && species_.empty()) fail_empty(spec_, spec_.ref, atoms_.topology);
+  grouping_ = make_grouping(spec_, species_, atoms_.topology, atoms_.index);
+  selector_ = std::make_shared<Selector>(grouping_.recipe, atoms_.topology);
+  if (!spec_.partials) require_elements(grouping_.recipe, atoms_.topology);
   // Where atoms change, those that frame 0 lacks may come later. A species may be all massless.
-  if ((labelled_ && !spec_.each) || unknown_ || spec_.partials) return;
+  if ((atoms_.may_change && !spec_.each) || unknown_ || spec_.partials) return;
   for (std::size_t g = 0; g < grouping_.selections.size(); ++g) {
-    if (selector_->largest_sizes()[g] == 0) fail_empty(spec_, grouping_.selections[g], topology_);
+    if (selector_->largest_sizes()[g] == 0)
+      fail_empty(spec_, grouping_.selections[g], atoms_.topology);
   }
 }
 
@@ -80,39 +79,15 @@ void BoundSpec::find_all_species(const Frames& frames) {
     positions.resize(frames.shape(k).atoms);
     at_frame(frames.trajectory, frames.range[k], [&] {
       const auto own = frames.trajectory.fetch_labelled(frames.range[k])(positions);
-      if (own)
-        add_species(species_, find_species(spec_, topology_of(*own), grouping_.recipe.index));
+      if (own) add_species(species_, find_species(spec_, topology_of(*own), atoms_.index));
     });
   }
   if (spec_.weights) spec_ = with_isotopes_of(spec_, species_, {});
-  make(grouping_.recipe.index);
+  make();
 }
 
 // The sites of `--each` come first and lie side by side, and have one bulk.
-void BoundSpec::survey_surface(const Frames& frames) {
-  const auto [atoms, cell] = frames.shape(0);
-  const std::size_t number = frames.range[0];
-  std::vector<Vec3f> positions(atoms);
-  const std::optional<Topology> own = frames.trajectory.fetch_labelled(number)(positions);
-  check_positions(cell, positions);
-  const Layout counted = layout();
-  std::vector<std::size_t> sizes = frames.set_sizes(atoms);
-  BatchBuffer buffer(counted.bins, counted.groups, counted.pairs);
-  if (selector_) {
-    const auto picker = selector(atoms, own);
-    const auto sites =
-        picker->sites(positions, counted.selected_in(cell),
-                      frames.cell ? std::nullopt : frames.trajectory.info(number).origin);
-    sizes = sites->sizes;
-    buffer.reset(std::array{sites->atoms.size()});
-    picker->place(*sites, positions, cell, buffer.room(0));
-  } else {
-    buffer.reset(std::array{atoms});
-    std::ranges::copy(positions, buffer.room(0).begin());
-  }
-  if (spec_.plane) project(buffer.room(0), *spec_.plane);
-  buffer.commit(0, counted.counted(cell), sizes);
-  const Batch frame = buffer.view();
+void BoundSpec::survey_surface(const Batch& frame) {
   const AtomRange last = frame.range(0, grouping_.recipe.split.groups - 1);
   const std::span centres = frame.positions.first(last.first + last.size);
   if (centres.empty()) return;
@@ -120,7 +95,7 @@ void BoundSpec::survey_surface(const Frames& frames) {
   for (RdfPlace& place : grouping_.rdfs) {
     if (!verdicts.contains(place.sel)) {
       verdicts[place.sel] = fill_room_unevenly(centres, frame.atoms(0, place.sel), frame.frames[0],
-                                               counted.bins.rmax, spec_.plane);
+                                               frame.bins.rmax, spec_.plane);
     }
     place.is_uneven = verdicts[place.sel];
   }
@@ -128,12 +103,10 @@ void BoundSpec::survey_surface(const Frames& frames) {
 }
 
 void BoundSpec::check_frame(const Frames& frames) {
-  if (spec_.surface && !grouping_.is_surveyed)
-    at_frame(frames.trajectory, frames.range[0], [&] { survey_surface(frames); });
   const bool doubts_bonds =
-      spec_.exclude.bonds > 0 && (topology_.bonds_in_doubt || !topology_.has_bonds);
+      spec_.exclude.bonds > 0 && (atoms_.topology.bonds_in_doubt || !atoms_.topology.has_bonds);
   const bool doubts_hydrogens =
-      spec_.weights == Radiation::neutron && topology_.has_guessed(guessed::mass);
+      spec_.weights == Radiation::neutron && atoms_.topology.has_guessed(guessed::mass);
   if (frame_checked_ || !(residues_stand_in_ || doubts_bonds || doubts_hydrogens)) return;
   Trajectory& trajectory = frames.trajectory;
   const Frames::Shape shape = frames.shape(0);
@@ -141,7 +114,8 @@ void BoundSpec::check_frame(const Frames& frames) {
     std::vector<Vec3f> positions(shape.atoms);
     std::optional<Topology> own = trajectory.fetch_labelled(frames.range[0])(positions);
     if (own) own = topology_of(std::move(*own));
-    const JobOnFrame job{spec_, grouping_.recipe, own ? *own : topology_, positions, shape.cell};
+    const JobOnFrame job{spec_, grouping_.recipe, own ? *own : atoms_.topology, positions,
+                         shape.cell};
     if (job.topology.atoms != shape.atoms || shape.atoms == 0 ||
         trajectory.traits().length_unit == "σ")
       return;
@@ -172,9 +146,9 @@ bool BoundSpec::use_two_sets(bool two) {
 
 bool BoundSpec::use_atoms(std::size_t atoms) {
   if (!unknown_ || !spec_.follows_atoms() || atoms == 0) return false;
-  topology_.atoms = atoms;
+  atoms_.topology.atoms = atoms;
   unknown_ = false;
-  make(grouping_.recipe.index);
+  make();
   return true;
 }
 
@@ -192,9 +166,9 @@ std::size_t BoundSpec::most_centres() const {
 }
 
 bool BoundSpec::is_mixture() const {
-  if (topology_.atoms == 0 || unknown_) return false;
-  const Selection ref(parse_selection(spec_.ref), topology_, grouping_.recipe.index);
-  return shows_mixture(topology_, ref.candidates(), spec_.ref_centre());
+  if (atoms_.topology.atoms == 0 || unknown_) return false;
+  const Selection ref(parse_selection(spec_.ref), atoms_.topology, atoms_.index);
+  return shows_mixture(atoms_.topology, ref.candidates(), spec_.ref_centre());
 }
 
 Layout BoundSpec::layout() const {
@@ -226,7 +200,7 @@ Layout BoundSpec::layout() const {
         static_cast<float>(2 * std::max(layout.bins.rmax, spec_.cutoff.value_or(0)));
   if (!selector_) return layout;
   layout.selector = [this](std::size_t atoms, const auto& own) { return selector(atoms, own); };
-  layout.labelled = labelled_;
+  layout.labelled = atoms_.may_change;
   layout.lags = lags_;
   layout.sites_across = [this](const Sites& a, const Sites& b) { return selector_->across(a, b); };
   if (unknown_) return layout;
@@ -238,20 +212,21 @@ Layout BoundSpec::layout() const {
     pairs += static_cast<double>((a == b && lags_.empty() ? 1 : 2) * sizes[a] * sizes[b] *
                                  std::max<std::size_t>(lags_.size(), 1));
   }
-  layout.share_of_pairs = pairs / std::max(1.0, std::pow(topology_.atoms, 2));
+  layout.share_of_pairs = pairs / std::max(1.0, std::pow(atoms_.topology.atoms, 2));
   return layout;
 }
 
 std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
                                                     const std::optional<Topology>& own) const {
-  const bool others = atoms != topology_.atoms || (own && labelled_ && own->ids != topology_.ids);
+  const bool others = atoms != atoms_.topology.atoms ||
+                      (own && atoms_.may_change && own->ids != atoms_.topology.ids);
   if (spec_.follows_atoms() && others) {
     throw Error(compose("its atoms are not those of the first frame, so {} cannot follow them",
                         option(spec_.each ? "each" : "lags")));
   }
-  if (own && labelled_) {
+  if (own && atoms_.may_change) {
     const Topology topology = topology_of(*own);
-    for (const Species& species : find_species(spec_, topology, grouping_.recipe.index)) {
+    for (const Species& species : find_species(spec_, topology, atoms_.index)) {
       if (std::ranges::count(species_, species.name, &Species::name) == 0)
         throw UnforeseenSpecies();
     }
@@ -259,9 +234,10 @@ std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
     unmatched_.see(topology);
     return made;
   }
-  if (atoms == topology_.atoms) return selector_;
-  if (topology_given_ && atoms > 0) {
-    throw Error(fmt::format("it has {} atoms, but the topology has {}", atoms, topology_.atoms));
+  if (atoms == atoms_.topology.atoms) return selector_;
+  if (atoms_.given && atoms > 0) {
+    throw Error(
+        fmt::format("it has {} atoms, but the topology has {}", atoms, atoms_.topology.atoms));
   }
   return std::make_shared<Selector>(grouping_.recipe, Topology{.atoms = atoms});
 }
@@ -274,8 +250,8 @@ void BoundSpec::check(const Result& result, const Warn& warn) const {
       throw Error(compose("there can be no S(q): {}; use a longer {}", *lack, option("rmax")));
   }
   check_selected(result, grouping_,
-                 selector_ ? selector_->largest_sizes() : std::vector<std::size_t>(), topology_,
-                 warn);
+                 selector_ ? selector_->largest_sizes() : std::vector<std::size_t>(),
+                 atoms_.topology, warn);
 }
 
 }  // namespace gofr

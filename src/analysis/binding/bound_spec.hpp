@@ -58,9 +58,12 @@ class BoundSpec : Immovable {
   void find_all_species(const Frames& frames);
 
   /// Looks at the first of these frames, once. Throws Error if it shows that the topology lacks
-  /// what the spec depends on, such as the bonds between a chain's residues. Around a surface, it
-  /// also notes in the grouping which neighbours fill the room unevenly.
+  /// what the spec depends on, such as the bonds between a chain's residues.
   void check_frame(const Frames& frames);
+
+  /// Notes in the grouping which neighbours fill the room unevenly, in a batch of one frame.
+  void survey_surface(const Batch& frame);
+  [[nodiscard]] bool needs_survey() const { return spec_.surface && !grouping_.is_surveyed; }
 
   /// Throws Error for a selection that matched nothing, and warns of an RDF without pairs.
   void check(const Result& result, const Warn& warn) const;
@@ -68,26 +71,21 @@ class BoundSpec : Immovable {
   /// Returns a warning for each value in the selections that none of the frames that were read has
   /// had.
   [[nodiscard]] std::vector<std::string> unmatched_warnings() const {
-    return labelled_ ? unmatched_.warnings() : Texts();
+    return atoms_.may_change ? unmatched_.warnings() : Texts();
   }
 
  private:
   void name_types(const Warn& warn);
-  void make(IndexGroups index);
-  void survey_surface(const Frames& frames);
+  void make();
   [[nodiscard]] Topology topology_of(Topology own) const;
   [[nodiscard]] std::shared_ptr<const Selector> selector(std::size_t atoms,
                                                          const std::optional<Topology>& own) const;
 
   Spec spec_;
   std::vector<std::size_t> lags_;
-  Topology topology_;
-  std::shared_ptr<const TopologyMatch> match_;
-  bool topology_given_;
+  Atoms atoms_;
   bool unknown_ = false;
   bool two_sets_ = false;
-  /// Each frame says which atoms it has.
-  bool labelled_;
   bool residues_stand_in_ = false;
   bool frame_checked_ = false;
   mutable UnmatchedValues unmatched_;

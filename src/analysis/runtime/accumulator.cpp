@@ -18,6 +18,15 @@ BoundSpec bound_spec_of(const Spec& asked, Input& input, const Warn& warn) {
           warn};
 }
 
+void survey_first_frame(BoundSpec& bound, const Frames& frames) {
+  const Layout layout = bound.layout();
+  HostBatch batch(layout, std::pmr::get_default_resource());
+  BusyClock unused;
+  batch.fetch(frames);
+  batch.make(frames, unused, unused);
+  bound.survey_surface(batch.view());
+}
+
 /// Returns a warning if the first frame's sites need a plane, or if its cell ill suits the spec's.
 Message flatness(const Spec& spec, const Counted& batch) {
   const CountedFrame& frame = batch.frames.front();
@@ -123,6 +132,7 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
   }
   const Stopwatch stopwatch;
   use_sets_of(frames);
+  if (bound_.needs_survey()) survey_first_frame(bound_, frames);
   bound_.check_frame(frames);
   if (!pipeline_) {
     const auto arrays = frames.trajectory.device_arrays();
