@@ -95,7 +95,8 @@ TEST_CASE("a leaflet's g is that of gmx rdf -xy", "[job]") {
 }
 
 TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
-  const Geometry geometry({.rmax = 10, .bins = 50, .plane = Plane::xy});
+  const Spec spec{.rmax = 10, .bins = 50, .plane = Plane::xy};
+  const Geometry geometry(spec);
   Curve g(50, 1);
   std::fill_n(g.begin(), 10, 0);
   CHECK(agree({kirkwood_buff(g, geometry).back()}, {-4 * pi}, 1e-12));
@@ -103,7 +104,7 @@ TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
   sums.frames = sums.ref_atoms = sums.sel_atoms = sums.shared_atoms = 1;
   sums.ref_density = sums.sel_density = 0.01;
   // The integral of cos qx over the disc, by its chords.
-  Curve expected = wave_numbers(geometry);
+  Curve expected = wave_numbers(spec);
   for (double& value : expected) {
     double integral = 0;
     for (int k = 0; k < 200; ++k) {
@@ -113,7 +114,7 @@ TEST_CASE("a hole in a plane has the transform of a disc", "[job]") {
     }
     value = 1 - 0.01 * integral;
   }
-  CHECK(agree(StructureFactor(geometry)(g, sums), expected, 1e-10));
+  CHECK(agree(StructureFactor(spec)(g, sums), expected, 1e-10));
 }
 
 TEST_CASE("a flat system is told of the plane", "[job]") {

@@ -189,9 +189,6 @@ class AnglesMeasure final : public Measure {
 
 }  // namespace
 
-const Measure* angles_measure() {
-  static const AnglesMeasure measure;
-  return &measure;
-}
+const Measure& angles_measure = AnglesMeasure();
 
 }  // namespace gofr

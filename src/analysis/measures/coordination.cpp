@@ -1,10 +1,10 @@
 // The coordination number within a cutoff, and its distribution over the centres.
-#include <fmt/ranges.h>
 
 #include <numeric>
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/report/radial.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -50,52 +50,7 @@ std::string describe_shares(const Curve& shares) {
     items.push_back(fmt::format("{:.{}g}% with {}", 100 * shares[k], shares[k] > 0.1 ? 3 : 2, k));
   }
   if (items.size() > most_shares) return fmt::format("from {} to {}", first, shares.size() - 1);
-  return fmt::format("{}", fmt::join(items, ", "));
-}
-
-void derive_coordination(const Subject& subject, Report& report) {
-  using enum InTables;
-  const RdfSums& sums = subject.sums;
-  const double cutoff = subject.spec.cutoff.value();
-  const bool counts_pairs = subject.spec.counts_pairs();
-  const std::string within = fmt::format("within {:g} {}", cutoff, subject.unit);
-  const auto [mean, shares] = coordination_of(subject, centres_by_neighbours, &RdfSums::ref_atoms);
-  const auto [reverse, reverse_shares] =
-      coordination_of(subject, neighbours_by_centres, &RdfSums::sel_atoms);
-  Counts numbers(std::max(shares.size(), reverse_shares.size()));
-  std::iota(numbers.begin(), numbers.end(), 0);
-
-  Plot of_mean{Shown::always, "Coordination number " + within};
-  of_mean.name = "coordination";
-  Plot of_shares{Shown::unless_heat_maps, "", 170};
-  of_shares.name = "distribution";
-  const Label share{.words = counts_pairs ? "share of centres" : "share of frames"};
-  report.add({"cutoff.r", "", {}, following, "cutoff"}, cutoff);
-  report.add({"cutoff.coordination", "", {"n", "", within}, following, "coordination", of_mean},
-             mean);
-  report.add({"cutoff.coordination_reverse"}, reverse);
-  report.add({"neighbours", "neighbours", {.words = "neighbours " + within}}, std::move(numbers))
-      .is_implied = true;
-  report.add({"cutoff.distribution", "neighbours", share, never, "distribution", of_shares},
-             shares);
-  report.add({"cutoff.distribution_reverse", "neighbours", share, never, "distribution_reverse"},
-             reverse_shares);
-
-  std::string comment = fmt::format("within {}, coordination {} with error {}; distribution",
-                                    cutoff, mean.value[0], mean.error[0]);
-  for (std::size_t k = 0; k < shares.size(); ++k) {
-    if (shares[k] > 0) comment += fmt::format(" {}:{:.6g}", k, shares[k]);
-  }
-  report.comments.emplace_back("cutoff", std::move(comment));
-  if (sums.ref_atoms == 0 || !subject.parts.shell) return;
-  // A cutoff that the user chose says more than the shell that was found, so it takes its place.
-  std::string line = within + ": " + describe_coordination(subject, mean.value[0], mean.error[0]);
-  report.findings.brief = " " + line;
-  line += " (" + describe_shares(shares) + ")";
-  if (counts_pairs && !sums.is_like() && sums.sel_atoms > 0 && !subject.spec.partials)
-    line += "; the other way " + with_error(reverse.value[0], reverse.error[0]);
-  Texts& lines = report.findings.lines;
-  lines.insert(lines.begin() + (lines.empty() ? 0 : 1), std::move(line));
+  return join_texts(items, ", ");
 }
 
 class CoordinationMeasure final : public Measure {
@@ -133,15 +88,54 @@ class CoordinationMeasure final : public Measure {
   }
 
   void derive(const Subject& subject, Report& report) const override {
-    derive_coordination(subject, report);
+    using enum InTables;
+    const RdfSums& sums = subject.sums;
+    const double cutoff = subject.spec.cutoff.value();
+    const bool counts_pairs = subject.spec.counts_pairs();
+    const std::string within = fmt::format("within {:g} {}", cutoff, subject.unit);
+    const auto [mean, shares] =
+        coordination_of(subject, centres_by_neighbours, &RdfSums::ref_atoms);
+    const auto [reverse, reverse_shares] =
+        coordination_of(subject, neighbours_by_centres, &RdfSums::sel_atoms);
+    Counts numbers(std::max(shares.size(), reverse_shares.size()));
+    std::iota(numbers.begin(), numbers.end(), 0);
+
+    Plot of_mean{Shown::always, "Coordination number " + within};
+    of_mean.name = "coordination";
+    Plot of_shares{Shown::unless_heat_maps, "", 170};
+    of_shares.name = "distribution";
+    const Label share{.words = counts_pairs ? "share of centres" : "share of frames"};
+    report.add({"cutoff.r", "", {}, following, "cutoff"}, cutoff);
+    report.add({"cutoff.coordination", "", {"n", "", within}, following, "coordination", of_mean},
+               mean);
+    report.add({"cutoff.coordination_reverse"}, reverse);
+    report.add({"neighbours", "neighbours", {.words = "neighbours " + within}}, std::move(numbers))
+        .is_implied = true;
+    report.add({"cutoff.distribution", "neighbours", share, never, "distribution", of_shares},
+               shares);
+    report.add({"cutoff.distribution_reverse", "neighbours", share, never, "distribution_reverse"},
+               reverse_shares);
+
+    std::string comment = fmt::format("within {}, coordination {} with error {}; distribution",
+                                      cutoff, mean.value[0], mean.error[0]);
+    for (std::size_t k = 0; k < shares.size(); ++k) {
+      if (shares[k] > 0) comment += fmt::format(" {}:{:.6g}", k, shares[k]);
+    }
+    report.comments.emplace_back("cutoff", std::move(comment));
+    if (sums.ref_atoms == 0 || !subject.parts.shell) return;
+    // A cutoff that the user chose says more than the shell that was found, so it takes its place.
+    std::string line = within + ": " + describe_coordination(subject, mean.value[0], mean.error[0]);
+    report.findings.brief = " " + line;
+    line += " (" + describe_shares(shares) + ")";
+    if (counts_pairs && !sums.is_like() && sums.sel_atoms > 0 && !subject.spec.partials)
+      line += "; the other way " + with_error(reverse.value[0], reverse.error[0]);
+    Texts& lines = report.findings.lines;
+    lines.insert(lines.begin() + (lines.empty() ? 0 : 1), std::move(line));
   }
 };
 
 }  // namespace
 
-const Measure* coordination_measure() {
-  static const CoordinationMeasure measure;
-  return &measure;
-}
+const Measure& coordination_measure = CoordinationMeasure();
 
 }  // namespace gofr

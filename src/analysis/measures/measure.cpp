@@ -3,16 +3,16 @@
 namespace gofr {
 
 // Each is defined in the file of its name, and the pooled bulk with the surface.
-const Measure* pairs_measure();
-const Measure* surface_measure();
-const Measure* pooled_bulk_measure();
-const Measure* coordination_measure();
-const Measure* angles_measure();
-const Measure* van_hove_measure();
+extern const Measure& pairs_measure;
+extern const Measure& surface_measure;
+extern const Measure& pooled_bulk_measure;
+extern const Measure& coordination_measure;
+extern const Measure& angles_measure;
+extern const Measure& van_hove_measure;
 
 const Measures& all_measures() {
-  static const Measures all{pairs_measure(),        surface_measure(), pooled_bulk_measure(),
-                            coordination_measure(), angles_measure(),  van_hove_measure()};
+  static const Measures all{&pairs_measure,        &surface_measure, &pooled_bulk_measure,
+                            &coordination_measure, &angles_measure,  &van_hove_measure};
   return all;
 }
 

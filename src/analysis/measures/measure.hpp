@@ -39,7 +39,7 @@ class Measure : public Interface {
 
   /// Returns what it asks about the neighbours in each batch, or nothing if it takes the pair
   /// histograms.
-  [[nodiscard]] virtual std::optional<Question> question(const Spec& spec) const = 0;
+  [[nodiscard]] virtual std::optional<Question> question(const Spec& /*spec*/) const { return {}; }
 
   /// If this is not 0, its question is asked about all the sites of `--each` as one group of
   /// centres, in so many bins.

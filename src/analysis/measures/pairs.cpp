@@ -141,7 +141,7 @@ void add_structure_factor(const Subject& subject, const StructureFactor& transfo
                          &RdfSums::ref_atoms);
   } else if (!report.missing.contains("s")) {
     // Without a molecule's own pairs it would be no structure factor, and could be negative.
-    const ClosedCell whole = closed_cell_of(spec, subject.sums, Pairs::all);
+    const ClosedCell whole(spec, subject.sums, Pairs::all);
     s = subject.estimate([&](const RdfSums& some) { return transform(whole.g(some), some); });
     transform.add_error_of_range(s, [&, g = whole.g(subject.sums)](double share) {
       return transform(transform.ended(g, share), subject.sums);
@@ -178,13 +178,13 @@ void derive_pairs(const Subject& subject, Report& report) {
     const auto lack = is_cluster(result) ? lack_in_cluster(sums) : radial.lack;
     if (spec.structure_factor && lack) report.missing["s"] = *lack;
   } else {
-    const ClosedCell cell = closed_cell_of(spec, sums, Pairs::remaining);
+    const ClosedCell cell(spec, sums, Pairs::remaining);
     radial.cell_corrected = cell.corrects();
     radial.kb = subject.estimate(
         [&](const RdfSums& some) { return kirkwood_buff(cell.g(some), geometry); });
     if (!geometry.is_planar()) {
       limit = kirkwood_buff_limit(
-          subject, closed_cell_of(spec, sums, Pairs::remaining, CentreSet::smaller), report);
+          subject, ClosedCell(spec, sums, Pairs::remaining, CentreSet::smaller), report);
     }
     if (const char* lack = has_entropy ? lack_of_entropy(subject, radial) : nullptr) {
       report.missing["pair_entropy"] = lack;
@@ -209,7 +209,7 @@ void warn_of_like_pairs(const Result& result, const Warn& warn) {
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const RdfSums sums = result.total(i);
     if (!sums.is_like() || lack_of_bulk(result, result.rdfs[i].sel, sums)) continue;
-    const Curve s = transform(closed_cell_of(result.spec, sums, Pairs::all).g(sums), sums);
+    const Curve s = transform(ClosedCell(result.spec, sums, Pairs::all).g(sums), sums);
     const auto lowest = std::ranges::min_element(s);
     if (*lowest >= -intensity_tolerance) continue;
     return warn(compose("S(q) of {} with itself is {:.2g} at q = {:.3g}, but cannot be below 0: {}",
@@ -263,10 +263,6 @@ class PairsMeasure final : public Measure {
  public:
   [[nodiscard]] bool applies(const Spec& spec) const override { return spec.counts_pairs(); }
 
-  [[nodiscard]] std::optional<Question> question(const Spec& /*spec*/) const override {
-    return std::nullopt;
-  }
-
   void add(const Term& term, RdfSums& sums) const override {
     add_histogram(term.batch, term.place, sums);
     if (term.batch.part.index > 0) return;
@@ -302,29 +298,21 @@ class PairsMeasure final : public Measure {
 
 }  // namespace
 
-const Measure* pairs_measure() {
-  static const PairsMeasure measure;
-  return &measure;
-}
+const Measure& pairs_measure = PairsMeasure();
 
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry) {
   return over_ideal(sums.counts, sums, geometry);
 }
 
-// A range that takes in further images has no outside to compare with.
-ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen) {
-  return {spec, total, pairs, chosen, !spec.all_images};
-}
-
 std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
                                         const RdfSums& sums) {
-  if (auto lack = lack_in_selection(result.spec, sel, sums, result.spec.all_images)) return lack;
+  if (auto lack = lack_in_selection(result.spec, sel, sums)) return lack;
   if (std::ranges::any_of(result.sources, &Source::open))
     return "the cell has an open axis, so the atoms have no bulk";
   if (result.spec.has_slab()) return "the atoms are uneven along an axis, so they have no bulk";
   const Geometry geometry = result.geometry();
   // Excluded pairs count, or the room that a centre's own molecule takes would look like a void.
-  const ClosedCell cell = closed_cell_of(result.spec, sums, Pairs::all, CentreSet::smaller);
+  const ClosedCell cell(result.spec, sums, Pairs::all, CentreSet::smaller);
   const double centres = cell.centres(sums);
   DensityProfile profile{cell.neighbours(sums), Curve(geometry.size()), cell.far_density(),
                          INFINITY, cell.is_isolated()};

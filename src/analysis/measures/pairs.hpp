@@ -8,9 +8,6 @@ namespace gofr {
 /// Returns g(k) = ΣH(k) / (ΔV(k) · Σ P/V), or 0 where an ideal gas has no pairs.
 Curve pair_correlation(const RdfSums& sums, const Geometry& geometry);
 
-ClosedCell closed_cell_of(const Spec& spec, const RdfSums& total, Pairs pairs,
-                          CentreSet chosen = CentreSet::named);
-
 /// The `BulkRule` for pairs.
 std::optional<std::string> lack_of_bulk(const Result& result, const std::string& sel,
                                         const RdfSums& sums);

@@ -348,14 +348,7 @@ class PooledBulkMeasure final : public Measure {
 
 }  // namespace
 
-const Measure* pooled_bulk_measure() {
-  static const PooledBulkMeasure measure;
-  return &measure;
-}
-
-const Measure* surface_measure() {
-  static const SurfaceMeasure measure;
-  return &measure;
-}
+const Measure& pooled_bulk_measure = PooledBulkMeasure();
+const Measure& surface_measure = SurfaceMeasure();
 
 }  // namespace gofr

@@ -9,6 +9,7 @@
 #include "gofr/analysis/report/debye.hpp"
 #include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -48,9 +49,8 @@ class Weighing {
   Weighing(const Result& result, const std::vector<RdfSums>& whole, Total& total)
       : geometry_(result.geometry()), transform_(result.spec), q_(wave_numbers(result.spec)) {
     if (is_cluster(result)) debye_.emplace(result.spec);
-    cells_.reserve(whole.size());
-    for (const RdfSums& sums : whole)
-      cells_.push_back(closed_cell_of(result.spec, sums, Pairs::all));
+    cells_ =
+        transformed(whole, [&](auto& sums) { return ClosedCell(result.spec, sums, Pairs::all); });
     Curve& c = total.concentrations;
     for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
       likes_.push_back(partial_of(result, a, a) / result.windows());

@@ -67,10 +67,6 @@ class VanHoveMeasure final : public Measure {
     if (spec.keeps_self_pairs()) refuse("bootcamp", "the self part has a column of its own");
   }
 
-  [[nodiscard]] std::optional<Question> question(const Spec& /*spec*/) const override {
-    return std::nullopt;
-  }
-
   // The plain RDF has taken each site's pair with itself from bin 0, but here it lies further out.
   void add(const Term& term, RdfSums& sums) const override {
     if (term.batch.part.index > 0) return;
@@ -131,9 +127,6 @@ class VanHoveMeasure final : public Measure {
 
 }  // namespace
 
-const Measure* van_hove_measure() {
-  static const VanHoveMeasure measure;
-  return &measure;
-}
+const Measure& van_hove_measure = VanHoveMeasure();
 
 }  // namespace gofr

@@ -30,8 +30,9 @@ std::pair<double, double> over_half(const DensityProfile& profile, const Geometr
 }  // namespace
 
 std::optional<std::string> lack_in_selection(const Spec& spec, const std::string& sel,
-                                             const RdfSums& sums, bool sees_own_images) {
-  const bool is_lone_atom = !sees_own_images && sums.is_like() && sums.sel_atoms <= sums.frames &&
+                                             const RdfSums& sums) {
+  const bool is_lone_atom = spec.images() == Images::minimum && sums.is_like() &&
+                            sums.sel_atoms <= sums.frames &&
                             sums.counts == Counts(sums.counts.size());
   if (sums.ref_atoms == 0 || sums.sel_atoms == 0 || is_lone_atom) return no_pairs;
   // The labels of partials and of two arrays are not among the selections that were typed.

@@ -36,7 +36,7 @@ using BulkRule = std::optional<std::string> (*)(const Result&, const std::string
 
 /// The first half of every rule: the neighbours must exist, and must not be chosen by position.
 std::optional<std::string> lack_in_selection(const Spec& spec, const std::string& sel,
-                                             const RdfSums& sums, bool sees_own_images = false);
+                                             const RdfSums& sums);
 
 /// The second half: the measured density must level off at the density far away.
 std::optional<std::string> lack_in_profile(const DensityProfile& profile, const Geometry& geometry);

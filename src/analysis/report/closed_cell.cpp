@@ -21,8 +21,7 @@ constexpr std::uint64_t fewest_neighbours = 4;
 
 }  // namespace
 
-ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen,
-                       bool has_outside)
+ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen)
     : geometry_(spec),
       pairs_(pairs),
       divides_by_product_(spec.divides_by_product()),
@@ -33,7 +32,8 @@ ClosedCell::ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, Cent
   if (total.ref_density == 0) return;
   const auto [volume, atoms, partners] = supply(total);
   far_density_ = atoms / volume;
-  if (!has_outside) return;
+  // A range that takes in further images has no outside to compare with.
+  if (spec.images() == Images::all) return;
   const Curve found = neighbours(total);
   const double outside = partners - std::accumulate(found.begin(), found.end(), 0.0);
   const double share = geometry_.measure(0, geometry_.size()) / volume;

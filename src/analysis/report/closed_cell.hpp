@@ -17,8 +17,8 @@ enum class CentreSet : std::uint8_t { named, smaller };
 class ClosedCell {
  public:
   /// `total` decides whether the correction applies, so that all its blocks are treated alike.
-  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs, CentreSet chosen,
-             bool has_outside);
+  ClosedCell(const Spec& spec, const RdfSums& total, Pairs pairs,
+             CentreSet chosen = CentreSet::named);
 
   /// Returns false if too little lies outside the range. `g` is then normalised by N_ref · N_sel.
   [[nodiscard]] bool corrects() const { return corrects_; }

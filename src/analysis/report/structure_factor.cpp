@@ -41,12 +41,12 @@ void stop_transforms_when(bool (*stopped)()) {
   stop_check = stopped;
 }
 
-Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax) {
-  const Progression range = wave_number_range(geometry, qmax);
+Curve wave_numbers(const Spec& spec) {
+  const Progression range = wave_number_range(Geometry(spec), spec.qmax);
   Curve q(range.count);
   for (std::size_t j = 0; j < q.size(); ++j)
-    q[j] = qmax ? range[j] : static_cast<double>(j + 4) * pi / 4 / geometry.bins().rmax;
-  if (qmax && q.size() > 1) q.back() = *qmax;
+    q[j] = spec.qmax ? range[j] : static_cast<double>(j + 4) * pi / 4 / *spec.rmax;
+  if (spec.qmax && q.size() > 1) q.back() = *spec.qmax;
   return q;
 }
 
@@ -86,26 +86,26 @@ Curve StructureFactor::ended(Curve g, double share) const {
   return g;
 }
 
-StructureFactor::StructureFactor(const Geometry& geometry, std::optional<double> qmax, bool lorch)
-    : geometry_(geometry),
-      lorch_(lorch),
-      pooled_(ceil_div(geometry.size(),
-                       geometry.is_planar() ? max_transformed_rings : max_transformed_shells)),
-      edges_{geometry.edge(pooled_), pooled_ * geometry.width(),
-             static_cast<std::size_t>((geometry.size() - 1) / pooled_)},
-      q_(wave_number_range(geometry, qmax)),
+StructureFactor::StructureFactor(const Spec& spec)
+    : geometry_(spec),
+      lorch_(spec.lorch),
+      pooled_(ceil_div(geometry_.size(),
+                       geometry_.is_planar() ? max_transformed_rings : max_transformed_shells)),
+      edges_{geometry_.edge(pooled_), pooled_ * geometry_.width(),
+             static_cast<std::size_t>((geometry_.size() - 1) / pooled_)},
+      q_(wave_number_range(geometry_, spec.qmax)),
       sum_(edges_, q_) {
   for (std::size_t j = 0; j < q_.count; ++j) {
-    const double x = q_[j] * geometry.bins().rmax;
+    const double x = q_[j] * geometry_.bins().rmax;
     outermost_.push_back(std::sin(x) - x * std::cos(x));
   }
-  for (std::int32_t k = 0; k < geometry.size(); ++k) {
-    measures_.push_back(geometry.measure(k));
-    window_.push_back(lorch ? lorch_window(geometry, k, 1) : 1);
+  for (std::int32_t k = 0; k < geometry_.size(); ++k) {
+    measures_.push_back(geometry_.measure(k));
+    window_.push_back(lorch_ ? lorch_window(geometry_, k, 1) : 1);
   }
-  for (std::size_t j = 0; geometry.is_planar() && j < q_.count; ++j) {
+  for (std::size_t j = 0; geometry_.is_planar() && j < q_.count; ++j) {
     for (std::size_t i = 0; i <= edges_.count; ++i) {
-      const double r = i < edges_.count ? edges_[i] : geometry.bins().rmax;
+      const double r = i < edges_.count ? edges_[i] : geometry_.bins().rmax;
       discs_.push_back(2 * pi * r * ::j1(q_[j] * r) / q_[j]);
     }
   }

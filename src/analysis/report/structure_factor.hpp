@@ -14,20 +14,14 @@ void stop_transforms_when(bool (*stopped)());
 inline constexpr double intensity_tolerance = 0.01;
 
 /// Returns the wave numbers of S(q). There are no more than bins, so that one table holds both.
-Curve wave_numbers(const Geometry& geometry, std::optional<double> qmax = {});
-inline Curve wave_numbers(const Spec& spec) {
-  return wave_numbers(Geometry(spec), spec.qmax);
-}
+Curve wave_numbers(const Spec& spec);
 
 /// Adds them to a report as the coordinate q, and returns how many there are.
 std::size_t add_wave_numbers(const Result& result, Report& report);
 
 class StructureFactor {
  public:
-  explicit StructureFactor(const Geometry& geometry, std::optional<double> qmax = {},
-                           bool lorch = false);
-  explicit StructureFactor(const Spec& spec)
-      : StructureFactor(Geometry(spec), spec.qmax, spec.lorch) {}
+  explicit StructureFactor(const Spec& spec);
 
   /// Returns the transform of g − 1, in the window if there is one, at each of `wave_numbers`.
   [[nodiscard]] Curve transform(const Curve& g) const;

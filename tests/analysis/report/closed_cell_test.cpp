@@ -88,7 +88,7 @@ TEST_CASE("a dense system has the integrals of its closed form", "[report]") {
   REQUIRE(curves["kb_limit"].size() == 1);
   CHECK(std::abs(curves["kb_limit"][0] + 1) < 2 * curves["kb_limit_error"][0]);
   CHECK(curves["kb_limit_error"][0] < 0.15);
-  const Curve q = wave_numbers(rdf.result().geometry());
+  const Curve q = wave_numbers(rdf.result().spec);
   for (std::size_t j = 0; j < q.size(); ++j) {
     CAPTURE(q[j]);
     const double expected = 1 - std::exp(-q[j] * q[j] * sigma * sigma);

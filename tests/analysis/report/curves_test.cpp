@@ -59,7 +59,7 @@ TEST_CASE("a step function gives the integrals of a hard sphere", "[report]") {
   const double sphere = 4 * pi / 3 * std::pow(sigma, 3);
   CHECK(curves["kb"].back() == near(-sphere, 1e-9));
   CHECK(curves["pair_entropy"][0] == near(-density * sphere / 2, 1e-4));
-  const Curve q = wave_numbers(result.geometry());
+  const Curve q = wave_numbers(result.spec);
   CHECK(q.front() == near(pi / 10));
   for (std::size_t j = 0; j < q.size(); ++j) {
     const double x = q[j] * sigma;
