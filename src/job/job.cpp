@@ -7,6 +7,7 @@
 #include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/resume.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/formats/title.hpp"
 #include "gofr/job/setup.hpp"
@@ -179,8 +180,7 @@ class JobRunner {
     std::erase(warnings, "");
     if (!read_all) return warnings;
     const std::vector<std::string> unmatched = bound.unmatched_warnings();
-    std::vector<std::size_t> hashes(unmatched.size());
-    std::ranges::transform(unmatched, hashes.begin(), std::hash<std::string>());
+    const std::vector hashes = transformed(unmatched, std::hash<std::string>());
     const std::vector<std::size_t> all = ranks_.join(hashes);
     for (std::size_t i = 0; i < unmatched.size(); ++i) {
       if (std::cmp_equal(std::ranges::count(all, hashes[i]), ranks_.size())) {

@@ -1,9 +1,9 @@
 #include "gofr/job/partition.hpp"
 
 #include <algorithm>
-#include <functional>
-#include <numeric>
 #include <utility>
+
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -24,14 +24,10 @@ std::vector<FrameRange> some_of(std::span<const FrameRange> places, std::size_t 
 
 }  // namespace
 
-std::size_t count_of(std::span<const FrameRange> runs) {
-  return std::transform_reduce(runs.begin(), runs.end(), std::size_t{0}, std::plus{},
-                               std::mem_fn(&FrameRange::count));
-}
-
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,
                         bool may_split) {
-  auto [first, count, split] = share_of_rank(count_of(places), rank, ranks, may_split);
+  auto [first, count, split] =
+      share_of_rank(sum_over(places, &FrameRange::count), rank, ranks, may_split);
   if (split) split->place = some_of(places, split->place, 1).front().first;
   return {first, some_of(places, first, count), split};
 }

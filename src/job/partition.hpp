@@ -16,9 +16,6 @@ struct FrameShare {
   std::optional<SplitFrame> split;
 };
 
-/// How many frames the runs hold.
-std::size_t count_of(std::span<const FrameRange> runs);
-
 /// Shares out `places`, which are runs in steps of 1, by the rule of `share_of_rank`.
 FrameShare share_frames(std::span<const FrameRange> places, std::size_t rank, std::size_t ranks,
                         bool may_split);

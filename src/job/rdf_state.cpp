@@ -1,9 +1,11 @@
 #include "gofr/job/rdf_state.hpp"
 
 #include "gofr/analysis/results/compatibility.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/trajectory/array_trajectory.hpp"
+#include "gofr/job/option_table.hpp"
 #include "gofr/output/reader.hpp"
 
 namespace gofr {
@@ -14,11 +16,9 @@ void refuse_reading_options(Job& job) {
     throw UsageError(option(name) + " says how to read files, and this RDF is fed from memory");
   };
   if (job.cell || job.cell_file) refuse("cell");
-  Job usual;
-  const Options defaults = usual.options();
   for (const Option& each : job.options()) {
     if (each.name == "topology" || each.name == "index" || !each.get) continue;
-    if (each.get() != find_option(defaults, each.name).get()) refuse(each.name);
+    if (each.get() != described(each.name)->get()) refuse(each.name);
   }
 }
 
@@ -85,9 +85,8 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
   if (!run && frames == 1 && add_quickly(sets, cells.front())) return;
   if (run && waiting_.size() > 0) run([&](const JobCallbacks&) { count_waiting(); });
   count_waiting();
-  std::vector<PositionArray> arrays(sets.size());
-  std::ranges::transform(sets, arrays.begin(), &FrameSet::positions);
-  ArrayTrajectory given(std::move(arrays), std::move(cells), all_backends().back().download);
+  ArrayTrajectory given(transformed(sets, &FrameSet::positions), std::move(cells),
+                        all_backends().back().download);
 
   // The first frames show whether there is one set or two, and so whether they fit what was merged.
   const bool must_fit = !merged_.empty() && accumulator_->state().frames() == 0;

@@ -3,22 +3,23 @@
 #include <set>
 #include <utility>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/job/reduction.hpp"
 
 namespace gofr {
 
 SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
-                         std::vector<FrameRange> places, const Warn& warn)
+                         std::span<const FrameRange> places, const Warn& warn)
     : ranks_(ranks),
       monitor_(monitor),
       frames_(setup.frames),
       accumulator_(*setup.accumulator),
-      places_(std::move(places)),
-      share_(share_frames(places_, ranks.rank(), ranks.size(), false)) {
+      left_(sum_over(places, &FrameRange::count)),
+      share_(share_frames(places, ranks.rank(), ranks.size(), false)) {
   const std::vector<Seat> seats = find_seats(ranks);
   Execution own = share_node(setup.execution, seats, ranks.rank());
   own.verify_frames -= std::min(own.verify_frames, share_.before);
-  const double frames = static_cast<double>(count_of(places_)) / static_cast<double>(ranks.size());
+  const double frames = static_cast<double>(left_) / static_cast<double>(ranks.size());
   const std::optional<PackedReader> packed = frames_.trajectory.fetch_packed(frames_.range.first);
   const double share = accumulator_.bound_spec().layout().share_of_pairs;
   const double atoms = frames * static_cast<double>(frames_.shape(0).atoms);
@@ -36,12 +37,12 @@ SharedCount::SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
   const RunStats& stats = accumulator_.state().stats;
   const bool verifies = ranks.any(setup.execution.verify_frames > 0);
   const bool alike = ranks.agree(stats.backend + std::string(kernel_name(stats.kernel)));
-  share_ = share_frames(places_, ranks.rank(), ranks.size(), alike && !verifies);
+  share_ = share_frames(places, ranks.rank(), ranks.size(), alike && !verifies);
 }
 
 bool SharedCount::run(const std::function<void(Result)>& checkpoint) {
   bool unforeseen = false;
-  monitor_.begin_progress(frames_.range.count - count_of(places_), frames_.range.count);
+  monitor_.begin_progress(frames_.range.count - left_, frames_.range.count);
   monitor_.run(
       [&] {
         try {

@@ -12,8 +12,8 @@ class SharedCount {
  public:
   /// Starts this rank's backend. `places` are the frames to count, as runs in steps of 1. The first
   /// three must outlive it.
-  SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup, std::vector<FrameRange> places,
-              const Warn& warn);
+  SharedCount(Communicator& ranks, Monitor& monitor, Setup& setup,
+              std::span<const FrameRange> places, const Warn& warn);
 
   /// Counts until all is done, or the job is cancelled. Rank 0 calls `checkpoint` with what is done
   /// so far. Returns false if some rank met a species that the partials lack.
@@ -29,7 +29,8 @@ class SharedCount {
   Monitor& monitor_;
   const Frames& frames_;
   Accumulator& accumulator_;
-  std::vector<FrameRange> places_;
+  /// So many frames are to be counted, by all the ranks together.
+  std::size_t left_;
   FrameShare share_;
   /// A split frame counts only once all its parts are done. Until then, this stands in.
   std::optional<Result> before_part_;

@@ -10,6 +10,7 @@
 #include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/spec/isotopes.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/selection/conditions.hpp"
 #include "gofr/input/selection/unmatched.hpp"
 
@@ -189,9 +190,8 @@ Layout BoundSpec::layout() const {
   const auto axes_of = [&](std::int32_t group) {
     return axes_named(spec_, recipe.groups[std::max(0, group - recipe.split.groups + 1)]);
   };
-  std::vector<AxisSet> named(recipe.pairs.size());
-  std::ranges::transform(recipe.pairs, named.begin(),
-                         [&](GroupPair pair) { return axes_of(pair.a) | axes_of(pair.b); });
+  const std::vector named =
+      transformed(recipe.pairs, [&](GroupPair pair) { return axes_of(pair.a) | axes_of(pair.b); });
   layout.confine = [this, named](const ReadyBatch& batch, Counted& counted) {
     add_confinement(spec_, named, batch, counted);
   };

@@ -1,10 +1,9 @@
 #include "gofr/analysis/binding/guesses.hpp"
 
-#include <fmt/ranges.h>
-
 #include <map>
 #include <set>
 
+#include "gofr/core/lists.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/input/topology/atom_names.hpp"
 #include "gofr/input/topology/elements.hpp"
@@ -20,8 +19,7 @@ bool mention(const std::vector<Expression>& expressions, Property property) {
 }
 
 Mask candidates_of(const Expression& group, const Recipe& recipe, const Topology& topology) {
-  const Selection selection(group, topology, recipe.index);
-  return selection.candidates();
+  return Selection(group, topology, recipe.index).candidates();
 }
 
 /// As in "H (HW1 HW2), O (OW)".
@@ -33,11 +31,10 @@ std::string list_elements(const Topology& topology, const Mask& used, std::uint8
     by_element[topology.elements[atom]].insert(
         labels.empty() ? fmt::format("{:g}", topology.masses[atom]) : labels[atom]);
   }
-  std::vector<std::string> items;
-  items.reserve(by_element.size());
-  for (const auto& [element, own] : by_element)
-    items.push_back(fmt::format("{} ({})", element, spell_values({own.begin(), own.end()})));
-  return fmt::format("{}", fmt::join(items, ", "));
+  return join_texts(by_element, ", ", [](const auto& entry) {
+    const auto& [element, own] = entry;
+    return fmt::format("{} ({})", element, spell_values({own.begin(), own.end()}));
+  });
 }
 
 /// As in "H 1.008, O 15.999".
@@ -47,11 +44,10 @@ std::string list_masses(const Topology& topology, const Mask& used) {
     if (topology.is_guessed(atom, guessed::mass))
       kinds.emplace(topology.masses[atom], topology.elements[atom]);
   }
-  std::vector<std::string> items;
-  items.reserve(kinds.size());
-  for (const auto& [mass, element] : kinds)
-    items.push_back(fmt::format("{} {:g}", element.empty() ? "virtual sites" : element, mass));
-  return fmt::format("{}", fmt::join(items, ", "));
+  return join_texts(kinds, ", ", [](const auto& kind) {
+    const auto& [mass, element] = kind;
+    return fmt::format("{} {:g}", element.empty() ? "virtual sites" : element, mass);
+  });
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "gofr/analysis/spec/isotopes.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/selection/conditions.hpp"
 #include "gofr/input/selection/seen_bonds.hpp"
 #include "gofr/input/topology/atom_names.hpp"
@@ -114,10 +115,8 @@ void check_residues_are_molecules(const JobOnFrame& job) {
   });
   if (bonds.empty()) return;
 
-  std::vector<AtomPair> links(bonds.size());
-  std::ranges::transform(bonds, links.begin(), [&](AtomPair bond) {
-    return AtomPair{residues[bond[0]], residues[bond[1]]};
-  });
+  const std::vector links = transformed(
+      bonds, [&](AtomPair bond) { return AtomPair{residues[bond[0]], residues[bond[1]]}; });
   const std::vector<std::int32_t> molecules = connected_sets(topology.atoms, links);
   Topology joined = topology;
   for (std::int32_t& residue : joined.residues) residue = molecules[residue];

@@ -1,7 +1,5 @@
 #include "gofr/analysis/measures/total.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <numbers>
 
@@ -165,9 +163,8 @@ Total weigh_partials(const Result& result, std::size_t first, std::size_t window
   total.lack = lack_of_bulk(result, result.spec.ref, all);
   total.lack_of_s = lack_for_scattering(result, result.spec.ref, all);
   const std::array<Curve, 3> values = weigh(whole);
-  std::vector<Scatter> scatters;
-  scatters.reserve(values.size());
-  for (const Curve& curve : values) scatters.emplace_back(curve.size(), result.sources);
+  std::vector scatters = transformed(
+      values, [&](const Curve& curve) { return Scatter(curve.size(), result.sources); });
   std::vector<RdfSums> partials(whole.size());
   for (std::size_t w = first; w <= last && !total.lack_of_s; ++w) {
     for (const Sample& sample : samples_in(result, w)) {
@@ -221,8 +218,6 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
   report.add({"divisor"}, std::string(total.by_mean_square ? "mean_square" : "squared_mean"));
   report.add({"density"}, has_volume(result) ? total.density : NAN);
   report.judge_errors(total.doubt);
-  Texts factors;
-  factors.reserve(total.scatterers.size());
   for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
     const auto& [name, taken_as, form_factor] = total.scatterers[a];
     const std::string species = fmt::format("species.{}.", a);
@@ -230,13 +225,13 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
     report.add({species + "scatters_as"}, taken_as);
     report.add({species + "concentration"}, total.concentrations[a]);
     report.add({species + "f"}, form_factor(0));
-    factors.push_back(fmt::format("{} {:.4g}", name, form_factor(0)));
   }
+  const auto factor = [](auto& each) { return fmt::format("{} {:.4g}", each.species, each.f(0)); };
   const auto top = std::ranges::max_element(s.value) - s.value.begin();
   report.findings.lines = {
       total.lack_of_s ? title + ": missing"
                       : fmt::format("{} ({} {}): highest S(Q) {} at {:.3g} 1/{}", title,
-                                    fmt::join(factors, ", "),
+                                    join_texts(total.scatterers, ", ", factor),
                                     result.spec.weights == Radiation::xray ? "electrons" : "fm",
                                     with_error(s.value[top], s.error[top]), q[top], unit)};
   return report;

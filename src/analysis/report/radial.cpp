@@ -1,13 +1,12 @@
 #include "gofr/analysis/report/radial.hpp"
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <numeric>
 
 #include "gofr/analysis/report/bulk.hpp"
 #include "gofr/analysis/results/confinement.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -63,15 +62,12 @@ void add_shell(const Subject& subject, const std::optional<Shell>& found, Report
 Texts describe_missing(const std::map<std::string, std::string>& missing) {
   std::map<std::string, Texts> by_reason;
   for (const auto& [name, reason] : missing) by_reason[reason].push_back(name);
-  Texts sentences;
-  sentences.reserve(by_reason.size());
-  for (const auto& [reason, names] : by_reason) {
-    sentences.push_back(fmt::format("no {}{}{}{} {}",
-                                    fmt::join(names.begin(), names.end() - 1, ", "),
-                                    names.size() > 1 ? " or " : "", names.back(),
-                                    reason.starts_with("where") ? "" : ":", reason));
-  }
-  return sentences;
+  return transformed(by_reason, [](const auto& entry) {
+    const auto& [reason, names] = entry;
+    return fmt::format("no {}{}{}{} {}", join_texts(std::span(names).first(names.size() - 1), ", "),
+                       names.size() > 1 ? " or " : "", names.back(),
+                       reason.starts_with("where") ? "" : ":", reason);
+  });
 }
 
 /// Near the diagonal of a box, or between two layers, g would be the ratio of next to nothing.

@@ -1,6 +1,6 @@
 #include "gofr/analysis/results/confinement.hpp"
 
-#include <fmt/ranges.h>
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -45,7 +45,7 @@ std::string rooms_name(const Frequencies& frames) {
   for (std::size_t k = 0; k < std::min(frames.size(), names.size()); ++k) {
     if (frames[k] > 0) used.emplace_back(names[k]);
   }
-  return used.empty() ? "cell" : fmt::to_string(fmt::join(used, ", "));
+  return used.empty() ? "cell" : join_texts(used, ", ");
 }
 
 Frequencies rooms_of(const Result& result) {

@@ -1,5 +1,7 @@
 #include "gofr/analysis/results/remarks.hpp"
 
+#include "gofr/core/lists.hpp"
+
 namespace gofr {
 namespace {
 
@@ -29,9 +31,7 @@ Warn Remarks::recorder(Warn next) {
 }
 
 std::vector<std::string> stored_texts(const std::vector<Message>& remarks) {
-  std::vector<std::string> texts(remarks.size());
-  std::ranges::transform(remarks, texts.begin(), [](const Message& one) { return one.spelled(); });
-  return texts;
+  return transformed(remarks, [](const Message& one) { return one.spelled(); });
 }
 
 }  // namespace gofr

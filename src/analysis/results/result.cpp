@@ -68,7 +68,7 @@ void Result::check_size(std::size_t block_count) const {
 }
 
 void Result::grow_to(std::size_t count) {
-  while (blocks.size() < count) blocks.push_back({{}, std::vector(rdfs_in_window(), zero())});
+  while (blocks.size() < count) blocks.push_back(empty_block());
 }
 
 std::vector<RdfLabels> along_axis(std::span<const RdfLabels> rdfs, const std::string& axis,

@@ -90,6 +90,9 @@ struct Result {
   [[nodiscard]] RdfSums zero() const;
   [[nodiscard]] RdfSums total(std::size_t rdf = 0) const;
 
+  /// Returns a block of no frames.
+  [[nodiscard]] Block empty_block() const { return {{}, std::vector(rdfs_in_window(), zero())}; }
+
   /// Throws Error if it would be past the limits with so many blocks.
   void check_size(std::size_t block_count) const;
 

@@ -122,23 +122,18 @@ std::vector<FrameRange> places_to_recount(const Result& saved) {
 
 void check_recount(const Result& saved, const std::string& name, const Result& recounted) {
   // An earlier stop moves the ends of the blocks, so only their totals can be compared.
-  std::vector<RdfSums> then(saved.rdfs_in_window(), saved.zero());
-  std::vector<RdfSums> now = then;
-  const auto add = [](std::vector<RdfSums>& total, const Block& block) {
-    for (std::size_t i = 0; i < total.size(); ++i) total[i] += block.sums[i];
-  };
-  for (const Block& block : recounted.blocks) add(now, block);
-  for (auto block = saved.blocks.rbegin();
-       block != saved.blocks.rend() && then.front().frames < now.front().frames; ++block) {
-    add(then, *block);
-  }
+  Block then = saved.empty_block();
+  Block now = then;
+  for (const Block& block : recounted.blocks) now += block;
+  for (std::size_t b = saved.blocks.size(); b-- > 0 && then.sums[0].frames < now.sums[0].frames;)
+    then += saved.blocks[b];
   // No earlier release pooled the sites of a surface, and that changes none of their own sums.
-  for (std::size_t i = 0; i < now.size(); ++i) {
-    std::erase_if(now[i].tallies, [&](const auto& one) {
-      return one.first.starts_with("pooled_") && !then[i].tallies.contains(one.first);
+  for (std::size_t i = 0; i < now.sums.size(); ++i) {
+    std::erase_if(now.sums[i].tallies, [&](const auto& one) {
+      return one.first.starts_with("pooled_") && !then.sums[i].tallies.contains(one.first);
     });
   }
-  if (std::ranges::equal(then, now, have_same_counts)) return;
+  if (std::ranges::equal(then.sums, now.sums, have_same_counts)) return;
   if (rules_difference(saved, recounted))
     refuse_earlier_release(name, "keeps other sums for walls, clusters and leaflets");
   refuse_earlier_release(

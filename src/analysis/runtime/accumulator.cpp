@@ -77,7 +77,7 @@ void Accumulator::clear() {
   if (planned_ > 0) state_.grow_to(blocking_.blocks());
   if (source.frames.first == 0 && !ticks_.empty() && !std::isnan(ticks_.front()) &&
       state_.rdfs_in_window() * state_.geometry().size() <= most_opening_values) {
-    source.opening = Block{{}, std::vector(state_.rdfs_in_window(), state_.zero())};
+    source.opening = state_.empty_block();
   }
   other_stats_ = {};
   history_ = {};
