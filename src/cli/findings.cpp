@@ -71,8 +71,7 @@ class FindingsWriter {
 
   void species() {
     Texts items;
-    for (std::size_t a = 0; a < species_count(result_); ++a) {
-      const std::size_t like = partial_of(result_, a, a);
+    for (const std::size_t like : like_partials(result_)) {
       const RdfSums sums = result_.total(like);
       items.push_back(fmt::format(
           "{:.8g} {}",

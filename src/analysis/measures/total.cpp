@@ -50,8 +50,8 @@ class Weighing {
     cells_ =
         transformed(whole, [&](auto& sums) { return ClosedCell(result.spec, sums, Pairs::all); });
     Curve& c = total.concentrations;
-    for (std::size_t a = 0; a < total.scatterers.size(); ++a) {
-      likes_.push_back(partial_of(result, a, a) / result.windows());
+    for (const std::size_t like : like_partials(result)) {
+      likes_.push_back(like / result.windows());
       total.density += c.emplace_back(density_of(whole[likes_.back()]));
     }
     for (double& share : c) share = total.density > 0 ? share / total.density : 0;
@@ -134,16 +134,15 @@ class Weighing {
 /// whole.
 RdfSums all_against_all(const Result& result, const std::vector<RdfSums>& partials) {
   RdfSums all = result.zero();
-  for (std::size_t a = 0, pair = 0; a < species_count(result); ++a) {
-    for (std::size_t b = a; b < species_count(result); ++b, ++pair) {
-      RdfSums sums = partials[pair];
-      if (a != b) {
-        sums += partials[pair];
-        sums.ref_atoms = sums.sel_atoms = 0;
-        sums.ref_density = sums.sel_density = 0;
-      }
-      all += sums;
+  const std::vector<std::size_t> likes = like_partials(result);
+  for (std::size_t i = 0; i < partials.size(); ++i) {
+    RdfSums sums = partials[i];
+    if (!std::ranges::binary_search(likes, i * result.windows())) {
+      sums += partials[i];
+      sums.ref_atoms = sums.sel_atoms = 0;
+      sums.ref_density = sums.sel_density = 0;
     }
+    all += sums;
   }
   all.frames = partials.front().frames;
   return all;
@@ -240,9 +239,9 @@ Report derive_total(const Result& result, std::size_t first, std::size_t windows
 void add_faber_ziman(const Subject& subject, Estimate s, Report& report) {
   const Result& result = subject.result;
   double all = 0;
-  for (std::size_t a = 0; a < species_count(result); ++a) {
-    const std::size_t like = partial_of(result, a, a) + subject.rdf % result.windows();
-    for (const RdfSums* sums : result.samples(like)) all += sums->ref_density;
+  const std::size_t window = subject.rdf % result.windows();
+  for (const std::size_t like : like_partials(result)) {
+    for (const RdfSums* sums : result.samples(like + window)) all += sums->ref_density;
   }
   // The scale is 1 / √(c_i c_j). A species that these frames lack has no structure.
   const double pair = std::sqrt(subject.sums.ref_density * subject.sums.sel_density);

@@ -67,11 +67,7 @@ double united_length(const std::string& species, const UnitedAtom& atom, Radiati
 /// A result before version 3 does not say what its atoms are.
 void check_unknown_atoms(const Result& result, const Warn& warn) {
   const Isotopes given = Isotopes::of(result.spec);
-  std::uint64_t atoms = 0;
-  for (std::size_t a = 0; const Scatterer& each : scatterers_of(result)) {
-    for (std::size_t w = 0; w < result.windows(); ++w)
-      atoms += result.total(partial_of(result, a, a) + w).ref_atoms;
-    ++a;
+  for (const Scatterer& each : scatterers_of(result)) {
     if (result.species.empty() && result.spec.weights == Radiation::neutron &&
         each.taken_as == "H" && !given.by_species.contains("H") &&
         !given.by_species.contains(each.species)) {
@@ -83,6 +79,10 @@ void check_unknown_atoms(const Result& result, const Warn& warn) {
   const std::size_t all = result.sources.front().atoms;
   // Since then, partials by element lack only the sites that have no mass.
   if (!result.species.empty() && result.spec.partials == Property::element) return;
+  std::uint64_t atoms = 0;
+  for (const std::size_t like : like_partials(result)) {
+    for (std::size_t w = 0; w < result.windows(); ++w) atoms += result.total(like + w).ref_atoms;
+  }
   if (result.spec.ref == "all" && atoms < all * result.frames()) {
     warn(compose("the partials have only {} of the {} atoms, so the total lacks the others",
                  atoms / result.frames(), all));
@@ -103,15 +103,14 @@ void check_density(const Spec& spec, const std::string& length_unit, double dens
               density, length_unit, option("unit"), option("weights", "neutron")));
 }
 
-std::size_t species_count(const Result& result) {
+std::vector<std::size_t> like_partials(const Result& result) {
   const std::size_t partials = result.rdfs_in_window();
   const auto count = static_cast<std::size_t>(std::sqrt(2 * partials));
   if (count * (count + 1) != 2 * partials) throw Error("the result lacks some of its partials");
-  return count;
-}
-
-std::size_t partial_of(const Result& result, std::size_t a, std::size_t b) {
-  return (a * species_count(result) - a * (a + 1) / 2 + b) * result.windows();
+  std::vector<std::size_t> likes(count);
+  for (std::size_t a = 1; a < count; ++a)
+    likes[a] = likes[a - 1] + (count - a + 1) * result.windows();
+  return likes;
 }
 
 std::string species_in(const std::string& selection) {
@@ -135,8 +134,8 @@ std::vector<Scatterer> scatterers_of(const Result& result, const Warn& warn) {
     return name;
   };
   std::vector<Scatterer> all;
-  for (std::size_t a = 0; a < species_count(result); ++a) {
-    const std::string species = species_in(result.rdfs[partial_of(result, a, a)].ref);
+  for (const std::size_t like : like_partials(result)) {
+    const std::string species = species_in(result.rdfs[like].ref);
     // From a species to its element, and from that to its isotope.
     std::string name = follow(species);
     if (Nuclide::from_text(name)) name = follow(name);
@@ -188,8 +187,8 @@ void change_derived_options(Result& result,
   if (!spec.weights || !weighs_anew) return;
   check_unknown_atoms(result, keep);
   double density = 0;
-  for (std::size_t a = 0; a < species_count(result); ++a) {
-    const RdfSums sums = result.total(partial_of(result, a, a));
+  for (const std::size_t like : like_partials(result)) {
+    const RdfSums sums = result.total(like);
     density += sums.frames > 0 ? sums.ref_density / static_cast<double>(sums.frames) : 0;
   }
   check_density(result.spec, result.length_unit, density);

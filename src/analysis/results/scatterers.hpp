@@ -6,11 +6,9 @@
 
 namespace gofr {
 
-/// The number of species. Throws Error unless the RDFs are all their pairs.
-std::size_t species_count(const Result& result);
-
-/// The RDF of two species, `a` ≤ `b`, in the first window.
-std::size_t partial_of(const Result& result, std::size_t a, std::size_t b);
+/// Returns the RDF of each species with itself, in the first window. Throws Error unless the RDFs
+/// are all the pairs of some species.
+std::vector<std::size_t> like_partials(const Result& result);
 
 /// The species that a partial's selection stands for: "O" of "(water) and element O".
 std::string species_in(const std::string& selection);
