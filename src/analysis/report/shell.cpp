@@ -34,11 +34,12 @@ double deviance(double count, double expected) {
 class Search {
  public:
   /// The search starts at the shell `first`.
-  Search(const RdfSums& sums, const Curve& g_error, const ShellRule& rule, const Geometry& geometry,
+  Search(const RdfSums& sums, const Estimate& g, const ShellRule& rule, const Geometry& geometry,
          std::int32_t first)
-      : geometry_(geometry),
+      : g_(g.value),
+        rule_(rule),
+        geometry_(geometry),
         first_(first),
-        ideal_(rule.ideal),
         centres_(std::min(sums.ref_atoms, sums.sel_atoms)),
         below_(geometry.size() + 1) {
     const std::vector<std::uint64_t>& counts = sums.counts;
@@ -48,12 +49,35 @@ class Search {
     // show that frames resemble their neighbours.
     double variance = 0;
     for (std::int32_t k = std::max(first, rule.self_pairs > 0 ? 1 : 0); k < geometry.size(); ++k) {
-      variance += std::pow(g_error[k] * ideal_(k, k + 1), 2);
+      variance += std::pow(g.error[k] * rule_.ideal(k, k + 1), 2);
     }
     dispersion_ =
         std::fmax(sums.shared_atoms > 0 ? 2 : 1, variance / static_cast<double>(below_.back()));
   }
 
+  /// Returns the first shell, and the bin of its minimum.
+  std::optional<std::pair<Shell, std::int32_t>> shell(const Estimate& n) {
+    const auto heights = rule_.height.begin();
+    const double itself = rule_.self_pairs > 0 ? 1 : 0;
+    // Stretches in proportion to r suit any unit and bin width. Wider ones are for sparse data.
+    for (const double share : {0.02, 0.04, 0.08}) {
+      const auto found = run(share);
+      if (!found) continue;
+      const auto [near_peak, minimum] = *found;
+      const std::int32_t from = std::max(near_peak - reach(near_peak), first_);
+      const std::int32_t to = std::min(near_peak + reach(near_peak) + 1, minimum);
+      const auto peak =
+          static_cast<std::int32_t>(std::max_element(heights + from, heights + to) - heights);
+      const double error =
+          std::hypot(n.error[minimum], error_of_place(n.value, near_peak, minimum));
+      return std::pair(Shell{geometry_.centre(peak), g_[peak], geometry_.edge(minimum + 1),
+                             g_[minimum], n.value[minimum] - itself, error},
+                       minimum);
+    }
+    return std::nullopt;
+  }
+
+ private:
   /// Returns the bins of the peak and of the minimum, with g averaged over `share` of r to either
   /// side.
   std::optional<std::pair<std::int32_t, std::int32_t>> run(double share) {
@@ -114,7 +138,6 @@ class Search {
     return std::sqrt(squares / weights);
   }
 
- private:
   /// A lattice's few pairs are no sample, so noise is no measure of them: its shell ends at the
   /// first empty gap, provided that it holds a neighbour for each centre.
   [[nodiscard]] std::optional<std::pair<std::int32_t, std::int32_t>> first_line() const {
@@ -135,12 +158,12 @@ class Search {
   /// Whether the pairs fill under half as many of the bins from `first` as they would by chance.
   [[nodiscard]] bool has_lines(std::int32_t first) const {
     const double independent = static_cast<double>(below_.back()) / dispersion_;
-    const double all = ideal_(first, geometry_.size());
+    const double all = rule_.ideal(first, geometry_.size());
     double filled = 0;
     double by_chance = 0;
     for (std::int32_t k = first; k < geometry_.size(); ++k) {
       filled += below_[k + 1] > below_[k] ? 1 : 0;
-      by_chance -= std::expm1(-independent * ideal_(k, k + 1) / all);
+      by_chance -= std::expm1(-independent * rule_.ideal(k, k + 1) / all);
     }
     return 2 * filled < by_chance;
   }
@@ -148,7 +171,7 @@ class Search {
   [[nodiscard]] Stretch at(std::int32_t k) const {
     const std::int32_t from = std::max(k - reach(k), first_);
     const std::int32_t to = std::min(k + reach(k) + 1, geometry_.size());
-    return {static_cast<double>(below_[to] - below_[from]), ideal_(from, to)};
+    return {static_cast<double>(below_[to] - below_[from]), rule_.ideal(from, to)};
   }
 
   /// Returns the square of the significance with which g is higher in one stretch than in another.
@@ -186,61 +209,30 @@ class Search {
     return middle;
   }
 
+  const Curve& g_;
+  const ShellRule& rule_;
   Geometry geometry_;
   std::int32_t first_;
-  const decltype(ShellRule::ideal)& ideal_;
   std::uint64_t centres_;
   std::vector<std::uint64_t> below_;
   double dispersion_;
   double share_ = 0;
 };
 
-/// Returns the first shell from bin `first` on, and the bin of its minimum.
-std::optional<std::pair<Shell, std::int32_t>> shell_from(Search search, const Curve& g,
-                                                         const Estimate& n, const ShellRule& rule,
-                                                         const Geometry& geometry,
-                                                         std::int32_t first) {
-  const Curve& height = rule.height;
-  const double itself = rule.self_pairs > 0 ? 1 : 0;
-  // Stretches in proportion to r suit any unit and bin width. Wider ones are for sparse data.
-  for (const double share : {0.02, 0.04, 0.08}) {
-    const auto found = search.run(share);
-    if (!found) continue;
-    const auto [near_peak, minimum] = *found;
-    const std::int32_t reach = search.reach(near_peak);
-    const auto peak = static_cast<std::int32_t>(
-        std::max_element(height.begin() + std::max(near_peak - reach, first),
-                         height.begin() + std::min(near_peak + reach + 1, minimum)) -
-        height.begin());
-    const Shell shell{
-        geometry.centre(peak),
-        g[peak],
-        geometry.edge(minimum + 1),
-        g[minimum],
-        n.value[minimum] - itself,
-        std::hypot(n.error[minimum], search.error_of_place(n.value, near_peak, minimum))};
-    return std::pair(shell, minimum);
-  }
-  return std::nullopt;
-}
-
 }  // namespace
 
 std::optional<Shell> first_shell(const RdfSums& sums, const Estimate& g, const Estimate& n,
                                  const ShellRule& rule, const Geometry& geometry) {
   if (sums.pair_density == 0) return std::nullopt;
-  const auto search_from = [&](std::int32_t k) {
-    return shell_from({sums, g.error, rule, geometry, k}, g.value, n, rule, geometry, k);
-  };
   const std::int32_t first = geometry.first();
   for (std::int32_t from = 0; from < first;) {
-    const auto found = search_from(from);
+    const auto found = Search(sums, g, rule, geometry, from).shell(n);
     if (!found) break;
     const auto& [shell, minimum] = *found;
     if (minimum >= first && n.value[minimum] > n.value[first - 1]) return shell;
     from = minimum + 1;
   }
-  const auto found = search_from(first);
+  const auto found = Search(sums, g, rule, geometry, first).shell(n);
   return found ? std::optional(found->first) : std::nullopt;
 }
 
