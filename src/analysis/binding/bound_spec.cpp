@@ -36,10 +36,10 @@ BoundSpec::BoundSpec(Spec spec, Atoms atoms, std::optional<double> frame_time, c
   check_values(typed_selections(spec_), atoms_.topology);
   make();
   warn_of_topology(spec_, atoms_.topology, warn);
-  unmatched_.start(spec_);
-  unmatched_.see(atoms_.topology);
+  unmatched_ = text_values(typed_selections(spec_));
+  drop_matched(unmatched_, atoms_.topology);
   // Where atoms change, a later frame may still have them.
-  if (!atoms_.may_change) std::ranges::for_each(unmatched_.warnings(), warn);
+  if (!atoms_.may_change) std::ranges::for_each(describe_unmatched(unmatched_), warn);
   note_guesses(spec_, grouping_.recipe, atoms_.topology, warn);
   if (spec_.weights) spec_ = with_isotopes_of(spec_, species_, warn);
 }
@@ -231,7 +231,8 @@ std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
         throw UnforeseenSpecies();
     }
     auto made = std::make_shared<Selector>(grouping_.recipe, topology);
-    unmatched_.see(topology);
+    const std::scoped_lock lock(unmatched_mutex_);
+    drop_matched(unmatched_, topology);
     return made;
   }
   if (atoms == atoms_.topology.atoms) return selector_;

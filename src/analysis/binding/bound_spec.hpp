@@ -1,6 +1,8 @@
 // Ties a spec to the atoms of a trajectory, even where they change from frame to frame.
 #pragma once
 
+#include <mutex>
+
 #include "gofr/analysis/binding/empty_selections.hpp"
 #include "gofr/analysis/binding/layout.hpp"
 #include "gofr/core/immovable.hpp"
@@ -71,7 +73,7 @@ class BoundSpec : Immovable {
   /// Returns a warning for each value in the selections that none of the frames that were read has
   /// had.
   [[nodiscard]] std::vector<std::string> unmatched_warnings() const {
-    return atoms_.may_change ? unmatched_.warnings() : Texts();
+    return atoms_.may_change ? describe_unmatched(unmatched_) : Texts();
   }
 
  private:
@@ -88,7 +90,9 @@ class BoundSpec : Immovable {
   bool two_sets_ = false;
   bool residues_stand_in_ = false;
   bool frame_checked_ = false;
-  mutable UnmatchedValues unmatched_;
+  /// The values in the selections that no frame has had so far. Many threads strike them off.
+  mutable std::vector<Expression> unmatched_;
+  mutable std::mutex unmatched_mutex_;
   std::vector<Species> species_;
   Grouping grouping_;
   std::shared_ptr<const Selector> selector_;

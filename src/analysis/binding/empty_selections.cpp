@@ -1,5 +1,7 @@
 #include "gofr/analysis/binding/empty_selections.hpp"
 
+#include "gofr/input/selection/unmatched.hpp"
+
 namespace gofr {
 
 Expression typed_selections(const Spec& spec) {
@@ -8,14 +10,9 @@ Expression typed_selections(const Spec& spec) {
   return typed;
 }
 
-void UnmatchedValues::see(const Topology& topology) {
-  const std::scoped_lock lock(mutex_);
-  drop_matched(values_, topology);
-}
-
-std::vector<std::string> UnmatchedValues::warnings() const {
+Texts describe_unmatched(std::span<const Expression> values) {
   std::vector<std::string> facts;
-  for (const Expression& value : values_) {
+  for (const Expression& value : values) {
     const std::string fact = fmt::format("no atom has the {} '{}'", keyword(value.property),
                                          value.patterns.front().text);
     if (std::ranges::count(facts, fact) == 0) facts.push_back(fact);

@@ -1,30 +1,15 @@
 // Finds the selections, and the values in them, that match no atom.
 #pragma once
 
-#include <mutex>
-
 #include "gofr/analysis/binding/grouping.hpp"
-#include "gofr/input/selection/unmatched.hpp"
 
 namespace gofr {
 
 /// Returns one expression whose operands are the selections that the user typed.
 Expression typed_selections(const Spec& spec);
 
-/// The values in a spec's selections, such as a misspelt name, that no frame has had so far.
-class UnmatchedValues {
- public:
-  void start(const Spec& spec) { values_ = text_values(typed_selections(spec)); }
-
-  /// Drops those that a frame has. Many threads may call it at once.
-  void see(const Topology& topology);
-
-  [[nodiscard]] std::vector<std::string> warnings() const;
-
- private:
-  std::vector<Expression> values_;
-  std::mutex mutex_;
-};
+/// Returns a warning for each of these values of selections, such as a misspelt name.
+Texts describe_unmatched(std::span<const Expression> values);
 
 /// Throws Error, saying that a selection matches no atom, and what the topology has instead.
 [[noreturn]] void fail_empty(const Spec& spec, const std::string& selection,
