@@ -17,8 +17,9 @@ std::vector<RdfSums*> all_sums(Result& result) {
   return all;
 }
 
-/// Gives every RDF each tally that any rank has, at the length of the longest in its place.
-void match_tallies(Communicator& ranks, std::span<RdfSums* const> all) {
+/// Gives an array the length of the longest that any rank has in its place. A tally is filled up
+/// with zeros, and a missing density by shell with the even one.
+void match_lengths(Communicator& ranks, std::span<RdfSums* const> all) {
   std::set<std::string> names;
   for (const RdfSums* sums : all) {
     for (const auto& [name, counts] : sums->tallies) names.insert(name);
@@ -26,26 +27,18 @@ void match_tallies(Communicator& ranks, std::span<RdfSums* const> all) {
   for (const std::string& own : ranks.gather(join_texts(names, " "))) {
     for (const std::string_view name : split(own)) names.emplace(name);
   }
-  std::vector<Frequencies*> lists;
-  for (RdfSums* sums : all) {
-    for (const std::string& name : names) lists.push_back(&sums->tallies[name]);
-  }
-  const std::vector lengths =
-      ranks.join(transformed(lists, [](auto* list) { return list->size(); }));
-  for (std::size_t k = 0; k < lengths.size(); ++k) {
-    Frequencies& list = *lists[k % lists.size()];
-    list.resize(std::max(list.size(), lengths[k]));
-  }
-}
-
-/// Gives an RDF a density for each shell wherever any rank has one.
-void match_shell_densities(Communicator& ranks, std::span<RdfSums* const> all) {
-  const std::vector lengths =
-      ranks.join(transformed(all, [](auto* sums) { return sums->shell_density.size(); }));
-  for (std::size_t k = 0; k < lengths.size(); ++k) {
-    RdfSums& sums = *all[k % all.size()];
-    if (lengths[k] > 0) sums.shell_density.resize(lengths[k], sums.pair_density);
-  }
+  const auto for_each_array = [&](const auto& action) {
+    for (RdfSums* sums : all) {
+      action(sums->shell_density, sums->pair_density);
+      for (const std::string& name : names) action(sums->tallies[name], 0);
+    }
+  };
+  std::vector<std::size_t> lengths;
+  for_each_array([&](auto& array, auto) { lengths.push_back(array.size()); });
+  lengths = ranks.join(lengths);
+  for (auto next = lengths.begin(); next != lengths.end();)
+    for_each_array(
+        [&](auto& array, auto fill) { array.resize(std::max(array.size(), *next++), fill); });
 }
 
 /// Replaces each value of type T in the blocks with its sum over the ranks, in one message.
@@ -119,8 +112,7 @@ void add_up(Communicator& ranks, Result& result) {
   // The opening is added up as one more block.
   if (source.opening) result.blocks.push_back(std::move(*source.opening));
   const std::vector<RdfSums*> all = all_sums(result);
-  match_tallies(ranks, all);
-  match_shell_densities(ranks, all);
+  match_lengths(ranks, all);
   add_up_sums<std::uint64_t>(ranks, all);
   add_up_sums<double>(ranks, all);
   join_frames(ranks, result);
@@ -129,7 +121,7 @@ void add_up(Communicator& ranks, Result& result) {
     result.blocks.pop_back();
   }
   join_marks(ranks, source.marks);
-  source.open = std::ranges::max(ranks.join(std::vector{source.open ? 1 : 0})) > 0;
+  source.open = ranks.any(source.open);
   join_stats(ranks, result.stats);
 }
 
