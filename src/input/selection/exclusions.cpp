@@ -128,8 +128,11 @@ class ExclusionFinder::Collector {
   }
 
   ExcludedPairs take() {
-    if (!std::ranges::is_sorted(found_.listed, {}, &SitePair::histogram))
-      std::ranges::stable_sort(found_.listed, {}, &SitePair::histogram);
+    std::vector<SitePair>& listed = found_.listed;
+    if (!std::ranges::is_sorted(listed, {}, &SitePair::histogram)) {
+      const Buckets places = Buckets::of_places(transformed(listed, &SitePair::histogram));
+      listed = transformed(places.values(), [&](std::int32_t place) { return listed[place]; });
+    }
     return std::move(found_);
   }
 
