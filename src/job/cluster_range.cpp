@@ -1,9 +1,6 @@
 #include "gofr/job/cluster_range.hpp"
 
-#include <tbb/info.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/error.hpp"
 
 namespace gofr {
@@ -26,8 +23,7 @@ double diameter_of(std::span<const Vec3f> atoms) {
 }  // namespace
 
 double cluster_range(const Frames& frames, int threads, const std::atomic<bool>& stop) {
-  const int allowed = tbb::info::default_concurrency();
-  tbb::task_arena arena(threads > 0 ? std::min(threads, allowed) : allowed);
+  tbb::task_arena arena(allowed_threads(threads));
   const std::size_t at_once = 4 * static_cast<std::size_t>(arena.max_concurrency());
   double largest = 0;
   for (std::size_t first = 0; first < frames.range.count; first += at_once) {

@@ -1,8 +1,6 @@
 #include "gofr/job/reading.hpp"
 
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/lists.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
@@ -24,11 +22,7 @@ std::optional<Cell> completed(std::optional<Cell> cell, const Spec& spec) {
 }
 
 Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
-  const int allowed = tbb::info::default_concurrency();
-  const int threads = job.execution.threads;
-  tbb::task_arena(threads > 0 ? std::min(threads, allowed) : allowed).execute([&] {
-    open(job, warn, stop);
-  });
+  tbb::task_arena(allowed_threads(job.execution.threads)).execute([&] { open(job, warn, stop); });
 }
 
 void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {

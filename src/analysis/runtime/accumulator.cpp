@@ -1,10 +1,9 @@
 #include "gofr/analysis/runtime/accumulator.hpp"
 
-#include <tbb/info.h>
-
 #include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
+#include "gofr/analysis/runtime/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -94,8 +93,7 @@ void Accumulator::start_pipeline(const Execution& execution, Workload workload, 
   Layout layout = bound_.layout();
   used_backend_ = layout.uses_kernels();
   workload = with_searches(workload, layout);
-  const int allowed = tbb::info::default_concurrency();
-  arena_.initialize(execution.threads > 0 ? std::min(execution.threads, allowed) : allowed);
+  arena_.initialize(allowed_threads(execution.threads));
   pool_ =
       arena_.execute([&] { return start_backend(execution, workload, remarks_.recorder(warn)); });
   if (!used_backend_ && !execution.backend.empty() && find_backend(execution.backend).offloads &&

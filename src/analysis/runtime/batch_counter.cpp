@@ -1,8 +1,6 @@
 #include "gofr/analysis/runtime/batch_counter.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/input/neighbours/host_search.hpp"
 
@@ -131,14 +129,12 @@ void BatchCounter::add_clusters(const ReadyBatch& batch, const Proceed& proceed,
     std::vector<std::size_t> rooms(some.size());
     for (std::size_t c = 0; c < some.size(); ++c) rooms[c] = some[c].second->sites.size();
     clusters_.reset(rooms);
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t c) {
-        const auto [frame, cluster] = some[c];
-        const std::span points = whole.positions.subspan(whole.range(frame, 0).first);
-        std::ranges::transform(cluster->sites, clusters_.room(c).begin(),
-                               [&](std::int32_t site) { return points[site]; });
-        clusters_.commit(c, whole.frames[frame].cell, cluster->sizes);
-      });
+    for_each_index(0, some.size(), [&](std::size_t c) {
+      const auto [frame, cluster] = some[c];
+      const std::span points = whole.positions.subspan(whole.range(frame, 0).first);
+      std::ranges::transform(cluster->sites, clusters_.room(c).begin(),
+                             [&](std::int32_t site) { return points[site]; });
+      clusters_.commit(c, whole.frames[frame].cell, cluster->sizes);
     });
     const auto view = [&] { return clusters_.view(); };
     add_counts(counted.excluded, histograms({view(), view, batch.verify}, proceed, counted));

@@ -1,10 +1,8 @@
 #include "gofr/analysis/runtime/device_batch.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <atomic>
 
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/profile_range.hpp"
 
@@ -104,16 +102,14 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   std::atomic<bool> sound = true;
   for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
     while (to < count && starts[to + 1] - starts[from] <= bytes_.size()) ++to;
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(from, to, [&](std::size_t f) {
-        try {
-          packed[f] = readers_[f].read(
-              std::span(bytes_).subspan(starts[f] - starts[from], readers_[f].bytes));
-          std::visit([&](auto& frame) { frame.offset += starts[f]; }, packed[f]);
-        } catch (const Error&) {
-          sound = false;
-        }
-      });
+    for_each_index(from, to, [&](std::size_t f) {
+      try {
+        packed[f] = readers_[f].read(
+            std::span(bytes_).subspan(starts[f] - starts[from], readers_[f].bytes));
+        std::visit([&](auto& frame) { frame.offset += starts[f]; }, packed[f]);
+      } catch (const Error&) {
+        sound = false;
+      }
     });
     maker_->upload(std::span(bytes_).first(starts[to] - starts[from]), starts[from], starts.back());
   }

@@ -1,12 +1,10 @@
 #include "gofr/analysis/runtime/host_batch.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <utility>
 
 #include "gofr/analysis/runtime/frame_hash.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/analysis/runtime/whole_layer.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
@@ -71,14 +69,12 @@ Frames::Shape HostBatch::fetch(const Frames& frames) {
 void HostBatch::for_each_frame(const Frames& frames,
                                const std::function<void(std::size_t)>& action) const {
   std::vector<std::exception_ptr> failures(frames_.size());
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, frames_.size(), [&](std::size_t f) {
-      try {
-        at_frame(frames.trajectory, frames.range[first_ + f], [&] { action(f); });
-      } catch (...) {
-        failures[f] = std::current_exception();
-      }
-    });
+  for_each_index(0, frames_.size(), [&](std::size_t f) {
+    try {
+      at_frame(frames.trajectory, frames.range[first_ + f], [&] { action(f); });
+    } catch (...) {
+      failures[f] = std::current_exception();
+    }
   });
   for (const std::exception_ptr& failure : failures) {
     if (failure) std::rethrow_exception(failure);

@@ -1,12 +1,11 @@
 #include "gofr/analysis/runtime/lagged_batch.hpp"
 
 #include <sys/resource.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 #include <unistd.h>
 
 #include "gofr/analysis/measures/unwrapped.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
+#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/harness/verify.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
@@ -16,10 +15,6 @@ namespace {
 
 // A device decodes far more frames at once than are worth the memory to pair up.
 constexpr std::size_t most_sites_paired_on_device = 5'000'000;
-
-void for_each_index(std::size_t size, const std::function<void(std::size_t)>& action) {
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, size, action); });
-}
 
 /// In a paired frame, the origin's groups come first, and the later frame's follow.
 Layout paired_layout(Layout layout) {
@@ -187,7 +182,7 @@ void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
   std::vector<std::size_t> rooms(frames.size);
   for (std::size_t k = 0; k < frames.size; ++k) rooms[k] = some.frames[k].sites->atoms.size();
   buffer_.reset(rooms);
-  for_each_index(frames.size, [&](std::size_t k) {
+  for_each_index(0, frames.size, [&](std::size_t k) {
     const Sites& sites = *some.frames[k].sites;
     const std::span<Vec3f> room = buffer_.room(k);
     const std::span<const Vec3f> earlier =
@@ -260,7 +255,7 @@ void LaggedBatch::count_pairs(const Stretch& frames, const Counted& later,
   ReadyBatch paired{{}, [&] { return buffer_.view(); }, batch_.verify};
   {
     const ProfileRange range("Pair_Frames");
-    for_each_index(frames.size, [&](std::size_t k) {
+    for_each_index(0, frames.size, [&](std::size_t k) {
       const Origin& earlier = origin(frames, k);
       if (earlier.has_leaflets || own[k].has_leaflets) check_same_leaflets(earlier, own[k]);
       some.frames[k].sites = fixed_ ? fixed_ : paired_.sites_across(*earlier.sites, *own[k].sites);
