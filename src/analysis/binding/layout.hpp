@@ -22,7 +22,7 @@ struct Layout {
   /// Throws Error if the cell that a frame is counted in is too small for a measure.
   std::function<void(const Cell&)> check_cell;
 
-  /// It is `add_confinement`, if the job has one.
+  /// It is `add_confinement` for this job.
   std::function<void(const ReadyBatch&, Counted&)> confine;
   /// One of two leaflets is lifted this far above the plane. It is 0 if they are to be overlaid.
   float leaflet_height = 0;

@@ -19,10 +19,11 @@ BoundSpec bound_spec_of(const Spec& asked, Input& input, const Warn& warn) {
 
 void survey_first_frame(BoundSpec& bound, const Frames& frames) {
   const Layout layout = bound.layout();
-  HostBatch batch(layout, std::pmr::get_default_resource());
-  BusyClock unused;
-  batch.fetch(frames);
-  batch.make(frames, unused, unused);
+  BatchClocks unused;
+  HostBatch batch(layout, std::pmr::get_default_resource(), unused);
+  batch.begin(frames, 0);
+  batch.fetch();
+  batch.make();
   bound.survey_surface(batch.view());
 }
 
@@ -241,8 +242,8 @@ void Accumulator::note_stats() {
                    .kernel = pool_->kernel(),
                    .device = used_backend_ ? pool_->device() : host_name(),
                    .verified_frames = pipeline_->verified_frames(),
-                   .seconds = {pool_->startup_seconds() + pipeline_->startup_seconds(),
-                               pipeline_->read_seconds(), pool_->count_seconds()}};
+                   .seconds = {pool_->startup_seconds() + pipeline_->clocks().allocating.seconds(),
+                               pipeline_->clocks().reading.seconds(), pool_->count_seconds()}};
 }
 
 Result Accumulator::result() const {

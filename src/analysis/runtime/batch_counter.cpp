@@ -1,6 +1,7 @@
 #include "gofr/analysis/runtime/batch_counter.hpp"
 
 #include "gofr/analysis/runtime/threads.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/input/neighbours/host_search.hpp"
 
@@ -89,9 +90,7 @@ Answer BatchCounter::ask_pooled(const Question& question, std::int32_t bins,
   const Answer rows =
       ask(question, {pooled(all), [&] { return pooled(batch.on_host()); }, batch.verify}, proceed,
           counted);
-  Answer answer(all.pairs.size());
-  for (std::size_t h = 0; h < answer.size(); ++h) answer[h] = rows[all.pairs[h].b - last - 1];
-  return answer;
+  return transformed(all.pairs, [&](GroupPair pair) { return rows[pair.b - last - 1]; });
 }
 
 Counts BatchCounter::histograms(const ReadyBatch& batch, const Proceed& proceed, Counted& counted) {
@@ -126,9 +125,7 @@ void BatchCounter::add_clusters(const ReadyBatch& batch, const Proceed& proceed,
   for (std::span rest(all); !rest.empty();) {
     const std::span some = rest.first(std::min(rest.size(), layout_.most_frames()));
     rest = rest.subspan(some.size());
-    std::vector<std::size_t> rooms(some.size());
-    for (std::size_t c = 0; c < some.size(); ++c) rooms[c] = some[c].second->sites.size();
-    clusters_.reset(rooms);
+    clusters_.reset(transformed(some, [](auto& one) { return one.second->sites.size(); }));
     for_each_index(0, some.size(), [&](std::size_t c) {
       const auto [frame, cluster] = some[c];
       const std::span points = whole.positions.subspan(whole.range(frame, 0).first);
@@ -143,8 +140,7 @@ void BatchCounter::add_clusters(const ReadyBatch& batch, const Proceed& proceed,
 
 Answer BatchCounter::ask(const Question& question, const ReadyBatch& batch, const Proceed& proceed,
                          Counted& counted) {
-  std::vector<SearchedFrame> frames(counted.frames.size());
-  std::ranges::transform(counted.frames, frames.begin(), [](const CountedFrame& frame) {
+  const std::vector frames = transformed(counted.frames, [](const CountedFrame& frame) {
     return SearchedFrame{frame.sites ? frame.sites->left_out() : LeftOut(), frame.hash};
   });
   const std::function<bool()> stopped = [&] { return !proceed(0); };

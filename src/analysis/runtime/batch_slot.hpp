@@ -11,8 +11,8 @@ namespace gofr {
 
 class BatchSlot {
  public:
-  /// `layout` and `pool` must outlive it.
-  BatchSlot(const Layout& layout, DevicePool& pool, std::size_t worker);
+  /// `layout`, `pool` and `clocks` must outlive it.
+  BatchSlot(const Layout& layout, DevicePool& pool, std::size_t worker, BatchClocks& clocks);
 
   /// Starts an empty batch at a place in the range of frames. With `verify`, the host makes it too,
   /// and the references recount it.
@@ -22,10 +22,10 @@ class BatchSlot {
   [[nodiscard]] std::size_t device_frames() const { return device_frames_; }
 
   /// Adds the next frame, and does only what must be done in order.
-  Frames::Shape fetch(const Frames& frames) { return host_.fetch(frames); }
+  Frames::Shape fetch() { return host_.fetch(); }
 
   /// Decodes, selects and fills the batch. Throws Error naming the earliest faulty frame.
-  void decode(const Frames& frames, BusyClock& reading, BusyClock& allocating);
+  void decode();
 
   /// With lags, batches must call this in their order, after `decode`.
   void look_back(History& history) { lagged_->look_back(history); }
@@ -38,19 +38,16 @@ class BatchSlot {
   [[nodiscard]] Counted count(std::size_t from, std::size_t size,
                               const BatchCounter::Proceed& proceed);
 
-  [[nodiscard]] std::size_t first() const { return first_; }
+  [[nodiscard]] std::size_t first() const { return host_.fetched().first; }
   [[nodiscard]] std::size_t load() const { return host_.load(); }
-  [[nodiscard]] std::size_t size() const { return host_.frames().size(); }
+  [[nodiscard]] std::size_t size() const { return host_.fetched().frames.size(); }
 
  private:
   void require_the_hosts();
-  void require_the_hosts_sites(const Frames& frames, BusyClock& reading, BusyClock& allocating);
-  void describe();
+  void require_the_hosts_sites();
   [[nodiscard]] ReadyBatch ready(std::size_t from, std::size_t size);
 
   const Layout& layout_;
-  std::size_t first_ = 0;
-  Part part_;
   bool verify_ = false;
   std::size_t device_frames_ = 0;
   bool on_device_ = false;

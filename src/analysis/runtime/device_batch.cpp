@@ -4,6 +4,7 @@
 
 #include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 
 namespace gofr {
@@ -27,19 +28,14 @@ bool has_clusters(const Selector& selector) {
   return !selector.fixed_sites()->excluded.clusters.empty();
 }
 
-template <class Frame, class Variant>
-std::vector<Frame> all_as(const std::vector<Variant>& variants) {
-  std::vector<Frame> frames(variants.size());
-  std::ranges::transform(variants, frames.begin(), [](auto& v) { return std::get<Frame>(v); });
-  return frames;
-}
-
 }  // namespace
 
-DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker)
+DeviceBatch::DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker,
+                         BatchClocks& clocks)
     : layout_(layout),
       pool_(pool),
       worker_(worker),
+      clocks_(clocks),
       bytes_(pool.host_memory()),
       made_(layout, pool) {}
 
@@ -75,8 +71,7 @@ std::size_t DeviceBatch::frames_for(const Frames& frames, std::size_t place) {
   return fit * pool_.workers() >= frames_worth_a_skim * threads ? fit : 0;
 }
 
-bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size_t count,
-                              BusyClock& reading, BusyClock& allocating) {
+bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size_t count) {
   readers_.clear();
   std::vector<std::size_t> starts{0};
   for (std::size_t f = 0; f < count; ++f) {
@@ -90,14 +85,14 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   if (const std::size_t needed = std::max(std::min(window, starts.back()), largest);
       needed > bytes_.size()) {
     const ProfileRange range("Allocate");
-    const BusyClock::Interval interval(allocating);
+    const BusyClock::Interval interval(clocks_.allocating);
     bytes_.clear();
     // Later frames may pack a little worse.
     bytes_.resize(needed + needed / 16);
   }
 
   const ProfileRange range("Read_Bytes");
-  const BusyClock::Interval interval(reading);
+  const BusyClock::Interval interval(clocks_.reading);
   std::vector<std::variant<xtc::Frame, PlainFrame>> packed(count);
   std::atomic<bool> sound = true;
   for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
@@ -115,75 +110,67 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   }
   if (!sound) return false;
   if (readers_.front().compressed) {
-    maker_->load(all_as<xtc::Frame>(packed));
+    maker_->load(transformed(packed, [](auto& frame) { return std::get<xtc::Frame>(frame); }));
   } else {
-    maker_->load(all_as<PlainFrame>(packed));
+    maker_->load(transformed(packed, [](auto& frame) { return std::get<PlainFrame>(frame); }));
   }
   return true;
 }
 
-bool DeviceBatch::load(const Frames& frames, std::size_t first,
-                       std::span<const CountedFrame> fetched, BusyClock& reading,
-                       BusyClock& allocating) {
-  for (const CountedFrame& frame : fetched) {
-    if (frame.shape.atoms != fetched.front().shape.atoms) return false;
+bool DeviceBatch::load(const Frames& frames, const Counted& batch) {
+  for (const CountedFrame& frame : batch.frames) {
+    if (frame.shape.atoms != batch.frames.front().shape.atoms) return false;
   }
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
-  if (arrays.empty()) return read_packed(frames, first, fetched.size(), reading, allocating);
-  maker_->load(arrays, frames.range[first], fetched.size());
+  if (arrays.empty()) return read_packed(frames, batch.first, batch.frames.size());
+  maker_->load(arrays, frames.range[batch.first], batch.frames.size());
   return true;
 }
 
-bool DeviceBatch::pick(const Frames& frames, std::size_t first, HostBatch& host, BusyClock& reading,
-                       BusyClock& allocating) {
-  if (!load(frames, first, host.frames(), reading, allocating)) return false;
-  const std::optional<DeviceSites> sites = find_sites(host.frames(), reading);
-  if (!sites) return false;
-  host.take(
-      frames, sites->frames,
-      [&](std::span<Vec3f> room) { copy(sites->positions, std::as_writable_bytes(room)); }, reading,
-      allocating);
-  return true;
-}
-
-bool DeviceBatch::make(const Frames& frames, std::size_t first,
-                       std::span<const CountedFrame> fetched, BusyClock& reading,
-                       BusyClock& allocating) {
-  if (!load(frames, first, fetched, reading, allocating)) return false;
-  std::optional<DeviceSites> sites = find_sites(fetched, reading);
-  if (!sites) return false;
-  const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(reading);
-  sites_ = std::move(sites->frames);
-  const std::vector<std::size_t> sets = frames.set_sizes(fetched.front().shape.atoms);
-  std::vector<std::span<const std::size_t>> sizes(sites_.size(), sets);
-  for (std::size_t f = 0; f < sizes.size() && sites_[f]; ++f) sizes[f] = sites_[f]->sizes;
-  try {
-    made_.take(*maker_, sites->positions, fetched, sizes);
-  } catch (const Error&) {
-    return false;
+std::optional<Counted> DeviceBatch::make(HostBatch& host) {
+  Counted batch = host.fetched();
+  if (!load(host.source(), batch)) return std::nullopt;
+  const std::optional<DeviceSites> sites = find_sites(batch.frames, batch.excluded);
+  if (!sites) return std::nullopt;
+  if (only_picks()) {
+    return host.take(sites->frames, [&](std::span<Vec3f> room) {
+      copy(sites->positions, std::as_writable_bytes(room));
+    });
   }
-  return true;
+  const ProfileRange range("Make_Batch");
+  const BusyClock::Interval interval(clocks_.reading);
+  const std::vector<std::size_t> sets = host.source().set_sizes(batch.frames.front().shape.atoms);
+  const std::vector sizes =
+      transformed(sites->frames, [&](auto& own) { return std::span(own ? own->sizes : sets); });
+  try {
+    made_.take(*maker_, sites->positions, batch.frames, sizes);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  for (std::size_t f = 0; f < batch.frames.size(); ++f) {
+    batch.frames[f].sites = sites->frames[f];
+    batch.frames[f].hash = made_.hash(f);
+  }
+  if (batch.first == 0) batch.scattered.assign(made_.scattered().begin(), made_.scattered().end());
+  return batch;
 }
 
 std::optional<DeviceSites> DeviceBatch::find_sites(std::span<const CountedFrame> fetched,
-                                                   BusyClock& reading) {
+                                                   Counts& excluded) {
   const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(reading);
+  const BusyClock::Interval interval(clocks_.reading);
   if (!moving_) {
-    excluded_.assign(
-        layout_.excludes && !only_picks() ? layout_.pairs.size() * layout_.bins.count : 0, 0);
-    const Vec3f* positions = maker_->make(lattices_of(fetched), layout_.bins, excluded_);
+    if (layout_.excludes && !only_picks())
+      excluded.resize(layout_.pairs.size() * layout_.bins.count);
+    const Vec3f* positions = maker_->make(lattices_of(fetched), layout_.bins, excluded);
     if (positions == nullptr) return std::nullopt;
     return DeviceSites{{fetched.size(), layout_.fixed ? layout_.fixed->fixed_sites() : nullptr},
                        positions};
   }
   has_declined_ = true;
   try {
-    std::vector<Cell> cells(fetched.size());
-    std::ranges::transform(fetched, cells.begin(), [&](const CountedFrame& frame) {
-      return layout_.selected_in(frame.shape.cell);
-    });
+    const std::vector cells =
+        transformed(fetched, [&](auto& frame) { return layout_.selected_in(frame.shape.cell); });
     MaskStack* masks = maker_->masks(cells);
     if (masks == nullptr) return std::nullopt;
     std::optional<DeviceSites> sites =

@@ -10,43 +10,36 @@ namespace gofr {
 
 class DeviceBatch {
  public:
-  /// `layout` and `pool` must outlive it.
-  DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker);
+  /// `layout`, `pool` and `clocks` must outlive it.
+  DeviceBatch(const Layout& layout, DevicePool& pool, std::size_t worker, BatchClocks& clocks);
 
   /// How many frames like the one at this place a batch should have, or 0 to leave them to the
   /// host.
   std::size_t frames_for(const Frames& frames, std::size_t place);
 
-  /// Makes the batch of the frames that were `fetched` from a place on. Returns false if one
-  /// of them is faulty, or is not for the device after all. The host then does them all, and so it
-  /// alone words the messages.
-  bool make(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
-            BusyClock& reading, BusyClock& allocating);
+  /// Makes the batch of the frames that `host` has fetched, and returns what the host would.
+  /// Returns nothing if one of them is faulty, or is not for the device after all. The host then
+  /// does them all, and so it alone words the messages.
+  std::optional<Counted> make(HostBatch& host);
 
-  /// With a plane, or with exclusions among sites that move, the device only decodes and selects,
-  /// and `pick` takes the place of `make`. It hands the sites to `host`, which has fetched the
-  /// frames.
+  /// With a plane, or with exclusions among sites that move, the device only decodes and selects.
+  /// `make` then hands the sites to the host, whose batch it is.
   [[nodiscard]] bool only_picks() const { return layout_.plane || (moving_ && layout_.excludes); }
-  bool pick(const Frames& frames, std::size_t first, HostBatch& host, BusyClock& reading,
-            BusyClock& allocating);
 
   /// These are of the batch that was made last.
   [[nodiscard]] ResidentBatch& made() { return made_; }
-  [[nodiscard]] const std::shared_ptr<const Sites>& sites(std::size_t f) const { return sites_[f]; }
-  [[nodiscard]] const Counts& excluded() const { return excluded_; }
   [[nodiscard]] BatchMaker* maker() const { return maker_.get(); }
 
  private:
-  bool load(const Frames& frames, std::size_t first, std::span<const CountedFrame> fetched,
-            BusyClock& reading, BusyClock& allocating);
-  std::optional<DeviceSites> find_sites(std::span<const CountedFrame> fetched, BusyClock& reading);
+  bool load(const Frames& frames, const Counted& batch);
+  bool read_packed(const Frames& frames, std::size_t first, std::size_t count);
+  std::optional<DeviceSites> find_sites(std::span<const CountedFrame> fetched, Counts& excluded);
   void copy(const void* from, std::span<std::byte> to) const;
-  bool read_packed(const Frames& frames, std::size_t first, std::size_t count, BusyClock& reading,
-                   BusyClock& allocating);
 
   const Layout& layout_;
   DevicePool& pool_;
   std::size_t worker_;
+  BatchClocks& clocks_;
   /// It is the selector, if its sites change from frame to frame.
   std::shared_ptr<const Selector> moving_;
   /// What the device's selection has declined once, such as unwrapped atoms, it would again.
@@ -55,8 +48,6 @@ class DeviceBatch {
   std::vector<PackedReader> readers_;
   std::pmr::vector<std::byte> bytes_;
   ResidentBatch made_;
-  std::vector<std::shared_ptr<const Sites>> sites_;
-  Counts excluded_;
 };
 
 }  // namespace gofr

@@ -6,6 +6,7 @@
 #include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/analysis/runtime/whole_layer.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
 
@@ -29,26 +30,27 @@ LabelledDecoder partial_decoder(PackedReader reader, const std::int32_t* last_wa
 
 }  // namespace
 
-HostBatch::HostBatch(const Layout& layout, std::pmr::memory_resource* memory)
+HostBatch::HostBatch(const Layout& layout, std::pmr::memory_resource* memory, BatchClocks& clocks)
     : layout_(layout),
+      clocks_(clocks),
       buffer_(layout.bins, layout.groups, layout.pairs, memory, layout.range_check()) {}
 
-void HostBatch::begin(std::size_t first) {
-  first_ = first;
+void HostBatch::begin(const Frames& frames, std::size_t first) {
+  source_ = &frames;
+  fetched_ = {.first = first, .part = frames.part};
   load_ = 0;
-  frames_.clear();
 }
 
-Frames::Shape HostBatch::fetch(const Frames& frames) {
-  const std::size_t f = frames_.size();
+Frames::Shape HostBatch::fetch() {
+  const std::size_t f = fetched_.frames.size();
   if (f == pending_.size()) pending_.emplace_back();
   Pending& frame = pending_[f];
-  const Frames::Shape shape = frames.shape(first_ + f);
-  Trajectory& trajectory = frames.trajectory;
-  const std::size_t number = frames.range[first_ + f];
+  const Frames::Shape shape = source_->shape(fetched_.first + f);
+  Trajectory& trajectory = source_->trajectory;
+  const std::size_t number = source_->range[fetched_.first + f];
   const std::span<const std::int32_t> last_wanted = layout_.last_wanted;
   at_frame(trajectory, number, [&] {
-    const bool may_ask = layout_.selector && !layout_.fixed && !frames.cell;
+    const bool may_ask = layout_.selector && !layout_.fixed && !source_->cell;
     frame.origin = may_ask ? trajectory.info(number).origin : std::nullopt;
     std::optional<PackedReader> packed;
     if (last_wanted.size() == shape.atoms) packed = trajectory.fetch_packed(number);
@@ -60,18 +62,17 @@ Frames::Shape HostBatch::fetch(const Frames& frames) {
                     : layout_.labelled ? trajectory.fetch_labelled(number)
                                        : trajectory.fetch(number);
   });
-  frames_.push_back({shape});
+  fetched_.frames.push_back({shape});
   return shape;
 }
 
 // If several frames fail, the lowest one's exception is rethrown, so that the same bad input always
 // gets the same message.
-void HostBatch::for_each_frame(const Frames& frames,
-                               const std::function<void(std::size_t)>& action) const {
-  std::vector<std::exception_ptr> failures(frames_.size());
-  for_each_index(0, frames_.size(), [&](std::size_t f) {
+void HostBatch::for_each_frame(const std::function<void(std::size_t)>& action) const {
+  std::vector<std::exception_ptr> failures(fetched_.frames.size());
+  for_each_index(0, fetched_.frames.size(), [&](std::size_t f) {
     try {
-      at_frame(frames.trajectory, frames.range[first_ + f], [&] { action(f); });
+      at_frame(source_->trajectory, source_->range[fetched_.first + f], [&] { action(f); });
     } catch (...) {
       failures[f] = std::current_exception();
     }
@@ -81,53 +82,57 @@ void HostBatch::for_each_frame(const Frames& frames,
   }
 }
 
-void HostBatch::make(const Frames& frames, BusyClock& reading, BusyClock& allocating) {
-  std::vector<std::size_t> rooms(frames_.size());
-  for (std::size_t f = 0; f < rooms.size(); ++f) rooms[f] = frames_[f].shape.atoms;
+Counted HostBatch::make() {
   if (layout_.selector) {
     const ProfileRange range("Read_File");
-    const BusyClock::Interval interval(reading);
-    for_each_frame(frames, [&](std::size_t f) {
-      find_sites(f);
-      rooms[f] = frames_[f].sites->atoms.size();
-    });
+    const BusyClock::Interval interval(clocks_.reading);
+    for_each_frame([&](std::size_t f) { find_sites(f); });
   }
-  reset(rooms, allocating);
+  make_room();
   const ProfileRange range("Read_File");
-  const BusyClock::Interval interval(reading);
-  for_each_frame(frames, [&](std::size_t f) {
+  const BusyClock::Interval interval(clocks_.reading);
+  for_each_frame([&](std::size_t f) {
     fill(f);
-    finish(f, frames);
+    finish(f);
   });
+  return outcome();
 }
 
-void HostBatch::take(const Frames& frames, std::span<const std::shared_ptr<const Sites>> sites,
-                     const std::function<void(std::span<Vec3f>)>& copy, BusyClock& reading,
-                     BusyClock& allocating) {
-  std::vector<std::size_t> rooms(frames_.size());
-  for (std::size_t f = 0; f < rooms.size(); ++f) {
-    frames_[f].sites = sites[f];
-    rooms[f] = sites[f] ? sites[f]->atoms.size() : frames_[f].shape.atoms;
-  }
-  reset(rooms, allocating);
+Counted HostBatch::take(std::span<const std::shared_ptr<const Sites>> sites,
+                        const std::function<void(std::span<Vec3f>)>& copy) {
+  for (std::size_t f = 0; f < sites.size(); ++f) fetched_.frames[f].sites = sites[f];
+  make_room();
   const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(reading);
+  const BusyClock::Interval interval(clocks_.reading);
   copy({buffer_.room(0).data(), buffer_.view().positions.size()});
-  for_each_frame(frames, [&](std::size_t f) { finish(f, frames); });
+  for_each_frame([&](std::size_t f) { finish(f); });
+  return outcome();
 }
 
-void HostBatch::reset(std::span<const std::size_t> rooms, BusyClock& allocating) {
+void HostBatch::make_room() {
   const ProfileRange range("Allocate");
-  const BusyClock::Interval interval(allocating);
-  buffer_.reset(rooms);
+  const BusyClock::Interval interval(clocks_.allocating);
+  buffer_.reset(transformed(fetched_.frames, [](const CountedFrame& frame) {
+    return frame.sites ? frame.sites->atoms.size() : frame.shape.atoms;
+  }));
   if (layout_.excludes) excluded_.assign(buffer_.view().count_size(), 0);
+}
+
+Counted HostBatch::outcome() {
+  Counted counted = fetched_;
+  counted.excluded = std::move(excluded_);
+  const std::span<const Vec3f> sites = buffer_.room(0);
+  for (const std::int32_t site : scattered_sites(counted.first == 0 ? sites.size() : 0))
+    counted.scattered.push_back(sites[site]);
+  return counted;
 }
 
 // Where the sites are known ahead, the frame is decoded later, and they go straight into the batch.
 void HostBatch::find_sites(std::size_t f) {
   Pending& frame = pending_[f];
-  std::shared_ptr<const Sites>& sites = frames_[f].sites;
-  frame.selector = layout_.labelled ? nullptr : layout_.selector(frames_[f].shape.atoms, {});
+  std::shared_ptr<const Sites>& sites = fetched_.frames[f].sites;
+  frame.selector =
+      layout_.labelled ? nullptr : layout_.selector(fetched_.frames[f].shape.atoms, {});
   sites = frame.selector ? frame.selector->fixed_sites() : nullptr;
   if (sites) return;
   select(f, [&] {
@@ -138,7 +143,7 @@ void HostBatch::find_sites(std::size_t f) {
 
 void HostBatch::select(std::size_t f, const std::function<std::span<Vec3f>()>& room) {
   Pending& frame = pending_[f];
-  const auto& [atoms, cell] = frames_[f].shape;
+  const auto& [atoms, cell] = fetched_.frames[f].shape;
   // Fresh memory for each frame would cost page faults, which threads take in turns.
   thread_local std::vector<Vec3f> memory;
   memory.resize(atoms);
@@ -147,13 +152,13 @@ void HostBatch::select(std::size_t f, const std::function<std::span<Vec3f>()>& r
   // All atoms are checked, as a condition on x would quietly drop one that is NaN.
   if (!frame.partial) check_positions(cell, positions);
   const auto selector = frame.selector ? std::move(frame.selector) : layout_.selector(atoms, own);
-  frames_[f].sites = selector->sites(positions, layout_.selected_in(cell), frame.origin);
-  selector->place(*frames_[f].sites, positions, cell, room());
+  fetched_.frames[f].sites = selector->sites(positions, layout_.selected_in(cell), frame.origin);
+  selector->place(*fetched_.frames[f].sites, positions, cell, room());
 }
 
 void HostBatch::fill(std::size_t f) {
   const std::span<Vec3f> room = buffer_.room(f);
-  if (!frames_[f].sites) {
+  if (!fetched_.frames[f].sites) {
     std::exchange(pending_[f].decoder, {})(room);
   } else if (pending_[f].decoder) {
     select(f, [&] { return room; });
@@ -162,11 +167,12 @@ void HostBatch::fill(std::size_t f) {
   }
 }
 
-void HostBatch::finish(std::size_t f, const Frames& frames) {
-  CountedFrame& frame = frames_[f];
+void HostBatch::finish(std::size_t f) {
+  CountedFrame& frame = fetched_.frames[f];
   const auto& [atoms, cell] = frame.shape;
   const std::span<Vec3f> room = buffer_.room(f);
-  const std::vector<std::size_t> sizes = frame.sites ? frame.sites->sizes : frames.set_sizes(atoms);
+  const std::vector<std::size_t> sizes =
+      frame.sites ? frame.sites->sizes : source_->set_sizes(atoms);
   const Cell counted = layout_.counted(cell);
   Mask leaflet;
   if (layout_.plane) {
@@ -182,7 +188,7 @@ void HostBatch::finish(std::size_t f, const Frames& frames) {
   buffer_.commit(f, counted, sizes);
   layout_.check_cell(counted);
   // Of ranks that share a frame, the first takes all the listed pairs.
-  if (layout_.excludes && frames.part.index == 0)
+  if (layout_.excludes && source_->part.index == 0)
     count_listed(frame.sites->excluded.listed, room, counted, layout_.bins, excluded_);
 }
 

@@ -6,6 +6,7 @@
 #include "gofr/analysis/measures/unwrapped.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
 #include "gofr/analysis/runtime/threads.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/harness/verify.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
@@ -179,9 +180,7 @@ void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
   const Batch all = batch_.on_host();
   const Batch later = all.slice(frames.first, frames.size);
   const std::size_t lag = paired_.lags[frames.lag];
-  std::vector<std::size_t> rooms(frames.size);
-  for (std::size_t k = 0; k < frames.size; ++k) rooms[k] = some.frames[k].sites->atoms.size();
-  buffer_.reset(rooms);
+  buffer_.reset(transformed(some.frames, [](auto& frame) { return frame.sites->atoms.size(); }));
   for_each_index(0, frames.size, [&](std::size_t k) {
     const Sites& sites = *some.frames[k].sites;
     const std::span<Vec3f> room = buffer_.room(k);
@@ -273,7 +272,7 @@ void LaggedBatch::count_pairs(const Stretch& frames, const Counted& later,
       paired = {made_.view(), [&] { return made_.download(); }, batch_.verify, maker_.get()};
   }
   counter_.count(paired, proceed, some);
-  if (paired_.confine) paired_.confine(paired, some);
+  paired_.confine(paired, some);
   add_counts(sum.counts, some.counts);
   add_counts(sum.self, some.self);
   add_counts(sum.excluded, some.excluded);

@@ -49,17 +49,14 @@ class Pipeline::Flow {
         return slot;
       });
     };
-    const auto decode = [this](Slot& slot) {
-      slot.decode(frames_, pipeline_.reading_, pipeline_.allocating_);
-    };
     const std::size_t slots = pipeline_.slots_.size();
     if (pipeline_.layout_.lags.empty()) {
       tbb::parallel_pipeline(
-          slots, start & stage(parallel, [&](Slot& slot) { decode(slot), count(slot); }) & end);
+          slots, start & stage(parallel, [&](Slot& slot) { slot.decode(), count(slot); }) & end);
     } else {
       tbb::parallel_pipeline(
           slots,
-          start & stage(parallel, decode) &
+          start & stage(parallel, [](Slot& slot) { slot.decode(); }) &
               stage(serial_in_order, [this](Slot& slot) { slot.look_back(pipeline_.history_); }) &
               stage(parallel, [this](Slot& slot) { count(slot); }) & end);
     }
@@ -134,7 +131,7 @@ class Pipeline::Flow {
 
   void fetch(Slot& slot) {
     const ProfileRange range("Fetch");
-    const BusyClock::Interval interval(pipeline_.reading_);
+    const BusyClock::Interval interval(pipeline_.clocks_.reading);
     const Layout& layout = pipeline_.layout_;
     slot.outcome.verify = next_ < to_verify_;
     slot.begin(frames_, next_, slot.outcome.verify);
@@ -148,7 +145,7 @@ class Pipeline::Flow {
         slot.in_blocks.push_back(0);
       }
       ++slot.in_blocks.back();
-      const Frames::Shape shape = slot.fetch(frames_);
+      const Frames::Shape shape = slot.fetch();
       const auto n = static_cast<double>(shape.atoms);
       at_frame(frames_.trajectory, frames_.range[next_], [&] {
         seconds += pool_.expected_seconds(layout.share_of_pairs * n * n / 2,
@@ -243,7 +240,7 @@ class Pipeline::Flow {
 Pipeline::Pipeline(DevicePool& pool, Layout layout, std::size_t verify_frames, History& history)
     : pool_(pool), layout_(std::move(layout)), history_(history), verify_frames_(verify_frames) {
   for (std::size_t worker = 0; worker < pool.workers(); ++worker) {
-    slots_.push_back({BatchSlot(layout_, pool, worker), worker % pool.device_count()});
+    slots_.push_back({BatchSlot(layout_, pool, worker, clocks_), worker % pool.device_count()});
   }
 }
 

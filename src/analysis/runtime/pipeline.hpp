@@ -40,11 +40,7 @@ class Pipeline {
                   const Callbacks& callbacks);
 
   [[nodiscard]] const Layout& layout() const { return layout_; }
-
-  /// Wall time during which any batch was being read.
-  [[nodiscard]] double read_seconds() const { return reading_.seconds(); }
-  /// Wall time spent making the batches' memory, which on a GPU means pinning it.
-  [[nodiscard]] double startup_seconds() const { return allocating_.seconds(); }
+  [[nodiscard]] const BatchClocks& clocks() const { return clocks_; }
   [[nodiscard]] std::size_t verified_frames() const { return verified_; }
 
  private:
@@ -70,11 +66,10 @@ class Pipeline {
   DevicePool& pool_;
   Layout layout_;
   History& history_;
+  BatchClocks clocks_;
   std::deque<Slot> slots_;
   std::size_t verify_frames_;
   std::size_t verified_ = 0;
-  BusyClock reading_;
-  BusyClock allocating_;
 };
 
 }  // namespace gofr

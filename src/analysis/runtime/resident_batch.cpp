@@ -4,6 +4,7 @@
 
 #include "gofr/analysis/runtime/frame_hash.hpp"
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -35,10 +36,7 @@ struct FrameSamples {
 }  // namespace
 
 std::vector<Lattice> lattices_of(std::span<const CountedFrame> frames) {
-  std::vector<Lattice> lattices(frames.size());
-  std::ranges::transform(frames, lattices.begin(),
-                         [](const CountedFrame& frame) { return make_lattice(frame.shape.cell); });
-  return lattices;
+  return transformed(frames, [](auto& frame) { return make_lattice(frame.shape.cell); });
 }
 
 ResidentBatch::ResidentBatch(const Layout& layout, DevicePool& pool)
