@@ -69,7 +69,7 @@ void SharedCount::count_share() {
     some.part = part;
     const auto report = [&](double own, std::size_t) { monitor_.report(done + own / part.count); };
     const bool all =
-        accumulator_.accumulate_chosen(some, {report, [&] { return monitor_.should_stop(); }});
+        accumulator_.accumulate(some, {report, [&] { return monitor_.should_stop(); }});
     done += static_cast<double>(places.count);
     return all;
   };

@@ -113,14 +113,6 @@ void Accumulator::stop() {
 }
 
 bool Accumulator::accumulate(const Frames& frames, const Callbacks& callbacks) {
-  return run(frames, {state_.sources.front().frames.count, 1, frames.range.count}, callbacks);
-}
-
-bool Accumulator::accumulate_chosen(const Frames& frames, const Callbacks& callbacks) {
-  return run(frames, frames.range, callbacks);
-}
-
-bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks& callbacks) {
   if (frames.range.count == 0) return true;
   std::optional<std::string> rule = earlier_rule(state_);
   if (is_of_earlier_release(state_) && uneven_axes(state_.spec, {}, frames.shape(0).cell).any())
@@ -140,6 +132,8 @@ bool Accumulator::run(const Frames& frames, FrameRange numbers, const Callbacks&
   }
 
   Source& source = state_.sources.front();
+  const FrameRange numbers =
+      planned_ > 0 ? frames.range : FrameRange{source.frames.count, 1, frames.range.count};
   const std::size_t first = (numbers.first - source.frames.first) / source.frames.step;
   if (!recall_origins(frames, first, callbacks)) return state_.complete = false;
   const Blocking blocking = blocking_.reaching(first + numbers.count - 1);

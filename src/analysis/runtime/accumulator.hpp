@@ -32,12 +32,10 @@ class Accumulator {
   /// Starts a backend now. Otherwise the first frame starts the one given to the constructor.
   void start(const Execution& execution, Workload workload, const Warn& warn);
 
-  /// Adds frames after all the others. Returns false if it was cancelled. Then, or if it throws,
-  /// some of the first frames are in.
+  /// Adds frames after all the others. If the input's source has chosen its frames, these are some
+  /// of them, in any order. Returns false if it was cancelled. Then, or if it throws, some of the
+  /// first frames are in.
   bool accumulate(const Frames& frames, const Callbacks& callbacks = {});
-
-  /// Does the same for some of the frames that the input's source has chosen, in any order.
-  bool accumulate_chosen(const Frames& frames, const Callbacks& callbacks = {});
 
   /// The frames so far, with its warnings and notes. Another thread may call it during
   /// `accumulate`.
@@ -68,7 +66,6 @@ class Accumulator {
   void stop();
   void use_sets_of(const Frames& frames);
   void start_pipeline(const Execution& execution, Workload workload, const Warn& warn);
-  bool run(const Frames& frames, FrameRange numbers, const Callbacks& callbacks);
   bool recall_origins(const Frames& frames, std::size_t first, const Callbacks& callbacks);
   void fold(const Counted& batch, FrameRange numbers, Block& block) const;
   void note_frames(const Counted& batch, FrameRange numbers);
