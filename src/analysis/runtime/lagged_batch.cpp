@@ -32,7 +32,7 @@ void check_upright(const Cell& cell, Plane plane) {
               option("lags"), option("plane")));
 }
 
-void check_same_leaflets(const Origin& origin, const CountedFrame& later) {
+void check_same_leaflets(const LagOrigin& origin, const CountedFrame& later) {
   if (origin.has_leaflets == later.has_leaflets && origin.sites->atoms == later.sites->atoms)
     return;
   throw Error(compose(
@@ -50,11 +50,11 @@ std::size_t History::begin(std::size_t place, std::size_t reach) {
   return origins_.size();
 }
 
-std::vector<std::shared_ptr<const Origin>> History::add(std::shared_ptr<const Origin> origin,
-                                                        std::span<const std::size_t> lags) {
+std::vector<std::shared_ptr<const LagOrigin>> History::add(std::shared_ptr<const LagOrigin> origin,
+                                                           std::span<const std::size_t> lags) {
   const std::size_t place = next_++;
   origins_[place] = std::move(origin);
-  std::vector<std::shared_ptr<const Origin>> found(lags.size());
+  std::vector<std::shared_ptr<const LagOrigin>> found(lags.size());
   for (std::size_t k = 0; k < lags.size() && lags[k] <= place; ++k) {
     if (const auto at = origins_.find(place - lags[k]); at != origins_.end()) found[k] = at->second;
   }
@@ -113,7 +113,7 @@ void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
-    Origin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, from.frames[f]};
+    LagOrigin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, from.frames[f]};
     if (f >= first_kept) {
       const std::span points = centres(from, f);
       if (from.on_device) {
@@ -124,7 +124,7 @@ void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
       own.centres = {std::exchange(next, next + points.size()), points.size()};
       own.kept = kept;
     }
-    own_[f] = std::make_shared<Origin>(std::move(own));
+    own_[f] = std::make_shared<LagOrigin>(std::move(own));
   }
 }
 
@@ -225,7 +225,7 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
     arrays.push_back(array_of(centres(view, frames.first - lag), stride));
   } else {
     // Another backend may have kept them, where this one's device cannot read.
-    const Origin& earliest = origin(frames, 0);
+    const LagOrigin& earliest = origin(frames, 0);
     if (earliest.kept->get_allocator().resource() != pool_.host_memory()) return false;
     arrays.push_back(array_of(earliest.centres, earliest.centres.size()));
   }
@@ -255,7 +255,7 @@ void LaggedBatch::count_pairs(const Stretch& frames, const Counted& later,
   {
     const ProfileRange range("Pair_Frames");
     for_each_index(0, frames.size, [&](std::size_t k) {
-      const Origin& earlier = origin(frames, k);
+      const LagOrigin& earlier = origin(frames, k);
       if (earlier.has_leaflets || own[k].has_leaflets) check_same_leaflets(earlier, own[k]);
       some.frames[k].sites = fixed_ ? fixed_ : paired_.sites_across(*earlier.sites, *own[k].sites);
     });

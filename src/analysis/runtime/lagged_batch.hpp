@@ -17,7 +17,7 @@ namespace gofr {
 using KeptCentres = std::pmr::vector<Vec3f>;
 
 /// The centres of a frame that a later one may be paired with.
-struct Origin {
+struct LagOrigin {
   std::shared_ptr<const Sites> sites;
   /// They lie in `kept`. Both are empty if no later batch can need them.
   std::span<const Vec3f> centres;
@@ -34,11 +34,11 @@ class History {
   std::size_t begin(std::size_t place, std::size_t reach);
 
   /// Adds the next frame, and returns its origin at each lag, or null where there is none.
-  std::vector<std::shared_ptr<const Origin>> add(std::shared_ptr<const Origin> origin,
-                                                 std::span<const std::size_t> lags);
+  std::vector<std::shared_ptr<const LagOrigin>> add(std::shared_ptr<const LagOrigin> origin,
+                                                    std::span<const std::size_t> lags);
 
  private:
-  std::map<std::size_t, std::shared_ptr<const Origin>> origins_;
+  std::map<std::size_t, std::shared_ptr<const LagOrigin>> origins_;
   std::size_t first_ = 0;
   std::size_t next_ = 0;
 };
@@ -68,7 +68,7 @@ class LaggedBatch {
     std::size_t lag;
   };
 
-  [[nodiscard]] const Origin& origin(const Stretch& frames, std::size_t k) const {
+  [[nodiscard]] const LagOrigin& origin(const Stretch& frames, std::size_t k) const {
     return *origins_[frames.first + k][frames.lag];
   }
   [[nodiscard]] std::span<const Vec3f> centres(const Batch& batch, std::size_t f) const;
@@ -87,9 +87,9 @@ class LaggedBatch {
   BatchCounter counter_;
   BatchBuffer buffer_;
   ReadyBatch batch_;
-  std::vector<std::shared_ptr<const Origin>> own_;
+  std::vector<std::shared_ptr<const LagOrigin>> own_;
   /// These are ordered by frame, then by lag.
-  std::vector<std::vector<std::shared_ptr<const Origin>>> origins_;
+  std::vector<std::vector<std::shared_ptr<const LagOrigin>>> origins_;
   std::shared_ptr<const Sites> fixed_;
   /// Room that no origin needs any more comes back here, since it is slow to pin.
   using Spares = tbb::concurrent_queue<std::unique_ptr<KeptCentres>>;
