@@ -60,13 +60,11 @@ class JobRunner {
     setup_->reading.ghosts.settle(setup_->accumulator->bound_spec(), setup_->frames);
     index_seconds_ = indexing.seconds();
     if (!saved_) return;
-    adopt_account_of_frames(*saved_, job_.resume->string(), blank());
     // A run goes on in the blocks that it was begun with, unless others are asked for.
     const std::size_t blocks = saved_->blocks_in(0).size();
     if (!job_.spec.blocks && blocks > 0 && blocks != blank().blocks_in(0).size())
       setup_->accumulator->use_blocks(blocks);
-    stop_earlier(*saved_, blank());
-    check_resumable(*saved_, job_.resume->string(), blank());
+    prepare_to_resume(*saved_, job_.resume->string(), blank());
   }
 
   /// Only rank 0 has seen the blocks of the run that is resumed.

@@ -67,8 +67,8 @@ bool have_same_counts(const RdfSums& a, const RdfSums& b) {
   return same;
 }
 
-}  // namespace
-
+/// Throws Error if `saved` is of an earlier release, and this one takes other frames from the same
+/// files. If it takes the same, `saved` gets its account of the files.
 void adopt_account_of_frames(Result& saved, const std::string& name, const Result& fresh) {
   Source& then = saved.sources.front();
   const Source& now = fresh.sources.front();
@@ -92,6 +92,26 @@ void adopt_account_of_frames(Result& saved, const std::string& name, const Resul
   then.files = now.files;
   then.dropped_frames = now.dropped_frames;
 }
+
+/// If `fresh` stops earlier than `saved`, but after all the frames that are done, `saved` gets its
+/// choice of frames. That lets a run finish short of a damaged frame.
+void stop_earlier(Result& saved, const Result& fresh) {
+  FrameRange& then = saved.sources.front().frames;
+  const FrameRange& now = fresh.sources.front().frames;
+  // Fewer frames would make other windows.
+  if (saved.spec.windows) return;
+  if (now.first != then.first || now.step != then.step || now.count >= then.count) return;
+  for (const Block& block : saved.blocks) {
+    for (const FrameRun& run : block.done) {
+      if (run.frames.last() > now.last()) return;
+    }
+  }
+  then = now;
+  // There are never more blocks than frames.
+  if (fresh.blocks.size() == now.count) join_neighbours(saved.blocks, now.count);
+}
+
+}  // namespace
 
 void check_species(const Result& saved, const std::string& name, const Result& fresh) {
   if (saved.sources.front().rules == current_rules) return;
@@ -142,23 +162,9 @@ void check_recount(const Result& saved, const std::string& name, const Result& r
       "its last frames gives other sums");
 }
 
-void stop_earlier(Result& saved, const Result& fresh) {
-  FrameRange& then = saved.sources.front().frames;
-  const FrameRange& now = fresh.sources.front().frames;
-  // Fewer frames would make other windows.
-  if (saved.spec.windows) return;
-  if (now.first != then.first || now.step != then.step || now.count >= then.count) return;
-  for (const Block& block : saved.blocks) {
-    for (const FrameRun& run : block.done) {
-      if (run.frames.last() > now.last()) return;
-    }
-  }
-  then = now;
-  // There are never more blocks than frames.
-  if (fresh.blocks.size() == now.count) join_neighbours(saved.blocks, now.count);
-}
-
-void check_resumable(const Result& saved, const std::string& name, const Result& fresh) {
+void prepare_to_resume(Result& saved, const std::string& name, const Result& fresh) {
+  adopt_account_of_frames(saved, name, fresh);
+  stop_earlier(saved, fresh);
   if (saved.sources.size() > 1) {
     throw Error(name + ": is a merge of several runs; resume each of those, and merge them again");
   }

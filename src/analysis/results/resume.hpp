@@ -5,17 +5,10 @@
 
 namespace gofr {
 
-/// If `fresh` stops earlier than `saved`, but after all the frames that are done, `saved` gets its
-/// choice of frames. That lets a run finish short of a damaged frame.
-void stop_earlier(Result& saved, const Result& fresh);
-
 /// Throws Error, naming the difference, unless `saved`, from the file `name`, is of the same job as
-/// `fresh`. The species of partials are not compared.
-void check_resumable(const Result& saved, const std::string& name, const Result& fresh);
-
-/// Throws Error if `saved` is of an earlier release, and this one takes other frames from the same
-/// files. If it takes the same, `saved` gets its account of the files.
-void adopt_account_of_frames(Result& saved, const std::string& name, const Result& fresh);
+/// `fresh`. The species of partials are not compared. `saved` takes on an earlier stop, and today's
+/// account of the same frames.
+void prepare_to_resume(Result& saved, const std::string& name, const Result& fresh);
 
 /// Throws Error if `saved` is of an earlier release, and has a species that `fresh` lacks though it
 /// has those of all frames.

@@ -252,7 +252,6 @@ Result Accumulator::result() const {
 void Accumulator::restore(Result state) {
   state_ = std::move(state);
   blocking_ = Blocking(state_, planned_);
-  blocking_.resume(state_);
   stop();
 }
 

@@ -30,6 +30,8 @@ Blocking::Blocking(const Result& result, std::size_t planned)
   }
   blocks_ = windows_ * each;
   span_ = is_planned_ ? planned : blocks_;
+  if (is_planned_ || result.blocks.empty()) return;
+  while (ceil_div(span_, blocks_) < result.blocks.front().frames()) span_ *= 2;
 }
 
 std::size_t Blocking::block_of(std::size_t place) const {
@@ -54,12 +56,6 @@ void Blocking::widen(const Blocking& wider, Result& result) {
     result.grow_to(result.blocks.size() + result.blocks.size() % 2);
     join_neighbours(result.blocks, result.blocks.size() / 2);
   }
-}
-
-void Blocking::resume(const Result& result) {
-  if (is_planned_) return;
-  const std::size_t first = result.blocks.empty() ? 0 : result.blocks.front().frames();
-  while (ceil_div(span_, blocks_) < first) span_ *= 2;
 }
 
 void Blocking::conclude(Result& result) const {

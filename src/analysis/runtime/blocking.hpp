@@ -12,6 +12,7 @@ class Blocking {
   Blocking() = default;
 
   /// `result` must have its RDFs. `planned` is the number of frames that are known to come, or 0.
+  /// With 0, it takes on the span that the result's blocks were filled with.
   Blocking(const Result& result, std::size_t planned);
 
   /// Returns the most blocks that the run will have.
@@ -25,9 +26,6 @@ class Blocking {
 
   /// Takes on the span of `wider`, and joins the result's blocks to match.
   void widen(const Blocking& wider, Result& result);
-
-  /// Takes on the span that the result's blocks were filled with.
-  void resume(const Result& result);
 
   /// Joins the result's blocks into as many as its spec asks for, or as are usual.
   void conclude(Result& result) const;
