@@ -69,7 +69,7 @@ bool is_shell_order(std::span<const TrajectoryPart> parts) {
   const auto number_falls = [&](const TrajectoryPart& a, const TrajectoryPart& b) {
     const auto without_digits = [&](const TrajectoryPart& part) {
       std::string text = name(part);
-      std::erase_if(text, [](char c) { return c >= '0' && c <= '9'; });
+      std::erase_if(text, is_digit);
       return text;
     };
     return without_digits(a) == without_digits(b) && name(a).size() > name(b).size();
@@ -130,6 +130,7 @@ std::vector<TrajectoryPart> open_parts(const Job& job, const Warn& warn,
   if (job.in_memory) parts.push_back({{}, job.in_memory->open(stop)});
   std::vector<std::unique_ptr<Trajectory>> opened(job.files.size());
   std::vector<std::exception_ptr> failures(opened.size());
+  std::vector<std::optional<Message>> empty(opened.size());
   // Threads take the files in order, so all those before a refused one have been opened.
   std::atomic<std::size_t> next = 0;
   std::atomic<bool> refused = false;
@@ -138,24 +139,20 @@ std::vector<TrajectoryPart> open_parts(const Job& job, const Warn& warn,
     const std::size_t p = next++;
     try {
       opened[p] = open_part(job.files[p], job.format, stop, needed_frames(job));
-    } catch (const EmptyFile&) {
-      failures[p] = std::current_exception();
+    } catch (const EmptyFile& error) {
+      empty[p] = error.message();
     } catch (...) {
       failures[p] = std::current_exception();
       refused = true;
     }
   });
-  std::vector<Message> empty;
   for (std::size_t p = 0; p < opened.size(); ++p) {
-    try {
-      if (failures[p]) std::rethrow_exception(failures[p]);
-      parts.push_back({job.files[p], std::move(opened[p])});
-    } catch (const EmptyFile& error) {
-      empty.push_back(error.message());
-    }
+    if (failures[p]) std::rethrow_exception(failures[p]);
+    if (!empty[p]) parts.push_back({job.files[p], std::move(opened[p])});
   }
-  if (parts.empty() && !empty.empty()) throw Error(empty.front());
-  for (const Message& cause : empty) warn(cause + "; it is passed over");
+  std::erase(empty, std::nullopt);
+  if (parts.empty() && !empty.empty()) throw Error(*empty.front());
+  for (const std::optional<Message>& cause : empty) warn(*cause + "; it is passed over");
   return parts;
 }
 
@@ -187,9 +184,9 @@ void put_in_order(std::vector<TrajectoryPart>& parts, const Job& job, const Warn
 }
 
 FrameAccount::FrameAccount(std::span<const TrajectoryPart> parts, const Warn& warn)
-    : traits_(parts.size()), left_out_(parts.size()) {
+    : left_out(parts.size()), traits_(parts.size()) {
   for (std::size_t p = 0; p < parts.size(); ++p) {
-    paths_.push_back(parts[p].path);
+    paths.push_back(parts[p].path);
     traits_[p].format = parts[p].trajectory->traits().format;
     const std::optional<std::string> found = parts[p].trajectory->traits().damage;
     if (!found || damaged_part_) continue;
@@ -206,21 +203,21 @@ FrameAccount::FrameAccount(std::span<const TrajectoryPart> parts, const Warn& wa
 
 std::unique_ptr<Trajectory> FrameAccount::settle(std::unique_ptr<Trajectory> joined,
                                                  bool drop_superseded, const Warn& warn) {
-  timeline_ = make_timeline(*joined, traits_, drop_superseded, warn);
-  auto gap = timeline_.left_out.begin();
+  timeline = make_timeline(*joined, traits_, drop_superseded, warn);
+  auto gap = timeline.left_out.begin();
   std::size_t first = 0;
   std::size_t p = 0;
   for (const std::size_t size : joined->file_sizes()) {
-    std::vector<FrameRange>& own = left_out_[p];
-    for (; gap != timeline_.left_out.end() && *gap < first + size; ++gap) {
+    std::vector<FrameRange>& own = left_out[p];
+    for (; gap != timeline.left_out.end() && *gap < first + size; ++gap) {
       if (own.empty() || own.back().last() + 1 != *gap - first) own.push_back({*gap - first, 1, 0});
       ++own.back().count;
     }
     first += size;
-    if (p++ == damaged_part_) sound_frames_ = first - (gap - timeline_.left_out.begin());
+    if (p++ == damaged_part_) sound_frames_ = first - (gap - timeline.left_out.begin());
   }
-  if (timeline_.left_out.empty()) return joined;
-  return without_frames(std::move(joined), timeline_.left_out);
+  if (timeline.left_out.empty()) return joined;
+  return without_frames(std::move(joined), timeline.left_out);
 }
 
 std::optional<Message> FrameAccount::damage() const {

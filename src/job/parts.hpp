@@ -37,18 +37,13 @@ class FrameAccount {
   /// The damage that ends the sound frames, with the remedy.
   [[nodiscard]] std::optional<Message> damage() const;
 
-  /// The frames that are left out of part `p`, by their numbers in it.
-  [[nodiscard]] const std::vector<FrameRange>& left_out(std::size_t p) const {
-    return left_out_[p];
-  }
-  [[nodiscard]] const std::filesystem::path& path(std::size_t p) const { return paths_[p]; }
-  [[nodiscard]] const Timeline& timeline() const { return timeline_; }
+  /// For each part, its path and the frames that are left out of it, by their numbers in it.
+  std::vector<std::filesystem::path> paths;
+  std::vector<std::vector<FrameRange>> left_out;
+  Timeline timeline;
 
  private:
-  std::vector<std::filesystem::path> paths_;
   std::vector<PartTraits> traits_;
-  Timeline timeline_;
-  std::vector<std::vector<FrameRange>> left_out_;
   /// The first part with damage after its sound frames, the cause, and the kept frames before it.
   std::optional<std::size_t> damaged_part_;
   std::string damage_;

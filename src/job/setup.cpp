@@ -174,7 +174,7 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
                 .cell = job.cell,
                 .unit = job.unit ? std::string(length_unit_name(*job.unit)) : "",
                 .rescaled = reading.rescaled,
-                .dropped_frames = reading.account.timeline().left_out.size(),
+                .dropped_frames = reading.account.timeline.left_out.size(),
                 .times = time_span(frames.trajectory, frames.range)};
   const std::size_t windows = job.spec.windows.value_or(0);
   if (windows > frames.range.count) {
@@ -189,8 +189,8 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     source.files.push_back(job.in_memory
                                ? identify_in_memory(job.in_memory->name, frames.trajectory)
-                               : identify(reading.account.path(i), sizes[i]));
-    source.files.back().left_out = reading.account.left_out(i);
+                               : identify(reading.account.paths[i], sizes[i]));
+    source.files.back().left_out = reading.account.left_out[i];
   }
   if (job.topology) source.topology = identify_whole(*job.topology);
   if (job.index) source.index = identify_whole(*job.index);
@@ -231,12 +231,11 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
   const Survey found = survey(frames, job.spec.plane);
   settle_range(job, frames, found, stop);
   Atoms atoms = needed_atoms(job, reading, warn);
-  accumulator.emplace(
-      job.spec, execution,
-      Input{std::move(atoms), describe_source(job, reading, frames, found),
-            frames.trajectory.traits().length_unit, reading.account.timeline().ticks,
-            job.spec.lags ? job.spec.lags->frame_time_of(frames) : std::nullopt},
-      warn);
+  accumulator.emplace(job.spec, execution,
+                      Input{std::move(atoms), describe_source(job, reading, frames, found),
+                            frames.trajectory.traits().length_unit, reading.account.timeline.ticks,
+                            job.spec.lags ? job.spec.lags->frame_time_of(frames) : std::nullopt},
+                      warn);
   const Geometry geometry = accumulator->state().geometry();
   pairs_per_frame = found.pair_density * geometry.measure(0, geometry.size()) /
                     static_cast<double>(frames.range.count);
