@@ -133,8 +133,7 @@ bool BoundSpec::use_two_sets(bool two) {
   if (selector_) {
     throw UsageError(
         compose("two sets take no {}, {}, {}, {}, {}, {} or {}; give all the atoms as one set, and "
-                "select from "
-                "that",
+                "select from that",
                 option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
                 option("lags"), option("com")));
   }

@@ -174,8 +174,8 @@ void check_hydrogens_are_listed(const JobOnFrame& job) {
     if (atom < 0) continue;
     throw Error(
         compose("{} is a carbon with one single bond, so it has hydrogens that the file does not "
-                "list; give "
-                "a topology that has masses with {}, name each united atom as in {}, or give {}",
+                "list; give a topology that has masses with {}, name each united atom as in {}, or "
+                "give {}",
                 describe_atom(topology, atom), option("topology"),
                 option("types", topology.names[atom] + "=CH3"), option("isotopes", "C=C")));
   }

@@ -73,8 +73,7 @@ void check_history_fits(const Layout& layout, std::size_t centres) {
   if (each * static_cast<double>(layout.lags.back()) <= memory) return;
   throw Error(
       compose("the longest lag spans {} frames of {} centres, which may take {:.3g} GB, and there "
-              "are {:.3g}; "
-              "use shorter {}, fewer frames with {}, or fewer centres with {}",
+              "are {:.3g}; use shorter {}, fewer frames with {}, or fewer centres with {}",
               layout.lags.back(), centres, each * static_cast<double>(layout.lags.back()) / 1e9,
               memory / 1e9, option("lags"), option("step"), option("ref")));
 }
