@@ -9,7 +9,6 @@
 #include <isa-l/igzip_lib.h>
 #endif
 
-#include <algorithm>
 #include <new>
 #include <string_view>
 #include <utility>
@@ -43,6 +42,11 @@ class Codec : public Interface {
 namespace {
 
 constexpr std::size_t chunk_size = 1U << 16U;
+
+/// Past its first `free_swell` bytes, a file may grow at most `max_swell` times in decompression.
+/// Trajectories grow 3 to 10 times.
+constexpr std::uint64_t max_swell = 200;
+constexpr std::uint64_t free_swell = 64U << 20U;
 
 /// A file may ask for 2^30 bytes of memory. `xz -9` asks for 65 MiB, and `zstd --long` for 128.
 constexpr unsigned max_memory_log = 30;
@@ -176,32 +180,23 @@ ByteStream::ByteStream(InputFile file)
 ByteStream::~ByteStream() = default;
 
 std::size_t ByteStream::read(std::span<char> bytes) {
-  if (!codec_) {
-    bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), file_.size() - offset_));
-    file_.read(offset_, std::as_writable_bytes(bytes));
-    offset_ += bytes.size();
-    return bytes.size();
+  const std::size_t got = codec_ ? decompress(bytes) : file_.read_up_to(offset_, bytes);
+  offset_ += got;
+  if (codec_ && offset_ > free_swell + max_swell * (file_offset_ - pending_.size())) {
+    throw Error(fmt::format(
+        "the data swells over {} times in decompression; if it is sound, decompress it first",
+        max_swell));
   }
-  std::size_t filled = 0;
-  while (filled < bytes.size()) {
-    const std::size_t got =
-        decompress(bytes.subspan(filled, std::min(bytes.size() - filled, chunk_size)));
-    if (got == 0) break;
-    filled += got;
-    offset_ += got;
-    if (offset_ > free_swell + max_swell * (file_offset_ - pending_.size())) {
-      throw Error(fmt::format(
-          "the data swells over {} times in decompression; if it is sound, decompress it first",
-          max_swell));
-    }
-  }
-  return filled;
+  return got;
 }
 
 std::size_t ByteStream::decompress(std::span<char> bytes) {
   std::span<char> out = bytes;
-  while (out.size() == bytes.size()) {
-    if (pending_.empty()) refill();
+  while (!out.empty() && !cut_) {
+    if (pending_.empty()) {
+      pending_ = input_ = file_.text(file_offset_, chunk_size);
+      file_offset_ += input_.size();
+    }
     const bool at_end = pending_.empty();
     if (between_members_) {
       if (at_end) break;
@@ -211,20 +206,11 @@ std::size_t ByteStream::decompress(std::span<char> bytes) {
       }
       codec_ = codec_for(magic_);
     }
+    const std::size_t room = out.size();
     between_members_ = codec_->run(pending_, out);
-    if (at_end && !between_members_ && out.size() == bytes.size()) {
-      cut_ = true;
-      break;
-    }
+    cut_ = at_end && !between_members_ && out.size() == room;
   }
   return bytes.size() - out.size();
-}
-
-void ByteStream::refill() {
-  input_.resize(std::min<std::uint64_t>(chunk_size, file_.size() - file_offset_));
-  pending_ = input_;
-  file_.read(file_offset_, std::as_writable_bytes(pending_));
-  file_offset_ += input_.size();
 }
 
 }  // namespace gofr

@@ -11,11 +11,6 @@
 
 namespace gofr {
 
-/// Past its first `free_swell` bytes, a file may grow at most `max_swell` times in decompression.
-/// Trajectories grow 3 to 10 times.
-inline constexpr std::uint64_t max_swell = 200;
-inline constexpr std::uint64_t free_swell = 64U << 20U;
-
 class Codec;
 
 class ByteStream : Immovable {
@@ -37,7 +32,6 @@ class ByteStream : Immovable {
 
  private:
   std::size_t decompress(std::span<char> bytes);
-  void refill();
 
   InputFile file_;
   /// The first bytes, which tell the compression of all its members.

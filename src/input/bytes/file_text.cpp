@@ -18,11 +18,7 @@ FileText::FileText(InputFile file)
     : file_(std::move(file)), compressed_(ByteStream(file_).is_compressed()) {}
 
 std::size_t FileText::read(std::uint64_t offset, std::span<char> bytes) {
-  if (!compressed_) {
-    bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), file_.size() - offset));
-    file_.read(offset, std::as_writable_bytes(bytes));
-    return bytes.size();
-  }
+  if (!compressed_) return file_.read_up_to(offset, bytes);
   std::size_t filled = 0;
   while (filled < bytes.size()) {
     const std::size_t got = read_some(offset + filled, bytes.subspan(filled));

@@ -40,34 +40,29 @@ void read_exactly(int descriptor, std::uint64_t offset, std::span<std::byte> byt
   }
 }
 
-class InputFile::Descriptor : Immovable {
- public:
+struct InputFile::Descriptor : Immovable {
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   explicit Descriptor(const std::filesystem::path& path)
-      : number_(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-    if (number_ < 0 && path == "-") {
+      : number(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    if (number < 0 && path == "-") {
       throw Error(fmt::format("stands for the standard input, but {}", pipe_remedy));
     }
-    if (number_ < 0) throw Error("cannot be opened: " + last_error());
+    if (number < 0) throw Error("cannot be opened: " + last_error());
     ++alive;
   }
   ~Descriptor() {
-    ::close(number_);
+    ::close(number);
     --alive;
   }
 
   [[nodiscard]] struct stat status() const {
     struct stat result{};
-    if (::fstat(number_, &result) != 0) throw Error("cannot be opened: " + last_error());
+    if (::fstat(number, &result) != 0) throw Error("cannot be opened: " + last_error());
     return result;
   }
 
-  [[nodiscard]] int number() const { return number_; }
-
+  const int number;
   static inline std::atomic<int> alive = 0;
-
- private:
-  int number_;
 };
 
 InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
@@ -88,10 +83,16 @@ InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
 
 void InputFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
   check_stop();
-  if (kept_) return read_exactly(kept_->number(), offset, bytes);
+  if (kept_) return read_exactly(kept_->number, offset, bytes);
   const Descriptor descriptor(absolute_);
   if (descriptor.status().st_ino != inode_) throw Error("was replaced while it was being read");
-  read_exactly(descriptor.number(), offset, bytes);
+  read_exactly(descriptor.number, offset, bytes);
+}
+
+std::size_t InputFile::read_up_to(std::uint64_t offset, std::span<char> bytes) const {
+  bytes = bytes.first(std::min<std::uint64_t>(bytes.size(), size_ - offset));
+  read(offset, std::as_writable_bytes(bytes));
+  return bytes.size();
 }
 
 std::string InputFile::text(std::uint64_t offset, std::uint64_t most) const {

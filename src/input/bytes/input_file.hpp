@@ -38,6 +38,9 @@ class InputFile {
   /// Fills `bytes` from `offset` on. Throws Error if the file ends first.
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
 
+  /// Fills `bytes`, or less at the end of the file, and returns how many.
+  std::size_t read_up_to(std::uint64_t offset, std::span<char> bytes) const;
+
   /// Returns the bytes from `offset` on, but at most `most`.
   [[nodiscard]] std::string text(std::uint64_t offset, std::uint64_t most = UINT64_MAX) const;
 
@@ -47,7 +50,7 @@ class InputFile {
   }
 
  private:
-  class Descriptor;
+  struct Descriptor;
 
   std::filesystem::path path_;
   const std::atomic<bool>* stop_;
