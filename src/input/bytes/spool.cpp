@@ -1,13 +1,10 @@
 #include "gofr/input/bytes/spool.hpp"
 
 #include <fcntl.h>
-#include <sys/resource.h>
-#include <sys/statvfs.h>
-#include <unistd.h>
-#ifdef __linux__
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/vfs.h>
-#endif
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -28,12 +25,15 @@ int open_nameless_file() {
 }
 
 /// A file in tmpfs counts against a job's memory.
-std::uint64_t most_bytes_in([[maybe_unused]] int descriptor) {
-#ifdef __linux__
+std::uint64_t most_bytes_in(int descriptor) {
   struct statfs system{};
   if (::fstatfs(descriptor, &system) == 0 && system.f_type == TMPFS_MAGIC) return 256U << 20U;
-#endif
   return std::uint64_t{16} << 30U;
+}
+
+std::uint64_t free_bytes(int descriptor) {
+  struct statfs system{};
+  return ::fstatfs(descriptor, &system) == 0 ? std::uint64_t{system.f_bavail} * system.f_frsize : 0;
 }
 
 }  // namespace
@@ -55,7 +55,7 @@ Spool::Spool() : descriptor_(open_nameless_file()) {
   rlimit limit{};
   if (descriptor_ < 0 || ::getrlimit(RLIMIT_FSIZE, &limit) != 0) return;
   capacity_ = std::min<std::uint64_t>(most_bytes_in(descriptor_), limit.rlim_cur);
-  spared_ = free_bytes() / 2;
+  spared_ = free_bytes(descriptor_) / 2;
 }
 
 Spool::~Spool() {
@@ -64,7 +64,8 @@ Spool::~Spool() {
 
 std::optional<std::uint64_t> Spool::add(std::string_view text) {
   const std::uint64_t offset = size_.fetch_add(text.size());
-  if (offset + text.size() > capacity_ || free_bytes() < spared_ + text.size()) return std::nullopt;
+  if (offset + text.size() > capacity_ || free_bytes(descriptor_) < spared_ + text.size())
+    return std::nullopt;
   const ssize_t written =
       ::pwrite(descriptor_, text.data(), text.size(), static_cast<off_t>(offset));
   return written == std::ssize(text) ? std::optional(offset) : std::nullopt;
@@ -72,12 +73,6 @@ std::optional<std::uint64_t> Spool::add(std::string_view text) {
 
 void Spool::read(std::uint64_t offset, std::span<char> bytes) const {
   read_exactly(descriptor_, offset, std::as_writable_bytes(bytes));
-}
-
-std::uint64_t Spool::free_bytes() const {
-  struct statvfs system{};
-  return ::fstatvfs(descriptor_, &system) == 0 ? std::uint64_t{system.f_bavail} * system.f_frsize
-                                               : 0;
 }
 
 }  // namespace gofr

@@ -29,8 +29,6 @@ class Spool : Immovable {
   void read(std::uint64_t offset, std::span<char> bytes) const;
 
  private:
-  [[nodiscard]] std::uint64_t free_bytes() const;
-
   int descriptor_;
   std::uint64_t capacity_ = 0;
   /// Ranks may fill one disk together, so each stops when the free space falls to this.
