@@ -222,7 +222,7 @@ void check_options(const Job& job) {
 }
 
 Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
-    : watches(transformed(job.files, [&](auto& path) { return FileWatch(path, stop); })),
+    : watches(transformed(job.files, [&](auto& path) { return watch_file(path, stop); })),
       reading(job, warn, &stop),
       frames{*reading.trajectory, choose_frames(job, reading), completed(job.cell, job.spec)},
       execution(resolved(job.execution)) {
@@ -251,7 +251,7 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
 }
 
 void Setup::check_files() const {
-  for (const FileWatch& each : watches) each.check();
+  for (const FileWatch& check : watches) check();
 }
 
 }  // namespace gofr

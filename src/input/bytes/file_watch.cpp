@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <utility>
+#include <optional>
 
 #include "gofr/core/error.hpp"
 #include "gofr/input/bytes/input_file.hpp"
@@ -32,36 +32,37 @@ std::uint64_t hash_of_samples(const InputFile& file, std::uint64_t end) {
   return std::hash<std::string>()(text);
 }
 
-}  // namespace
+struct Stamp {
+  std::uint64_t inode;
+  std::uint64_t size;
+  std::filesystem::file_time_type written;
+};
 
-FileWatch::FileWatch(std::filesystem::path path, const std::atomic<bool>& stop)
-    : path_(std::move(path)), first_(stamp()) {
-  if (!first_) return;
-  try {
-    hash_ = hash_of_samples(InputFile(path_, &stop), first_->size);
-  } catch (const Error&) {
-    first_.reset();
-  }
-}
-
-std::optional<FileWatch::Stamp> FileWatch::stamp() const {
+std::optional<Stamp> stamp_of(const std::filesystem::path& path) {
   struct stat status{};
-  if (::stat(path_.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
+  if (::stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   std::error_code ignored;
   return Stamp{status.st_ino, static_cast<std::uint64_t>(status.st_size),
-               std::filesystem::last_write_time(path_, ignored)};
+               std::filesystem::last_write_time(path, ignored)};
 }
 
-void FileWatch::check() const {
-  const std::optional<Stamp> now = stamp();
-  if (!first_ || !now || now->inode != first_->inode || now == first_) return;
-  // Samples would miss a few frames, so only a file that has grown gets the benefit of the doubt.
-  if (now->size > first_->size && hash_of_samples(InputFile(path_), first_->size) == hash_) {
-    return;
-  }
-  throw Error(path_.string() +
-              ": was written over while it was being read; run again once it is finished, or on a "
-              "copy");
+}  // namespace
+
+FileWatch watch_file(const std::filesystem::path& path, const std::atomic<bool>& stop) try {
+  const std::optional<Stamp> first = stamp_of(path);
+  if (!first) return [] {};
+  return [path, first = *first, hash = hash_of_samples(InputFile(path, &stop), first->size)] {
+    const std::optional<Stamp> now = stamp_of(path);
+    if (!now || now->inode != first.inode) return;
+    if (now->size == first.size && now->written == first.written) return;
+    // Samples would miss a few frames, so only a file that has grown gets the benefit of the doubt.
+    if (now->size > first.size && hash_of_samples(InputFile(path), first.size) == hash) return;
+    throw Error(path.string() +
+                ": was written over while it was being read; run again once it is finished, or on "
+                "a copy");
+  };
+} catch (const Error&) {
+  return [] {};
 }
 
 }  // namespace gofr
