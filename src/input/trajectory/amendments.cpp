@@ -54,31 +54,15 @@ class Amended final : public Wrapper {
     return info;
   }
 
+  [[nodiscard]] FrameClock clock(std::size_t frame) const override {
+    const auto [time, step] = Wrapper::clock(frame);
+    FrameInfo info{.time = time, .step = step};
+    amend_(frame, info);
+    return {info.time, info.step};
+  }
+
  private:
   Amendment amend_;
-};
-
-class WithCells final : public Wrapper {
- public:
-  WithCells(std::unique_ptr<Trajectory> inner, std::vector<FrameInfo> cells)
-      : Wrapper(std::move(inner)), cells_(std::move(cells)) {}
-
-  [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    FrameInfo info = Wrapper::info(frame);
-    info.cell = cells_[frame].cell;
-    info.origin.reset();
-    if (!info.time) info.time = cells_[frame].time;
-    return info;
-  }
-
-  [[nodiscard]] FrameClock clock(std::size_t frame) const override {
-    FrameClock clock = Wrapper::clock(frame);
-    if (!clock.time) clock.time = cells_[frame].time;
-    return clock;
-  }
-
- private:
-  std::vector<FrameInfo> cells_;
 };
 
 class WithoutFrames final : public Wrapper {
@@ -118,7 +102,11 @@ std::unique_ptr<Trajectory> amended(std::unique_ptr<Trajectory> trajectory, Amen
 
 std::unique_ptr<Trajectory> with_cells(std::unique_ptr<Trajectory> trajectory,
                                        std::vector<FrameInfo> cells) {
-  return std::make_unique<WithCells>(std::move(trajectory), std::move(cells));
+  return amended(std::move(trajectory), [cells = std::move(cells)](std::size_t f, FrameInfo& info) {
+    info.cell = cells[f].cell;
+    info.origin.reset();
+    if (!info.time) info.time = cells[f].time;
+  });
 }
 
 std::unique_ptr<Trajectory> without_frames(std::unique_ptr<Trajectory> trajectory,

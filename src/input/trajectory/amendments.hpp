@@ -20,7 +20,7 @@ constexpr std::string_view length_unit_name(LengthUnit unit) {
 /// Reduced lengths stay as the file has them.
 std::unique_ptr<Trajectory> in_unit(std::unique_ptr<Trajectory> file, LengthUnit unit);
 
-/// It changes what is known of a frame, but leaves the file's own `clock` as it is.
+/// It changes what is known of a frame. For `clock`, it is given only the time and the step.
 using Amendment = std::function<void(std::size_t frame, FrameInfo& info)>;
 
 std::unique_ptr<Trajectory> amended(std::unique_ptr<Trajectory> trajectory, Amendment amend);

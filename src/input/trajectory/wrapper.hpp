@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <tuple>
 #include <utility>
 
 #include "gofr/input/trajectory/trajectory.hpp"
@@ -30,13 +31,11 @@ class Wrapper : public Trajectory {
   }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->info(own);
+    return std::apply(&Trajectory::info, locate(frame));
   }
 
   [[nodiscard]] FrameClock clock(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->clock(own);
+    return std::apply(&Trajectory::clock, locate(frame));
   }
 
   [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
@@ -46,13 +45,11 @@ class Wrapper : public Trajectory {
   }
 
   [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
-    const auto [piece, own] = locate(frame);
-    return piece->fetch_packed(own);
+    return std::apply(&Trajectory::fetch_packed, locate(frame));
   }
 
   [[nodiscard]] std::string where(std::size_t frame) const override {
-    const auto [piece, own] = locate(frame);
-    return piece->where(own);
+    return std::apply(&Trajectory::where, locate(frame));
   }
 
   [[nodiscard]] std::size_t size() const override { return size_; }
