@@ -66,6 +66,20 @@ std::optional<Vec3f> first_atom(const FrameIn& at) {
   return group.front();
 }
 
+void draw(FrameSketch& sketch, const FrameDecoder& decode) try {
+  constexpr std::size_t most_samples = 8;
+  std::vector<Vec3f> positions(sketch.info.atoms);
+  decode(positions);
+  sketch.hash = std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(positions.data()), std::span(positions).size_bytes()});
+  sketch.extent = extent_of(positions);
+  // Frozen atoms tend to come first, so the samples count from the last.
+  for (std::size_t i = 0; i < positions.size(); i += ceil_div(positions.size(), most_samples))
+    sketch.samples.push_back(positions[positions.size() - 1 - i]);
+} catch (const Error&) {
+  sketch.samples.clear();
+}
+
 }  // namespace
 
 bool same_positions(const FrameIn& a, const FrameIn& b) try {
@@ -85,56 +99,36 @@ bool same_positions(const FrameIn& a, const FrameIn& b) try {
   return false;
 }
 
-std::vector<FrameSketch> FrameSketch::of(std::span<const FrameIn> frames) {
+void add_sketches(std::span<const FrameIn> frames, std::map<std::size_t, FrameSketch>& sketches) {
   // A decoder may hold its frame's text, so only so many atoms are fetched at a time.
   constexpr std::size_t most_fetched_atoms = 2'000'000;
-  std::vector<FrameSketch> sketches;
-  sketches.reserve(frames.size());
-  while (sketches.size() < frames.size()) {
-    const std::size_t first = sketches.size();
-    std::vector<FrameDecoder> decoders;
-    for (std::size_t atoms = 0; atoms < most_fetched_atoms && sketches.size() < frames.size();) {
-      const FrameIn& at = frames[sketches.size()];
-      sketches.push_back(FrameSketch(at));
+  for (auto at = frames.begin(); at != frames.end();) {
+    std::vector<std::pair<FrameSketch*, FrameDecoder>> fetched;
+    for (std::size_t atoms = 0; atoms < most_fetched_atoms && at != frames.end(); ++at) {
+      const auto [entry, is_new] = sketches.try_emplace(at->frame, FrameSketch{*at});
+      if (!is_new) continue;
+      FrameSketch& sketch = entry->second;
       try {
-        sketches.back().info_ = at.trajectory.info(at.frame);
-        atoms += sketches.back().atoms();
-        decoders.push_back(at.trajectory.fetch(at.frame));
+        sketch.info = at->trajectory.info(at->frame);
+        atoms += sketch.info.atoms;
+        fetched.emplace_back(&sketch, at->trajectory.fetch(at->frame));
       } catch (const Error&) {
-        decoders.emplace_back();
+        continue;  // The damage is reported if the frame is counted.
       }
     }
     tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, decoders.size(), [&](std::size_t k) {
-        if (decoders[k]) sketches[first + k].draw(decoders[k]);
-      });
+      tbb::parallel_for(std::size_t{0}, fetched.size(),
+                        [&](std::size_t k) { draw(*fetched[k].first, fetched[k].second); });
     });
-  }
-  return sketches;
-}
-
-void FrameSketch::draw(const FrameDecoder& decode) {
-  constexpr std::size_t most_samples = 8;
-  try {
-    std::vector<Vec3f> positions(info_.atoms);
-    decode(positions);
-    hash_ = std::hash<std::string_view>()(
-        {reinterpret_cast<const char*>(positions.data()), std::span(positions).size_bytes()});
-    extent_ = extent_of(positions);
-    // Frozen atoms tend to come first, so the samples count from the last.
-    for (std::size_t i = 0; i < positions.size(); i += ceil_div(positions.size(), most_samples))
-      samples_.push_back(positions[positions.size() - 1 - i]);
-  } catch (const Error&) {
-    samples_.clear();
   }
 }
 
 bool FrameSketch::is_same_as(const FrameSketch& other) const {
-  if (samples_.empty() || other.samples_.empty() || !have_one_shape(info_, other.info_))
-    return false;
-  return hash_ == other.hash_ || (are_close(samples_, other.samples_, info_.cell,
-                                            tolerance_of(frame_, other.frame_, info_, extent_)) &&
-                                  same_positions(frame_, other.frame_));
+  if (samples.empty() || other.samples.empty() || !have_one_shape(info, other.info)) return false;
+  if (hash == other.hash) return true;
+  const double tolerance = tolerance_of(frame, other.frame, info, extent);
+  return are_close(samples, other.samples, info.cell, tolerance) &&
+         same_positions(frame, other.frame);
 }
 
 }  // namespace gofr

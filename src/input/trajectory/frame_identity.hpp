@@ -1,6 +1,8 @@
 // Tells whether two frames hold the same positions.
 #pragma once
 
+#include <map>
+
 #include "gofr/input/trajectory/trajectory.hpp"
 
 namespace gofr {
@@ -17,27 +19,20 @@ struct FrameIn {
 bool same_positions(const FrameIn& a, const FrameIn& b);
 
 /// Holds enough of a frame to compare it with many others, though it is decoded only once.
-class FrameSketch {
- public:
-  /// Decodes the frames on all cores. They must ascend.
-  static std::vector<FrameSketch> of(std::span<const FrameIn> frames);
+struct FrameSketch {
+  FrameIn frame;
+  FrameInfo info;
+  std::uint64_t hash = 0;
+  double extent = 0;
+  /// It is empty if the frame has no atoms, or cannot be read.
+  std::vector<Vec3f> samples;
 
   /// Gives the answer of `same_positions`, and reads the frames again only if the sketches agree
   /// in all but their last bits.
   [[nodiscard]] bool is_same_as(const FrameSketch& other) const;
-
-  [[nodiscard]] std::size_t atoms() const { return info_.atoms; }
-
- private:
-  explicit FrameSketch(const FrameIn& frame) : frame_(frame) {}
-  void draw(const FrameDecoder& decode);
-
-  FrameIn frame_;
-  FrameInfo info_;
-  std::uint64_t hash_ = 0;
-  double extent_ = 0;
-  /// It is empty if the frame has no atoms, or cannot be read.
-  std::vector<Vec3f> samples_;
 };
+
+/// Sketches those of the ascending `frames` whose numbers are not yet in the map, on all cores.
+void add_sketches(std::span<const FrameIn> frames, std::map<std::size_t, FrameSketch>& sketches);
 
 }  // namespace gofr

@@ -187,7 +187,7 @@ class TimelineMaker {
       return std::ranges::any_of(own,
                                  [&](std::size_t f) { return f != *own.begin() && left_out_[f]; });
     };
-    if (count * sketches_.begin()->second.atoms() <= atoms_worth_comparing ||
+    if (count * sketches_.begin()->second.info.atoms <= atoms_worth_comparing ||
         std::ranges::any_of(shared, repeats_past_first)) {
       compare(all);
     }
@@ -197,13 +197,7 @@ class TimelineMaker {
     // A compressed file can be read only in order.
     std::set<std::size_t> needed;
     for (const Contemporaries& frames : sets) needed.insert(frames.begin(), frames.end());
-    std::vector<FrameIn> fresh;
-    for (const std::size_t f : needed) {
-      if (!sketches_.contains(f)) fresh.push_back(located(f));
-    }
-    std::vector<FrameSketch> made = FrameSketch::of(fresh);
-    for (std::size_t k = 0; k < made.size(); ++k)
-      sketches_.emplace(fresh[k].frame, std::move(made[k]));
+    add_sketches(transformed(needed, [&](std::size_t f) { return located(f); }), sketches_);
     for (const Contemporaries& frames : sets) {
       std::vector<std::size_t> rivals;
       for (const std::size_t f : frames) {
