@@ -146,7 +146,7 @@ class TextTrajectory final : public Trajectory {
             between ? fmt::format(", or the end of frame {}", size() - 1) : "";
         throw_at(fmt::format("frame {}{}: {}", size(), other, lines.name_line(error)), lines);
       }
-      if (!check(size(), frame, frame.info.atoms)) return leave_out(frame, lines);
+      if (!check(size(), *frame.start, frame.info.atoms)) return leave_out(frame, lines);
       add(frame, lines.place());
       if (ends_in_cut_number()) {
         frames_.pop_back();
@@ -218,7 +218,8 @@ class TextTrajectory final : public Trajectory {
   [[nodiscard]] bool leave_out(const ScannedFrame& frame, const Lines& lines) {
     if (frame.start) {
       const std::uint64_t left = lines.place().lines - frame.start->lines;
-      check(size(), frame, std::min<std::uint64_t>({frame.info.atoms, left, max_checked_atoms}));
+      check(size(), *frame.start,
+            std::min<std::uint64_t>({frame.info.atoms, left, max_checked_atoms}));
     }
     if (!frames_.empty()) return true;
     if (frame.info.atoms == 0) throw EmptyFile("holds no whole frame; it ends in the first header");
@@ -229,7 +230,7 @@ class TextTrajectory final : public Trajectory {
   void check_last_frame() {
     if (frames_.empty()) return;
     try {
-      check(size() - 1, {info(size() - 1), frames_.back().start}, frames_.back().atoms);
+      check(size() - 1, frames_.back().start, frames_.back().atoms);
     } catch (const Error&) {
       frames_.pop_back();
       throw;
@@ -251,11 +252,11 @@ class TextTrajectory final : public Trajectory {
   }
 
   /// Decodes a frame's first atoms. Returns false if the text ends first, and throws for damage.
-  bool check(std::size_t number, const ScannedFrame& frame, std::size_t atoms) {
-    Lines lines(text_, frame.start.value_or(Place{}));
+  bool check(std::size_t number, Place start, std::size_t atoms) {
+    Lines lines(text_, start);
     std::vector<Vec3f> positions(atoms);
     try {
-      syntax_->decode(lines, frame.info, positions);
+      syntax_->decode(lines, positions);
       return true;
     } catch (const CutShort&) {
       return false;
@@ -288,7 +289,7 @@ class TextTrajectory final : public Trajectory {
 
   std::uint64_t decode(std::size_t frame, std::string_view own, std::span<Vec3f> positions) const {
     Lines lines(own, frames_[frame].start);
-    return lines.naming_line([&] { return syntax_->decode(lines, info(frame), positions); });
+    return lines.naming_line([&] { return syntax_->decode(lines, positions); });
   }
 
   [[nodiscard]] Topology describe(std::size_t frame, std::string_view own) const {

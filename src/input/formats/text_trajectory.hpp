@@ -27,8 +27,7 @@ class Syntax : public Interface {
 
   /// Reads as many atoms as `positions` holds. Where `atoms_may_change`, it returns a hash of their
   /// labels, and else 0. It runs on many threads at once.
-  virtual std::uint64_t decode(Lines& lines, const FrameInfo& info,
-                               std::span<Vec3f> positions) const = 0;
+  virtual std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const = 0;
 
   /// Reads the columns that the same text has besides positions.
   virtual Topology describe(Lines& lines, std::size_t atoms) const = 0;

@@ -119,8 +119,7 @@ class Gro final : public ForkingSyntax<Gro, GroState> {
     return line.find("t=") != std::string_view::npos;
   }
 
-  std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
-                       std::span<Vec3f> positions) const override {
+  std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
     std::size_t width = 0;
     std::uint64_t hash = 0;
     for (Vec3f& position : positions) {

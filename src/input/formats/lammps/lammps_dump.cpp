@@ -215,8 +215,7 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
     return line == seen_.opening;
   }
 
-  std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
-                       std::span<Vec3f> positions) const override {
+  std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
     return read_layout(lines).columns.decode(lines, positions);
   }
 

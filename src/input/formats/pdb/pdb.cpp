@@ -128,8 +128,7 @@ class Pdb final : public Syntax {
     return true;
   }
 
-  std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
-                       std::span<Vec3f> positions) const override {
+  std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
     std::uint64_t hash = 0;
     pdb::Locations locations;
     for (std::size_t i = 0; i < positions.size();) {

@@ -188,17 +188,16 @@ class Xdatcar final : public Syntax {
     const std::optional step =
         to_number<std::int64_t>(trim(opening->substr(opening->find('=') + 1)));
     frame = {{header_.atoms, header_.cell, std::nullopt, step}, lines.place()};
-    if (opening->find_first_of("ck") == 0) cartesian_[lines.place().offset] = header_.scale;
+    const bool is_cartesian = opening->find_first_of("ck") == 0;
+    const auto [x, y, z] = header_.scale;
+    const Matrix3 basis = (is_cartesian ? Cell::orthorhombic(x, y, z) : header_.cell).vectors;
+    if (is_first || basis != bases_.rbegin()->second) bases_[lines.place().offset] = basis;
     lines.skip(header_.atoms);
     return true;
   }
 
-  std::uint64_t decode(Lines& lines, const FrameInfo& info,
-                       std::span<Vec3f> positions) const override {
-    Matrix3 m = info.cell.value_or(Cell{}).vectors;
-    if (const auto found = cartesian_.find(lines.place().offset); found != cartesian_.end()) {
-      m = Cell::orthorhombic(found->second.x, found->second.y, found->second.z).vectors;
-    }
+  std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
+    const Matrix3 m = std::prev(bases_.upper_bound(lines.place().offset))->second;
     for (Vec3f& position : positions) {
       const Vec3d v = read_vector(lines.require());
       position = to_position(v.x * m.a + v.y * m.b + v.z * m.c);
@@ -263,8 +262,8 @@ class Xdatcar final : public Syntax {
 
   VaspHeader header_;
   std::vector<std::string> symbols_;
-  /// The scale of each frame that is Cartesian, by where it starts.
-  std::map<std::uint64_t, Vec3d> cartesian_;
+  /// The vectors that coordinates multiply, by the offset from which they hold.
+  std::map<std::uint64_t, Matrix3> bases_;
   bool is_contcar_ = false;
 };
 

@@ -211,8 +211,7 @@ class Xyz final : public ForkingSyntax<Xyz, XyzState> {
     return to_number<std::size_t>(trim(line)).has_value();
   }
 
-  std::uint64_t decode(Lines& lines, const FrameInfo& /*info*/,
-                       std::span<Vec3f> positions) const override {
+  std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
     const std::string_view line = lines.require();
     const Comment comment = parse_comment(line);
     const double unit = stated_units(line).value_or(StatedUnits{}).positions;
