@@ -8,7 +8,7 @@ namespace {
 [[noreturn]] void throw_not_a(std::string_view kind, std::string_view word) {
   if (word.empty()) throw Error(fmt::format("a {} is missing", kind));
   const char* hint = "";
-  if (word.find(',') != std::string_view::npos) {
+  if (contains(word, ",")) {
     hint = "; write decimals with a point, and separate fields with spaces";
   } else if (word.starts_with("**")) {
     hint = "; it overflowed its field when the file was written";
@@ -24,6 +24,11 @@ std::string lowered(std::string_view text) {
   std::string result(text);
   std::ranges::transform(result, result.begin(), to_lower);
   return result;
+}
+
+std::string blanked(std::string text, std::string_view marks) {
+  std::ranges::replace_if(text, [&](char c) { return marks.find(c) != marks.npos; }, ' ');
+  return text;
 }
 
 std::string keywords(std::string_view line) {
@@ -51,8 +56,7 @@ bool is_among(std::string_view word, std::string_view list) {
 std::string quote(std::string_view text) {
   constexpr std::size_t longest = 100;
   text = trim(text);
-  std::string shown(text.substr(0, longest));
-  std::ranges::replace(shown, '\t', ' ');
+  std::string shown = blanked(std::string(text.substr(0, longest)), "\t");
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   return "'" + shown + (text.size() > longest ? "...'" : "'");
 }

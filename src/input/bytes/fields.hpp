@@ -30,6 +30,10 @@ constexpr bool is_letter(char c) {
   return to_lower(c) >= 'a' && to_lower(c) <= 'z';
 }
 
+constexpr bool contains(std::string_view text, std::string_view part) {
+  return text.find(part) != std::string_view::npos;
+}
+
 constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
@@ -42,6 +46,9 @@ constexpr std::string_view column(std::string_view line, std::size_t first, std:
 }
 
 std::string lowered(std::string_view text);
+
+/// Returns the text with a space in place of each of the `marks`.
+std::string blanked(std::string text, std::string_view marks);
 
 /// The words of a line in lower case, one space apart: the form in which keywords are compared.
 std::string keywords(std::string_view line);
@@ -67,6 +74,11 @@ std::optional<T> to_number(std::string_view word, Base... base) {
 /// Takes `1`, `+1.5`, `.5e-3` and Fortran's `1.0D+00`, and nothing that is not finite.
 std::optional<double> to_real(std::string_view word);
 bool is_real(std::string_view word);
+
+/// Whether it is a real with a decimal point, which no index or label has.
+inline bool is_decimal(std::string_view word) {
+  return contains(word, ".") && is_real(word);
+}
 
 /// Returns the numbers that spaces separate, or none if a word is no number.
 std::vector<double> to_reals(std::string_view line);

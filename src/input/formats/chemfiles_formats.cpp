@@ -29,7 +29,7 @@ bool looks_like_cif(std::string_view head) {
   Lines lines(head);
   std::optional<std::string_view> line = lines.next_filled();
   while (line && trim(*line).starts_with('#')) line = lines.next_filled();
-  return line && keywords(*line).starts_with("data_") && head.find("\n_") != std::string_view::npos;
+  return line && keywords(*line).starts_with("data_") && contains(head, "\n_");
 }
 
 bool looks_like_tng(std::string_view head) {
@@ -39,8 +39,8 @@ bool looks_like_tng(std::string_view head) {
 std::unique_ptr<Trajectory> open_cif(const InputFile& file) {
   // The macromolecular dialect has a point in each of its names, as in _cell.length_a.
   const std::string head = file.text(0, 1U << 16U);
-  const auto has = [&](std::string_view text) { return head.find(text) != std::string::npos; };
-  if (has("_atom_site.") || has("_cell.") || has("_entry.")) return open_mmcif(file);
+  if (contains(head, "_atom_site.") || contains(head, "_cell.") || contains(head, "_entry."))
+    return open_mmcif(file);
   return open_with_chemfiles(file, "cif", "CIF");
 }
 

@@ -56,8 +56,7 @@ const Format* forced_format(std::string_view name) {
 
 /// The last part of the name that stands for a format, as in md.xyz.gz, dump.melt and XDATCAR.
 const Format* hinted_format(const fs::path& path) {
-  std::string name = path.filename().string();
-  std::ranges::replace(name, '.', ' ');
+  const std::string name = blanked(path.filename().string(), ".");
   const Format* hinted = nullptr;
   for (const std::string_view part : split(name)) {
     if (const Format* format = format_called(part)) hinted = format;

@@ -21,12 +21,8 @@ namespace {
 /// A line's words in lower case, without the punctuation between them.
 class Words : Immovable {
  public:
-  explicit Words(std::string_view line) : text_(lowered(line)) {
-    constexpr std::string_view marks = "=:,;\"'()[]{}";
-    std::ranges::replace_if(
-        text_, [&](char c) { return marks.find(c) != std::string_view::npos; }, ' ');
-    words_ = split(text_);
-  }
+  explicit Words(std::string_view line)
+      : text_(blanked(lowered(line), "=:,;\"'()[]{}")), words_(split(text_)) {}
 
   [[nodiscard]] bool has(std::string_view key) const { return std::ranges::count(words_, key) > 0; }
 
@@ -102,10 +98,10 @@ std::string ipi_quantity(std::string_view line) {
 }
 
 std::optional<StatedUnits> ipi_units(std::string_view line) {
-  const auto has = [&](std::string_view text) { return line.find(text) != std::string_view::npos; };
   const std::string quantity = ipi_quantity(line);
   const bool has_positions = quantity == "positions" || quantity.starts_with("x_centroid");
-  const bool is_by_ipi = has("CELL(") || has("CELL{") || has("cell{") || has("Bead:") ||
+  const bool is_by_ipi = contains(line, "CELL(") || contains(line, "CELL{") ||
+                         contains(line, "cell{") || contains(line, "Bead:") ||
                          quantity == "velocities" || quantity.starts_with("forces");
   if (is_by_ipi && !has_positions && !quantity.empty()) {
     throw Error("the file holds i-PI's " + quantity + ", not positions; give its positions' file");
@@ -175,7 +171,7 @@ void read_clock(std::string_view line, bool gromacs_writes, FrameInfo& info) {
   }
   const bool extended = (words.has("lattice") || words.has("properties")) && !words.has("timestep");
   // T= is a temperature.
-  const bool has_t = gromacs_writes && line.find("t=") != std::string_view::npos;
+  const bool has_t = gromacs_writes && contains(line, "t=");
   std::optional<double> time =
       time_after(words, "time", of_cp2k || extended ? time_unit("fs") : std::nullopt);
   if (has_t && !time) {
@@ -187,10 +183,10 @@ void read_clock(std::string_view line, bool gromacs_writes, FrameInfo& info) {
 }
 
 std::optional<StatedUnits> stated_units(std::string_view line) {
-  if (line.find('{') != std::string_view::npos) {
+  if (contains(line, "{")) {
     if (const std::optional<StatedUnits> units = ipi_units(line)) return units;
   }
-  if (lowered(line).find("unit") == std::string::npos) return std::nullopt;
+  if (!contains(lowered(line), "unit")) return std::nullopt;
   const Words words(line);
   for (const std::string_view key : {"unit", "units", "length_unit", "length_units"}) {
     // Atomic units may be meant for an energy.

@@ -14,7 +14,7 @@ struct Sample {
   std::string_view extension;
 
   [[nodiscard]] bool starts(std::string_view text) const { return head.starts_with(text); }
-  [[nodiscard]] bool has(std::string_view text) const { return head.find(text) != head.npos; }
+  [[nodiscard]] bool has(std::string_view text) const { return contains(head, text); }
 
   [[nodiscard]] bool has_line(std::string_view start) const {
     return starts(start) || has('\n' + std::string(start));

@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/decoding/byte_order.hpp"
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/readers.hpp"
@@ -128,9 +129,7 @@ struct Header {
   std::optional<std::vector<std::uint32_t>> free_atoms;
   std::uint64_t size = 0;
 
-  [[nodiscard]] bool is_by(std::string_view program) const {
-    return title.find(program) != std::string::npos;
-  }
+  [[nodiscard]] bool is_by(std::string_view program) const { return contains(title, program); }
 };
 
 /// `delta` should be in CHARMM's unit of time, but many writers put in a constant or another unit.

@@ -80,10 +80,7 @@ void read_atoms(Lines& lines, Topology& topology) {
     for (Fields fields(line); !fields.done();) words.push_back(fields.word());
     // With blank labels, the charge comes sooner. A label may be a number, but it has no point.
     std::size_t charge = 2;
-    while (charge < std::min<std::size_t>(6, words.size()) &&
-           !(words[charge].find('.') != std::string_view::npos && to_real(words[charge]))) {
-      ++charge;
-    }
+    while (charge < std::min<std::size_t>(6, words.size()) && !is_decimal(words[charge])) ++charge;
     if (words.size() < charge + 2) throw Error("an atom is due here, with 8 fields or more");
     const auto [segment, residue, residue_name, name, type] =
         labels_of(line, std::span(words).first(charge));
@@ -120,13 +117,12 @@ void read_bonds(Lines& lines, std::int64_t count, Topology& topology) {
 void read_lone_pairs(Lines& lines, Topology& topology) {
   std::optional<std::string_view> line;
   do line = lines.next();
-  while (line && (line->find('!') == std::string_view::npos ||
-                  lowered(*line).find("!numlp") == std::string::npos));
+  while (line && !(contains(*line, "!") && contains(lowered(*line), "!numlp")));
   if (!line) return;
   const std::size_t count = to_number<std::size_t>(Fields(*line).word()).value_or(0);
   std::vector<std::size_t> starts;
   std::vector<std::size_t> atoms;
-  while (count > 0 && (line = lines.next()) && line->find('!') == std::string_view::npos) {
+  while (count > 0 && (line = lines.next()) && !contains(*line, "!")) {
     const std::vector<std::string_view> words = split(*line);
     if (starts.size() < count && words.size() > 1) {
       starts.push_back(to_number<std::size_t>(words[1]).value_or(0));

@@ -116,7 +116,7 @@ class Gro final : public ForkingSyntax<Gro, GroState> {
   }
 
   [[nodiscard]] bool may_open_frame(std::string_view line) const override {
-    return line.find("t=") != std::string_view::npos;
+    return contains(line, "t=");
   }
 
   std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {

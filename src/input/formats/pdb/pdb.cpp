@@ -325,17 +325,13 @@ class Pdb final : public Syntax {
 
   void read_text(std::string_view line) {
     const bool is_title = !line.starts_with("REMARK");
-    const bool is_cp2k_step = line.find(", E =") != std::string_view::npos;
-    of_cp2k_ = of_cp2k_ || is_cp2k_step || line.find("created by CP2K") != std::string_view::npos;
-    if (line.find("CREATED WITH OPENMM") != std::string_view::npos) one_cell_writer_ = "OpenMM";
-    if (line.find("CREATED WITH MDTraj") != std::string_view::npos) one_cell_writer_ = "MDTraj";
+    const bool is_cp2k_step = contains(line, ", E =");
+    of_cp2k_ = of_cp2k_ || is_cp2k_step || contains(line, "created by CP2K");
+    if (contains(line, "CREATED WITH OPENMM")) one_cell_writer_ = "OpenMM";
+    if (contains(line, "CREATED WITH MDTraj")) one_cell_writer_ = "MDTraj";
     // The numbered remarks of a deposited structure describe an experiment.
-    if (is_title || is_cp2k_step || line.find(" t=") != std::string_view::npos) {
-      read_clock(line, true, clock_);
-    }
-    if (is_title && line.find('{') != std::string_view::npos) {
-      units_ = stated_units(line).value_or(units_);
-    }
+    if (is_title || is_cp2k_step || contains(line, " t=")) read_clock(line, true, clock_);
+    if (is_title && contains(line, "{")) units_ = stated_units(line).value_or(units_);
   }
 
   void separate(const Rounds& rounds, const ScannedFrame& whole, Place end) {

@@ -133,9 +133,6 @@ Vec3d Atom::position() const {
 
 bool Atom::keeps_to_columns() const {
   static_cast<void>(position());
-  const auto is_decimal = [](std::string_view word) {
-    return word.find('.') != std::string_view::npos && to_real(word);
-  };
   return std::ranges::none_of(split(line_.substr(0, bounds_[0])), is_decimal);
 }
 

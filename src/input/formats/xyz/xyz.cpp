@@ -40,17 +40,12 @@ std::string_view take_token(std::string_view& text, std::string_view stops) {
 }
 
 std::string without_punctuation(std::string_view token) {
-  std::string text(token);
-  const auto is_mark = [](char c) {
-    return std::string_view("\"'[]{},").find(c) != std::string_view::npos;
-  };
-  std::ranges::replace_if(text, is_mark, ' ');
-  return std::string(trim(text));
+  return std::string(trim(blanked(std::string(token), "\"'[]{},")));
 }
 
 Comment parse_comment(std::string_view line) {
   Comment comment;
-  while (line.find('=') != std::string_view::npos) {
+  while (contains(line, "=")) {
     const std::string key = lowered(without_punctuation(take_token(line, " \t=")));
     if (!line.starts_with('=')) continue;
     line.remove_prefix(1);
@@ -94,8 +89,7 @@ std::optional<Vec3d> origin_of(const Comment& comment) {
 
 std::vector<Role> roles_of(const Comment& comment) {
   if (!comment.properties) return {Role::label, Role::x, Role::y, Role::z};
-  std::string text = *comment.properties;
-  std::ranges::replace(text, ':', ' ');
+  const std::string text = blanked(*comment.properties, ":");
   std::vector<Role> roles;
   for (Fields fields(text); !fields.done();) {
     const std::string_view name = fields.word();
@@ -123,11 +117,8 @@ std::vector<Role> roles_of(const Comment& comment) {
 /// Whether the line is like "O 17 0.1 0.2 0.3", which would pass for an atom at x = 17.
 bool looks_indexed(std::string_view line) {
   const std::vector<std::string_view> words = split(line);
-  const auto has_point = [](std::string_view word) {
-    return word.find('.') != std::string_view::npos && to_real(word);
-  };
   return words.size() >= 5 && to_number<std::int64_t>(words[1]).value_or(0) > 0 &&
-         std::all_of(words.begin() + 2, words.begin() + 5, has_point);
+         std::all_of(words.begin() + 2, words.begin() + 5, is_decimal);
 }
 
 /// Steps over the atoms of a plain frame, and refuses it if all of them look indexed.
