@@ -62,18 +62,19 @@ class Rounds {
     several_residues_ = several_residues_ || column(line, 22, 4) != column(first_, 22, 4);
   }
 
-  /// Whether there are several, all alike but for a last one that may be cut.
-  [[nodiscard]] bool repeat() const {
-    const auto alike = std::ranges::count(rounds_, rounds_.front().labels, &Round::labels);
+  /// Returns how many are whole, if there are several, all alike but for a last one that may be
+  /// cut. Otherwise it returns 0.
+  [[nodiscard]] std::size_t repeats() const {
+    if (rounds_.size() < 2) return 0;
+    const std::size_t alike = std::ranges::count(rounds_, rounds_.front().labels, &Round::labels);
     const bool cut = rounds_.back().info.atoms < rounds_.front().info.atoms;
-    return alike > 1 && alike + (cut ? 1 : 0) == std::ssize(rounds_);
+    return alike > 1 && alike + (cut ? 1 : 0) == rounds_.size() ? alike : 0;
   }
 
   /// Returns how many of them are whole frames. A single residue that repeats may as well be
   /// molecules that were pasted together, and so may rounds of which the last is short.
   [[nodiscard]] std::size_t frames() const {
-    if (!repeat()) return 0;
-    const std::size_t whole = std::ranges::count(rounds_, rounds_.front().labels, &Round::labels);
+    const std::size_t whole = repeats();
     return (several_residues_ && whole == rounds_.size()) || stay_in_place(whole) ? whole : 0;
   }
 
@@ -116,7 +117,7 @@ class Pdb final : public Syntax {
     if (unseparated_.empty()) {
       Rounds rounds;
       if (!scan_to_separator(lines, frame, rounds)) return false;
-      if (!rounds.all().empty()) separate(rounds, frame, lines.place());
+      if (rounds.repeats() > 0) separate(rounds, frame, lines.place());
     }
     if (!unseparated_.empty()) {
       frame = unseparated_.front();
@@ -335,7 +336,6 @@ class Pdb final : public Syntax {
   }
 
   void separate(const Rounds& rounds, const ScannedFrame& whole, Place end) {
-    if (!rounds.repeat()) return;
     const std::vector<Rounds::Round>& all = rounds.all();
     const std::size_t frames = rounds.frames();
     const std::string_view but_cut = frames < all.size() ? ", without the last, which is cut" : "";

@@ -1,7 +1,6 @@
 #include "gofr/input/formats/pdb/pdb_records.hpp"
 
 #include "gofr/core/error.hpp"
-#include "gofr/input/bytes/fields.hpp"
 
 namespace gofr::pdb {
 namespace {
@@ -146,18 +145,6 @@ std::string_view Atom::serial() const {
 char Atom::insertion_code() const {
   const std::string_view code = label(26 + residue_excess_, 1);
   return !code.empty() && is_letter(code[0]) ? code[0] : ' ';
-}
-
-std::string_view Atom::segment() const {
-  return column(line_, bounds_[3] + 18, 4);
-}
-
-std::string_view Atom::element() const {
-  return column(line_, bounds_[3] + 22, 2);
-}
-
-std::string_view Atom::label(std::size_t first, std::size_t width) const {
-  return column(line_, first + serial_excess_, width);
 }
 
 bool Locations::has_come(const Atom& atom) {

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/trajectory/caveat.hpp"
 
 namespace gofr::pdb {
@@ -43,11 +44,13 @@ class Atom {
   /// With any insertion code.
   [[nodiscard]] std::string_view residue_number() const { return label(22, 5 + residue_excess_); }
   [[nodiscard]] char insertion_code() const;
-  [[nodiscard]] std::string_view segment() const;
-  [[nodiscard]] std::string_view element() const;
+  [[nodiscard]] std::string_view segment() const { return column(line_, bounds_[3] + 18, 4); }
+  [[nodiscard]] std::string_view element() const { return column(line_, bounds_[3] + 22, 2); }
 
  private:
-  [[nodiscard]] std::string_view label(std::size_t first, std::size_t width) const;
+  [[nodiscard]] std::string_view label(std::size_t first, std::size_t width) const {
+    return column(line_, first + serial_excess_, width);
+  }
   bool find_coordinates();
 
   std::string_view line_;
