@@ -168,10 +168,9 @@ UnitStyle unit_style(std::string_view name) {
   return found == styles.end() ? UnitStyle{} : *found;
 }
 
-/// With 'atom_modify id no', LAMMPS gives every atom the id 0. Reads no line.
-bool starts_with_id_zero(Lines& lines, std::span<const Role> roles) {
-  const std::vector<std::string_view> words = split(lines.require());
-  lines.put_back();
+/// With 'atom_modify id no', LAMMPS gives every atom the id 0.
+bool has_id_zero(std::string_view line, std::span<const Role> roles) {
+  const std::vector<std::string_view> words = split(line);
   const std::size_t id = std::ranges::find(roles, Role::id) - roles.begin();
   return id < words.size() && words[id] == "0";
 }
@@ -180,7 +179,6 @@ struct DumpState {
   UnitStyle units;
   /// The item that the last frame opened with.
   std::string opening;
-  bool is_first = true;
   bool lacks_ids = false;
 
   bool operator==(const DumpState&) const = default;
@@ -191,6 +189,7 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
   bool scan(Lines& lines, ScannedFrame& frame) override {
     const std::optional<std::string_view> first = lines.next_filled();
     if (!first) return false;
+    const bool is_first = seen_.opening.empty();
     seen_.opening = *first;
     lines.put_back();
     read_to_box(lines, frame.info);
@@ -198,16 +197,13 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
     const Layout layout = read_layout(lines);
     frame.info.cell = layout.box.cell;
     frame.info.origin = layout.box.origin;
-    seen_.lacks_ids = seen_.lacks_ids || !layout.columns.has(Role::id);
-    const AtomTable& columns = layout.columns;
-    if (seen_.is_first && frame.info.atoms > 1 && starts_with_id_zero(lines, columns.roles)) {
-      lines.skip(1);
-      seen_.lacks_ids = starts_with_id_zero(lines, columns.roles);
-      lines.skip(frame.info.atoms - 1);
-    } else {
-      lines.skip(frame.info.atoms);
-    }
-    seen_.is_first = false;
+    // One atom may have the id 0 like any other, but two may not.
+    const std::size_t tested = is_first && frame.info.atoms > 1 ? 2 : 0;
+    std::size_t zeros = 0;
+    for (std::size_t i = 0; i < tested; ++i)
+      zeros += has_id_zero(lines.require(), layout.columns.roles) ? 1 : 0;
+    seen_.lacks_ids = seen_.lacks_ids || zeros == 2 || !layout.columns.has(Role::id);
+    lines.skip(frame.info.atoms - tested);
     return true;
   }
 
