@@ -53,16 +53,6 @@ class Netcdf final : public BinaryTrajectory {
  public:
   explicit Netcdf(InputFile input)
       : BinaryTrajectory(std::move(input), "netcdf"), header_(read_netcdf_header(file())) {
-    find_positions();
-    lengths_ = find("cell_lengths", 3);
-    angles_ = find("cell_angles", 3);
-    origin_ = find("cell_origin", 3);
-    time_ = find("time", 1);
-    ids_ = find("id", atoms_);
-    types_ = find("type", atoms_);
-    if (types_ == nullptr) types_ = find("atom_types", atoms_);
-    masses_ = find("mass", atoms_);
-    molecules_ = find("mol", atoms_);
     // LAMMPS states its unit for the cell alone.
     unit_ = positions_->units.empty() && lengths_ != nullptr ? lengths_->units : positions_->units;
     if (!size_of(unit_, length_units)) traits_.length_unit = unit_ == "lj" ? "σ" : unit_;
@@ -98,7 +88,8 @@ class Netcdf final : public BinaryTrajectory {
     return &variable;
   }
 
-  void find_positions() {
+  /// It also finds the number of atoms, and whether the positions are fractions.
+  const NetcdfVariable* find_positions() {
     for (const std::string_view name :
          {"coordinates", "unwrapped_coordinates", "scaled_coordinates"}) {
       const auto found = header_.variables.find(name);
@@ -111,9 +102,8 @@ class Netcdf final : public BinaryTrajectory {
                         name));
       }
       atoms_ = checked_atom_count(static_cast<std::int64_t>(shape[0]));
-      positions_ = find(name, 3 * atoms_);
       fractional_ = name == "scaled_coordinates";
-      return;
+      return find(name, 3 * atoms_);
     }
     if (header_.variables.contains("velocities") || header_.variables.contains("forces")) {
       throw Error("holds no positions, only velocities or forces");
@@ -261,15 +251,16 @@ class Netcdf final : public BinaryTrajectory {
   std::string unit_;
   bool fractional_ = false;
   /// These point into the header. All but the first may be null.
-  const NetcdfVariable* positions_ = nullptr;
-  const NetcdfVariable* lengths_ = nullptr;
-  const NetcdfVariable* angles_ = nullptr;
-  const NetcdfVariable* origin_ = nullptr;
-  const NetcdfVariable* time_ = nullptr;
-  const NetcdfVariable* ids_ = nullptr;
-  const NetcdfVariable* types_ = nullptr;
-  const NetcdfVariable* masses_ = nullptr;
-  const NetcdfVariable* molecules_ = nullptr;
+  const NetcdfVariable* positions_ = find_positions();
+  const NetcdfVariable* lengths_ = find("cell_lengths", 3);
+  const NetcdfVariable* angles_ = find("cell_angles", 3);
+  const NetcdfVariable* origin_ = find("cell_origin", 3);
+  const NetcdfVariable* time_ = find("time", 1);
+  const NetcdfVariable* ids_ = find("id", atoms_);
+  const NetcdfVariable* types_ =
+      find(header_.variables.contains("type") ? "type" : "atom_types", atoms_);
+  const NetcdfVariable* masses_ = find("mass", atoms_);
+  const NetcdfVariable* molecules_ = find("mol", atoms_);
 };
 
 bool looks_like_netcdf(std::string_view head) {
