@@ -26,6 +26,18 @@ TEST_CASE("NetCDF's units and scale factors apply to times too, and a restart is
         1e-5);
 }
 
+TEST_CASE("NetCDF's unit s is the second, and no plural of a missing unit", "[formats]") {
+  const ScratchFolder folder;
+  const std::string bytes = read_file(fixture("brine.nc"));
+  const auto time_in = [&](std::string unit) {
+    unit.resize(std::string_view("picosecond").size());
+    return open_written("t.nc", replaced(bytes, "picosecond", unit))->info(2).time.value_or(0);
+  };
+  CHECK(time_in("ps") == 0.02F);
+  CHECK(time_in("s") == 1e12 * 0.02F);
+  CHECK(time_in("seconds") == time_in("s"));
+}
+
 TEST_CASE("LAMMPS's NetCDF gives what its dump does", "[formats]") {
   const std::string name = GENERATE("melt.nc", "melt-scaled.nc");
   const auto trajectory = open_file(fixture(name));

@@ -9,6 +9,8 @@
 #include "gofr/input/formats/id_order.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/periodic_table.hpp"
+#include "gofr/input/trajectory/amendments.hpp"
+#include "gofr/input/trajectory/times.hpp"
 
 namespace gofr {
 namespace {
@@ -16,37 +18,23 @@ namespace {
 /// What the NetCDF library puts where nothing was written.
 constexpr double unwritten = 0x1.ep122;
 
-struct Unit {
-  std::string_view name;
-  double size;
-};
-
-// In Å.
-constexpr auto length_units = std::to_array<Unit>({{"", 1},
-                                                   {"a", 1},
-                                                   {"angstrom", 1},
-                                                   {"nm", 10},
-                                                   {"nanometer", 10},
-                                                   {"bohr", 0.529177210903},
-                                                   {"micrometer", 1e4},
-                                                   {"centimeter", 1e8},
-                                                   {"meter", 1e10}});
-// In ps.
-constexpr auto time_units = std::to_array<Unit>({{"", 1},
-                                                 {"ps", 1},
-                                                 {"picosecond", 1},
-                                                 {"fs", 1e-3},
-                                                 {"femtosecond", 1e-3},
-                                                 {"ns", 1e3},
-                                                 {"nanosecond", 1e3},
-                                                 {"microsecond", 1e6},
-                                                 {"second", 1e12}});
-
-std::optional<double> size_of(std::string_view name, std::span<const Unit> units) {
-  for (const Unit& unit : units) {
-    if (name == unit.name || name == std::string(unit.name) + 's') return unit.size;
-  }
+std::optional<double> angstroms_in(std::string_view unit) {
+  if (unit.empty() || is_among(unit, "a angstrom angstroms")) return 1;
+  if (is_among(unit, "nm nanometer nanometers")) return 10;
+  if (is_among(unit, "bohr bohrs")) return angstroms_per_bohr;
+  if (is_among(unit, "micrometer micrometers")) return 1e4;
+  if (is_among(unit, "centimeter centimeters")) return 1e8;
+  if (is_among(unit, "meter meters")) return 1e10;
   return std::nullopt;
+}
+
+std::optional<double> picoseconds_in(std::string_view unit) {
+  if (unit.empty() || is_among(unit, "picosecond picoseconds")) return 1;
+  if (is_among(unit, "femtosecond femtoseconds")) return 1e-3;
+  if (is_among(unit, "nanosecond nanoseconds")) return 1e3;
+  if (is_among(unit, "microsecond microseconds")) return 1e6;
+  if (is_among(unit, "s second seconds")) return 1e12;
+  return time_unit(unit);
 }
 
 class Netcdf final : public BinaryTrajectory {
@@ -55,7 +43,7 @@ class Netcdf final : public BinaryTrajectory {
       : BinaryTrajectory(std::move(input), "netcdf"), header_(read_netcdf_header(file())) {
     // LAMMPS states its unit for the cell alone.
     unit_ = positions_->units.empty() && lengths_ != nullptr ? lengths_->units : positions_->units;
-    if (!size_of(unit_, length_units)) traits_.length_unit = unit_ == "lj" ? "σ" : unit_;
+    if (!angstroms_in(unit_)) traits_.length_unit = unit_ == "lj" ? "σ" : unit_;
     traits_.length_factor = angstroms(*positions_);
     traits_.atoms_may_change = types_ != nullptr && types_->stride != 0;
     count_frames();
@@ -156,7 +144,7 @@ class Netcdf final : public BinaryTrajectory {
   }
 
   [[nodiscard]] double angstroms(const NetcdfVariable& variable) const {
-    return size_of(variable.units.empty() ? unit_ : variable.units, length_units).value_or(1);
+    return angstroms_in(variable.units.empty() ? unit_ : variable.units).value_or(1);
   }
 
   [[nodiscard]] std::optional<Cell> cell(std::size_t frame) const {
@@ -170,8 +158,7 @@ class Netcdf final : public BinaryTrajectory {
   }
 
   [[nodiscard]] std::optional<double> time(std::size_t frame) const {
-    const std::optional<double> ps =
-        time_ == nullptr ? std::nullopt : size_of(time_->units, time_units);
+    const std::optional<double> ps = time_ == nullptr ? std::nullopt : picoseconds_in(time_->units);
     if (!ps) return std::nullopt;
     const double stored = time_->in_record(frame).reals(file())[0];
     const double scaled = stored * time_->scale * *ps;
