@@ -49,17 +49,11 @@ XdrFrame read_trr_header(XdrReader& reader) {
   return frame;
 }
 
-bool looks_like_trr(std::string_view head) {
-  return head.size() >= 4 &&
-         XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>() == trr_magic;
-}
-
-std::unique_ptr<Trajectory> open_trr(const InputFile& file) {
-  return open_xdr(file, "trr", read_trr_header);
-}
-
 }  // namespace
 
-const Format trr_format{.name = "trr", .has_magic = looks_like_trr, .open = open_trr};
+const Format trr_format{
+    .name = "trr",
+    .has_magic = [](std::string_view head) { return has_magic_number(head, trr_magic); },
+    .open = [](const InputFile& file) { return open_xdr(file, "trr", read_trr_header); }};
 
 }  // namespace gofr

@@ -116,11 +116,8 @@ class XdrTrajectory final : public BinaryTrajectory {
   }
 
   [[nodiscard]] XdrFrame header_at(std::uint64_t offset) const {
-    std::array<std::byte, max_xdr_header> bytes{};
-    const auto head =
-        std::span(bytes).first(std::min<std::uint64_t>(bytes.size(), file().size() - offset));
-    file().read(offset, head);
-    XdrReader reader(head);
+    std::array<char, max_xdr_header> bytes{};
+    XdrReader reader(std::as_bytes(std::span(bytes).first(file().read_up_to(offset, bytes))));
     return read_header_(reader);
   }
 

@@ -22,6 +22,11 @@ struct XdrFrame {
 
 using ReadXdrHeader = XdrFrame (*)(XdrReader& reader);
 
+inline bool has_magic_number(std::string_view head, std::int32_t magic) {
+  return head.size() >= 4 &&
+         XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>() == magic;
+}
+
 /// Describes vectors in nanometres from `offset` on, whose numbers have `real` bytes.
 PlainFrame plain_positions(std::uint64_t offset, std::size_t atoms, std::uint64_t real);
 

@@ -66,9 +66,7 @@ XdrFrame read_xtc_header(XdrReader& reader) {
 }
 
 bool looks_like_xtc(std::string_view head) {
-  if (head.size() < 4) return false;
-  const auto kind = XdrReader(std::as_bytes(std::span(head))).take<std::int32_t>();
-  return kind == magic || kind == large_magic;
+  return has_magic_number(head, magic) || has_magic_number(head, large_magic);
 }
 
 std::unique_ptr<Trajectory> open_xtc(const InputFile& file) {
