@@ -14,12 +14,12 @@ void execute(const GenerateCommand& command, const Console& console) {
   }
   const std::int32_t frames = command.frames.value_or(static_cast<std::int32_t>(deck.frames));
   OutputFile file(command.output);
-  DcdWriter writer(file, static_cast<std::int32_t>(deck.atoms), frames,
+  write_dcd_header(file, static_cast<std::int32_t>(deck.atoms), frames,
                    fmt::format("REMARKS gofr deck {}", deck.name));
   std::vector<Vec3f> positions(deck.atoms);
   for (std::int32_t frame = 0; frame < frames; ++frame) {
     deck.fill(frame, positions);
-    writer.write(positions, deck.cell);
+    write_dcd_frame(file, positions, deck.cell);
   }
   file.commit();
   console.err << fmt::format("{} atoms, {} frames; the deck's options are --rmax {} --bins {}\n",

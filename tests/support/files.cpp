@@ -59,9 +59,9 @@ void write_file(const fs::path& path, const std::string& contents) {
 
 void write_dcd(const fs::path& path, const std::vector<Frame>& frames) {
   OutputFile file(path);
-  DcdWriter writer(file, static_cast<std::int32_t>(frames.front().groups.front().size()),
+  write_dcd_header(file, static_cast<std::int32_t>(frames.front().groups.front().size()),
                    static_cast<std::int32_t>(frames.size()), "test");
-  for (const Frame& frame : frames) writer.write(frame.groups.front(), frame.cell);
+  for (const Frame& frame : frames) write_dcd_frame(file, frame.groups.front(), frame.cell);
   file.commit();
 }
 

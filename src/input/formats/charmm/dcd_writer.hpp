@@ -6,16 +6,10 @@
 
 namespace gofr {
 
-class DcdWriter {
- public:
-  /// Writes the header. `file` must outlive the writer.
-  DcdWriter(OutputFile& file, std::int32_t atoms, std::int32_t frames, std::string_view title);
+void write_dcd_header(OutputFile& file, std::int32_t atoms, std::int32_t frames,
+                      std::string_view title);
 
-  /// The cell is stored as lengths and cosines, so it must have a along x and b in the xy plane.
-  void write(std::span<const Vec3f> positions, const Cell& cell);
-
- private:
-  OutputFile& file_;
-};
+/// The cell is stored as lengths and cosines, so it must have a along x and b in the xy plane.
+void write_dcd_frame(OutputFile& file, std::span<const Vec3f> positions, const Cell& cell);
 
 }  // namespace gofr
