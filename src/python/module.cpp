@@ -182,7 +182,7 @@ NB_MODULE(_core, module) {
   module.def("read_columns",
              [](const std::filesystem::path& path) { return to_columns(read_topology(path)); });
   module.def("symmetry_of", [](const std::filesystem::path& path) -> std::optional<std::string> {
-    for (const Caveat& caveat : open_trajectory({&path, 1})->caveats()) {
+    for (const Caveat& caveat : open_part(path)->caveats()) {
       if (caveat.kind == Caveat::Kind::symmetry) return Message(caveat.text).spelled();
     }
     return std::nullopt;

@@ -8,7 +8,6 @@
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/formats/unread_formats.hpp"
-#include "gofr/input/trajectory/joined_trajectory.hpp"
 
 namespace gofr {
 namespace {
@@ -43,15 +42,6 @@ const Format* format_called(std::string_view word) {
     if (name == format->name || is_among(name, format->extensions)) return format;
   }
   return nullptr;
-}
-
-/// Null for an empty name.
-const Format* forced_format(std::string_view name) {
-  const Format* format = format_called(name);
-  if (format == nullptr && !name.empty()) {
-    throw UsageError(fmt::format("there is no format '{}'; gofr reads {}", name, format_names()));
-  }
-  return format;
 }
 
 /// The last part of the name that stands for a format, as in md.xyz.gz, dump.melt and XDATCAR.
@@ -145,8 +135,12 @@ Topology read_as(const Format& format, InputFile file) {
 
 /// Returns `reader(format, file)`, and puts the path in front of the message of any Error.
 template <class Reader>
-auto read_file(const fs::path& path, const Format* forced, Reader reader,
+auto read_file(const fs::path& path, std::string_view format, Reader reader,
                const std::atomic<bool>* stop = nullptr) {
+  const Format* forced = format_called(format);
+  if (forced == nullptr && !format.empty()) {
+    throw UsageError(fmt::format("there is no format '{}'; gofr reads {}", format, format_names()));
+  }
   try {
     const InputFile file(path, stop);
     return reader(choose_format(file, forced), file);
@@ -159,36 +153,23 @@ auto read_file(const fs::path& path, const Format* forced, Reader reader,
 
 }  // namespace
 
-std::unique_ptr<Trajectory> open_trajectory(std::span<const fs::path> paths,
-                                            std::string_view format,
-                                            const std::atomic<bool>* stop) {
-  std::vector<std::unique_ptr<Trajectory>> pieces;
-  pieces.reserve(paths.size());
-  for (const fs::path& path : paths) {
-    pieces.push_back(open_part(path, format, stop));
-    if (const std::optional<std::string> damage = pieces.back()->traits().damage)
-      throw Error(*damage);
-  }
-  return join(std::move(pieces));
-}
-
 std::unique_ptr<Trajectory> open_part(const fs::path& path, std::string_view format,
                                       const std::atomic<bool>* stop, std::size_t needed) {
   const auto open = [&](const Format& chosen, const InputFile& file) {
     return open_as(chosen, file, needed);
   };
-  return read_file(path, forced_format(format), open, stop);
+  return read_file(path, format, open, stop);
 }
 
 bool is_topology_alone(const fs::path& path, std::string_view format) {
-  return read_file(
-      path, forced_format(format),
-      [](const Format& chosen, const InputFile& /*file*/) { return chosen.read != nullptr; });
+  return read_file(path, format, [](const Format& chosen, const InputFile& /*file*/) {
+    return chosen.read != nullptr;
+  });
 }
 
 Topology read_topology(const fs::path& path, std::string_view format,
                        const std::atomic<bool>* stop) {
-  return read_file(path, forced_format(format), read_as, stop);
+  return read_file(path, format, read_as, stop);
 }
 
 }  // namespace gofr

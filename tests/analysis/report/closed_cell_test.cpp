@@ -33,7 +33,7 @@ void check_same_integrals(const Json& a, const Json& b) {
 /// ⟨|Σ exp(i q·r)|²⟩ / N of salt water's oxygens, over the cell's wave vectors (h, k, l) with the
 /// given h² + k² + l²; and their mean length.
 std::pair<double, double> direct_sum(int length_squared) {
-  const auto trajectory = open_trajectory(std::vector{source_path("data/salt-water/md.xtc")});
+  const auto trajectory = open_part(source_path("data/salt-water/md.xtc"));
   const Topology topology = read_topology(source_path("data/salt-water/md.gro"));
   Positions positions(topology.atoms);
   double s = 0;

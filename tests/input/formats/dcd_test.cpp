@@ -2,9 +2,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "gofr/input/formats/formats.hpp"
-#include "support/catch.hpp"
-#include "support/files.hpp"
+#include "input/formats/reading.hpp"
 
 namespace gofr::test {
 namespace {
@@ -90,7 +88,7 @@ std::string dcd_bytes(const Dialect& dialect) {
 
 std::unique_ptr<Trajectory> open(const std::string& bytes) {
   write_file("t.dcd", bytes);
-  return open_trajectory(std::vector<std::filesystem::path>{"t.dcd"});
+  return open_file("t.dcd");
 }
 
 Cell cell_of(const CellRecord& record, std::int32_t version = 24) {

@@ -150,9 +150,9 @@ TEST_CASE("files whose atoms cannot change are joined only if their counts agree
   const std::string name = GENERATE("one.pdb", "one.xyz");
   for (const Paths& paths :
        {Paths{name, fixture("brine.xtc")}, Paths{fixture("brine.xtc"), name}}) {
-    CHECK_THROWS_WITH(open_trajectory(paths), says(name) && says("brine.xtc") && says("50"));
+    CHECK_THROWS_WITH(open_files(paths), says(name) && says("brine.xtc") && says("50"));
   }
-  CHECK(open_trajectory(Paths{"one.xyz", "two.xyz"})->size() == 2);
+  CHECK(open_files(Paths{"one.xyz", "two.xyz"})->size() == 2);
 }
 
 TEST_CASE("an XTC of few atoms is not compressed, and a TRR may be in float64", "[formats]") {

@@ -55,7 +55,8 @@ inline bool exercise(const std::filesystem::path& path, std::string_view format)
       check_promises(read_topology(path, format));
       return true;
     }
-    const auto trajectory = open_trajectory({&path, 1}, format);
+    const auto trajectory = open_part(path, format);
+    if (trajectory->traits().damage) return false;
     for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
       check_pieces(*trajectory, frame);
       std::vector<Vec3f> positions(trajectory->info(frame).atoms);

@@ -144,15 +144,15 @@ TEST_CASE("hundreds of files are one trajectory, though few may be open", "[form
   const std::filesystem::path path = fixture(GENERATE(from_range(native_fixtures())));
   const std::vector<ReadFrame> one = read_all(*open_file(path));
   const FewOpenFiles limit;
-  const std::vector<ReadFrame> all = read_all(*open_trajectory(std::vector(300, path)));
+  const std::vector<ReadFrame> all = read_all(*open_files(std::vector(300, path)));
   REQUIRE(all.size() == 900);
   CHECK(std::vector(all.end() - 3, all.end()) == one);
 }
 
 TEST_CASE("files that name different units are joined only if their cells agree", "[formats]") {
   const std::filesystem::path dump = fixture("dimers-scaled.dump");
-  CHECK(open_trajectory(std::vector{dump, fixture("dimers.lammpstrj")})->size() == 6);
-  CHECK_THROWS_WITH(open_trajectory(std::vector{fixture("dimers.xyz"), dump}),
+  CHECK(open_files(std::vector{dump, fixture("dimers.lammpstrj")})->size() == 6);
+  CHECK_THROWS_WITH(open_files(std::vector{fixture("dimers.xyz"), dump}),
                     says("lengths are in LAMMPS units, but in Å"));
 }
 

@@ -114,7 +114,7 @@ TEST_CASE("a frame has a topology of its own only where its atoms differ", "[for
   write_file("all", joined(frames));
   if (GENERATE(false, true)) paths = {"all"};
 
-  const auto trajectory = open_trajectory(paths);
+  const auto trajectory = open_files(paths);
   CHECK(trajectory->traits().atoms_may_change);
   const std::vector<std::vector<std::string>> expected{{}, {}, {"H", "O"}, {"O", "H", "H"}};
   for (std::size_t k = 0; k < 4; ++k) {

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <sstream>
 
+#include "gofr/core/lists.hpp"
+#include "gofr/input/trajectory/joined_trajectory.hpp"
+
 namespace gofr::test {
 
 std::vector<std::string> text_fixtures() {
@@ -20,7 +23,13 @@ std::filesystem::path fixture(const std::string& name) {
 }
 
 std::unique_ptr<Trajectory> open_file(const std::filesystem::path& path, std::string_view format) {
-  return open_trajectory({&path, 1}, format);
+  std::unique_ptr<Trajectory> trajectory = open_part(path, format);
+  if (const auto& damage = trajectory->traits().damage) throw Error(*damage);
+  return trajectory;
+}
+
+std::unique_ptr<Trajectory> open_files(std::span<const std::filesystem::path> paths) {
+  return join(transformed(paths, [](const auto& path) { return open_file(path); }));
 }
 
 std::unique_ptr<Trajectory> open_written(const std::string& name, const std::string& contents) {

@@ -22,8 +22,10 @@ std::vector<std::string> native_fixtures();
 
 std::filesystem::path fixture(const std::string& name);
 
+/// These throw Error for a file with damage.
 std::unique_ptr<Trajectory> open_file(const std::filesystem::path& path,
                                       std::string_view format = {});
+std::unique_ptr<Trajectory> open_files(std::span<const std::filesystem::path> paths);
 
 /// These write `contents` to `name` in the working folder first.
 std::unique_ptr<Trajectory> open_written(const std::string& name, const std::string& contents);
