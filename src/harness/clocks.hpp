@@ -4,7 +4,7 @@
 #include <chrono>
 #include <mutex>
 
-#include "gofr/core/immovable.hpp"
+#include "gofr/core/profile_range.hpp"
 
 namespace gofr {
 
@@ -21,9 +21,10 @@ class Stopwatch {
 /// Adds up the wall time during which at least one `Interval` is alive.
 class BusyClock {
  public:
-  class Interval : Immovable {
+  /// A profiler shows it as a range of this `name`.
+  class Interval : ProfileRange {
    public:
-    explicit Interval(BusyClock& clock) : clock_(clock) {
+    Interval(BusyClock& clock, const char* name) : ProfileRange(name), clock_(clock) {
       const std::scoped_lock lock(clock_.mutex_);
       if (clock_.open_++ == 0) clock_.since_ = {};
     }

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
-#include "gofr/core/profile_range.hpp"
 #include "gofr/harness/registry.hpp"
 #include "gofr/harness/self_test.hpp"
 #include "gofr/harness/work.hpp"
@@ -29,8 +28,7 @@ constexpr double max_parts = 1e6;
 DevicePool::DevicePool(const BackendEntry& entry, BackendOptions options,
                        std::span<const int> devices)
     : entry_(entry), kernel_(kernel_for(kernels_of(entry), options.kernel)) {
-  const ProfileRange range("Startup");
-  const BusyClock::Interval interval(startup_);
+  const BusyClock::Interval interval(startup_, "Startup");
   options.kernel = kernel_;
   options.threads = std::min(options.threads, tbb::this_task_arena::max_concurrency());
   const std::size_t device_count = std::max<std::size_t>(devices.size(), 1);
@@ -72,15 +70,13 @@ std::int32_t DevicePool::parts_for(const Batch& batch) const {
 }
 
 std::shared_ptr<BatchMaker> DevicePool::batch_maker(std::size_t worker, const SiteRecipe& recipe) {
-  const ProfileRange range("Startup");
-  const BusyClock::Interval interval(startup_);
+  const BusyClock::Interval interval(startup_, "Startup");
   return workers_[worker].backend->batch_maker(recipe);
 }
 
 void DevicePool::reserve(std::size_t worker, const Batch& batch) {
   if (std::exchange(workers_[worker].reserved, true)) return;
-  const ProfileRange range("Startup");
-  const BusyClock::Interval interval(startup_);
+  const BusyClock::Interval interval(startup_, "Startup");
   workers_[worker].backend->reserve(batch);
 }
 
@@ -93,8 +89,7 @@ bool DevicePool::count(std::size_t worker, const Batch& batch, std::span<std::ui
     Batch part = batch;
     part.part = {batch.part.index + k * batch.part.count, parts * batch.part.count};
     part.continues = k > 0;
-    const ProfileRange range("Pair_Calculation");
-    const BusyClock::Interval interval(counting_);
+    const BusyClock::Interval interval(counting_, "Pair_Calculation");
     // Isolation keeps this thread from taking up other stages while it waits, under this clock.
     tbb::this_task_arena::isolate([&] { workers_[worker].backend->count(part, counts); });
   }
@@ -102,8 +97,7 @@ bool DevicePool::count(std::size_t worker, const Batch& batch, std::span<std::ui
 }
 
 void DevicePool::search(const std::function<void()>& work) {
-  const ProfileRange range("Search");
-  const BusyClock::Interval interval(counting_);
+  const BusyClock::Interval interval(counting_, "Search");
   work();
 }
 

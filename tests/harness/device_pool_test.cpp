@@ -30,8 +30,8 @@ TEST_CASE("the busy clock counts overlapping intervals once", "[harness]") {
   BusyClock clock;
   const Stopwatch wall;
   {
-    const BusyClock::Interval outer(clock);
-    const BusyClock::Interval inner(clock);
+    const BusyClock::Interval outer(clock, "Outer");
+    const BusyClock::Interval inner(clock, "Inner");
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   CHECK(clock.seconds() >= 0.02);

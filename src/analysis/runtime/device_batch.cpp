@@ -5,7 +5,6 @@
 #include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/lists.hpp"
-#include "gofr/core/profile_range.hpp"
 
 namespace gofr {
 namespace {
@@ -84,15 +83,13 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   const std::size_t largest = std::ranges::max(readers_, {}, &PackedReader::bytes).bytes;
   if (const std::size_t needed = std::max(std::min(window, starts.back()), largest);
       needed > bytes_.size()) {
-    const ProfileRange range("Allocate");
-    const BusyClock::Interval interval(clocks_.allocating);
+    const BusyClock::Interval interval(clocks_.allocating, "Allocate");
     bytes_.clear();
     // Later frames may pack a little worse.
     bytes_.resize(needed + needed / 16);
   }
 
-  const ProfileRange range("Read_Bytes");
-  const BusyClock::Interval interval(clocks_.reading);
+  const BusyClock::Interval interval(clocks_.reading, "Read_Bytes");
   std::vector<std::variant<xtc::Frame, PlainFrame>> packed(count);
   std::atomic<bool> sound = true;
   for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
@@ -137,8 +134,7 @@ std::optional<Counted> DeviceBatch::make(HostBatch& host) {
       copy(sites->positions, std::as_writable_bytes(room));
     });
   }
-  const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(clocks_.reading);
+  const BusyClock::Interval interval(clocks_.reading, "Make_Batch");
   const std::vector<std::size_t> sets = host.source().set_sizes(batch.frames.front().shape.atoms);
   const std::vector sizes =
       transformed(sites->frames, [&](auto& own) { return std::span(own ? own->sizes : sets); });
@@ -157,8 +153,7 @@ std::optional<Counted> DeviceBatch::make(HostBatch& host) {
 
 std::optional<DeviceSites> DeviceBatch::find_sites(std::span<const CountedFrame> fetched,
                                                    Counts& excluded) {
-  const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(clocks_.reading);
+  const BusyClock::Interval interval(clocks_.reading, "Make_Batch");
   if (!moving_) {
     if (layout_.excludes && !only_picks())
       excluded.resize(layout_.pairs.size() * layout_.bins.count);

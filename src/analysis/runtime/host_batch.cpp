@@ -7,7 +7,6 @@
 #include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/analysis/runtime/whole_layer.hpp"
 #include "gofr/core/lists.hpp"
-#include "gofr/core/profile_range.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
 
 namespace gofr {
@@ -84,13 +83,11 @@ void HostBatch::for_each_frame(const std::function<void(std::size_t)>& action) c
 
 Counted HostBatch::make() {
   if (layout_.selector) {
-    const ProfileRange range("Read_File");
-    const BusyClock::Interval interval(clocks_.reading);
+    const BusyClock::Interval interval(clocks_.reading, "Read_File");
     for_each_frame([&](std::size_t f) { find_sites(f); });
   }
   make_room();
-  const ProfileRange range("Read_File");
-  const BusyClock::Interval interval(clocks_.reading);
+  const BusyClock::Interval interval(clocks_.reading, "Read_File");
   for_each_frame([&](std::size_t f) {
     fill(f);
     finish(f);
@@ -102,16 +99,14 @@ Counted HostBatch::take(std::span<const std::shared_ptr<const Sites>> sites,
                         const std::function<void(std::span<Vec3f>)>& copy) {
   for (std::size_t f = 0; f < sites.size(); ++f) fetched_.frames[f].sites = sites[f];
   make_room();
-  const ProfileRange range("Make_Batch");
-  const BusyClock::Interval interval(clocks_.reading);
+  const BusyClock::Interval interval(clocks_.reading, "Make_Batch");
   copy({buffer_.room(0).data(), buffer_.view().positions.size()});
   for_each_frame([&](std::size_t f) { finish(f); });
   return outcome();
 }
 
 void HostBatch::make_room() {
-  const ProfileRange range("Allocate");
-  const BusyClock::Interval interval(clocks_.allocating);
+  const BusyClock::Interval interval(clocks_.allocating, "Allocate");
   buffer_.reset(transformed(fetched_.frames, [](const CountedFrame& frame) {
     return frame.sites ? frame.sites->atoms.size() : frame.shape.atoms;
   }));

@@ -130,8 +130,7 @@ class Pipeline::Flow {
   }
 
   void fetch(Slot& slot) {
-    const ProfileRange range("Fetch");
-    const BusyClock::Interval interval(pipeline_.clocks_.reading);
+    const BusyClock::Interval interval(pipeline_.clocks_.reading, "Fetch");
     const Layout& layout = pipeline_.layout_;
     slot.outcome.verify = next_ < to_verify_;
     slot.begin(frames_, next_, slot.outcome.verify);
