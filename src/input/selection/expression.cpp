@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
@@ -40,6 +39,11 @@ std::optional<Property> find_property(std::string_view word) {
 /// word may be added, since scripts may have it as a name.
 bool is_reserved(std::string_view word) {
   return is_among(word, "and or not group prop name type element resname resid index mass");
+}
+
+/// Whether other programs write this for `and` or `or`.
+bool is_operator(std::string_view word) {
+  return is_among(word, "&& || & |");
 }
 
 /// Takes a number from the front of `text`.
@@ -171,14 +175,13 @@ class Parser : Tokens {
   Property take_property() {
     const std::optional<Property> property = find_property(token().text);
     if (!property || token().kind != Token::word) {
-      const bool may_be_group = token().kind == Token::word || token().kind == Token::quoted;
       fail(fmt::format(
           "expected {}, group, water, protein, backbone, nucleic, all, within, around, same, not "
           "or '('{}",
           join_texts(keyword_table, ", "),
-          may_be_group && at_value() ? "; for a group of an index file, write: group " +
-                                           spell_value(token().text.substr(0, 60))
-                                     : ""));
+          at_value() ? "; for a group of an index file, write: group " +
+                           spell_value(token().text.substr(0, 60))
+                     : ""));
     }
     advance();
     return *property;
@@ -191,8 +194,7 @@ class Parser : Tokens {
       if (token().is("to"))
         fail("names and types have no ranges; list each, or put 'to' in quotes");
       // These would pass for names, and so would all that follows them.
-      if (token().is("&&") || token().is("||") || token().is("&") || token().is("|"))
-        fail("expected a name");
+      if (token().kind == Token::word && is_operator(token().text)) fail("expected a name");
       const Token value = advance();
       found.push_back({std::string(value.text), value.kind == Token::quoted});
     }
@@ -235,10 +237,7 @@ class Parser : Tokens {
   static std::optional<End> take_end(std::string_view& text, Property property) {
     const std::optional<double> number = take_number(text);
     if (!number) return std::nullopt;
-    if (property != Property::resid || text.empty() ||
-        std::isalpha(static_cast<unsigned char>(text[0])) == 0) {
-      return End{*number, std::nullopt};
-    }
+    if (property != Property::resid || text.empty() || !is_letter(text[0])) return End{*number};
     const End end{*number, text[0]};
     text.remove_prefix(1);
     return end;
@@ -315,7 +314,7 @@ std::string spell_value(std::string_view value) {
   const bool is_plain = value.find_first_of(Tokens::word_ends) == std::string_view::npos &&
                         value.find_first_of("*?[") == std::string_view::npos &&
                         value.find_first_of("\"'") != 0 && !value.empty() && !is_reserved(value) &&
-                        value != "to";
+                        !is_operator(value) && value != "to";
   if (is_plain) return std::string(value);
   return fmt::format("{0}{1}{0}", value.find('"') == std::string_view::npos ? '"' : '\'', value);
 }

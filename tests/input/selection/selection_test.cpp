@@ -55,6 +55,8 @@ TEST_CASE("names are selected as they are typed", "[selection]") {
   CHECK(selected(" all\n").size() == 8);
   for (int i = 0; i < 8; ++i)
     CHECK(selected("name " + spell_value(mixture().names[i])) == Atoms{i});
+  for (const std::string name : {"to", "&", "&&", "|", "||"})
+    CHECK(parse_selection("name " + spell_value(name)).patterns.at(0).text == name);
 }
 
 TEST_CASE("numbers take lists, ranges and comparisons", "[selection]") {
