@@ -15,8 +15,7 @@ GOFR_FMA_CLONES void make_all_whole(std::span<const Link> links, const Vec3f* po
 }
 
 std::vector<std::int32_t> units_for(Centre kind, const Topology& topology) {
-  if (kind != Centre::whole)
-    return unit_column(topology, kind == Centre::residue ? Unit::residue : Unit::molecule);
+  if (const std::optional<Unit> unit = unit_of(kind)) return unit_column(topology, *unit);
   if (!topology.molecules.empty()) return topology.molecules;
   return topology.residues.empty() ? connected_sets(topology.atoms, {}) : topology.residues;
 }

@@ -35,6 +35,8 @@ class Centres {
   /// Finds how to make whole the units that these sites are in. `place` takes no others.
   void link(const Sites& sites, const Topology& topology);
 
+  [[nodiscard]] std::span<const Link> links() const { return links_; }
+
   /// Fills in what a device needs for the centres of these sites.
   void describe(const Sites& sites, SiteRecipe& recipe) const;
 

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -101,6 +102,12 @@ enum class Centre : std::uint8_t { none, residue, molecule, whole };
 
 constexpr Centre centre_of(Unit unit) {
   return unit == Unit::residue ? Centre::residue : Centre::molecule;
+}
+
+/// Returns nothing unless each residue or molecule has a centre.
+constexpr std::optional<Unit> unit_of(Centre centre) {
+  if (centre == Centre::none || centre == Centre::whole) return std::nullopt;
+  return centre == Centre::residue ? Unit::residue : Unit::molecule;
 }
 
 /// Returns the word that asks for it, such as "res_com".

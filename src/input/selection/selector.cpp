@@ -10,10 +10,6 @@
 namespace gofr {
 namespace {
 
-bool is_of_units(Centre centre) {
-  return centre == Centre::residue || centre == Centre::molecule;
-}
-
 /// A centre is taken or left whole, so `around` must leave out more than its operand's atoms.
 Expression for_centres(Expression expression, Unit unit) {
   using enum Expression::Kind;
@@ -28,32 +24,27 @@ Expression for_centres(Expression expression, Unit unit) {
   return expression;
 }
 
+/// Appends a site of `from` to `to`, but leaves the sizes alone.
+void copy_site(const Sites& from, std::int32_t site, Sites& to) {
+  to.atoms.push_back(from.atoms[site]);
+  if (from.members.keys() > 0) to.members.add(from.members[site]);
+}
+
 Sites split_first_group(Sites sites, const Split& split) {
   if (split.group_of.empty()) return sites;
-  std::vector<std::size_t> sizes(split.groups);
-  const auto group = [&](std::int32_t site) { return split.group_of[sites.atoms[site]]; };
-  std::vector<std::int32_t> order(sites.atoms.size());
-  std::iota(order.begin(), order.end(), 0);
-  const std::span first = std::span(order).first(sites.sizes.front());
-  for (const std::int32_t site : first) {
-    if (group(site) < 0) {
-      throw Error(compose(
-          "{} selects an atom that it could not in the first frame, so {} has no RDF for it",
-          option("ref"), option("each")));
-    }
-    ++sizes[group(site)];
+  const std::vector groups = transformed(std::span(sites.atoms).first(sites.sizes.front()),
+                                         [&](std::int32_t atom) { return split.group_of[atom]; });
+  if (std::ranges::count(groups, -1) > 0) {
+    throw Error(
+        compose("{} selects an atom that it could not in the first frame, so {} has no RDF for it",
+                option("ref"), option("each")));
   }
-  std::ranges::sort(first, {}, [&](std::int32_t site) { return std::pair(group(site), site); });
-  sizes.insert(sizes.end(), sites.sizes.begin() + 1, sites.sizes.end());
-
-  Sites sorted{std::move(sizes)};
-  std::vector<Buckets::Entry> members;
-  for (const std::int32_t site : order) {
-    for (const std::int32_t atom : sites.members[site])
-      members.push_back({static_cast<std::int32_t>(sorted.atoms.size()), atom});
-    sorted.atoms.push_back(sites.atoms[site]);
-  }
-  sorted.members = Buckets(members);
+  const Buckets by_group = Buckets::of_places(groups);
+  Sites sorted;
+  for (std::int32_t g = 0; g < split.groups; ++g) sorted.sizes.push_back(by_group[g].size());
+  sorted.sizes.insert(sorted.sizes.end(), sites.sizes.begin() + 1, sites.sizes.end());
+  for (std::int32_t k = 0; k < std::ssize(sites.atoms); ++k)
+    copy_site(sites, k < std::ssize(groups) ? by_group.values()[k] : k, sorted);
   return sorted;
 }
 
@@ -74,10 +65,8 @@ void index_left_out(Sites& sites, std::span<const SitePair> listed) {
 
 Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(recipe) {
   for (const Expression& group : recipe.groups) {
-    const Centre centre = recipe.centre(selections_.size());
-    const Unit unit = centre == Centre::residue ? Unit::residue : Unit::molecule;
-    selections_.emplace_back(is_of_units(centre) ? for_centres(group, unit) : group, topology,
-                             recipe.index);
+    const std::optional<Unit> unit = unit_of(recipe.centre(selections_.size()));
+    selections_.emplace_back(unit ? for_centres(group, *unit) : group, topology, recipe.index);
   }
   const std::vector<Mask> candidates = transformed(selections_, &Selection::candidates);
   if (recipe.exclude.any()) exclusions_.emplace(recipe.exclude, topology, recipe.list_all);
@@ -86,16 +75,12 @@ Selector::Selector(const Recipe& recipe, const Topology& topology) : recipe_(rec
     if (recipe.centre(g) != Centre::none) Centres::require_masses(topology, candidates[g]);
   }
   Sites largest = sort_into_groups(candidates);
-  largest_sizes_ = recipe.split.group_of.empty() ? largest.sizes
-                                                 : split_first_group(largest, recipe.split).sizes;
   if (centres_) centres_->link(largest, topology);
 
-  SiteRecipe centres;
-  if (centres_) centres_->describe(largest, centres);
   last_wanted_.assign(topology.atoms, -1);
   const auto want = [&](std::int32_t atom) { last_wanted_[atom] = atom; };
   std::ranges::for_each(largest.atoms, want);
-  std::ranges::for_each(centres.links, want, &Link::atom);
+  if (centres_) std::ranges::for_each(centres_->links(), want, &Link::atom);
   for (const Selection& selection : selections_) {
     if (selection.moves())
       std::ranges::for_each(members_of(selection.looks_at(Mask(topology.atoms, 1))), want);
@@ -140,16 +125,14 @@ std::optional<DeviceSites> Selector::sites(MaskStack& masks, std::span<const Cel
     if (!selections_[s].narrow(masks, cells)) return std::nullopt;
     masks.pop_sites(own);
   }
-  const std::size_t groups = largest_sizes_.size();
-  std::vector<std::int32_t> starts(groups);
-  for (std::size_t g = 1; g < groups; ++g)
-    starts[g] = starts[g - 1] + static_cast<std::int32_t>(largest_sizes_[g - 1]);
+  const std::size_t groups = split_candidates_.sizes.size();
   const bool needs_atoms = wants_atoms || exclusions_ || recipe_.searches;
   const std::size_t histograms = recipe_.pairs.size();
   std::vector<std::int32_t> twins(cells.size() * histograms);
   if (!needs_atoms) masks.count_kept(split_candidates_.twins, twins);
   std::vector<std::int32_t> sizes(cells.size() * groups);
-  const KeptSites kept = masks.gather(starts, sizes);
+  const std::vector<std::int32_t> starts = split_candidates_.starts();
+  const KeptSites kept = masks.gather(std::span(starts).first(groups), sizes);
 
   thread_local std::vector<std::int32_t> atoms;
   atoms.resize(needs_atoms ? std::reduce(sizes.begin(), sizes.end()) : 0);
@@ -188,7 +171,7 @@ std::vector<Mask> Selector::evaluate_at_centres(const Scene& scene) const {
       for (const std::int32_t atom : candidates_.members[site]) moved[atom] = centres[site];
     }
     const Scene at_centres{scene.atoms, moved, scene.cell, scene.origin};
-    masks.push_back(selections_[g].evaluate(is_of_units(recipe_.centre(g)) ? at_centres : scene));
+    masks.push_back(selections_[g].evaluate(unit_of(recipe_.centre(g)) ? at_centres : scene));
   }
   return masks;
 }
@@ -233,21 +216,14 @@ std::shared_ptr<const Sites> Selector::across(const Sites& earlier, const Sites&
   std::vector<std::uint8_t> is_used(2 * later.sizes.size());
   for (const auto [a, b] : pairs) is_used[a] = is_used[b] = 1;
   Sites both;
-  std::vector<Buckets::Entry> members;
   for (const Sites* from : {&earlier, &later}) {
-    std::int32_t site = 0;
-    for (const std::size_t size : from->sizes) {
-      const std::int32_t end = site + static_cast<std::int32_t>(size);
-      both.sizes.push_back(is_used[both.sizes.size()] != 0 ? size : 0);
-      for (; both.sizes.back() > 0 && site < end; ++site) {
-        for (const std::int32_t atom : from->members[site])
-          members.push_back({static_cast<std::int32_t>(both.atoms.size()), atom});
-        both.atoms.push_back(from->atoms[site]);
-      }
-      site = end;
+    const std::vector<std::int32_t> starts = from->starts();
+    for (std::int32_t g = 0; g < groups; ++g) {
+      const std::int32_t end = is_used[both.sizes.size()] != 0 ? starts[g + 1] : starts[g];
+      for (std::int32_t site = starts[g]; site < end; ++site) copy_site(*from, site, both);
+      both.sizes.push_back(end - starts[g]);
     }
   }
-  both.members = Buckets(members);
   find_pairs(pairs, both);
   return std::make_shared<const Sites>(std::move(both));
 }
@@ -268,9 +244,7 @@ void Selector::find_pairs(std::span<const GroupPair> pairs, Sites& sites) const 
 // Two sites are the same only if they are of the same atoms.
 std::vector<SitePair> Selector::in_both(const Sites& sites,
                                         std::span<const GroupPair> pairs) const {
-  std::vector<std::int32_t> starts{0};
-  for (const std::size_t size : sites.sizes)
-    starts.push_back(starts.back() + static_cast<std::int32_t>(size));
+  const std::vector<std::int32_t> starts = sites.starts();
   // For each atom, its site among the neighbours. What earlier groups have left is out of range.
   thread_local std::vector<std::int32_t> memory;
   std::span<std::int32_t> site_of;

@@ -64,7 +64,9 @@ class Selector {
   Selector(const Recipe& recipe, const Topology& topology);
 
   /// The most sites that each group can have.
-  [[nodiscard]] const std::vector<std::size_t>& largest_sizes() const { return largest_sizes_; }
+  [[nodiscard]] const std::vector<std::size_t>& largest_sizes() const {
+    return fixed_ ? fixed_->sizes : split_candidates_.sizes;
+  }
 
   /// The sites of every frame, or null if a selection moves.
   [[nodiscard]] const std::shared_ptr<const Sites>& fixed_sites() const { return fixed_; }
@@ -113,7 +115,6 @@ class Selector {
   std::vector<Selection> selections_;
   std::optional<Centres> centres_;
   std::optional<ExclusionFinder> exclusions_;
-  std::vector<std::size_t> largest_sizes_;
   /// Where selections move: the sites of all the atoms that they could select.
   Sites candidates_;
   /// These are the same after the split, with their twins.

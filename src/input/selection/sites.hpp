@@ -1,6 +1,7 @@
 // The points of one frame that are counted, atoms or centres of mass, sorted into groups.
 #pragma once
 
+#include <numeric>
 #include <vector>
 
 #include "gofr/input/decoding/batch_maker.hpp"
@@ -46,6 +47,13 @@ struct Sites {
 
   [[nodiscard]] std::span<const std::int32_t> atoms_of(std::int32_t site) const {
     return members.keys() > 0 ? members[site] : std::span(&atoms[site], 1);
+  }
+
+  /// Returns the first site of each group, and then the number of sites.
+  [[nodiscard]] std::vector<std::int32_t> starts() const {
+    std::vector<std::int32_t> found(sizes.size() + 1);
+    std::inclusive_scan(sizes.begin(), sizes.end(), found.begin() + 1);
+    return found;
   }
 
   [[nodiscard]] LeftOut left_out() const {

@@ -42,6 +42,12 @@ class Buckets {
   /// Files each place in `column` under the key that stands there.
   static Buckets of_places(std::span<const std::int32_t> column);
 
+  /// Files these values under the next key.
+  void add(std::span<const std::int32_t> values) {
+    values_.insert(values_.end(), values.begin(), values.end());
+    starts_.push_back(values_.size());
+  }
+
   /// One more than the largest key.
   [[nodiscard]] std::int32_t keys() const { return static_cast<std::int32_t>(starts_.size()) - 1; }
 
