@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -130,8 +131,7 @@ Mask meeting(const Expression& condition, std::span<const Vec3f> positions, cons
       return in_every_cell(condition, positions, std::abs(shifts[0].step), std::move(wanted));
     throw Error(
         fmt::format("the atoms are spread over several cells, which are skewed along {0}, so a "
-                    "condition on {0} "
-                    "has no meaning; wrap the trajectory first",
+                    "condition on {0} has no meaning; wrap the trajectory first",
                     keyword(condition.property)));
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
@@ -158,18 +158,12 @@ bool narrow_to(const Expression& condition, MaskStack& masks, std::span<const Ce
       if (low <= high && high - low + rounding > most_cells_along(shifts)) return false;
     }
   }
-  // `within` asks only the first interval that reaches a value, so they must not touch in float32.
-  std::vector<ClosedRange> ranges;
-  ranges.reserve(condition.intervals.size());
-  float end = -INFINITY;
-  for (const Interval& each : condition.intervals) {
+  const std::vector ranges = transformed(condition.intervals, [](const Interval& each) {
     const auto low = static_cast<float>(each.low);
     const auto high = static_cast<float>(each.high);
-    if (!ranges.empty() && low <= end) return false;
-    end = high;
-    ranges.push_back({each.includes_low ? low : std::nextafter(low, INFINITY),
-                      each.includes_high ? high : std::nextafter(high, -INFINITY)});
-  }
+    return ClosedRange{each.includes_low ? low : std::nextafter(low, INFINITY),
+                       each.includes_high ? high : std::nextafter(high, -INFINITY)};
+  });
   masks.keep_in(static_cast<int>(condition.property) - static_cast<int>(Property::x), ranges);
   return true;
 }

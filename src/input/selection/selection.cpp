@@ -43,10 +43,8 @@ Selection::Selection(const Expression& expression, const Topology& topology,
     return;
   }
   if (kind_ == Kind::same) units_ = unit_column(topology, expression.unit);
-  const bool has_ranges = kind_ == Kind::conjunction && depends_on_position(expression);
-  const std::vector<Expression> joined =
-      has_ranges ? with_ranges_joined(expression) : std::vector<Expression>();
-  for (const Expression& operand : has_ranges ? joined : expression.operands) {
+  for (const Expression& operand :
+       kind_ == Kind::conjunction ? with_ranges_joined(expression) : expression.operands) {
     Selection next(operand, topology, index);
     // The fixed operands become one, which comes first and so spares the others work.
     if (next.moves() || operands_.empty() || operands_.front().moves()) {
@@ -157,13 +155,10 @@ Mask Selection::whole_units(const Mask& mask) const {
 
 Mask Selection::bound(bool most) const {
   if (!moves()) return mask_;
-  Mask all(atoms_, 1);
-  if (most && (kind_ == Kind::number || kind_ == Kind::within)) return all;
-  if (!most && (kind_ == Kind::number || kind_ == Kind::within || kind_ == Kind::around))
-    return Mask(atoms_);
-  if (kind_ == Kind::negation || kind_ == Kind::around) {
-    return without(std::move(all), operands_.front().bound(!most));
-  }
+  if (kind_ == Kind::number || kind_ == Kind::within || (kind_ == Kind::around && !most))
+    return Mask(atoms_, most ? 1 : 0);
+  if (kind_ == Kind::negation || kind_ == Kind::around)
+    return without(Mask(atoms_, 1), operands_.front().bound(!most));
   Mask mask = operands_.front().bound(most);
   for (const Selection& operand : std::span(operands_).subspan(1)) {
     mask = (kind_ == Kind::conjunction ? both : either)(std::move(mask), operand.bound(most));
