@@ -242,10 +242,6 @@ TopologyMatch::TopologyMatch(Topology given, Topology first, std::string name, c
   }
 }
 
-Topology TopologyMatch::of_first() const& {
-  return fitted(first_);
-}
-
 Topology TopologyMatch::of_first() && {
   const bool is_same = first_.atoms == given_.atoms && numbered_types_.empty();
   return is_same ? std::move(given_) : fitted(first_);
@@ -264,24 +260,14 @@ Topology TopologyMatch::of_later(const Topology& own) const {
       the_topology(name_), are_numbers(own.types) ? "dump the ids, or " : "", option("topology")));
 }
 
+// An atom that has changed its type takes all that goes with the type from an atom that had it.
 Topology TopologyMatch::fitted(const Topology& own) const {
-  std::optional<std::vector<std::int32_t>> places = places_in(given_, own, name_);
+  const std::optional<std::vector<std::int32_t>> places = places_in(given_, own, name_);
   Topology part = places ? subset(given_, *places) : given_;
   if (numbered_types_.empty() || own.types.empty()) return part;
-  if (!places) {
-    places.emplace(own.atoms);
-    std::iota(places->begin(), places->end(), 0);
-  }
-  retype(part, *places, own);
-  return part;
-}
-
-// An atom that has changed its type takes all that goes with the type from an atom that had it.
-void TopologyMatch::retype(Topology& part, std::span<const std::int32_t> places,
-                           const Topology& own) const {
   std::unordered_map<std::string_view, std::size_t> models;
   for (std::size_t i = 0; i < own.atoms; ++i) {
-    if (own.types[i] == numbered_types_[places[i]]) continue;
+    if (own.types[i] == numbered_types_[places ? (*places)[i] : i]) continue;
     for (std::size_t k = models.empty() ? 0 : given_.atoms; k < given_.atoms; ++k)
       models.try_emplace(numbered_types_[k], k);
     const auto model = models.find(own.types[i]);
@@ -297,6 +283,7 @@ void TopologyMatch::retype(Topology& part, std::span<const std::int32_t> places,
     take(&Topology::masses, unknown_element.mass);
     take(&Topology::guesses, std::uint8_t{0});
   }
+  return part;
 }
 
 }  // namespace gofr

@@ -1,8 +1,6 @@
 // Holds a topology that the user gave against what a trajectory says of its own atoms.
 #pragma once
 
-#include <span>
-
 #include "gofr/core/message.hpp"
 #include "gofr/input/topology/topology.hpp"
 
@@ -27,7 +25,7 @@ class TopologyMatch {
   [[nodiscard]] const Topology& given() const { return given_; }
 
   /// Returns the topology of the first frame's atoms.
-  [[nodiscard]] Topology of_first() const&;
+  [[nodiscard]] Topology of_first() const& { return fitted(first_); }
   [[nodiscard]] Topology of_first() &&;
 
   /// Returns that of a later frame, whose labels differ from the first one's. Atoms are followed by
@@ -36,7 +34,6 @@ class TopologyMatch {
 
  private:
   [[nodiscard]] Topology fitted(const Topology& own) const;
-  void retype(Topology& part, std::span<const std::int32_t> places, const Topology& own) const;
 
   Topology given_;
   Topology first_;
