@@ -7,6 +7,12 @@
 
 namespace gofr {
 
+/// Returns the counts up to the last that is not 0.
+inline std::span<const std::uint64_t> trimmed(std::span<const std::uint64_t> counts) {
+  while (!counts.empty() && counts.back() == 0) counts = counts.first(counts.size() - 1);
+  return counts;
+}
+
 struct Frequencies : Counts {
   void add(std::size_t number, std::uint64_t times = 1) {
     if (number >= size()) resize(number + 1);
@@ -22,17 +28,9 @@ struct Frequencies : Counts {
   [[nodiscard]] std::uint64_t total() const { return std::reduce(begin(), end()); }
 
   /// Zeros at the end make no difference.
-  bool operator==(const Frequencies& other) const;
+  bool operator==(const Frequencies& other) const {
+    return std::ranges::equal(trimmed(*this), trimmed(other));
+  }
 };
-
-/// Returns the counts up to the last that is not 0.
-inline std::span<const std::uint64_t> trimmed(std::span<const std::uint64_t> counts) {
-  while (!counts.empty() && counts.back() == 0) counts = counts.first(counts.size() - 1);
-  return counts;
-}
-
-inline bool Frequencies::operator==(const Frequencies& other) const {
-  return std::ranges::equal(trimmed(*this), trimmed(other));
-}
 
 }  // namespace gofr

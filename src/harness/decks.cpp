@@ -3,6 +3,7 @@
 #include <numbers>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
@@ -113,12 +114,11 @@ std::span<const Deck> all_decks() {
 }
 
 const Deck& find_deck(std::string_view name) {
-  std::string names;
   for (const Deck& deck : all_decks()) {
     if (deck.name == name) return deck;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", deck.name);
   }
-  throw UsageError(fmt::format("there is no deck '{}'; the decks are {}", name, names));
+  throw UsageError(fmt::format("there is no deck '{}'; the decks are {}", name,
+                               join_texts(all_decks(), ", ", &Deck::name)));
 }
 
 }  // namespace gofr

@@ -1,7 +1,6 @@
 #include "gofr/input/topology/molecules.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <numeric>
 
@@ -48,13 +47,11 @@ double known_mass(const Topology& topology, std::size_t atom) {
 }
 
 bool is_water(std::string_view residue_name) {
-  std::string name(residue_name);
-  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
   return is_among(
-      name,
-      " SOL WAT WATE WATER HOH H2O OH2 OHH HHO DOD D2O TIP TIP2 TIP3 TIP4 TIP5 TIP3P TIP4P TIP5P"
-      " T3P T4P T4E T5P TP3 TP3M TP4 TP4E TP5 HO4 HO5 SPC SPCE OPC OPC3 SWM4 SWM6"
-      " SPE SPC/E SPCFW SPF SPG FB3 FB4 TP3F TP4D TIP4E TIP4D T4D T4PE OP3 OPC4 TP5E ");
+      lowered(residue_name),
+      " sol wat wate water hoh h2o oh2 ohh hho dod d2o tip tip2 tip3 tip4 tip5 tip3p tip4p tip5p"
+      " t3p t4p t4e t5p tp3 tp3m tp4 tp4e tp5 ho4 ho5 spc spce opc opc3 swm4 swm6"
+      " spe spc/e spcfw spf spg fb3 fb4 tp3f tp4d tip4e tip4d t4d t4pe op3 opc4 tp5e ");
 }
 
 bool is_amino_acid(std::string_view residue_name) {
