@@ -30,9 +30,11 @@ class TableDecoder {
   /// also words the messages. Returns the hash of the labels.
   std::uint64_t decode(Lines& lines) {
     while (done_ < positions_.size()) {
+      const std::size_t most = std::min(positions_.size() - done_, TableBlock::most_rows);
       const std::size_t rows =
-          block_.take(lines.ahead(), std::min(positions_.size() - done_, TableBlock::most_rows),
-                      table_.roles.size(), !table_.header.empty());
+          TableBlock::is_supported()
+              ? block_.take(lines.ahead(), most, table_.roles.size(), !table_.header.empty())
+              : 0;
       if (rows > 0 && add_block(rows)) {
         lines.pass(rows, block_.bytes());
         continue;

@@ -65,14 +65,14 @@ std::string account_of(const std::string& name, int threads) {
 
 }  // namespace
 
-#ifdef __SSE2__
 TEST_CASE("a block of lines has the words and the very numbers of single lines", "[formats]") {
+  if (!TableBlock::is_supported()) return;
   std::mt19937 random(1);
   TableBlock block;
   TableBlock::Column values{};
   std::size_t numbers = 0;
   for (int trial = 0; trial < 20'000; ++trial) {
-    std::vector<std::string> words(1 + random() % 3);
+    std::vector<std::string> words(1 + random() % 6);
     std::string text;
     for (std::string& word : words) {
       word = random_word(random);
@@ -80,7 +80,7 @@ TEST_CASE("a block of lines has the words and the very numbers of single lines",
     }
     text += std::string(100, '7');
     CAPTURE(text);
-    REQUIRE(block.take(text, 5, 2, true) == words.size());
+    REQUIRE(block.take(text, 8, 2, true) == words.size());
     REQUIRE(block.bytes() == text.size() - 100);
     const bool are_reals =
         std::ranges::all_of(words, [](const auto& w) { return to_real(w).has_value(); });
@@ -98,7 +98,6 @@ TEST_CASE("a block of lines has the words and the very numbers of single lines",
   }
   CHECK(numbers > 20'000);
 }
-#endif
 
 TEST_CASE("a fault deep in a frame names its line", "[formats]") {
   const ScratchFolder folder;
