@@ -186,11 +186,11 @@ Layout BoundSpec::layout() const {
     for (const Measure* measure : measures) measure->check_cell(spec_, cell);
   };
   // The groups of single sites come first, and all have the first selection.
-  const auto axes_of = [&](std::int32_t group) {
-    return axes_named(spec_, recipe.groups[std::max(0, group - recipe.split.groups + 1)]);
-  };
-  const std::vector named =
-      transformed(recipe.pairs, [&](GroupPair pair) { return axes_of(pair.a) | axes_of(pair.b); });
+  const std::vector named = transformed(recipe.pairs, [&](GroupPair pair) {
+    const Expression& a = recipe.groups[std::max(0, pair.a - recipe.split.groups + 1)];
+    const Expression& b = recipe.groups[std::max(0, pair.b - recipe.split.groups + 1)];
+    return NamedBounds{axes_named(spec_, a) | axes_named(spec_, b), gaps_named(a), gaps_named(b)};
+  });
   layout.confine = [this, named](const ReadyBatch& batch, Counted& counted) {
     add_confinement(spec_, named, batch, counted);
   };

@@ -115,6 +115,50 @@ class SortedPlaces {
   double skipped_ = 0;
 };
 
+/// Returns the ranks that follow the widest gaps, and then the number of sites. A gap counts only
+/// if it is twice as wide as any that is left, so it is seldom one of chance or of a crystal.
+std::vector<std::size_t> ends_of_ranges(const SortedPlaces& places, std::size_t gaps) {
+  std::vector<std::pair<double, std::size_t>> steps;
+  for (std::size_t rank = 1; gaps > 0 && rank < places.size(); ++rank)
+    steps.emplace_back(places[rank] - places[rank - 1], rank);
+  gaps = std::min(gaps, steps.size() / 2);
+  std::vector<std::pair<double, std::size_t>> widest(gaps + 1);
+  std::ranges::partial_sort_copy(steps, widest, std::greater());
+  std::vector ends{places.size()};
+  for (const auto& [width, rank] : widest) {
+    if (width > 2 * widest.back().first) ends.push_back(rank);
+  }
+  std::ranges::sort(ends);
+  return ends;
+}
+
+/// Adds the stretches of the `n` sites of one range, which `place` gives in ascending order.
+///
+/// The outermost sites stay where they are, and the rest fill the room between them, which gives an
+/// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
+/// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
+void add_stretches(const auto& place, std::size_t n, const CellAxis& axis,
+                   std::vector<AxisStretch>& extent) {
+  const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
+  const std::size_t edge = std::max<std::size_t>(outer, 1);
+  const double spacing =
+      (place(n - edge) - place(edge - 1)) / static_cast<double>(n - 2 * outer + 1);
+  const auto add = [&](std::size_t first, std::size_t last, std::size_t count) {
+    // A crystal's plane is spread out, or the gas would have the crystal's peaks.
+    const auto sites = static_cast<double>(count);
+    // A group that has its own ends reaches half a spacing past each.
+    const double reach = last - first < count && count > 1 ? sites / (sites - 1) : 1;
+    const double length =
+        std::max({reach * (place(last) - place(first)), sites * spacing / 2, axis.slice_width / 8});
+    extent.push_back({std::midpoint(place(first), place(last)) - length / 2, length, sites});
+  };
+  add(edge - 1, n - edge, n - 2 * outer);
+  for (std::size_t from = 0, to = 1; to <= outer; from = to, to *= 2) {
+    add(from, to - 1, to - from);
+    add(n - to, n - 1 - from, to - from);
+  }
+}
+
 /// The probability density of the step along one axis from a point of one box to one of another.
 struct StepDensity {
   StepDensity(std::span<const AxisStretch> from, std::span<const AxisStretch> to,
@@ -365,30 +409,15 @@ Curve SlicePairs::by_shell(const Geometry& geometry) const {
   });
 }
 
-// The outermost sites stay where they are, and the rest fill the room between them, which gives an
-// ideal gas its own pairs however few its sites are. Up to an eighth stay at each end, in groups
-// that double inwards. So whole molecules that jut out, or an atom that has left, add no room.
-std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis) {
+std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis,
+                                   std::size_t gaps) {
   const SortedPlaces places(group, axis);
-  const std::size_t n = places.size();
-  const std::size_t outer = std::max<std::size_t>(std::bit_floor(n / 8), n > 1 ? 1 : 0);
-  const std::size_t edge = std::max<std::size_t>(outer, 1);
-  const double spacing =
-      (places[n - edge] - places[edge - 1]) / static_cast<double>(n - 2 * outer + 1);
   std::vector<AxisStretch> extent;
-  const auto add = [&](std::size_t first, std::size_t last, std::size_t count) {
-    // A crystal's plane is spread out, or the gas would have the crystal's peaks.
-    const auto sites = static_cast<double>(count);
-    // A group that has its own ends reaches half a spacing past each.
-    const double reach = last - first < count && count > 1 ? sites / (sites - 1) : 1;
-    const double length = std::max(
-        {reach * (places[last] - places[first]), sites * spacing / 2, axis.slice_width / 8});
-    extent.push_back({std::midpoint(places[first], places[last]) - length / 2, length, sites});
-  };
-  add(edge - 1, n - edge, n - 2 * outer);
-  for (std::size_t from = 0, to = 1; to <= outer; from = to, to *= 2) {
-    add(from, to - 1, to - from);
-    add(n - to, n - 1 - from, to - from);
+  std::size_t start = 0;
+  for (const std::size_t end : ends_of_ranges(places, gaps)) {
+    add_stretches([&](std::size_t rank) { return places[start + rank]; }, end - start, axis,
+                  extent);
+    start = end;
   }
   return extent;
 }

@@ -73,8 +73,9 @@ struct AxisStretch {
 /// For each of a cell's axes, the stretches of a group's gas. An even axis has none.
 using GasBox = std::array<std::vector<AxisStretch>, 3>;
 
-/// Returns the stretches of a group that has any sites.
-std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis);
+/// Returns the stretches of a group that has any sites. They leave out up to so many clear gaps.
+std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis,
+                                   std::size_t gaps);
 
 /// Returns the chance for each shell that it holds a pair of one site from each box. If the two are
 /// one object, no site pairs with itself.

@@ -45,7 +45,8 @@ class FrameGas {
   }
 
   /// Returns P / V for each shell of one histogram, and the frame's Room if it has one.
-  ConfinedPairs confined(std::size_t h, AxisSet uneven, const Geometry& geometry) {
+  ConfinedPairs confined(std::size_t h, const NamedBounds& named, const Geometry& geometry) {
+    const AxisSet uneven = uneven_axes(spec_, named.axes, cell_);
     const auto [a, b] = batch_.pairs[h];
     const FramePairs pairs(spec_, frame_, {a, b, h}, size_of(a), size_of(b));
     const auto ideal = static_cast<double>(pairs.ideal);
@@ -56,7 +57,8 @@ class FrameGas {
     found.rooms.add(static_cast<std::size_t>(is_slab ? slab_along(k) : Room::box));
     if (pairs.counted == 0) return found;
     const Curve shells = is_slab ? pairs_by_slice(h, k, true).by_shell(geometry)
-                                 : chance_in_boxes(a, b, uneven, geometry);
+                                 : chance_by_shell(box(a, uneven, named.ref_gaps),
+                                                   box(b, uneven, named.sel_gaps), cell_, geometry);
     const double scale = is_slab ? ideal / static_cast<double>(pairs.counted) : ideal;
     for (std::int32_t s = 0; s < geometry.size(); ++s)
       found.shell_density[s] = shortened_term(scale * shells[s] / geometry.measure(s));
@@ -116,15 +118,14 @@ class FrameGas {
     return pairs;
   }
 
-  Curve chance_in_boxes(std::int32_t a, std::int32_t b, AxisSet uneven, const Geometry& geometry) {
-    const auto box = [&](std::int32_t g) -> const GasBox& {
-      const auto [at, is_new] = boxes_.try_emplace({g, uneven.to_ulong()});
-      for (std::size_t k = 0; is_new && k < uneven.size(); ++k) {
-        if (uneven[k]) at->second[k] = extent_of(profile(g, k), axis(k));
-      }
-      return at->second;
-    };
-    return chance_by_shell(box(a), box(b), cell_, geometry);
+  const GasBox& box(std::int32_t g, AxisSet uneven, const AxisGaps& gaps) {
+    const auto [at, is_new] = boxes_.try_emplace({g, uneven.to_ulong()});
+    for (std::size_t k = 0; is_new && k < uneven.size(); ++k) {
+      if (!uneven[k]) continue;
+      at->second[k] =
+          extent_of(profile(g, k), axis(k), gaps[static_cast<std::size_t>(slab_along(k))]);
+    }
+    return at->second;
   }
 
   const Spec& spec_;
@@ -187,7 +188,7 @@ AxisSet uneven_axes(const Spec& spec, AxisSet named, const Cell& cell) {
   return uneven;
 }
 
-void add_confinement(const Spec& spec, std::span<const AxisSet> named, const ReadyBatch& ready,
+void add_confinement(const Spec& spec, std::span<const NamedBounds> named, const ReadyBatch& ready,
                      Counted& counted) {
   const Batch& batch = ready.view;
   if (counted.part.index > 0 || !spec.counts_pairs()) return;
@@ -195,12 +196,12 @@ void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Rea
     require_whole_cluster(batch, counted);
   // A histogram is confined in all the frames of a batch or in none.
   std::vector<std::uint8_t> is_confined(named.size());
-  const bool names_axes = std::ranges::any_of(named, [](AxisSet axes) { return axes.any(); });
+  const bool names_axes = std::ranges::any_of(named, [](auto& each) { return each.axes.any(); });
   for (const FrameShape& frame : batch.frames) {
     if (!names_axes && uneven_axes(spec, {}, frame.cell).none()) continue;
     for (std::size_t h = 0; h < named.size(); ++h) {
       if (is_confined[h] == 0)
-        is_confined[h] = uneven_axes(spec, named[h], frame.cell).any() ? 1 : 0;
+        is_confined[h] = uneven_axes(spec, named[h].axes, frame.cell).any() ? 1 : 0;
     }
   }
   if (std::ranges::count(is_confined, 1) == 0 &&
@@ -209,7 +210,7 @@ void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Rea
   }
 
   const BatchProfiles sites(ready, [&](std::size_t f, std::size_t h) {
-    return uneven_axes(spec, named[h], batch.frames[f].cell);
+    return uneven_axes(spec, named[h].axes, batch.frames[f].cell);
   });
   const Geometry geometry(spec);
   counted.confined.resize(named.size());
@@ -223,7 +224,7 @@ void add_confinement(const Spec& spec, std::span<const AxisSet> named, const Rea
         frame.leaflet_pairs.push_back(gas.pairs_in_leaflets(h));
         own.rooms.add(static_cast<std::size_t>(Room::leaflets));
       } else if (is_confined[h] != 0) {
-        own = gas.confined(h, uneven_axes(spec, named[h], batch.frames[f].cell), geometry);
+        own = gas.confined(h, named[h], geometry);
       }
       const std::scoped_lock lock(mutex);
       counted.confined[h] += own;

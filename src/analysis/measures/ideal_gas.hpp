@@ -21,10 +21,16 @@ struct FramePairs {
   std::uint64_t ideal = 0;
 };
 
-/// Adds what confinement does to the ideal gas to a batch that has its counts. `named` has the axes
-/// that each histogram's selections name.
+/// What the two selections of a histogram say of x, y and z.
+struct NamedBounds {
+  AxisSet axes;
+  AxisGaps ref_gaps;
+  AxisGaps sel_gaps;
+};
+
+/// Adds what confinement does to the ideal gas to a batch that has its counts.
 /// Throws Error if S(q) is wanted of a cluster that the range does not cover.
-void add_confinement(const Spec& spec, std::span<const AxisSet> named, const ReadyBatch& ready,
+void add_confinement(const Spec& spec, std::span<const NamedBounds> named, const ReadyBatch& ready,
                      Counted& counted);
 
 /// Returns the cell's axes along which the gas is uneven, given those that the selections name.

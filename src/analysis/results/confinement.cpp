@@ -39,6 +39,22 @@ AxisSet axes_named(const Spec& spec, const Expression& selection) {
   return axes;
 }
 
+AxisGaps gaps_named(const Expression& selection) {
+  using enum Expression::Kind;
+  const AxisSet axes = axes_within(selection);
+  if (axes.none()) return {};
+  const std::vector inner = transformed(selection.operands, gaps_named);
+  AxisGaps gaps{};
+  for (std::size_t k = 0; k < gaps.size(); ++k) {
+    if (!axes[k]) continue;
+    if (selection.kind == number) gaps[k] = selection.intervals.size() - 1;
+    if (selection.kind == disjunction) gaps[k] = selection.operands.size() - 1;
+    if (selection.kind == negation) gaps[k] = 1;
+    for (const AxisGaps& own : inner) gaps[k] += own[k];
+  }
+  return gaps;
+}
+
 std::string rooms_name(const Frequencies& frames) {
   constexpr std::array names{"slab along x", "slab along y", "slab along z", "box", "leaflets"};
   Texts used;

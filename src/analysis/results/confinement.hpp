@@ -29,6 +29,11 @@ bool confines_gas(const Spec& spec);
 /// Returns the axes along which a selection confines the ideal gas: z for 'name OW and z < 10'.
 AxisSet axes_named(const Spec& spec, const Expression& selection);
 
+/// For each of x, y and z, the most gaps that a selection can leave between its ranges. There is
+/// one along z in 'z < 10 or z > 20', and none in '10 < z < 20'.
+using AxisGaps = std::array<std::size_t, 3>;
+AxisGaps gaps_named(const Expression& selection);
+
 /// Returns "cell" if there are no such frames, and else their rooms, as in "slab along z".
 std::string rooms_name(const Frequencies& frames);
 

@@ -134,6 +134,17 @@ TEST_CASE("a box that two coordinates choose has g = 1, across the cell's face t
   check_g_is_one(result);
 }
 
+TEST_CASE("a box of several ranges along one axis has g = 1", "[measures]") {
+  const ScratchFolder folder;
+  const bool is_periodic = GENERATE(false, true);
+  const std::string ref = GENERATE("(2 < x < 6 or 11 < x < 15) and y < 16",
+                                   "x 1 to 4 8 to 10 14 to 17 and not 6 < y < 12");
+  write_frames("t.xyz", confined_gas({true, is_periodic, true}, false, 1, 3000, 10));
+  const Result result = run_into("g.json", {"t.xyz", "--ref", ref, "--rmax", "8", "--bins", "4"});
+  CHECK(room_of(result) == "box");
+  check_g_is_one(result);
+}
+
 TEST_CASE("a slab's ideal pairs are the sum over the pairs that are counted", "[measures]") {
   const ScratchFolder folder;
   const bool is_periodic = GENERATE(false, true);
