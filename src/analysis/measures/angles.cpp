@@ -2,6 +2,7 @@
 // cutoff.
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
@@ -39,32 +40,42 @@ class AngleBins {
       guesses_[k] = settle(1 - static_cast<double>(k) / steps_ + 1e-12, guesses_[k - 1]);
   }
 
-  /// Two atoms on one spot have no direction, and so make no angle.
-  void operator()(std::span<const Vec3d> arms, std::span<std::uint64_t> counts) const {
-    thread_local std::vector<Vec3d> memory;
-    if (memory.size() < arms.size()) memory.resize(arms.size());
-    Vec3d* directions = memory.data();
+  /// The cosines wait in a list, since finding bins is quickest in one long loop.
+  void operator()(std::span<Vec3d> arms, std::span<const std::size_t> ends,
+                  std::span<std::uint64_t> counts) const {
+    for (Vec3d& arm : arms)
+      arm = 1 / std::sqrt(arm.x * arm.x + arm.y * arm.y + arm.z * arm.z) * arm;
+    std::array<double, 1024> cosines;  // NOLINT(*-member-init)
     std::size_t size = 0;
-    for (const Vec3d arm : arms) {
-      const double square = arm.x * arm.x + arm.y * arm.y + arm.z * arm.z;
-      directions[size] = 1 / std::sqrt(square) * arm;
-      size += square > 0 ? 1 : 0;
-    }
-    const auto add = [&](std::size_t i, std::size_t j) {
-      const Vec3d a = directions[i];
-      const Vec3d b = directions[j];
-      const double cosine = a.x * b.x + a.y * b.y + a.z * b.z;
-      ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
+    const auto add = [&](const Vec3d& a, const Vec3d& b) {
+      cosines[size++] = a.x * b.x + a.y * b.y + a.z * b.z;
+      if (size == cosines.size()) count({cosines.data(), std::exchange(size, 0)}, counts);
     };
-    const std::size_t few = std::min(size, few_arms);
-    for (const auto [i, j] : std::span(first_pairs).first((few * few - few) / 2)) add(i, j);
-    for (std::size_t j = few; j < size; ++j) {
-      for (std::size_t i = 0; i < j; ++i) add(i, j);
+    for (std::size_t start = 0; const std::size_t end : ends) {
+      const std::span own = arms.subspan(start, end - start);
+      const std::size_t few = std::min(own.size(), few_arms);
+      for (const auto& [i, j] : std::span(first_pairs).first((few * few - few) / 2))
+        add(own[i], own[j]);
+      for (std::size_t j = few; j < own.size(); ++j) {
+        for (std::size_t i = 0; i < j; ++i) add(own[i], own[j]);
+      }
+      start = end;
     }
+    count({cosines.data(), size}, counts);
   }
 
  private:
+  void count(std::span<const double> cosines, std::span<std::uint64_t> counts) const {
+    for (const double cosine : cosines) {
+      // Two atoms on one spot have no direction, and so make no angle.
+      if (std::isnan(cosine)) continue;
+      ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
+    }
+  }
+
   [[nodiscard]] std::uint32_t settle(double cosine, std::uint32_t bin) const {
+    // One step is common, and so takes no branch.
+    bin += cosine <= upper_edges_[bin] ? 1 : 0;
     while (cosine <= upper_edges_[bin]) ++bin;
     return bin;
   }

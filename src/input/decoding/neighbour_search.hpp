@@ -34,12 +34,14 @@ struct NearestCentres {
 /// counts each unordered pair once, and so too each atom with two opposite images of its own.
 struct EveryImage {};
 
-/// Gives `tally` the displacements from each centre to its neighbours within a radius, if it has
-/// any. That adds to `size` counts, and is called from many threads.
+/// Gives `tally` the displacements from some centres to their neighbours within a radius, which it
+/// may change, and where each centre's end. That adds to `size` counts, and is called from many
+/// threads.
 struct Neighbourhoods {
   double radius;
   std::size_t size;
-  std::function<void(std::span<const Vec3d>, std::span<std::uint64_t>)> tally;
+  std::function<void(std::span<Vec3d>, std::span<const std::size_t>, std::span<std::uint64_t>)>
+      tally;
   /// The second array is then the same with the roles of the two groups swapped.
   bool both_ways = false;
 };

@@ -7,6 +7,7 @@
 #include <atomic>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/pair_bin.hpp"
 
 namespace gofr {
@@ -16,6 +17,10 @@ namespace {
 constexpr std::int32_t most_sites_of_small_group = 64;
 // The images of so many atoms take 64 MB.
 constexpr double most_images_at_once = 4e6;
+
+/// Each thread has one. With a key of its own, a look-up takes no hash.
+using Answers = tbb::enumerable_thread_specific<Answer, tbb::cache_aligned_allocator<Answer>,
+                                                tbb::ets_key_per_instance>;
 
 /// The positions of some sites, and the number of the first among the frame's.
 struct Group {
@@ -31,10 +36,13 @@ GOFR_FMA_CLONES void place_probes(FrameShape shape, std::uint64_t hash, std::spa
   for (std::uint32_t i = 0; i < count; ++i) probes[i] = probe(shape, hash, i);
 }
 
-GOFR_FMA_CLONES void displace(Vec3f centre, std::span<const std::int32_t> atoms,
-                              const Vec3f* points, Lattice lattice, Vec3d* displacements) {
-  for (const std::int32_t atom : atoms)
-    *displacements++ = nearest_image(centre, points[atom], lattice);
+/// A centre and a neighbour, each by its number within its group.
+using Arm = std::array<std::int32_t, 2>;
+
+GOFR_FMA_CLONES void displace(std::span<const Arm> arms, const Vec3f* centres, const Vec3f* others,
+                              Lattice lattice, Vec3d* displacements) {
+  for (const auto [centre, other] : arms)
+    *displacements++ = nearest_image(centres[centre], others[other], lattice);
 }
 
 /// Searches one frame for a run of histograms that have the same neighbours, and whose centres
@@ -42,8 +50,7 @@ GOFR_FMA_CLONES void displace(Vec3f centre, std::span<const std::int32_t> atoms,
 class RunSearch {
  public:
   RunSearch(const Batch& batch, std::size_t f, const SearchedFrame& frame, std::size_t first,
-            bool joins, const QueryOptions& options,
-            tbb::enumerable_thread_specific<Answer>& answers)
+            bool joins, const QueryOptions& options, Answers& answers)
       : batch_(batch),
         shape_(batch.frames[f]),
         hash_(frame.hash),
@@ -134,26 +141,14 @@ class RunSearch {
   void operator()(const Neighbourhoods& question) const {
     const Bins range = Bins::with_count(question.radius, 1);
     const auto tally = [&](const Group& centres, const Group& others, std::size_t way) {
-      query(others, range).each(centres.points, [&](const Neighbours& found) {
-        thread_local std::vector<std::int32_t> atoms;
-        thread_local std::vector<Vec3d> displacements;
-        if (atoms.size() < found.atoms.size()) {
-          atoms.resize(found.atoms.size());
-          displacements.resize(found.atoms.size());
+      query(others, range).in_bunches(centres.points, [&](std::span<const Neighbours> bunch) {
+        const auto histogram = [&](const Neighbours& found) {
+          return way == 0 ? histogram_of_[found.point] : 0;
+        };
+        for (auto from = bunch.begin(), to = from; from != bunch.end(); from = to) {
+          while (to != bunch.end() && histogram(*to) == histogram(*from)) ++to;
+          tally_arms(question, centres, others, {from, to}, own(histogram(*from))[way]);
         }
-        const std::int32_t own_site = centres.first + found.point - others.first;
-        const bool checks = !left_out_.empty();
-        std::size_t size = 0;
-        for (const std::int32_t other : found.atoms) {
-          if (checks && left_out_.has(centres.first + found.point, others.first + other)) continue;
-          atoms[size] = other;
-          size += other != own_site ? 1 : 0;
-        }
-        displace(centres.points[found.point], std::span(atoms).first(size), others.points.data(),
-                 shape_.lattice, displacements.data());
-        Frequencies& counts = own(way == 0 ? histogram_of_[found.point] : 0)[way];
-        counts.resize(question.size);
-        question.tally(std::span(displacements).first(size), counts);
       });
     };
     tally(centres_, others_, 0);
@@ -201,6 +196,33 @@ class RunSearch {
       take(found.atoms[k], found.bins[k]);
     }
     if (open >= 0) close(open);
+  }
+
+  void tally_arms(const Neighbourhoods& question, const Group& centres, const Group& others,
+                  std::span<const Neighbours> bunch, Frequencies& counts) const {
+    thread_local std::vector<Arm> arms;
+    thread_local std::vector<Vec3d> displacements;
+    thread_local std::vector<std::size_t> ends;
+    const std::size_t most =
+        sum_over(bunch, [](const Neighbours& each) { return each.atoms.size(); });
+    arms.resize(std::max(arms.size(), most));
+    displacements.resize(arms.size());
+    ends.resize(bunch.size());
+    const bool checks = !left_out_.empty();
+    std::size_t size = 0;
+    for (std::size_t k = 0; k < bunch.size(); ++k) {
+      const std::int32_t site = centres.first + bunch[k].point;
+      for (const std::int32_t other : bunch[k].atoms) {
+        if (checks && left_out_.has(site, others.first + other)) continue;
+        arms[size] = {bunch[k].point, other};
+        size += others.first + other != site ? 1 : 0;
+      }
+      ends[k] = size;
+    }
+    displace(std::span(arms).first(size), centres.points.data(), others.points.data(),
+             shape_.lattice, displacements.data());
+    counts.resize(question.size);
+    question.tally(std::span(displacements).first(size), ends, counts);
   }
 
   void count_from_lists(const Bins& range, bool as_one_centre) const {
@@ -290,7 +312,7 @@ class RunSearch {
   std::uint64_t hash_;
   LeftOut left_out_;
   const QueryOptions& options_;
-  tbb::enumerable_thread_specific<Answer>& answers_;
+  Answers& answers_;
   std::size_t first_;
   /// These hold each histogram's number of centres, and each centre's histogram within the run.
   std::vector<std::int32_t> sizes_;
@@ -308,7 +330,7 @@ Answer answer_on_host(const Question& question, const Batch& batch,
   const QueryOptions options{.method = method, .stopped = stopped};
   const auto* lists = std::get_if<Neighbourhoods>(&question);
   const bool joins = lists == nullptr || !lists->both_ways;
-  tbb::enumerable_thread_specific<Answer> answers(batch.pairs.size());
+  Answers answers(batch.pairs.size());
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, frames.size(), [&](std::size_t f) {
       for (std::size_t h = 0; h < batch.pairs.size();) {

@@ -39,6 +39,9 @@ constexpr std::size_t most_parts = 64;
 constexpr std::size_t points_worth_threads = 50'000;
 // So many distances take about a millisecond.
 constexpr std::size_t distances_of_a_task = 4'000'000;
+// A bunch of lists ends with so many points, or once it has so many neighbours.
+constexpr std::size_t points_of_a_bunch = 64;
+constexpr std::size_t hits_of_a_bunch = 512;
 
 struct Box {
   Vec3f centre;
@@ -320,44 +323,72 @@ class Octree {
     }
   }
 
-  /// Here the lanes take the candidates, and those in range are packed to the front.
+  /// Here the lanes take the candidates, and those in range are packed to the front. The hits of a
+  /// bunch of points lie side by side, so that all later loops are long.
   void list(std::span<const Point> points, const Candidates& all) const {
-    const Candidates hits(all.size());
+    const std::size_t room = all.size() + hits_of_a_bunch;
+    const Candidates hits(room);
     float* squares = hits.column(0);
     std::int32_t* places = hits.atoms();
-    const std::size_t room = all.size() + max_lanes;
     // NOLINTNEXTLINE(*-avoid-c-arrays)
-    const auto memory = std::make_unique_for_overwrite<std::int32_t[]>(2 * room);
-    std::int32_t* atoms = memory.get();
-    std::int32_t* bins = atoms + room;
-    for (const Point& point : points) {
-      const std::size_t size = search_.shift
-                                   ? pack_hits<true>(point.position, all, squares, places)
-                                   : pack_hits<false>(point.position, all, squares, places);
-      bool all_in_range = true;
-      for (std::size_t k = 0; k < size; k += hn::Lanes(floats)) {
-        const auto is_hit = hn::FirstN(ints, size - k);
-        const Floats own = hn::LoadU(floats, squares + k);
-        const Ints found = hn::IfThenElse(hn::RebindMask(ints, hn::Lt(own, hn::Zero(floats))),
-                                          hn::Set(ints, -1), bins_of(hn::Sqrt(hn::Abs(own))));
-        hn::StoreU(found, ints, bins + k);
-        const auto is_open =
-            hn::Or(hn::Lt(found, hn::Zero(ints)), hn::Eq(found, hn::Set(ints, search_.bins.count)));
-        if (hn::AllFalse(ints, hn::And(is_hit, is_open))) continue;
-        for (std::size_t h = k; h < smaller(size, k + hn::Lanes(floats)); ++h) {
-          if (bins[h] < 0) bins[h] = exact_bin(point, all, places[h]);
-          all_in_range = all_in_range && bins[h] < search_.bins.count;
+    const auto bins = std::make_unique_for_overwrite<std::int32_t[]>(room + max_lanes);
+    std::array<const Point*, points_of_a_bunch> owners;  // NOLINT(*-member-init)
+    std::array<std::size_t, points_of_a_bunch> ends;     // NOLINT(*-member-init)
+    std::array<Neighbours, points_of_a_bunch> bunch;     // NOLINT(*-member-init)
+    for (std::size_t i = 0; i < points.size();) {
+      std::size_t count = 0;
+      std::size_t size = 0;
+      for (; i < points.size() && count < points_of_a_bunch && size < hits_of_a_bunch; ++i) {
+        const Vec3f point = points[i].position;
+        const std::size_t own = search_.shift
+                                    ? pack_hits<true>(point, all, squares + size, places + size)
+                                    : pack_hits<false>(point, all, squares + size, places + size);
+        owners[count] = &points[i];
+        ends[count] = size += own;
+        count += own > 0 ? 1 : 0;
+      }
+      std::size_t owner = 0;
+      const bool all_in_range = find_bins(squares, size, bins.get(), [&](std::size_t h) HWY_ATTR {
+        while (ends[owner] <= h) ++owner;
+        return exact_bin(*owners[owner], all, places[h]);
+      });
+      for (std::size_t h = 0; h < size; ++h) places[h] = all.atoms()[places[h]];
+      std::size_t filled = 0;
+      for (std::size_t k = 0, start = 0; k < count; start = ends[k++]) {
+        std::size_t kept = all_in_range ? ends[k] : start;
+        for (std::size_t h = kept; h < ends[k]; ++h) {
+          places[kept] = places[h];
+          bins[kept] = bins[h];
+          kept += bins[h] < search_.bins.count ? 1 : 0;
         }
+        bunch[filled] = {
+            owners[k]->index, {places + start, kept - start}, {&bins[start], kept - start}};
+        filled += kept > start ? 1 : 0;
       }
-      std::size_t kept = all_in_range ? size : 0;
-      for (std::size_t h = 0; h < size && !all_in_range; ++h) {
-        places[kept] = places[h];
-        bins[kept] = bins[h];
-        kept += bins[h] < search_.bins.count ? 1 : 0;
-      }
-      for (std::size_t h = 0; h < kept; ++h) atoms[h] = all.atoms()[places[h]];
-      if (kept > 0) (*search_.visit)({point.index, {atoms, kept}, {bins, kept}});
+      if (filled > 0) (*search_.visit)({bunch.data(), filled});
     }
+  }
+
+  /// Asks `exact` for each bin that float32 cannot decide, in order. Returns whether all are in
+  /// range.
+  template <class Exact>
+  HWY_INLINE bool find_bins(const float* squares, std::size_t size, std::int32_t* bins,
+                            const Exact& exact) const {
+    bool all_in_range = true;
+    for (std::size_t k = 0; k < size; k += hn::Lanes(floats)) {
+      const Floats own = hn::LoadU(floats, squares + k);
+      const Ints found = hn::IfThenElse(hn::RebindMask(ints, hn::Lt(own, hn::Zero(floats))),
+                                        hn::Set(ints, -1), bins_of(hn::Sqrt(hn::Abs(own))));
+      hn::StoreU(found, ints, bins + k);
+      const auto is_open =
+          hn::Or(hn::Lt(found, hn::Zero(ints)), hn::Eq(found, hn::Set(ints, search_.bins.count)));
+      if (hn::AllFalse(ints, hn::And(hn::FirstN(ints, size - k), is_open))) continue;
+      for (std::size_t h = k; h < smaller(size, k + hn::Lanes(floats)); ++h) {
+        if (bins[h] < 0) bins[h] = exact(h);
+        all_in_range = all_in_range && bins[h] < search_.bins.count;
+      }
+    }
+    return all_in_range;
   }
 
   /// With `once`, it takes only the candidates at a higher x, and gives a square of −1 to those

@@ -25,11 +25,12 @@ class Candidates {
   // A vector would clear its memory, for each box.
   explicit Candidates(std::size_t room)
       : room_(room + max_lanes),
-        columns_(std::make_unique_for_overwrite<Floats>(3 * room_)),
-        atoms_(std::make_unique_for_overwrite<Ints>(room_)) {}
+        memory_(std::make_unique_for_overwrite<Bytes>(room_ * sizeof(Point))) {}
 
-  [[nodiscard]] float* column(std::size_t axis) const { return &columns_[axis * room_]; }
-  [[nodiscard]] std::int32_t* atoms() const { return atoms_.get(); }
+  [[nodiscard]] float* column(std::size_t axis) const {
+    return reinterpret_cast<float*>(memory_.get()) + axis * room_;
+  }
+  [[nodiscard]] std::int32_t* atoms() const { return reinterpret_cast<std::int32_t*>(column(3)); }
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] Vec3f position(std::size_t k) const {
     return {column(0)[k], column(1)[k], column(2)[k]};
@@ -43,15 +44,11 @@ class Candidates {
   }
 
  private:
-  // NOLINTBEGIN(*-avoid-c-arrays)
-  using Floats = float[];
-  using Ints = std::int32_t[];
-  // NOLINTEND(*-avoid-c-arrays)
+  using Bytes = std::byte[];  // NOLINT(*-avoid-c-arrays)
 
   std::size_t room_;
   std::size_t size_ = 0;
-  std::unique_ptr<Floats> columns_;
-  std::unique_ptr<Ints> atoms_;
+  std::unique_ptr<Bytes> memory_;
 };
 
 enum class Wanted : std::uint8_t { number, nearest, list };
@@ -61,7 +58,7 @@ struct Search {
   Wanted wanted;
   /// Takes each point's number or nearest bin. It starts as that of a point without neighbours.
   std::int32_t* found = nullptr;
-  /// These two are for lists, as in `NeighbourQuery::each`.
+  /// These two are for lists, as in `NeighbourQuery::in_bunches`.
   const NeighbourQuery::Visit* visit = nullptr;
   std::optional<std::int32_t> shift;
 

@@ -4,6 +4,7 @@
 #include <tbb/task_arena.h>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/widest_vectors.hpp"
 #include "gofr/input/neighbours/octree.hpp"
 
 namespace gofr {
@@ -32,17 +33,42 @@ GOFR_HD void for_each_shift(Vec3d f, Vec3d reach, const Visit& visit) {
   }
 }
 
-GOFR_FMA_CLONES void wrap(std::span<const Vec3f> points, Vec3d origin, Lattice lattice,
-                          Point* out) {
-  // Unlike std::rint, this rounding is vectorised.
-  const auto whole = [](double f) { return f + 0x1.8p52 - 0x1.8p52; };
+/// Is `nearest_image`, but for rounding, in a form that is vectorised. `f` gets its fractions.
+GOFR_HD Vec3d wrapped(Vec3d d, const Lattice& lattice, Vec3d& f) {
+  const auto whole = [](double x) { return x + 0x1.8p52 - 0x1.8p52; };
   const auto& [a, b, c] = lattice.vectors;
-  for (std::size_t i = 0; i < points.size(); ++i) {
-    const Vec3d d = vec_cast<double>(points[i]) - origin;
-    const Vec3d f = lattice.reciprocal * d;
-    const Vec3d shift = whole(f.x) * a + whole(f.y) * b + whole(f.z) * c;
-    out[i] = {vec_cast<float>(d - shift), static_cast<std::int32_t>(i)};
-  }
+  f = lattice.reciprocal * d;
+  const Vec3d cells{whole(f.x), whole(f.y), whole(f.z)};
+  f = f - cells;
+  return d - (cells.x * a + cells.y * b + cells.z * c);
+}
+
+void wrap(std::span<const Vec3f> points, Vec3d origin, const Lattice& lattice, Point* out) {
+  with_widest_vectors([=](auto) GOFR_INLINED {
+    Vec3d f;
+    for (std::size_t i = 0; i < points.size(); ++i) {
+      const Vec3d d = wrapped(vec_cast<double>(points[i]) - origin, lattice, f);
+      out[i] = {vec_cast<float>(d), static_cast<std::int32_t>(i)};
+    }
+  });
+}
+
+/// Gives each atom's image across the faces that it is near, with their number for an index.
+void cross_faces(std::span<const Vec3f> atoms, Vec3d origin, const Lattice& lattice, Vec3d inside,
+                 Point* out) {
+  with_widest_vectors([=](auto) GOFR_INLINED {
+    const auto step = [](double at, double limit) {
+      return std::abs(at) >= limit ? std::copysign(1.0, -at) : 0.0;
+    };
+    const auto& [a, b, c] = lattice.vectors;
+    Vec3d f;
+    for (std::size_t i = 0; i < atoms.size(); ++i) {
+      const Vec3d d = wrapped(vec_cast<double>(atoms[i]) - origin, lattice, f);
+      const Vec3d s{step(f.x, inside.x), step(f.y, inside.y), step(f.z, inside.z)};
+      out[i] = {vec_cast<float>(d + s.x * a + s.y * b + s.z * c),
+                static_cast<std::int32_t>(s.x * s.x + s.y * s.y + s.z * s.z)};
+    }
+  });
 }
 
 /// Returns the images that may be in range of some place in the cell, in the order of their atoms.
@@ -51,28 +77,41 @@ GOFR_FMA_CLONES Candidates images_of(std::span<const Vec3f> atoms, Vec3d origin,
   constexpr double half = 0.5 + 1e-6;
   const Vec3d reach = reach_of(lattice, rmax) + Vec3d{half, half, half};
   const Vec3d inside = Vec3d{1, 1, 1} - reach;
-  thread_local std::vector<Point> memory;
-  std::vector<Point>& images = memory;
-  images.clear();
+  // In a wide cell, most atoms are near one face or none, and those two cases share one path.
+  const int most_faces = std::min({inside.x, inside.y, inside.z}) > 0 ? 1 : -1;
+  thread_local std::array<std::vector<Point>, 3> memory;
+  std::vector<Point>& own = memory[0];
+  std::vector<Point>& across = memory[1];
+  std::vector<Point>& images = memory[2];
+  own.resize(atoms.size());
+  across.resize(atoms.size());
+  wrap(atoms, origin, lattice, own.data());
+  cross_faces(atoms, origin, lattice, inside, across.data());
+  // There is always room for two images of each atom that is still to come.
+  if (images.size() < 2 * atoms.size()) images.resize(2 * atoms.size());
+  std::size_t size = 0;
   for (std::int32_t atom = 0; atom < std::ssize(atoms); ++atom) {
-    const Vec3d d = nearest_image(vec_cast<double>(atoms[atom]) - origin, lattice);
-    const Vec3d f = lattice.reciprocal * d;
-    if (std::abs(f.x) < inside.x && std::abs(f.y) < inside.y && std::abs(f.z) < inside.z) {
-      images.push_back({vec_cast<float>(d), atom});
+    if (const auto [position, faces] = across[atom]; faces <= most_faces) {
+      images[size] = own[atom];
+      images[size + 1] = {position, atom};
+      size += 1 + faces;
       continue;
     }
+    Vec3d f;
+    const Vec3d d = wrapped(vec_cast<double>(atoms[atom]) - origin, lattice, f);
     for_each_shift(f, reach, [&](Vec3d shift) __attribute__((always_inline)) {
-      images.push_back({vec_cast<float>(shifted(d, shift, lattice)), atom});
+      if (images.size() < size + 2 * (atoms.size() - atom)) images.resize(2 * images.size());
+      images[size++] = {vec_cast<float>(shifted(d, shift, lattice)), atom};
     });
   }
-  Candidates all(images.size());
-  for (std::size_t k = 0; k < images.size(); ++k) {
+  Candidates all(size);
+  for (std::size_t k = 0; k < size; ++k) {
     all.column(0)[k] = images[k].position.x;
     all.column(1)[k] = images[k].position.y;
     all.column(2)[k] = images[k].position.z;
     all.atoms()[k] = images[k].index;
   }
-  all.close(images.size());
+  all.close(size);
   return all;
 }
 
@@ -95,7 +134,7 @@ GOFR_FMA_CLONES void try_every_atom(const octree::Search& search, std::int32_t p
     }
   }
   if (atoms.empty()) return;
-  if (search.visit != nullptr) return (*search.visit)({point, atoms, bins});
+  if (search.visit != nullptr) return (*search.visit)(std::array{Neighbours{point, atoms, bins}});
   search.found[point] = search.wanted == octree::Wanted::nearest
                             ? std::ranges::min(bins)
                             : static_cast<std::int32_t>(atoms.size());
@@ -145,8 +184,8 @@ std::vector<std::int32_t> NeighbourQuery::nearest(Points points) const {
   return found;
 }
 
-void NeighbourQuery::each(Points points, const Visit& visit,
-                          std::optional<std::int32_t> shift) const {
+void NeighbourQuery::in_bunches(Points points, const Visit& visit,
+                                std::optional<std::int32_t> shift) const {
   search(points, {.wanted = octree::Wanted::list, .visit = &visit, .shift = shift});
 }
 

@@ -50,7 +50,7 @@ struct Search;
 class NeighbourQuery {
  public:
   using Points = std::span<const Vec3f>;
-  using Visit = std::function<void(const Neighbours&)>;
+  using Visit = std::function<void(std::span<const Neighbours>)>;
 
   /// `atoms` must outlive the query.
   NeighbourQuery(Points atoms, const Cell& cell, const Bins& range, QueryOptions options = {});
@@ -64,7 +64,15 @@ class NeighbourQuery {
   /// Visits each point that has a neighbour, in no order and from several threads. If the points
   /// are the atoms themselves, `shift` says that point i is atom i + shift, and each pair is then
   /// listed at only one of its ends. No atom is then paired with itself, but for its other images.
-  void each(Points points, const Visit& visit, std::optional<std::int32_t> shift = {}) const;
+  void each(Points points, const auto& visit, std::optional<std::int32_t> shift = {}) const {
+    const auto visit_all = [&](std::span<const Neighbours> some) {
+      for (const Neighbours& found : some) visit(found);
+    };
+    in_bunches(points, visit_all, shift);
+  }
+
+  /// Does the same for several points at a time, so that short lists can share their loops.
+  void in_bunches(Points points, const Visit& visit, std::optional<std::int32_t> shift = {}) const;
 
   /// Visits the points in order on this thread, until `visit` returns false.
   void in_order(
