@@ -117,9 +117,9 @@ class RunSearch {
   void operator()(const EveryImage& /*question*/) const {
     QueryOptions options = options_;
     options.images = Images::all;
-    const auto [index, parts] = batch_.part;
-    const auto start = [&, parts = parts](std::int64_t part) {
-      return static_cast<std::int32_t>(part * centres_.size() / parts);
+    const auto index = batch_.part.index;
+    const auto start = [&](std::int64_t part) {
+      return static_cast<std::int32_t>(part * centres_.size() / batch_.part.count);
     };
     const std::int32_t from = start(index);
     const std::span points = centres_.points.subspan(from, start(index + 1) - from);

@@ -160,8 +160,8 @@ TEST_CASE("Gaussian steps give a Gaussian self part, and a gas stays at 1", "[me
     for (double& x : xyz) x += step(engine);
   }
   for (const auto& [lag, sigma] : {std::pair(0, 0.5), std::pair(1, 1.0)}) {
-    const auto within = [sigma = sigma](double r) {
-      const double x = r / sigma;
+    const auto within = [width = sigma](double r) {
+      const double x = r / width;
       return std::erf(x / std::numbers::sqrt2) -
              std::sqrt(2 / std::numbers::pi) * x * std::exp(-x * x / 2);
     };

@@ -115,6 +115,10 @@ void parallel_for(Index first, Index last, const Body& body) {
 }
 
 template <class T>
+using cache_aligned_allocator = std::allocator<T>;
+inline constexpr int ets_key_per_instance = 1;
+
+template <class T, class Allocator = void, int Key = 0>
 class enumerable_thread_specific {
  public:
   template <class... Arguments>
