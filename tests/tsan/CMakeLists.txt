@@ -9,7 +9,7 @@ foreach(backend IN LISTS GOFR_BACKENDS)
 endforeach()
 
 # These hide oneTBB's own headers. plain_tbb.hpp says why.
-foreach(header blocked_range enumerable_thread_specific info parallel_for parallel_pipeline task_arena)
+foreach(header blocked_range concurrent_queue enumerable_thread_specific info parallel_for parallel_pipeline task_arena)
   file(CONFIGURE OUTPUT include/tbb/${header}.h CONTENT "#include \"plain_tbb.hpp\"\n")
 endforeach()
 target_include_directories(gofr_options INTERFACE

@@ -62,6 +62,7 @@ class task_arena {
 
   void initialize(int threads) { threads_ = threads; }
   void terminate() {}
+  [[nodiscard]] int max_concurrency() const { return threads_; }
 
   template <class Work>
   decltype(auto) execute(const Work& work) const {
@@ -113,6 +114,28 @@ void parallel_for(Index first, Index last, const Body& body) {
     for (Index i = some.begin(); i < some.end(); ++i) body(i);
   });
 }
+
+template <class T>
+class concurrent_queue {
+ public:
+  template <class... Arguments>
+  void emplace(Arguments&&... arguments) {
+    const std::scoped_lock lock(mutex_);
+    items_.emplace_back(std::forward<Arguments>(arguments)...);
+  }
+
+  bool try_pop(T& item) {
+    const std::scoped_lock lock(mutex_);
+    if (items_.empty()) return false;
+    item = std::move(items_.front());
+    items_.pop_front();
+    return true;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::deque<T> items_;
+};
 
 template <class T>
 using cache_aligned_allocator = std::allocator<T>;
