@@ -1,4 +1,4 @@
-// The pairs of an ideal gas that is confined to a slab or to a box, in one frame.
+// Cuts a frame into thin slices along an axis, and finds from them the pairs of a slab's ideal gas.
 #pragma once
 
 #include "gofr/analysis/report/estimate.hpp"
@@ -63,22 +63,20 @@ class SlicePairs {
   Curve pairs_;
 };
 
-/// A stretch of an axis that some of a group's sites fill evenly.
-struct AxisStretch {
-  double start;
-  double length;
-  double sites;
-};
-
-/// For each of a cell's axes, the stretches of a group's gas. An even axis has none.
-using GasBox = std::array<std::vector<AxisStretch>, 3>;
-
-/// Returns the stretches of a group that has any sites. They leave out up to so many clear gaps.
-std::vector<AxisStretch> extent_of(const SliceProfile& group, const CellAxis& axis,
-                                   std::size_t gaps);
-
-/// Returns the chance for each shell that it holds a pair of one site from each box. If the two are
-/// one object, no site pairs with itself.
-Curve chance_by_shell(const GasBox& a, const GasBox& b, const Cell& cell, const Geometry& geometry);
+/// Integrates over each shell a function of r that comes in pieces of equal length, and is 0 beyond
+/// them. `integral(j, t)` is its integral over the first t of piece j.
+Curve over_shells(const Geometry& geometry, double step, std::size_t pieces, const auto& integral) {
+  Curve shells(geometry.size());
+  std::size_t j = 0;
+  double taken = 0;
+  for (std::int32_t k = 0; k < geometry.size(); ++k) {
+    double sum = -taken;
+    const double edge = geometry.edge(k + 1);
+    for (; j < pieces && static_cast<double>(j + 1) * step <= edge; ++j) sum += integral(j, step);
+    taken = j < pieces ? integral(j, edge - static_cast<double>(j) * step) : 0;
+    shells[k] = std::max(0.0, sum + taken);
+  }
+  return shells;
+}
 
 }  // namespace gofr

@@ -7,6 +7,7 @@
 #include <mutex>
 
 #include "gofr/analysis/measures/batch_profiles.hpp"
+#include "gofr/analysis/measures/box_gas.hpp"
 
 namespace gofr {
 namespace {
