@@ -13,6 +13,11 @@ class Error : public std::runtime_error {
   explicit Error(Message message)
       : std::runtime_error(message.spelled()), message_(std::move(message)) {}
 
+  /// Composes the message: Error("frame {} is cut short", n).
+  template <class First, class... Rest>
+  Error(Wording<First, Rest...> format, const First& first, const Rest&... rest)
+      : Error(compose(format, first, rest...)) {}
+
   /// Returns the message with its options still marked, so that a front end can spell them.
   [[nodiscard]] const Message& message() const { return message_; }
 

@@ -46,17 +46,24 @@ std::string long_flag(const std::string& name, const std::string& value = {});
 /// Mentions an option, with a value as the command line takes it.
 Message option(std::string_view name, std::string_view value = {});
 
+/// Gives text and messages in the form of Message::code(), and other values as they are.
+template <class T>
+auto to_code(const T& value) {
+  if constexpr (std::convertible_to<T, Message>) {
+    return Message(value).code();
+  } else {
+    return value;
+  }
+}
+
+/// A format for compose(), which the compiler checks against the arguments.
+template <class... Arguments>
+using Wording = fmt::format_string<decltype(to_code(std::declval<const Arguments&>()))...>;
+
 /// Formats as fmt::format does, but the arguments may be messages.
 template <class... Arguments>
-Message compose(std::string_view format, const Arguments&... arguments) {
-  const auto coded = []<class T>(const T& argument) {
-    if constexpr (std::convertible_to<T, Message>) {
-      return Message(argument).code();
-    } else {
-      return argument;
-    }
-  };
-  return Message::from_code(fmt::format(fmt::runtime(format), coded(arguments)...));
+Message compose(Wording<Arguments...> format, const Arguments&... arguments) {
+  return Message::from_code(fmt::format(format, to_code(arguments)...));
 }
 
 /// Gets what a user should know, though the work can go on.
