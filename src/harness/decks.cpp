@@ -117,8 +117,8 @@ const Deck& find_deck(std::string_view name) {
   for (const Deck& deck : all_decks()) {
     if (deck.name == name) return deck;
   }
-  throw UsageError(fmt::format("there is no deck '{}'; the decks are {}", name,
-                               join_texts(all_decks(), ", ", &Deck::name)));
+  throw UsageError("there is no deck '{}'; the decks are {}", name,
+                   join_texts(all_decks(), ", ", &Deck::name));
 }
 
 }  // namespace gofr

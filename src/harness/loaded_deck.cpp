@@ -20,8 +20,8 @@ Digest digest_of(const Counts& counts) {
 
 WrongDigest::WrongDigest(const std::string& subject, Digest counted, Digest expected)
     : VerificationError(
-          fmt::format("{} counted {} pairs with digest {:016x}, but serial {} with digest {:016x}",
-                      subject, counted.pairs, counted.hash, expected.pairs, expected.hash)),
+          "{} counted {} pairs with digest {:016x}, but serial {} with digest {:016x}", subject,
+          counted.pairs, counted.hash, expected.pairs, expected.hash),
       digest(counted) {}
 
 LoadedDeck::LoadedDeck(const Deck& deck, std::size_t frames, const DevicePool& pool,

@@ -53,9 +53,9 @@ const BackendEntry& find_backend(std::string_view name) {
     if (entry.name == name) return entry;
   }
   throw UsageError(
-      fmt::format("this build has no backend '{}'; it holds {}. Each other backend has a CMake "
-                  "preset of its name",
-                  name, join_texts(all_backends(), ", ", &BackendEntry::name)));
+      "this build has no backend '{}'; it holds {}. Each other backend has a CMake preset of its "
+      "name",
+      name, join_texts(all_backends(), ", ", &BackendEntry::name));
 }
 
 }  // namespace gofr

@@ -39,11 +39,11 @@ void self_test(Backend& backend, const std::string& subject) {
                            Deck::Filling::lattice});
     check_sample(backend, {"skewed", 700, {{{20, 0, 0}, {0, 20, 0}, {10, 10, 15}}}, 7, 2000, 1});
   } catch (const VerificationError& error) {
-    throw VerificationError(compose(
+    throw VerificationError(
         "{} failed its self-test on {}: {}. Its kernel does not work as {} compiled it; use "
         "another {} or {}, or another compiler",
         subject, backend.device(), error.message(), build_info().compiler, option("kernel"),
-        option("backend")));
+        option("backend"));
   }
   passed.insert(key);
 }

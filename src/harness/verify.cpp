@@ -43,9 +43,9 @@ void require_equal(std::span<const std::uint64_t> counts, std::span<const std::u
   if (got == counts.end()) return;
   const auto index = got - counts.begin();
   const auto bin = static_cast<std::int32_t>(index % bins.count);
-  throw VerificationError(fmt::format(
+  throw VerificationError(
       "{} counted {} pairs in bin {} (r from {:g} to {:g}) of histogram {}, but serial counted {}",
-      subject, *got, bin, bins.edge(bin), bins.edge(bin + 1), index / bins.count, *wanted));
+      subject, *got, bin, bins.edge(bin), bins.edge(bin + 1), index / bins.count, *wanted);
 }
 
 }  // namespace gofr

@@ -53,8 +53,8 @@ constexpr unsigned max_memory_log = 30;
 constexpr std::uint64_t max_memory = 1U << max_memory_log;
 
 [[noreturn]] void refuse_memory(std::string_view codec) {
-  throw Error(fmt::format("the {} data needs over {} MiB of memory; decompress it first", codec,
-                          max_memory >> 20U));
+  throw Error("the {} data needs over {} MiB of memory; decompress it first", codec,
+              max_memory >> 20U);
 }
 
 class Gzip final : public Codec {  // NOLINT(cppcoreguidelines-special-member-functions): as Codec
@@ -183,9 +183,9 @@ std::size_t ByteStream::read(std::span<char> bytes) {
   const std::size_t got = codec_ ? decompress(bytes) : file_.read_up_to(offset_, bytes);
   offset_ += got;
   if (codec_ && offset_ > free_swell + max_swell * (file_offset_ - pending_.size())) {
-    throw Error(fmt::format(
+    throw Error(
         "the data swells over {} times in decompression; if it is sound, decompress it first",
-        max_swell));
+        max_swell);
   }
   return got;
 }

@@ -6,7 +6,7 @@ namespace gofr {
 namespace {
 
 [[noreturn]] void throw_not_a(std::string_view kind, std::string_view word) {
-  if (word.empty()) throw Error(fmt::format("a {} is missing", kind));
+  if (word.empty()) throw Error("a {} is missing", kind);
   const char* hint = "";
   if (contains(word, ",")) {
     hint = "; write decimals with a point, and separate fields with spaces";
@@ -15,7 +15,7 @@ namespace {
   } else if (std::ranges::any_of(word, [](char c) { return (c & 0x80) != 0; })) {
     hint = "; it has a character that is not ASCII";
   }
-  throw Error(fmt::format("{} is not a {}{}", quote(word), kind, hint));
+  throw Error("{} is not a {}{}", quote(word), kind, hint);
 }
 
 }  // namespace
@@ -102,8 +102,8 @@ std::int64_t parse_integer(std::string_view word) {
 }
 
 void throw_out_of_range(Vec3d position) {
-  throw Error(fmt::format("the position ({:g}, {:g}, {:g}) is not finite in float32", position.x,
-                          position.y, position.z));
+  throw Error("the position ({:g}, {:g}, {:g}) is not finite in float32", position.x, position.y,
+              position.z);
 }
 
 double Fields::unusual_real() {
@@ -124,16 +124,16 @@ void Fields::throw_too_few() {
 
 double real_in_column(std::string_view line, std::size_t first, std::size_t width) {
   if (line.size() < first + width) {
-    throw Error(fmt::format("the line is blank or too short: a number is due in columns {} to {}",
-                            first + 1, first + width));
+    throw Error("the line is blank or too short: a number is due in columns {} to {}", first + 1,
+                first + width);
   }
   const std::string_view text = line.substr(first, width);
   if (Fields fields(text); !fields.done()) {
     const double value = fields.real();
     if (fields.done()) return value;
   }
-  throw Error(fmt::format("columns {} to {} hold {}, not one number; this format has fixed columns",
-                          first + 1, first + width, quote(text)));
+  throw Error("columns {} to {} hold {}, not one number; this format has fixed columns", first + 1,
+              first + width, quote(text));
 }
 
 }  // namespace gofr

@@ -45,7 +45,7 @@ struct InputFile::Descriptor : Immovable {
   explicit Descriptor(const std::filesystem::path& path)
       : number(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
     if (number < 0 && path == "-") {
-      throw Error(fmt::format("stands for the standard input, but {}", pipe_remedy));
+      throw Error("stands for the standard input, but {}", pipe_remedy);
     }
     if (number < 0) throw Error("cannot be opened: " + last_error());
     ++alive;
@@ -69,9 +69,7 @@ InputFile::InputFile(std::filesystem::path path, const std::atomic<bool>* stop)
     : path_(std::move(path)), stop_(stop), kept_(std::make_shared<Descriptor>(path_)) {
   const struct stat status = kept_->status();
   if (S_ISDIR(status.st_mode)) throw Error("is a folder, not a file");
-  if (!S_ISREG(status.st_mode)) {
-    throw Error(fmt::format("is a pipe or a device, and {}", pipe_remedy));
-  }
+  if (!S_ISREG(status.st_mode)) throw Error("is a pipe or a device, and {}", pipe_remedy);
   if (status.st_size == 0) throw EmptyFile("is empty");
   size_ = status.st_size;
   inode_ = status.st_ino;

@@ -59,7 +59,7 @@ std::optional<std::string_view> Lines::next() {
   ++number_;
   std::string_view line = rest_.substr(0, length);
   if (line.size() > longest_) {
-    throw Error(fmt::format("the line is longer than the limit of {} bytes", longest_));
+    throw Error("the line is longer than the limit of {} bytes", longest_);
   }
   lacks_newline_ = length == std::string_view::npos;
   rest_before_ = rest_;

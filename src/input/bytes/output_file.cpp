@@ -93,7 +93,7 @@ void OutputFile::commit() {
 }
 
 void OutputFile::fail(std::string_view cause) const {
-  throw Error(fmt::format("{}: cannot be written: {}", path_.string(), cause));
+  throw Error("{}: cannot be written: {}", path_.string(), cause);
 }
 
 void OutputFile::fail_with_errno() const {
@@ -108,8 +108,7 @@ void check_output(const fs::path& path, std::span<const fs::path> inputs) {
   for (const fs::path& input : inputs) {
     std::error_code error;
     if (fs::equivalent(path, input, error)) {
-      throw Error(
-          fmt::format("{}: is also an input; choose another name for the output", path.string()));
+      throw Error("{}: is also an input; choose another name for the output", path.string());
     }
   }
   const OutputFile trial(path);

@@ -36,7 +36,7 @@ struct AtomTable {
       }
     }
     if (!header.empty() && !fields.done())
-      throw Error(fmt::format("the line has more fields than {} lists", header));
+      throw Error("the line has more fields than {} lists", header);
     return {v[0], v[1], v[2]};
   }
 

@@ -25,14 +25,13 @@ void BinaryTrajectory::doubt_orientation(const std::string& writer) {
 }
 
 void throw_no_whole_frame(std::size_t atoms) {
-  throw EmptyFile(
-      fmt::format("holds no whole frame of the {} atoms that its header claims", atoms));
+  throw EmptyFile("holds no whole frame of the {} atoms that its header claims", atoms);
 }
 
 std::string_view checked_name(std::string_view name) {
   constexpr std::size_t longest = 255;
   if (name.size() <= longest) return name;
-  throw Error(fmt::format("the name {} is longer than the limit of {}", quote(name), longest));
+  throw Error("the name {} is longer than the limit of {}", quote(name), longest);
 }
 
 }  // namespace gofr

@@ -96,12 +96,12 @@ const Format& choose_format(const InputFile& file, const Format* forced) {
   const Format* format = forced != nullptr ? forced : detected_format(file.path(), head);
   if (format == nullptr || format->open == nullptr) check_encoding(head.text);
   if (format == nullptr) {
-    throw Error(compose("is damaged, or not in a format that gofr reads ({}); see {}",
-                        format_names(), option("format")));
+    throw Error("is damaged, or not in a format that gofr reads ({}); see {}", format_names(),
+                option("format"));
   }
   if (format->open != nullptr && head.compressed) {
-    throw Error(fmt::format("is a compressed {} file, which gofr cannot read; decompress it first",
-                            format->name));
+    throw Error("is a compressed {} file, which gofr cannot read; decompress it first",
+                format->name);
   }
   return *format;
 }
@@ -110,8 +110,8 @@ std::unique_ptr<Trajectory> open_as(const Format& format, InputFile file, std::s
   if (format.open != nullptr) return format.open(file);
   if (format.syntax != nullptr)
     return open_text(std::move(file), format.name, format.syntax(), needed);
-  throw Error(compose("is a {} topology, not a trajectory; give it with {}", format.name,
-                      option("topology")));
+  throw Error("is a {} topology, not a trajectory; give it with {}", format.name,
+              option("topology"));
 }
 
 Topology read_as(const Format& format, InputFile file) {
@@ -120,8 +120,7 @@ Topology read_as(const Format& format, InputFile file) {
     Topology topology = trajectory->topology();
     topology.warnings = trajectory->warnings();
     if (topology.names.empty() && topology.types.empty() && topology.elements.empty()) {
-      throw Error(fmt::format("is a {} trajectory without names or types, so it is no topology",
-                              format.name));
+      throw Error("is a {} trajectory without names or types, so it is no topology", format.name);
     }
     return topology;
   }
@@ -139,7 +138,7 @@ auto read_file(const fs::path& path, std::string_view format, Reader reader,
                const std::atomic<bool>* stop = nullptr) {
   const Format* forced = format_called(format);
   if (forced == nullptr && !format.empty()) {
-    throw UsageError(fmt::format("there is no format '{}'; gofr reads {}", format, format_names()));
+    throw UsageError("there is no format '{}'; gofr reads {}", format, format_names());
   }
   try {
     const InputFile file(path, stop);

@@ -13,7 +13,7 @@ namespace {
 constexpr std::uint64_t max_sparsity = 8;
 
 [[noreturn]] void throw_repeated(std::int64_t id) {
-  throw Error(fmt::format("two of the atoms up to here have the id {}", id));
+  throw Error("two of the atoms up to here have the id {}", id);
 }
 
 }  // namespace

@@ -201,11 +201,10 @@ class TextTrajectory final : public Trajectory {
     const Place start = frame.start.value_or(end);
     const FrameInfo& info = frame.info;
     if (end.offset - start.offset < min_atom_bytes * info.atoms) {
-      throw Error(fmt::format("the lines up to here are too short for {} atoms", info.atoms));
+      throw Error("the lines up to here are too short for {} atoms", info.atoms);
     }
     if (!frames_.empty() && !syntax_->atoms_may_change() && info.atoms != frames_[0].atoms) {
-      throw Error(fmt::format("this frame has {} atoms, and the first has {}", info.atoms,
-                              frames_[0].atoms));
+      throw Error("this frame has {} atoms, and the first has {}", info.atoms, frames_[0].atoms);
     }
     const std::pair box(info.cell, info.origin);
     if (cells_.empty() || cells_.back() != box) cells_.push_back(box);

@@ -80,8 +80,7 @@ std::optional<double> unit_in_braces(std::string_view line, const std::string& k
   if (name.empty() || name == "automatic") return angstroms_per_bohr;
   if (name == "ase") return 1;
   if (const std::optional<double> unit = length_unit(name)) return unit;
-  throw Error(
-      fmt::format("the unit of {} is {}, which is no length that gofr knows", key, quote(name)));
+  throw Error("the unit of {} is {}, which is no length that gofr knows", key, quote(name));
 }
 
 /// What i-PI says that the file holds: the word before the first braces that are not the cell's.
@@ -114,8 +113,7 @@ std::optional<StatedUnits> ipi_units(std::string_view line) {
 
 StatedCell required_cell(std::vector<double> numbers, std::size_t due) {
   if (numbers.size() < due) {
-    throw Error(fmt::format("the cell in the comment has {} numbers, where {} are due",
-                            numbers.size(), due));
+    throw Error("the cell in the comment has {} numbers, where {} are due", numbers.size(), due);
   }
   numbers.resize(due);
   return {cell_from(std::move(numbers)).value_or(Cell{})};

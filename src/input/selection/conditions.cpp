@@ -28,10 +28,9 @@ const std::vector<T>& required(const Topology& topology, std::vector<T> Topology
     const bool has_chains = property == Property::segid && !topology.chains.empty();
     const bool can_name =
         (property == Property::element || property == Property::name) && topology.atoms > 0;
-    throw Error(
-        compose("'{}' is not known for these atoms; {}give a topology that has it with {}{}",
+    throw Error("'{}' is not known for these atoms; {}give a topology that has it with {}{}",
                 keyword(property), can_name ? naming_remedy(topology, 0) : Message(),
-                option("topology"), has_chains ? ", or use 'chain'" : ""));
+                option("topology"), has_chains ? ", or use 'chain'" : "");
   }
   return column;
 }
@@ -99,9 +98,8 @@ Mask inserted(const Expression& expression, const Topology& topology) {
   const auto& numbers = required(topology, &Topology::residue_numbers, Property::resid);
   if (topology.insertion_codes.empty()) {
     throw Error(
-        compose("these residues have no insertion codes; give a PDB or PSF file that has "
-                "them with {}",
-                option("topology")));
+        "these residues have no insertion codes; give a PDB or PSF file that has them with {}",
+        option("topology"));
   }
   Mask mask(topology.atoms);
   std::ranges::transform(numbers, topology.insertion_codes, mask.begin(), [&](auto n, char code) {
@@ -117,8 +115,8 @@ std::set<std::size_t> find_groups(const std::vector<Pattern>& patterns, const Na
     std::vector<std::size_t> found = table.find(pattern, false);
     if (found.empty()) found = table.find(pattern, true);
     if (found.empty()) {
-      throw Error(fmt::format("the index file has no group {}; it has {}", pattern.text,
-                              spell_values(table.names())));
+      throw Error("the index file has no group {}; it has {}", pattern.text,
+                  spell_values(table.names()));
     }
     places.insert(found.begin(), found.end());
   }
@@ -134,13 +132,13 @@ Mask grouped(const std::vector<Pattern>& patterns, const IndexGroups& index, std
     const IndexGroup& group = index[place];
     // gmx make_ndx repeats some groups, which is harmless as long as they agree.
     if (first_named.try_emplace(group.name, &group).first->second->atoms != group.atoms) {
-      throw Error(fmt::format("the index file has different groups named {}; rename one",
-                              spell_value(group.name)));
+      throw Error("the index file has different groups named {}; rename one",
+                  spell_value(group.name));
     }
     for (const std::size_t atom : group.atoms) {
       if (atom >= atoms) {
-        throw Error(fmt::format("group {} holds atom {}, but there are {} atoms",
-                                spell_value(group.name), atom + 1, atoms));
+        throw Error("group {} holds atom {}, but there are {} atoms", spell_value(group.name),
+                    atom + 1, atoms);
       }
       mask[atom] = 1;
     }

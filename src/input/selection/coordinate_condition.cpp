@@ -100,11 +100,11 @@ Mask in_every_cell(const Expression& condition, std::span<const Vec3f> positions
     return range.high - range.low > period * (1 + face_rounding);
   };
   if (std::ranges::any_of(condition.intervals, is_too_wide)) {
-    throw Error(fmt::format(
+    throw Error(
         "the atoms are spread over several cells, and the file does not say where its cell starts, "
         "so a lone bound on {0} has no meaning; give a range of at most {1:g}, as in '0 <= {0} < "
         "{2:g}', which holds in every cell, or wrap the trajectory first",
-        keyword(condition.property), period, period / 2));
+        keyword(condition.property), period, period / 2);
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
     const float value = component(positions[i], condition.property);
@@ -130,9 +130,9 @@ Mask meeting(const Expression& condition, std::span<const Vec3f> positions, cons
     if (shifts.size() == 1)
       return in_every_cell(condition, positions, std::abs(shifts[0].step), std::move(wanted));
     throw Error(
-        fmt::format("the atoms are spread over several cells, which are skewed along {0}, so a "
-                    "condition on {0} has no meaning; wrap the trajectory first",
-                    keyword(condition.property)));
+        "the atoms are spread over several cells, which are skewed along {0}, so a condition on "
+        "{0} has no meaning; wrap the trajectory first",
+        keyword(condition.property));
   }
   for (std::size_t i = 0; i < positions.size(); ++i) {
     if (wanted[i] == 0) continue;

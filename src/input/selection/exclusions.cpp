@@ -20,9 +20,9 @@ constexpr std::size_t listed_pairs_per_histogram = 16;
 void check_room(std::uint64_t listed_pairs) {
   if (listed_pairs <= max_listed_pairs) return;
   throw Error(
-      compose("more than {} pairs would be excluded one by one; exclude fewer bonds, or whole "
-              "molecules without {}",
-              max_listed_pairs, option("all_images")));
+      "more than {} pairs would be excluded one by one; exclude fewer bonds, or whole molecules "
+      "without {}",
+      max_listed_pairs, option("all_images"));
 }
 
 std::uint64_t pairs_of(GroupPair groups, const std::vector<std::size_t>& sizes) {

@@ -130,9 +130,8 @@ bool Selection::narrow(MaskStack& masks, std::span<const Cell> cells, int depth)
 
 Mask Selection::nearby(const Scene& scene, Mask wanted) const {
   if (!scene.cell.allows(distance_)) {
-    throw Error(
-        fmt::format("a selection's distance of {:g} is past half the cell's smallest width, {:.8g}",
-                    distance_, scene.cell.largest_rmax()));
+    throw Error("a selection's distance of {:g} is past half the cell's smallest width, {:.8g}",
+                distance_, scene.cell.largest_rmax());
   }
   const Mask inner = operands_.front().evaluate(scene.of_atoms());
   // The operand's own atoms need no search, unless they are tested at a centre.

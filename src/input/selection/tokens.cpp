@@ -105,8 +105,8 @@ void Tokens::fail_at(std::size_t place, std::string_view cause) const {
   while (to < text_.size() && !starts_character(text_[to])) ++to;
   std::string shown(text_.substr(from, to - from));
   std::ranges::replace_if(shown, [](unsigned char c) { return c < ' '; }, ' ');
-  throw UsageError(fmt::format("selection, column {}: {}\n  {}\n  {:>{}}", characters(0) + 1, cause,
-                               shown, '^', characters(from) + 1));
+  throw UsageError("selection, column {}: {}\n  {}\n  {:>{}}", characters(0) + 1, cause, shown, '^',
+                   characters(from) + 1);
 }
 
 }  // namespace gofr

@@ -40,7 +40,7 @@ void check_punctuation(const Expression& value) {
   } else {
     return;
   }
-  throw Error(fmt::format("no atom has the {} '{}'; {}", keyword(value.property), text, remedy));
+  throw Error("no atom has the {} '{}'; {}", keyword(value.property), text, remedy);
 }
 
 template <class T>
@@ -96,9 +96,9 @@ void check_values(const Expression& expression, const Topology& topology) {
     const NameTable& table = missed.at(value.property);
     const std::vector<std::size_t> found = table.find(value.patterns.front(), true);
     if (found.empty()) continue;
-    throw Error(fmt::format("no atom has the {} '{}', but some have {}; letter case matters",
-                            keyword(value.property), value.patterns.front().text,
-                            spell_value(table.names()[found.front()])));
+    throw Error("no atom has the {} '{}', but some have {}; letter case matters",
+                keyword(value.property), value.patterns.front().text,
+                spell_value(table.names()[found.front()]));
   }
 }
 

@@ -185,11 +185,11 @@ std::optional<std::vector<std::int32_t>> places_in(const Topology& given, const 
     std::iota(first.begin(), first.end(), 0);
     return first;
   }
-  throw Error(fmt::format(
+  throw Error(
       "there are {} atoms, but {} has {}{}; give the topology of just the atoms that were saved{}",
       own.atoms, the_topology(name), given.atoms,
       given.saved.empty() ? "" : fmt::format(", of which its run saves {}", given.saved.size()),
-      own.atoms < given.atoms && !given.ids.empty() ? ", or dump their ids" : ""));
+      own.atoms < given.atoms && !given.ids.empty() ? ", or dump their ids" : "");
 }
 
 void check_same_order(const Topology& own, const Topology& first, const std::string& name) {
@@ -254,10 +254,10 @@ Topology TopologyMatch::of_later(const Topology& own) const {
   const bool reordered = own.types != first_.types || own.names != first_.names ||
                          own.residue_numbers != first_.residue_numbers;
   if (!reordered) return of_first();
-  throw Error(compose(
+  throw Error(
       "its atoms' names, types or molecules differ from those of the first frame, and it has no "
       "ids to match them to {}; {}leave out {} to go by each frame's own",
-      the_topology(name_), are_numbers(own.types) ? "dump the ids, or " : "", option("topology")));
+      the_topology(name_), are_numbers(own.types) ? "dump the ids, or " : "", option("topology"));
 }
 
 // An atom that has changed its type takes all that goes with the type from an atom that had it.

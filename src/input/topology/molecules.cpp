@@ -18,10 +18,10 @@ const std::vector<std::int32_t>& unit_column(const Topology& topology, Unit unit
     throw Error("the atoms' residues are not known; give a topology that has them with " +
                 option("topology"));
   }
-  throw Error(compose(
+  throw Error(
       "the atoms' molecules are not known; give a topology with bonds (PSF, prmtop, LAMMPS data, "
       "TPR) with {}{}",
-      option("topology"), topology.residues.empty() ? "" : ", or go by residue"));
+      option("topology"), topology.residues.empty() ? "" : ", or go by residue");
 }
 
 std::string describe_atom(const Topology& topology, std::size_t atom) {
@@ -41,9 +41,8 @@ double known_mass(const Topology& topology, std::size_t atom) {
   if (atom < topology.masses.size() && std::isfinite(topology.masses[atom])) {
     return topology.masses[atom];
   }
-  throw Error(compose("the mass of {} is not known; {}give a topology that has masses with {}",
-                      describe_atom(topology, atom), naming_remedy(topology, atom),
-                      option("topology")));
+  throw Error("the mass of {} is not known; {}give a topology that has masses with {}",
+              describe_atom(topology, atom), naming_remedy(topology, atom), option("topology"));
 }
 
 bool is_water(std::string_view residue_name) {

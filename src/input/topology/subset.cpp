@@ -47,9 +47,9 @@ std::vector<std::int32_t> atoms_with_ids(const Topology& whole, std::span<const 
   for (const std::int64_t id : ids) {
     const auto found = std::ranges::lower_bound(whole.ids, id);
     if (found == whole.ids.end() || *found != id) {
-      throw Error(fmt::format(
+      throw Error(
           "an atom has the id {}, which the topology lacks; check that the files belong together",
-          id));
+          id);
     }
     atoms.push_back(static_cast<std::int32_t>(found - whole.ids.begin()));
   }

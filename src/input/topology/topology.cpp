@@ -65,8 +65,8 @@ bool Topology::has_guessed(std::uint8_t what) const {
 void complete(Topology& topology, const Locate& locate) {
   const auto negative = std::ranges::find_if(topology.masses, [](double m) { return m < 0; });
   if (negative != topology.masses.end()) {
-    throw Error(fmt::format("atom {} has the negative mass {:g}",
-                            negative - topology.masses.begin() + 1, *negative));
+    throw Error("atom {} has the negative mass {:g}", negative - topology.masses.begin() + 1,
+                *negative);
   }
   const auto drop_if_all = [](auto& column, const auto& blank) {
     if (std::ranges::count(column, blank) == std::ssize(column)) column = {};
@@ -92,13 +92,12 @@ Topology from_columns(Topology t, const Locate& locate) {
                          t.chains.size(),   t.segments.size(),      t.guesses.size()};
   t.atoms = std::max(t.atoms, std::ranges::max(sizes));
   if (t.atoms == 0 || std::ranges::any_of(sizes, [&](auto n) { return n != 0 && n != t.atoms; })) {
-    throw UsageError(
-        compose("{} needs columns of one length, with a value for each atom", option("topology")));
+    throw UsageError("{} needs columns of one length, with a value for each atom",
+                     option("topology"));
   }
   for (const auto& [a, b] : t.bonds) {
     if (std::min(a, b) >= 0 && std::cmp_less(std::max(a, b), t.atoms)) continue;
-    throw UsageError(
-        compose("a bond joins {} and {}, but the atoms are 0 to {}", a, b, t.atoms - 1));
+    throw UsageError("a bond joins {} and {}, but the atoms are 0 to {}", a, b, t.atoms - 1);
   }
   for (std::vector<std::int32_t>* units : {&t.residues, &t.molecules}) {
     std::unordered_map<std::int32_t, std::int32_t> seen;

@@ -65,8 +65,8 @@ std::string TypeNames::text() const {
 
 void TypeNames::apply(Topology& topology) const {
   if (types_of(topology).size() != topology.atoms) {
-    throw Error(compose("the atoms have no types for {} to name; give a topology with {}",
-                        option("types"), option("topology")));
+    throw Error("the atoms have no types for {} to name; give a topology with {}", option("types"),
+                option("topology"));
   }
   const auto entries = entries_of(*this, topology);
   topology.types = types_of(topology);

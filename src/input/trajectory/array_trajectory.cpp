@@ -41,9 +41,9 @@ void copy_positions(const PositionArray& array, std::size_t frame, Download down
   // Two atoms may be put at one place on purpose.
   if (to.size() < 3 || std::ranges::any_of(to, [](Vec3f p) { return p != Vec3f{0, 0, 0}; })) return;
   throw Error(
-      fmt::format("all {} atoms are at 0 0 0, as in an array that was never filled; give only the "
-                  "frames that were",
-                  to.size()));
+      "all {} atoms are at 0 0 0, as in an array that was never filled; give only the frames that "
+      "were",
+      to.size());
 }
 
 Cell checked_cell(Vec3d lengths, Vec3d degrees) {
@@ -52,10 +52,10 @@ Cell checked_cell(Vec3d lengths, Vec3d degrees) {
                                [&](double x) { return x > 0 && x < limit; });
   };
   if (!within(lengths, std::numeric_limits<double>::infinity()) || !within(degrees, 180)) {
-    throw UsageError(fmt::format(
+    throw UsageError(
         "a cell has positive lengths and angles between 0 and 180 degrees, not the lengths {:g}, "
         "{:g}, {:g} and the angles {:g}, {:g}, {:g}",
-        lengths.x, lengths.y, lengths.z, degrees.x, degrees.y, degrees.z));
+        lengths.x, lengths.y, lengths.z, degrees.x, degrees.y, degrees.z);
   }
   return Cell::from_lengths_and_angles(lengths, degrees);
 }
@@ -65,7 +65,7 @@ ArrayTrajectory::ArrayTrajectory(std::vector<PositionArray> sets, std::vector<Ce
     : sets_(std::move(sets)), download_(download), cells_(std::move(cells)) {
   std::size_t room = max_atoms;
   for (const PositionArray& set : sets_) {
-    if (set.atoms > room) throw Error(fmt::format("a frame may have at most {} atoms", max_atoms));
+    if (set.atoms > room) throw Error("a frame may have at most {} atoms", max_atoms);
     room -= set.atoms;
     if (set.device != sets_.front().device) throw UsageError("the two sets must be on one device");
     if (set.device == host_device || download != nullptr) continue;

@@ -46,9 +46,8 @@ Frames::Shape Frames::shape(std::size_t k) const {
     const FrameInfo info = trajectory.info(range[k]);
     const std::optional<Cell>& chosen = cell ? cell : info.cell;
     if (!chosen)
-      throw Error(
-          compose("there is no cell, which g(r) needs; give one with {}, or {} for a cluster",
-                  option("cell", "A B C"), option("cell", "none")));
+      throw Error("there is no cell, which g(r) needs; give one with {}, or {} for a cluster",
+                  option("cell", "A B C"), option("cell", "none"));
     try {
       chosen->check();
     } catch (const Error& error) {

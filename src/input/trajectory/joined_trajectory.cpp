@@ -16,8 +16,8 @@ void check_atom_counts(Pieces pieces) {
   for (const auto& piece : pieces.subspan(1)) {
     if (first.traits().atoms_may_change && piece->traits().atoms_may_change) continue;
     if (const std::size_t atoms = info_at(*piece, 0).atoms; atoms != due) {
-      throw Error(fmt::format("{}: there are {} atoms, but {} has {}; these are not one trajectory",
-                              piece->where(0), atoms, first.where(0), due));
+      throw Error("{}: there are {} atoms, but {} has {}; these are not one trajectory",
+                  piece->where(0), atoms, first.where(0), due);
     }
   }
 }
@@ -32,10 +32,10 @@ void check_units(Pieces pieces) {
     const std::optional<Cell> last = before.info(before.size() - 1).cell;
     const std::optional<Cell> next = piece.info(0).cell;
     if (last && next && std::abs(std::log2(next->volume() / last->volume())) < 1) continue;
-    throw Error(compose(
+    throw Error(
         "{}: lengths are in {}, but in {} at {}; if the numbers have one unit, name it with {}",
         piece.where(0), piece.traits().length_unit, before.traits().length_unit,
-        before.where(before.size() - 1), option("unit")));
+        before.where(before.size() - 1), option("unit"));
   }
 }
 

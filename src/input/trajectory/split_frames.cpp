@@ -66,11 +66,11 @@ void refuse_split_frames(Trajectory& trajectory, std::span<const std::size_t> fr
     if (++comparisons > most_piece_comparisons) return;
     const Piece earlier = read_piece(trajectory, first);
     if (!are_pieces(earlier, read_piece(trajectory, frame))) continue;
-    throw Error(fmt::format(
+    throw Error(
         "{} and {} hold different atoms of step {:.0f}, as LAMMPS writes them with one file for "
         "each processor; dump to one file, without % in its name, or join each step's pieces into "
         "one frame",
-        trajectory.where(first), trajectory.where(frame), step));
+        trajectory.where(first), trajectory.where(frame), step);
   }
 }
 

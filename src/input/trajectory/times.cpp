@@ -9,11 +9,10 @@ namespace {
 double required_time(const Trajectory& trajectory, std::size_t frame) {
   if (const std::optional<double> time = info_at(trajectory, frame).time) return *time;
   throw Error(
-      compose("{}: the file gives no time in a known unit, which {} and {} need; give the time "
-              "between frames with {}, or "
-              "choose frames by number with {} and {}",
-              trajectory.where(frame), option("begin"), option("end"), option("frame_time"),
-              option("start"), option("stop")));
+      "{}: the file gives no time in a known unit, which {} and {} need; give the time between "
+      "frames with {}, or choose frames by number with {} and {}",
+      trajectory.where(frame), option("begin"), option("end"), option("frame_time"),
+      option("start"), option("stop"));
 }
 
 }  // namespace
@@ -73,21 +72,21 @@ FrameRange frames_between(const Trajectory& trajectory, std::optional<double> be
   const auto first = std::ranges::find_if(times, is_within);
   const auto stop = std::find_if_not(first, times.end(), is_within);
   if (first == stop) {
-    throw Error(compose(
+    throw Error(
         "{}: {} and {} choose none of the {} frames, which are at {}; if those times are wrong, "
         "give the time between frames with {}",
         trajectory.where(0), option("begin"), option("end"), times.size(),
-        TimeSpan{earliest, latest}.spelled(), option("frame_time")));
+        TimeSpan{earliest, latest}.spelled(), option("frame_time"));
   }
   // Two runs that share a time make it ambiguous, also where their frames in range are adjacent.
   auto again = std::is_sorted_until(first, stop);
   if (again == stop) again = std::find_if(stop, times.end(), is_within);
   if (again != times.end()) {
     throw Error(
-        compose("{}: the time is {:g} ps again, so it is ambiguous which frames {} and {} choose; "
-                "count separate runs one by one and merge the results, or for one run give {}",
-                trajectory.where(again - times.begin()), *again, option("begin"), option("end"),
-                option("frame_time")));
+        "{}: the time is {:g} ps again, so it is ambiguous which frames {} and {} choose; count "
+        "separate runs one by one and merge the results, or for one run give {}",
+        trajectory.where(again - times.begin()), *again, option("begin"), option("end"),
+        option("frame_time"));
   }
   return {static_cast<std::size_t>(first - times.begin()), 1,
           static_cast<std::size_t>(stop - first)};

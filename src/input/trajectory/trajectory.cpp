@@ -20,9 +20,9 @@ std::string cut_frame_warning(const Trajectory& trajectory) {
 }
 
 std::size_t checked_atom_count(std::int64_t claimed) {
-  if (claimed < 0) throw Error(fmt::format("the header claims {} atoms", claimed));
+  if (claimed < 0) throw Error("the header claims {} atoms", claimed);
   if (std::cmp_greater(claimed, max_atoms)) {
-    throw Error(fmt::format("the header claims {} atoms; the limit is {}", claimed, max_atoms));
+    throw Error("the header claims {} atoms; the limit is {}", claimed, max_atoms);
   }
   return claimed;
 }

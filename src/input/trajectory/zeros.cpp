@@ -13,13 +13,13 @@ constexpr std::size_t fewest_zero_atoms = 3;
 
 [[noreturn]] void throw_zeros(std::size_t frame, std::size_t first, std::size_t end,
                               const Message& for_ghosts = {}) {
-  throw Error(compose(
+  throw Error(
       "the atoms with index {} to {} are all at 0 0 0, as a crash or a full disk leaves a file; "
       "{}{}",
       first, end - 1,
       frame == 0 ? "pass over this frame with " + option("start", "1")
                  : "count the frames before it with " + option("stop", std::to_string(frame)),
-      for_ghosts));
+      for_ghosts);
 }
 
 /// Only one atom in each run's length is looked at, unless that is at the origin. The longest run

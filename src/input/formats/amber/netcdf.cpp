@@ -67,11 +67,11 @@ class Netcdf final : public BinaryTrajectory {
     if (found == header_.variables.end()) return nullptr;
     const NetcdfVariable& variable = found->second;
     if (variable.values.count != count) {
-      throw Error(fmt::format("the variable {} has {} values for a frame, where {} are due", name,
-                              variable.values.count, count));
+      throw Error("the variable {} has {} values for a frame, where {} are due", name,
+                  variable.values.count, count);
     }
     if (!std::isfinite(variable.scale) || variable.scale == 0) {
-      throw Error(fmt::format("the scale_factor of {} is no usable number", name));
+      throw Error("the scale_factor of {} is no usable number", name);
     }
     return &variable;
   }
@@ -85,9 +85,9 @@ class Netcdf final : public BinaryTrajectory {
       const std::vector<std::uint64_t>& shape = found->second.shape;
       if (shape.size() != 2 || shape[1] != 3) {
         throw Error(
-            fmt::format("the variable {} is not laid out as Amber's: (frame, atom, 3), "
-                        "with frame as the unlimited dimension",
-                        name));
+            "the variable {} is not laid out as Amber's: (frame, atom, 3), with frame as the "
+            "unlimited dimension",
+            name);
       }
       atoms_ = checked_atom_count(static_cast<std::int64_t>(shape[0]));
       fractional_ = name == "scaled_coordinates";

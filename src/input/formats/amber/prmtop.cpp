@@ -46,7 +46,7 @@ std::size_t field_width(std::string_view format) {
   const std::size_t first = format.find_first_of("aief", format.find('(')) + 1;
   const std::size_t end = format.find_first_not_of("0123456789", first);
   const std::int64_t width = to_number<std::int64_t>(format.substr(first, end - first)).value_or(0);
-  if (width < 1) throw Error(fmt::format("{} gives no width of a field", quote(format)));
+  if (width < 1) throw Error("{} gives no width of a field", quote(format));
   return width;
 }
 
@@ -90,8 +90,8 @@ Sections read_sections(Lines& lines) {
 
 void check_size(std::string_view section, std::size_t size, std::uint64_t due) {
   if (size == due) return;
-  throw Error(fmt::format("the file ends with {} values in {}, where POINTERS calls for {}", size,
-                          section, due));
+  throw Error("the file ends with {} values in {}, where POINTERS calls for {}", size, section,
+              due);
 }
 
 /// Without the blanks that fill the last line.
@@ -125,7 +125,7 @@ void add_bonds(std::span<const std::int64_t> values, std::size_t count, Topology
   check_size("a list of bonds", values.size(), 3 * count);
   const auto atom = [&](std::int64_t value) {
     if (value < 0 || value % 3 != 0 || std::cmp_greater_equal(value / 3, topology.atoms)) {
-      throw Error(fmt::format("a bond has the value {}, which stands for no atom", value));
+      throw Error("a bond has the value {}, which stands for no atom", value);
     }
     return static_cast<std::int32_t>(value / 3);
   };

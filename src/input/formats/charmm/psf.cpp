@@ -101,7 +101,7 @@ void read_bonds(Lines& lines, std::int64_t count, Topology& topology) {
   const auto atom = [&](Fields& fields) {
     const std::int64_t number = fields.integer();
     if (number < 1 || std::cmp_greater(number, topology.atoms)) {
-      throw Error(fmt::format("a bond names atom {}, of {}", number, topology.atoms));
+      throw Error("a bond names atom {}, of {}", number, topology.atoms);
     }
     return static_cast<std::int32_t>(number - 1);
   };

@@ -8,10 +8,10 @@ namespace gofr {
 std::unique_ptr<Trajectory> open_with_chemfiles(const InputFile& /*file*/,
                                                 std::string_view /*format*/,
                                                 std::string_view plugin) {
-  throw Error(fmt::format(
+  throw Error(
       "reading {} needs chemfiles, which this build lacks; run 'scripts/setup chemfiles', then "
       "configure with -DGOFR_CHEMFILES=ON and build again",
-      plugin));
+      plugin);
 }
 
 }  // namespace gofr

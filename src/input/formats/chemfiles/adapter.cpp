@@ -16,7 +16,7 @@ auto translating_errors(const Action& action) {
   try {
     return action();
   } catch (const std::exception& error) {
-    throw Error(fmt::format("chemfiles says {}", quote(error.what())));
+    throw Error("chemfiles says {}", quote(error.what()));
   }
 }
 
@@ -77,7 +77,7 @@ class Adapter final : public Trajectory {
         const chemfiles::Frame frame = read(step);
         frames_.push_back({frame.size(), cell_of(frame.cell())});
       } catch (const Error& error) {
-        throw Error(fmt::format("frame {}: {}", step, error.what()));
+        throw Error("frame {}: {}", step, error.what());
       }
     }
     if (frames_.empty()) throw Error("holds no frame");

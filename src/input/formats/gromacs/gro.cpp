@@ -24,7 +24,7 @@ std::optional<std::size_t> read_count(Lines& lines, FrameInfo& info) {
   read_clock(*first, true, info);
   const std::string_view count = untitled ? *first : lines.require();
   if (!to_number<std::int64_t>(trim(count))) {
-    throw Error(fmt::format("the number of atoms is due here, not {}", quote(count)));
+    throw Error("the number of atoms is due here, not {}", quote(count));
   }
   return checked_atom_count(parse_integer(trim(count)));
 }
@@ -33,9 +33,9 @@ std::size_t coordinate_width(std::string_view line) {
   const std::size_t first = line.find('.', first_coordinate);
   const std::size_t second = line.find('.', std::min(first, line.size()) + 1);
   if (second == std::string_view::npos || line.find('\t') < second) {
-    throw Error(fmt::format(
+    throw Error(
         "{} is no atom: GRO has fixed columns, without tabs, and x, y and z from column 21 on",
-        quote(line)));
+        quote(line));
   }
   return second - first;
 }
@@ -83,7 +83,7 @@ std::vector<double> read_box(std::string_view line) {
     std::ranges::transform(words, std::back_inserter(values), parse_real);
   }
   if (values.size() != 3 && values.size() != 9) {
-    throw Error(fmt::format("the box is due here, as 3 or 9 numbers, not {}", quote(line)));
+    throw Error("the box is due here, as 3 or 9 numbers, not {}", quote(line));
   }
   return values;
 }

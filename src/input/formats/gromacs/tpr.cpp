@@ -109,9 +109,9 @@ class Tpr final : public BinaryTrajectory {
   void decode(std::size_t /*frame*/, std::span<Vec3f> positions) const override {
     if (!tpr_.positions) {
       throw Error(
-          compose("{} is too new for this gofr to find the positions; the file still "
-                  "serves as the {} of a trajectory",
-                  tpr_.writer, option("topology")));
+          "{} is too new for this gofr to find the positions; the file still serves as the {} of a "
+          "trajectory",
+          tpr_.writer, option("topology"));
     }
     tpr_.positions->read_positions(file(), positions, angstroms_per_nm);
   }

@@ -30,7 +30,7 @@ class TprReader {
       read_contents();
     } catch (const Error& error) {
       if (version_ > newest_version) refuse("is too new for this gofr, or damaged");
-      throw Error(fmt::format("byte {}: {}", stream_.offset(), error.what()));
+      throw Error("byte {}: {}", stream_.offset(), error.what());
     }
     if (is_beta_) refuse("is in a layout that no release of GROMACS reads");
     return std::move(tpr_);
@@ -38,10 +38,10 @@ class TprReader {
 
  private:
   [[noreturn]] void refuse(std::string_view cause) const {
-    throw Error(fmt::format(
+    throw Error(
         "was written by {}, and {}; gofr reads those of GROMACS 4.0 to 2026. For names and "
         "residues, use a GRO or PDB file from 'gmx editconf'",
-        tpr_.writer, cause));
+        tpr_.writer, cause);
   }
 
   static void require(bool sound) {

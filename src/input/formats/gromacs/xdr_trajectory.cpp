@@ -31,7 +31,7 @@ class XdrTrajectory final : public BinaryTrajectory {
     } catch (const CutShort&) {
       cut = true;
     } catch (const Error& error) {
-      if (frames_.empty()) throw Error(fmt::format("frame 0: {}", error.what()));
+      if (frames_.empty()) throw Error("frame 0: {}", error.what());
       end_in_damage(error.what());
     }
     if (frames_.empty()) {
@@ -91,7 +91,7 @@ class XdrTrajectory final : public BinaryTrajectory {
       throw Error("the positions end in zeros, so the file is damaged here");
     } catch (const Error& error) {
       frames_.pop_back();
-      if (frames_.empty()) throw Error(fmt::format("frame 0: {}", error.what()));
+      if (frames_.empty()) throw Error("frame 0: {}", error.what());
       traits_.damage = where(size()) + ": " + error.what();
     }
   }
@@ -101,8 +101,8 @@ class XdrTrajectory final : public BinaryTrajectory {
       XdrFrame frame = header_at(offset);
       if (!std::isfinite(*frame.info.time)) frame.info.time.reset();
       if (frame.info.atoms != atoms_.value_or(frame.info.atoms)) {
-        throw Error(fmt::format("this frame has {} atoms, and the first has {}", frame.info.atoms,
-                                atoms_.value_or(0)));
+        throw Error("this frame has {} atoms, and the first has {}", frame.info.atoms,
+                    atoms_.value_or(0));
       }
       atoms_ = frame.info.atoms;
       compressed_ = frame.positions && std::holds_alternative<xtc::Frame>(*frame.positions);

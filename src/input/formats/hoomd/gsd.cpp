@@ -35,7 +35,7 @@ class Snapshot {
   /// Nothing stands for the default, which has every atom at the origin.
   [[nodiscard]] std::optional<StoredArray> positions(std::size_t count) const {
     const std::optional<StoredArray> found = array("particles/position", 3 * count);
-    if (!found && count > 1) throw Error(fmt::format("there are no positions for {} atoms", count));
+    if (!found && count > 1) throw Error("there are no positions for {} atoms", count);
     return found;
   }
 
@@ -99,8 +99,7 @@ class Snapshot {
     const GsdChunk* found = chunk(name);
     if (found != nullptr && found->values.count == count) return found->values;
     if (find_chunk(own_, name) == nullptr) return std::nullopt;
-    throw Error(fmt::format("the chunk {} has {} values, where {} are due", name,
-                            found->values.count, count));
+    throw Error("the chunk {} has {} values, where {} are due", name, found->values.count, count);
   }
 
   [[nodiscard]] std::int64_t number(std::string_view name, std::int64_t fallback) const {
@@ -128,8 +127,8 @@ class Snapshot {
     for (const std::int64_t id :
          ids ? ids->integers(file_) : std::vector<std::int64_t>(topology.atoms)) {
       if (id < 0 || id >= std::ssize(names)) {
-        throw Error(fmt::format("atom {} has the typeid {}, but only {} types are named",
-                                topology.types.size() + 1, id, names.size()));
+        throw Error("atom {} has the typeid {}, but only {} types are named",
+                    topology.types.size() + 1, id, names.size());
       }
       topology.types.push_back(names[id]);
     }
@@ -144,8 +143,8 @@ class Snapshot {
     for (std::size_t k = 0; k < ends.size(); k += 2) {
       const auto [low, high] = std::minmax(ends[k], ends[k + 1]);
       if (low < 0 || std::cmp_greater_equal(high, topology.atoms)) {
-        throw Error(fmt::format("{} joins {} and {}, but there are only {} atoms", pairs, low, high,
-                                topology.atoms));
+        throw Error("{} joins {} and {}, but there are only {} atoms", pairs, low, high,
+                    topology.atoms);
       }
       topology.bonds.push_back({static_cast<std::int32_t>(low), static_cast<std::int32_t>(high)});
     }

@@ -45,13 +45,13 @@ GsdIndex::GsdIndex(const InputFile& file) : file_(file) {
   if (!header.starts_with(gsd_magic)) throw Error("does not start with a GSD header");
   if (header.size() < header_size) throw CutShort();
   if (const auto version = field<std::uint32_t>(header, 44); version >> 16U > 2) {
-    throw Error(fmt::format("is a GSD file of version {}.{}, and gofr reads versions 1 and 2",
-                            version >> 16U, version & 0xffffU));
+    throw Error("is a GSD file of version {}.{}, and gofr reads versions 1 and 2", version >> 16U,
+                version & 0xffffU);
   }
   const std::string_view schema = std::string_view(header).substr(112, 64);
   if (!schema.starts_with(std::string_view("hoomd", 6))) {
-    throw Error(fmt::format("is a GSD file with the schema {}, and gofr reads 'hoomd'",
-                            quote(schema.substr(0, schema.find('\0')))));
+    throw Error("is a GSD file with the schema {}, and gofr reads 'hoomd'",
+                quote(schema.substr(0, schema.find('\0'))));
   }
   location_ = field<std::uint64_t>(header, 8);
   // The list is measured in units of 64 bytes.
@@ -102,8 +102,7 @@ void GsdIndex::scan(std::uint64_t allocated) {
   // The first frame with a chunk past the file's end.
   std::optional<std::uint64_t> first_cut;
   const auto damaged = [&] {
-    return Error(
-        fmt::format("frame {}: the GSD index is damaged here", first_cut.value_or(size())));
+    return Error("frame {}: the GSD index is damaged here", first_cut.value_or(size()));
   };
   constexpr std::uint64_t block = 4096;
   std::vector<Entry> some;

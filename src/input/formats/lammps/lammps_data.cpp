@@ -78,7 +78,7 @@ class DataReader {
     }
     if (ids_.empty()) throw Error("the file ends without an Atoms section");
     if (std::cmp_not_equal(bonds_.size(), bond_count_)) {
-      throw Error(fmt::format("the file ends without its {} bonds", bond_count_));
+      throw Error("the file ends without its {} bonds", bond_count_);
     }
     return assemble();
   }
@@ -118,8 +118,7 @@ class DataReader {
     std::optional<Row> row = next_row(lines_);
     if (!row) throw CutShort();
     if (row->words.size() < fields) {
-      throw Error(
-          fmt::format("the header counts another row here, with {} fields or more", fields));
+      throw Error("the header counts another row here, with {} fields or more", fields);
     }
     return std::move(*row);
   }
@@ -146,9 +145,9 @@ class DataReader {
       types_.push_back(type_of(row.words[type_column]));
       if (types_.back() < 1 || types_.back() > type_count_) {
         throw Error(
-            fmt::format("the type is {}, but the header counts {}; if the atom style is "
-                        "at fault, name it as in 'Atoms # full'",
-                        types_.back(), type_count_));
+            "the type is {}, but the header counts {}; if the atom style is at fault, name it as "
+            "in 'Atoms # full'",
+            types_.back(), type_count_);
       }
     }
   }
@@ -176,13 +175,13 @@ class DataReader {
         topology.names.push_back(name != names_.end() ? name->second : topology.types.back());
       }
       if (masses_.empty()) continue;
-      if (!masses_.contains(type)) throw Error(fmt::format("Masses lacks type {}", type));
+      if (!masses_.contains(type)) throw Error("Masses lacks type {}", type);
       topology.masses.push_back(masses_[type]);
     }
     const auto atom = [&](std::int64_t id) {
       const auto found = std::ranges::lower_bound(ids_, id);
       if (found == ids_.end() || *found != id) {
-        throw Error(fmt::format("a bond above names atom {}, which Atoms lacks", id));
+        throw Error("a bond above names atom {}, which Atoms lacks", id);
       }
       return static_cast<std::int32_t>(found - ids_.begin());
     };

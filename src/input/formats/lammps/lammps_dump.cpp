@@ -23,7 +23,7 @@ std::string read_item(Lines& lines) {
   const std::string_view line = lines.require_filled();
   const std::string words = keywords(line);
   if (!words.starts_with(prefix)) {
-    throw Error(fmt::format("a line that starts with ITEM: is due here, not {}", quote(line)));
+    throw Error("a line that starts with ITEM: is due here, not {}", quote(line));
   }
   return std::string(trim(std::string_view(words).substr(prefix.size())));
 }
@@ -56,8 +56,7 @@ Box read_box(Lines& lines, std::string_view item) {
   for (auto& row : rows) {
     Fields fields(lines.require_filled());
     for (std::size_t k = 0; k < width; ++k) row[k] = fields.real();
-    if (!fields.done())
-      throw Error(fmt::format("a line of this box has {} numbers, no more", width));
+    if (!fields.done()) throw Error("a line of this box has {} numbers, no more", width);
   }
   const auto& [x, y, z] = rows;
   if (general) {
@@ -117,9 +116,9 @@ AtomTable columns_of(std::string_view item, const Box& box) {
       return columns;
     }
   }
-  throw Error(fmt::format(
+  throw Error(
       "the columns are {}, with no positions; dump x y z, xs ys zs, xu yu zu or xsu ysu zsu",
-      quote(item.substr(std::string_view("atoms").size()))));
+      quote(item.substr(std::string_view("atoms").size())));
 }
 
 struct Layout {
@@ -247,8 +246,7 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
       } else if (item == "time") {
         time = to_real(trim(lines.require_filled()));
       } else {
-        throw Error(fmt::format("the item {} has no place here in a dump of style atom or custom",
-                                quote(item)));
+        throw Error("the item {} has no place here in a dump of style atom or custom", quote(item));
       }
     }
     if (!atoms) throw Error("ITEM: NUMBER OF ATOMS is due before the box");

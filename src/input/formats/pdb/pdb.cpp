@@ -264,9 +264,9 @@ class Pdb final : public Syntax {
     const bool one_apart = atoms == first_atoms_ + 1 || atoms + 1 == first_atoms_;
     if (first_atoms_ > 0 && one_apart && !sizes_differ_ && at.jumps == first_jumps_ + 1) {
       throw Error(
-          fmt::format("this frame has {} atoms and the first has {}, and a serial number is "
-                      "skipped or repeated, so a line was lost or doubled",
-                      atoms, first_atoms_));
+          "this frame has {} atoms and the first has {}, and a serial number is skipped or "
+          "repeated, so a line was lost or doubled",
+          atoms, first_atoms_);
     }
     if (first_atoms_ == 0) {
       first_jumps_ = at.jumps;

@@ -43,8 +43,7 @@ Record record_of(std::string_view line) {
     throw Error("the line has a terminal's colour codes, but PDB has fixed columns; remove them");
   }
   if (record == Record::other && hides_record(line)) {
-    throw Error(fmt::format("{} starts with a character that is not printable ASCII; remove it",
-                            quote(line)));
+    throw Error("{} starts with a character that is not printable ASCII; remove it", quote(line));
   }
   return record;
 }

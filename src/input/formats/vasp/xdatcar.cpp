@@ -105,8 +105,7 @@ VaspHeader read_vasp_header(Lines& lines) {
   };
   while (may_wrap() && counts_go_on(lines)) add_counts(read_words(lines), header);
   if (!header.symbols.empty() && header.counts.size() != header.symbols.size()) {
-    throw Error(
-        fmt::format("{} elements have {} counts", header.symbols.size(), header.counts.size()));
+    throw Error("{} elements have {} counts", header.symbols.size(), header.counts.size());
   }
   return header;
 }
@@ -244,7 +243,7 @@ class Xdatcar final : public Syntax {
         }
         if (words == "selective dynamics" || (after_header && words.starts_with('s'))) continue;
         if (after_header || is_vector(line) || words == "cartesian") {
-          throw Error(fmt::format("'Direct configuration=' is due here, not {}", quote(line)));
+          throw Error("'Direct configuration=' is due here, not {}", quote(line));
         }
       }
       read_header_again(lines);

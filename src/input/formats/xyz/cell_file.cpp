@@ -14,10 +14,10 @@ namespace {
 FrameInfo read_row(std::string_view line) {
   const std::size_t count = split(line).size();
   if (count != 9 && count != 11 && count != 12) {
-    throw Error(fmt::format(
+    throw Error(
         "{} is no cell: a row has the step, the time, nine numbers for a, b and c, and the volume, "
         "with spaces between them",
-        quote(line)));
+        quote(line));
   }
   FrameInfo row;
   Fields fields(line);
@@ -46,7 +46,7 @@ std::vector<FrameInfo> read_rows(const InputFile& file) {
       if (count == 0 || (count < width && lines.lacks_newline())) continue;
       rows.push_back(read_row(row));
       if (width != 0 && count != width) {
-        throw Error(fmt::format("the row has {} numbers, and the one before has {}", count, width));
+        throw Error("the row has {} numbers, and the one before has {}", count, width);
       }
       width = count;
     }

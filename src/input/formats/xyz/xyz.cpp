@@ -64,7 +64,7 @@ Periodicity parse_pbc(std::string_view text) {
     const std::string_view word = words.size() == 3 ? words[axis] : text;
     if (word == "t" || word == "true" || word == "1") return true;
     if (word == "f" || word == "false" || word == "0") return false;
-    throw Error(fmt::format("pbc is {}, where three of T and F are due", quote(text)));
+    throw Error("pbc is {}, where three of T and F are due", quote(text));
   };
   return {flag(0), flag(1), flag(2)};
 }
@@ -73,7 +73,7 @@ std::optional<Cell> cell_of(const Comment& comment) {
   // A plain comment may say "lattice=fcc" or "lattice = 4.05".
   const std::size_t count = comment.lattice ? split(*comment.lattice).size() : 0;
   if (!comment.lattice || count <= 1) return std::nullopt;
-  if (count != 9) throw Error(fmt::format("Lattice has {} numbers, where 9 are due", count));
+  if (count != 9) throw Error("Lattice has {} numbers, where 9 are due", count);
   Fields fields(*comment.lattice);
   const Matrix3 vectors{fields.vector(), fields.vector(), fields.vector()};
   if (vectors == Matrix3{}) return std::nullopt;
@@ -96,7 +96,7 @@ std::vector<Role> roles_of(const Comment& comment) {
     const std::string_view kind = fields.word();
     const std::int64_t width = fields.integer();
     if (width < 1 || width > max_columns - std::ssize(roles)) {
-      throw Error(fmt::format("Properties gives {} the width {}", quote(name), width));
+      throw Error("Properties gives {} the width {}", quote(name), width);
     }
     Role role = Role::other;
     if ((name == "pos" || name == "positions") && width == 3) role = Role::x;
@@ -109,7 +109,7 @@ std::vector<Role> roles_of(const Comment& comment) {
     if (role == Role::x) roles.insert(roles.end(), {Role::y, Role::z});
   }
   if (std::ranges::count(roles, Role::x) == 0) {
-    throw Error(fmt::format("Properties is {}, which has no pos:R:3", quote(*comment.properties)));
+    throw Error("Properties is {}, which has no pos:R:3", quote(*comment.properties));
   }
   return roles;
 }
@@ -165,7 +165,7 @@ CountLine read_count_line(std::string_view line) {
   const std::optional<std::int64_t> atoms = to_number<std::int64_t>(word);
   const std::optional<StatedCell> cell = atoms ? cell_after_count(rest) : std::nullopt;
   if (!atoms || (!cell && !rest.empty() && to_real(Fields(rest).word()))) {
-    throw Error(fmt::format("the number of atoms is due here, not {}", quote(line)));
+    throw Error("the number of atoms is due here, not {}", quote(line));
   }
   return {*atoms, cell};
 }
