@@ -23,11 +23,11 @@ constexpr std::string_view pipe_remedy =
     "a pipe cannot be read, since gofr goes through its input more than once; save it to a file "
     "first";
 
+}  // namespace
+
 std::string last_error() {
   return std::generic_category().message(errno);
 }
-
-}  // namespace
 
 void read_exactly(int descriptor, std::uint64_t offset, std::span<std::byte> bytes) {
   while (!bytes.empty()) {

@@ -18,6 +18,9 @@ class EmptyFile : public Error {
   using Error::Error;
 };
 
+/// Returns the cause that `errno` holds, in words.
+std::string last_error();
+
 /// Fills `bytes` from `offset` on in an open file. Throws Error if the file ends first.
 void read_exactly(int descriptor, std::uint64_t offset, std::span<std::byte> bytes);
 

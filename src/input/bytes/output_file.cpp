@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "gofr/core/error.hpp"
+#include "gofr/input/bytes/input_file.hpp"
 
 namespace gofr {
 namespace {
@@ -41,7 +42,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(follow_l
   if (!fs::status_known(earlier)) fail(error.message());
   if (fs::exists(earlier)) {
     if (!fs::is_regular_file(earlier)) fail("it is a folder or a device");
-    if (::access(target_.c_str(), W_OK) != 0) fail_with_errno();
+    if (::access(target_.c_str(), W_OK) != 0) fail(last_error());
   }
   // A file without a name vanishes if the program is killed. Not every file system has them.
   if (fs::exists(open_files, error)) {
@@ -51,7 +52,7 @@ OutputFile::OutputFile(fs::path path) : path_(std::move(path)), target_(follow_l
   if (descriptor_ < 0) {
     const fs::path name = temporary_name(target_);
     descriptor_ = ::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor_ < 0) fail_with_errno();
+    if (descriptor_ < 0) fail(last_error());
     temporary_ = name;
   }
   // Some file systems keep no permissions, which is no reason to lose a result.
@@ -67,37 +68,33 @@ void OutputFile::write(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
     const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
     if (written < 0 && errno == EINTR) continue;
-    if (written < 0) fail_with_errno();
+    if (written < 0) fail(last_error());
     bytes = bytes.subspan(written);
   }
 }
 
 void OutputFile::finish() {
   if (descriptor_ < 0) return;
-  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail_with_errno();
+  if (::fsync(descriptor_) != 0 && errno != EINVAL) fail(last_error());
   if (temporary_.empty()) {
     const std::string unnamed = fmt::format("{}/{}", open_files, descriptor_);
     const fs::path name = temporary_name(target_);
     if (::linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
-      fail_with_errno();
+      fail(last_error());
     }
     temporary_ = name;
   }
-  if (::close(std::exchange(descriptor_, -1)) != 0) fail_with_errno();
+  if (::close(std::exchange(descriptor_, -1)) != 0) fail(last_error());
 }
 
 void OutputFile::commit() {
   finish();
-  if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail_with_errno();
+  if (::rename(temporary_.c_str(), target_.c_str()) != 0) fail(last_error());
   temporary_.clear();
 }
 
 void OutputFile::fail(std::string_view cause) const {
   throw Error("{}: cannot be written: {}", path_.string(), cause);
-}
-
-void OutputFile::fail_with_errno() const {
-  fail(std::generic_category().message(errno));
 }
 
 bool same_place(const fs::path& a, const fs::path& b) {

@@ -26,7 +26,6 @@ class OutputFile : Immovable {
 
  private:
   [[noreturn]] void fail(std::string_view cause) const;
-  [[noreturn]] void fail_with_errno() const;
 
   std::filesystem::path path_;
   /// `path_` with links followed, so that a link stays a link.

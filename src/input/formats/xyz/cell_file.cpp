@@ -31,11 +31,9 @@ FrameInfo read_row(std::string_view line) {
 }
 
 std::vector<FrameInfo> read_rows(const InputFile& file) {
-  std::string head(std::min<std::uint64_t>(file.size(), 4096), '\0');
-  head.resize(ByteStream(file).read(head));
-  check_encoding(head);
   FileText text(file);
   Lines lines(text);
+  check_encoding(lines.ahead());
   std::vector<FrameInfo> rows;
   lines.naming_line([&] {
     std::size_t width = 0;
