@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/bytes/lines.hpp"
 #include "gofr/input/decoding/byte_order.hpp"
@@ -32,14 +31,6 @@ std::optional<Scalar> type_with_code(std::uint32_t code) {
 
 }  // namespace
 
-struct GsdIndex::Entry {
-  std::uint64_t frame;
-  std::uint32_t name;
-  /// Its offset is 0 past the last entry.
-  GsdChunk chunk;
-  bool is_sound;
-};
-
 GsdIndex::GsdIndex(const InputFile& file) : file_(file) {
   const std::string header = file.text(0, header_size);
   if (!header.starts_with(gsd_magic)) throw Error("does not start with a GSD header");
@@ -64,22 +55,14 @@ GsdIndex::GsdIndex(const InputFile& file) : file_(file) {
   // Version 1 pads each name with zeros, and version 2 ends it with one.
   for (std::size_t at = 0; (at = list_.find_first_not_of('\0', at)) != std::string::npos;)
     at += names_.emplace_back(&list_[at]).size();
-  recurs_.resize(names_.size());
   scan(field<std::uint64_t>(header, 16));
 }
 
-bool GsdIndex::recurs(std::string_view name) const {
-  for (std::size_t k = 0; k < names_.size(); ++k) {
-    if (recurs_[k] && names_[k] == name) return true;
-  }
-  return false;
-}
-
-std::vector<GsdIndex::Entry> GsdIndex::entries(std::uint64_t first, std::uint64_t count) const {
+std::vector<GsdChunk> GsdIndex::entries(std::uint64_t first, std::uint64_t count) const {
   const std::string bytes =
       StoredArray{.offset = location_ + first * entry_size, .count = count * entry_size}.bytes(
           file_);
-  std::vector<Entry> found;
+  std::vector<GsdChunk> found;
   found.reserve(count);
   for (std::size_t at = 0; at < bytes.size(); at += entry_size) {
     const auto rows = field<std::uint64_t>(bytes, at + 8);
@@ -91,8 +74,8 @@ std::vector<GsdIndex::Entry> GsdIndex::entries(std::uint64_t first, std::uint64_
     const StoredArray values{type.value_or(Scalar{}), field<std::uint64_t>(bytes, at + 16),
                              rows * columns};
     const bool is_sound = type && name < names_.size() && columns != 0 && rows <= ~0ULL / columns;
-    const GsdChunk chunk{is_sound ? names_[name] : "", values, columns};
-    found.push_back({field<std::uint64_t>(bytes, at), name, chunk, is_sound});
+    found.push_back(
+        {field<std::uint64_t>(bytes, at), is_sound ? names_[name] : "", values, columns});
   }
   return found;
 }
@@ -105,22 +88,22 @@ void GsdIndex::scan(std::uint64_t allocated) {
     return Error("frame {}: the GSD index is damaged here", first_cut.value_or(size()));
   };
   constexpr std::uint64_t block = 4096;
-  std::vector<Entry> some;
+  std::vector<GsdChunk> some;
   std::uint64_t used = 0;
   for (; used < present; ++used) {
     if (used % block == 0) some = entries(used, std::min(block, present - used));
-    const Entry& entry = some[used % block];
-    if (entry.chunk.values.offset == 0) break;
-    if (!entry.is_sound || entry.frame < size() || entry.frame >= file_.size() / entry_size) {
+    const GsdChunk& entry = some[used % block];
+    if (entry.values.offset == 0) break;
+    if (entry.name.empty() || entry.frame < size() || entry.frame >= file_.size() / entry_size) {
       throw damaged();
     }
     starts_.resize(entry.frame + 1, used);
-    if (!entry.chunk.values.lies_in(file_)) {
+    if (!entry.values.lies_in(file_)) {
       first_cut = first_cut.value_or(entry.frame);
-    } else if (first_cut && entry.frame > *first_cut && entry.chunk.values.count != 0) {
+    } else if (first_cut && entry.frame > *first_cut && entry.values.count != 0) {
       throw damaged();
     }
-    if (entry.frame > 0) recurs_[entry.name] = true;
+    if (entry.frame > 0) recurring_.insert(entry.name);
   }
   // Where the index itself is cut, the last frame in it may have had more entries.
   if (used == present && present < allocated) first_cut = first_cut.value_or(size());
@@ -130,11 +113,10 @@ void GsdIndex::scan(std::uint64_t allocated) {
 }
 
 std::vector<GsdChunk> GsdIndex::chunks(std::size_t frame) const {
-  const std::vector<Entry> own = entries(starts_[frame], starts_[frame + 1] - starts_[frame]);
-  return transformed(own, [&](const Entry& entry) {
-    if (entry.is_sound && entry.frame == frame) return entry.chunk;
-    throw Error("the file changed while it was being read");
-  });
+  std::vector<GsdChunk> own = entries(starts_[frame], starts_[frame + 1] - starts_[frame]);
+  const auto is_own = [&](const GsdChunk& c) { return !c.name.empty() && c.frame == frame; };
+  if (!std::ranges::all_of(own, is_own)) throw Error("the file changed while it was being read");
+  return own;
 }
 
 }  // namespace gofr

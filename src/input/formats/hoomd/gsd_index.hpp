@@ -1,6 +1,8 @@
 // Finds the chunks of a GSD file: named arrays, each of which belongs to a frame.
 #pragma once
 
+#include <set>
+
 #include "gofr/core/immovable.hpp"
 #include "gofr/input/formats/stored_array.hpp"
 
@@ -9,6 +11,8 @@ namespace gofr {
 inline constexpr std::string_view gsd_magic = "\xdf\x65\xdf\x65\xdf\x65\xdf\x65";
 
 struct GsdChunk {
+  std::uint64_t frame = 0;
+  /// It is empty if the index is damaged here.
   std::string_view name;
   StoredArray values;
   std::uint64_t columns = 1;
@@ -27,20 +31,18 @@ class GsdIndex : Immovable {
   [[nodiscard]] std::vector<GsdChunk> chunks(std::size_t frame) const;
 
   /// Whether any frame but the first has a chunk of this name.
-  [[nodiscard]] bool recurs(std::string_view name) const;
+  [[nodiscard]] bool recurs(std::string_view name) const { return recurring_.contains(name); }
 
  private:
-  struct Entry;
-
   void scan(std::uint64_t allocated);
-  [[nodiscard]] std::vector<Entry> entries(std::uint64_t first, std::uint64_t count) const;
+  [[nodiscard]] std::vector<GsdChunk> entries(std::uint64_t first, std::uint64_t count) const;
 
   const InputFile& file_;
   std::uint64_t location_ = 0;
   /// The names of all the file's chunks. They point into the list.
   std::string list_;
   std::vector<std::string_view> names_;
-  std::vector<bool> recurs_;
+  std::set<std::string_view> recurring_;
   /// Each frame's first entry, and then the end of the last frame's.
   std::vector<std::uint64_t> starts_{0};
   bool cut_ = false;
