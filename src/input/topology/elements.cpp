@@ -45,8 +45,7 @@ class Evidence {
         names_(!topology.names.empty()   ? topology.names
                : !topology.types.empty() ? topology.types
                                          : blank_),
-        readings_(topology.atoms) {
-    read_names();
+        readings_(read_names(topology, names_)) {
     for (std::size_t i = 0; i < topology.masses.size() && !repartitioned_; ++i) {
       repartitioned_ = is_heavy_hydrogen(*readings_[i].element, mass(i));
     }
@@ -123,32 +122,6 @@ class Evidence {
     constexpr double slack = 2.1;
     const double united = carries_hydrogens(element.symbol) ? 3 * 2.0141 : 0;
     return extra > -slack && extra < std::max(slack, united + 0.1);
-  }
-
-  void read_names() {
-    const Topology& t = topology_;
-    const bool by_residue = !t.residue_names.empty() && !t.residues.empty();
-    const bool coarse = by_residue && has_beads(t);
-    // Most residues are solvent, and just like the one before.
-    const auto repeats = [&](std::size_t last, std::size_t first, std::size_t end) {
-      return last < first && t.residue_names[last] == t.residue_names[first] &&
-             std::ranges::equal(names_.subspan(last, first - last),
-                                names_.subspan(first, end - first));
-    };
-    for (std::size_t last = 0, first = 0, end = 0; first < t.atoms; last = first, first = end) {
-      while (end < t.atoms && (!by_residue || t.residues[end] == t.residues[first])) ++end;
-      if (repeats(last, first, end)) {
-        std::copy_n(&readings_[last], end - first, &readings_[first]);
-        continue;
-      }
-      const std::span names = names_.subspan(first, end - first);
-      const NameContext context =
-          by_residue ? NameContext(names, t.residue_names[first], coarse) : NameContext(names);
-      for (std::size_t i = first; i < end; ++i) {
-        readings_[i] =
-            i > first && names_[i] == names_[i - 1] ? readings_[i - 1] : context.read(names_[i]);
-      }
-    }
   }
 
   const Topology& topology_;
