@@ -74,8 +74,12 @@ class TextTrajectory final : public Trajectory {
 
   [[nodiscard]] LabelledDecoder fetch(std::size_t frame,
                                       std::optional<std::uint64_t> known) override {
-    return [this, frame, known, held = hold(frame)](std::span<Vec3f> positions) {
-      const std::string_view own = text(frame, held);
+    // Text that has to be decompressed must be read in order.
+    const bool at_hand = text_.is_at_hand(frames_[frame].start.offset + frames_[frame].bytes);
+    const auto held = at_hand ? nullptr : std::make_shared<std::string>();
+    if (held) read(frame, *held);
+    return [this, frame, known, held](std::span<Vec3f> positions) {
+      const std::string_view own = held ? *held : text(frame);
       const bool same =
           decode(frame, own, positions) == known || !known || !traits_.atoms_may_change;
       return same ? std::nullopt : std::optional(describe(frame, own));
@@ -85,13 +89,13 @@ class TextTrajectory final : public Trajectory {
   [[nodiscard]] std::uint64_t fingerprint() override {
     if (!fingerprint_ && traits_.atoms_may_change) {
       std::vector<Vec3f> positions(frames_[0].atoms);
-      fingerprint_ = decode(0, text(0, hold(0)), positions);
+      fingerprint_ = decode(0, text(0), positions);
     }
     return fingerprint_.value_or(0);
   }
 
   [[nodiscard]] Topology topology() override {
-    Topology topology = describe(0, text(0, hold(0)));
+    Topology topology = describe(0, text(0));
     note(std::exchange(topology.warnings, {}));
     return topology;
   }
@@ -107,8 +111,6 @@ class TextTrajectory final : public Trajectory {
     std::optional<double> time;
     std::optional<std::int64_t> step;
   };
-
-  using Held = std::shared_ptr<const std::string>;
 
   void note(const std::vector<std::string>& warnings) {
     for (const std::string& warning : warnings) {
@@ -203,9 +205,6 @@ class TextTrajectory final : public Trajectory {
     if (end.offset - start.offset < min_atom_bytes * info.atoms) {
       throw Error("the lines up to here are too short for {} atoms", info.atoms);
     }
-    if (!frames_.empty() && !syntax_->atoms_may_change() && info.atoms != frames_[0].atoms) {
-      throw Error("this frame has {} atoms, and the first has {}", info.atoms, frames_[0].atoms);
-    }
     const std::pair box(info.cell, info.origin);
     if (cells_.empty() || cells_.back() != box) cells_.push_back(box);
     frames_.push_back({start, end.offset - start.offset, static_cast<std::uint32_t>(info.atoms),
@@ -241,8 +240,7 @@ class TextTrajectory final : public Trajectory {
     constexpr std::size_t enough_bytes = 1U << 16U;
     std::string tails;
     for (std::size_t frame = std::max<std::size_t>(size(), 2) - 2; frame < size(); ++frame) {
-      const Held held = hold(frame);
-      std::string_view own = text(frame, held);
+      std::string_view own = text(frame);
       if (own.size() > enough_bytes)
         own.remove_prefix(own.find('\n', own.size() - enough_bytes) + 1);
       tails += own;
@@ -270,17 +268,8 @@ class TextTrajectory final : public Trajectory {
     if (text_.read(frames_[frame].start.offset, buffer) != buffer.size()) throw CutShort();
   }
 
-  /// Returns a frame's text if that has to be decompressed, which must happen in order.
-  Held hold(std::size_t frame) {
-    if (text_.is_at_hand(frames_[frame].start.offset + frames_[frame].bytes)) return nullptr;
-    auto held = std::make_shared<std::string>();
-    read(frame, *held);
-    return held;
-  }
-
   /// Valid until this thread asks for another.
-  [[nodiscard]] std::string_view text(std::size_t frame, const Held& held) {
-    if (held) return *held;
+  [[nodiscard]] std::string_view text(std::size_t frame) {
     thread_local std::string buffer;
     read(frame, buffer);
     return buffer;
