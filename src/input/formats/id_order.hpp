@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "gofr/core/lists.hpp"
+
 namespace gofr {
 
 /// The row that holds the lowest id, the row with the next, and so on. Throws Error if one repeats,
@@ -14,11 +16,8 @@ std::vector<std::uint32_t> order_of_ids(std::span<const std::int64_t> ids);
 /// An empty column stays empty.
 template <class T>
 void reorder(std::vector<T>& column, std::span<const std::uint32_t> order) {
-  if (column.empty()) return;
-  std::vector<T> sorted;
-  sorted.reserve(order.size());
-  for (const std::uint32_t row : order) sorted.push_back(std::move(column[row]));
-  column = std::move(sorted);
+  if (!column.empty())
+    column = transformed(order, [&](auto row) { return std::move(column[row]); });
 }
 
 }  // namespace gofr

@@ -18,6 +18,7 @@
 #include "gofr/input/decoding/byte_order.hpp"
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/readers.hpp"
+#include "gofr/input/formats/stored_array.hpp"
 
 namespace gofr {
 namespace {
@@ -31,6 +32,12 @@ struct Markers {
 
   [[nodiscard]] std::uint64_t at(const std::byte* bytes) const {
     return size == 4 ? load<std::uint32_t>(bytes, order) : load<std::uint64_t>(bytes, order);
+  }
+
+  [[nodiscard]] std::uint64_t in(const InputFile& file, std::uint64_t offset) const {
+    std::array<std::byte, 8> bytes{};
+    file.read(offset, std::span(bytes).first(size));
+    return at(bytes.data());
   }
 
   /// The bytes that a record of `length` takes.
@@ -60,6 +67,10 @@ std::optional<Markers> find_markers(std::string_view head) {
   return std::nullopt;
 }
 
+void require_sound(bool header_is_sound) {
+  if (!header_is_sound) throw Error("the DCD header is damaged or cut short");
+}
+
 /// Reads the header's records in turn. Their lengths are checked against the file before use.
 class RecordReader {
  public:
@@ -67,44 +78,42 @@ class RecordReader {
 
   [[nodiscard]] std::uint64_t offset() const { return offset_; }
 
-  std::vector<std::byte> read(std::uint64_t length) {
-    if (marker(offset_) != length || !ends_after(length)) throw_damaged();
-    std::vector<std::byte> bytes(length);
-    file_.read(offset_ + markers_.size, bytes);
-    offset_ += markers_.around(length);
-    return bytes;
+  /// Reads a record of `count` unsigned integers.
+  std::vector<std::int64_t> read(std::uint64_t count) {
+    require_sound(marker(offset_) == 4 * count && ends_after(4 * count));
+    return integers(step_over(4 * count), count);
   }
 
   /// Steps over the titles, a count and that many lines, and returns the first line.
   std::string read_title() {
     constexpr std::uint64_t line = 80;
-    const std::uint64_t start = offset_ + markers_.size;
-    std::array<std::byte, 4 + line> bytes{};
-    if (start + 4 > file_.size()) throw_damaged();
-    file_.read(start, std::span(bytes).first(std::min(4 + line, file_.size() - start)));
+    require_sound(offset_ + markers_.size + 4 <= file_.size());
     std::uint64_t length = marker(offset_);
     // Old releases of MDAnalysis wrote three lines between markers that claim two.
-    if (!ends_after(length)) length = 4 + line * load<std::uint32_t>(bytes.data(), markers_.order);
-    if (!ends_after(length)) throw_damaged();
-    offset_ += markers_.around(length);
-    return std::string(as_text(bytes).substr(0, length));
-  }
-
-  [[noreturn]] static void throw_damaged() {
-    throw Error("the DCD header is damaged or cut short");
+    if (!ends_after(length)) length = 4 + line * integers(offset_ + markers_.size, 1)[0];
+    require_sound(ends_after(length));
+    return file_.text(step_over(length), std::min(length, 4 + line));
   }
 
  private:
+  /// Returns where the record's contents start.
+  std::uint64_t step_over(std::uint64_t length) {
+    return std::exchange(offset_, offset_ + markers_.around(length)) + markers_.size;
+  }
+
+  [[nodiscard]] std::vector<std::int64_t> integers(std::uint64_t offset,
+                                                   std::uint64_t count) const {
+    return StoredArray{{Scalar::Kind::natural, 4, markers_.order}, offset, count}.integers(file_);
+  }
+
   [[nodiscard]] bool ends_after(std::uint64_t length) const {
     return length < file_.size() && offset_ + markers_.around(length) <= file_.size() &&
            marker(offset_ + markers_.size + length) == marker(offset_);
   }
 
   [[nodiscard]] std::uint64_t marker(std::uint64_t offset) const {
-    if (offset + markers_.size > file_.size()) throw_damaged();
-    std::array<std::byte, 8> bytes{};
-    file_.read(offset, std::span(bytes).first(markers_.size));
-    return markers_.at(bytes.data());
+    require_sound(offset + markers_.size <= file_.size());
+    return markers_.in(file_, offset);
   }
 
   const InputFile& file_;
@@ -126,7 +135,7 @@ struct Header {
   std::uint64_t columns = 3;
   std::size_t atoms = 0;
   /// With fixed atoms, the indices of the others.
-  std::optional<std::vector<std::uint32_t>> free_atoms;
+  std::optional<std::vector<std::int64_t>> free_atoms;
   std::uint64_t size = 0;
 
   [[nodiscard]] bool is_by(std::string_view program) const { return contains(title, program); }
@@ -149,31 +158,16 @@ std::optional<double> believable_time_step(double delta, const Header& header) {
   return std::round(step * scale) / scale;
 }
 
-std::vector<std::uint32_t> read_free_atoms(RecordReader& records, const Header& header,
-                                           std::size_t count) {
-  const std::vector<std::byte> bytes = records.read(4 * count);
-  std::vector<std::uint32_t> indices(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    indices[i] = load<std::uint32_t>(&bytes[4 * i], header.markers.order) - 1;
-    if (indices[i] >= header.atoms) RecordReader::throw_damaged();
-  }
-  return indices;
-}
-
 Header read_header(const InputFile& file) {
   const std::optional<Markers> markers = find_markers(file.text(0, 12));
   if (!markers) throw Error("does not start with a DCD header");
 
   RecordReader records(file, *markers);
-  const std::vector<std::byte> control = records.read(control_size);
-  if (as_text(control).starts_with("VELD")) throw Error("holds velocities, not positions");
-  const auto field = [&](std::size_t k) {
-    return load<std::int32_t>(&control[4 + 4 * k], markers->order);
-  };
+  const std::vector<std::int64_t> control = records.read(control_size / 4);
+  if (file.text(markers->size, 4) == "VELD") throw Error("holds velocities, not positions");
+  const auto field = [&](std::size_t k) { return static_cast<std::int32_t>(control[1 + k]); };
 
-  Header header;
-  header.markers = *markers;
-  header.version = field(19);
+  Header header{.markers = *markers, .version = field(19)};
   if (header.version != 0) {  // X-PLOR has a float64 time step where the first flag would be.
     header.has_cell = field(10) != 0;
     header.columns += (field(11) == 1 ? 1 : 0) + (field(12) == 1 ? 1 : 0);
@@ -181,14 +175,17 @@ Header read_header(const InputFile& file) {
   header.title = records.read_title();
   header.first_step = field(1);
   header.interval = field(2);
-  const std::byte* delta = &control[4 + 4 * 9];
-  header.time_step = believable_time_step(header.version != 0 ? load<float>(delta, markers->order)
-                                                              : load<double>(delta, markers->order),
-                                          header);
-  header.atoms = checked_atom_count(load<std::uint32_t>(records.read(4).data(), markers->order));
+  const Scalar real{Scalar::Kind::real, static_cast<std::uint8_t>(header.version != 0 ? 4 : 8),
+                    markers->order};
+  const StoredArray delta{real, markers->size + 4 + 4 * 9, 1};
+  header.time_step = believable_time_step(delta.reals(file)[0], header);
+  header.atoms = checked_atom_count(records.read(1)[0]);
   if (const std::int32_t fixed = field(8); fixed != 0) {
-    if (fixed < 0 || std::cmp_greater(fixed, header.atoms)) RecordReader::throw_damaged();
-    header.free_atoms = read_free_atoms(records, header, header.atoms - fixed);
+    require_sound(fixed > 0 && std::cmp_less_equal(fixed, header.atoms));
+    header.free_atoms = records.read(header.atoms - fixed);
+    // The file counts atoms from 1.
+    for (std::int64_t& atom : *header.free_atoms)
+      require_sound(static_cast<std::uint64_t>(--atom) < header.atoms);
   }
   header.size = records.offset();
   return header;
@@ -296,10 +293,8 @@ class Dcd final : public BinaryTrajectory {
 
   /// A sound frame ends in a marker, which is 0 only if no atom is stored.
   [[nodiscard]] bool ends_in_zero(std::size_t frame) const {
-    std::array<std::byte, 8> bytes{};
-    const std::uint64_t size = header_.markers.size;
-    file().read(offset(frame + 1) - size, std::span(bytes).first(size));
-    return stored_atoms(frame) > 0 && header_.markers.at(bytes.data()) == 0;
+    const Markers& markers = header_.markers;
+    return stored_atoms(frame) > 0 && markers.in(file(), offset(frame + 1) - markers.size) == 0;
   }
 
   /// A disk's block of zeros can lie within one axis's record, where no marker shows it. A plane of
@@ -360,7 +355,7 @@ class Dcd final : public BinaryTrajectory {
     const auto position = [&](std::size_t i) { return columns.at(bytes.data(), i); };
     if (frame > 0 && header_.free_atoms) {
       std::ranges::copy(first_frame_, positions.begin());
-      const std::vector<std::uint32_t>& free_atoms = *header_.free_atoms;
+      const std::vector<std::int64_t>& free_atoms = *header_.free_atoms;
       for (std::size_t i = 0; i < free_atoms.size(); ++i) positions[free_atoms[i]] = position(i);
     } else if (!columns.swapped) {
       const std::byte* x = &bytes[columns.offset];
