@@ -7,7 +7,6 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/harness/registry.hpp"
-#include "gofr/harness/self_test.hpp"
 #include "gofr/harness/work.hpp"
 
 namespace gofr {

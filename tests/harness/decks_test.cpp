@@ -2,7 +2,7 @@
 
 #include "gofr/core/error.hpp"
 #include "gofr/harness/loaded_deck.hpp"
-#include "gofr/harness/self_test.hpp"
+#include "gofr/harness/verify.hpp"
 #include "support/catch.hpp"
 #include "support/faulty_backend.hpp"
 #include "support/systems.hpp"
