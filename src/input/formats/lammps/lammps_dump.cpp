@@ -44,7 +44,8 @@ Periodicity periodicity_of(std::span<const std::string_view> flags) {
   return {flags[0] == "pp", flags[1] == "pp", flags[2] == "pp"};
 }
 
-Box read_box(Lines& lines, std::string_view item) {
+Box read_box(Lines& lines) {
+  const std::string item = read_item(lines);
   const bool general = item.starts_with("box bounds abc origin");
   const bool tilted = item.starts_with("box bounds xy xz yz");
   const std::size_t width = 2 + (tilted ? 1 : 0) + (general ? 2 : 0);
@@ -73,8 +74,10 @@ Box read_box(Lines& lines, std::string_view item) {
   return {{{{side.x, 0, 0}, {xy, side.y, 0}, {xz, yz, side.z}}, periodic}, low};
 }
 
-/// Image flags are not needed, since they do not change a nearest image.
-AtomTable columns_of(std::string_view item, const Box& box) {
+/// Reads ITEM: ATOMS. Image flags are not needed, since they do not change a nearest image.
+AtomTable read_columns(Lines& lines, const Box& box) {
+  const std::string item = read_item(lines);
+  if (!item.starts_with("atoms")) throw Error("ITEM: ATOMS is due after the box");
   const Cell& cell = box.cell;
   std::vector<std::string_view> names = split(item);
   names.erase(names.begin());
@@ -119,19 +122,6 @@ AtomTable columns_of(std::string_view item, const Box& box) {
   throw Error(
       "the columns are {}, with no positions; dump x y z, xs ys zs, xu yu zu or xsu ysu zsu",
       quote(item.substr(std::string_view("atoms").size())));
-}
-
-struct Layout {
-  Box box;
-  AtomTable columns;
-};
-
-/// Reads from BOX BOUNDS to ATOMS.
-Layout read_layout(Lines& lines) {
-  const Box box = read_box(lines, read_item(lines));
-  const std::string item = read_item(lines);
-  if (!item.starts_with("atoms")) throw Error("ITEM: ATOMS is due after the box");
-  return {box, columns_of(item, box)};
 }
 
 /// Without 'dump_modify element', LAMMPS calls every type C. Only masses can show that several
@@ -193,15 +183,16 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
     lines.put_back();
     read_to_box(lines, frame.info);
     frame.start = lines.place();
-    const Layout layout = read_layout(lines);
-    frame.info.cell = layout.box.cell;
-    frame.info.origin = layout.box.origin;
+    const Box box = read_box(lines);
+    const AtomTable columns = read_columns(lines, box);
+    frame.info.cell = box.cell;
+    frame.info.origin = box.origin;
     // One atom may have the id 0 like any other, but two may not.
     const std::size_t tested = is_first && frame.info.atoms > 1 ? 2 : 0;
     std::size_t zeros = 0;
     for (std::size_t i = 0; i < tested; ++i)
-      zeros += has_id_zero(lines.require(), layout.columns.roles) ? 1 : 0;
-    seen_.lacks_ids = seen_.lacks_ids || zeros == 2 || !layout.columns.has(Role::id);
+      zeros += has_id_zero(lines.require(), columns.roles) ? 1 : 0;
+    seen_.lacks_ids = seen_.lacks_ids || zeros == 2 || !columns.has(Role::id);
     lines.skip(frame.info.atoms - tested);
     return true;
   }
@@ -211,11 +202,11 @@ class LammpsDump final : public ForkingSyntax<LammpsDump, DumpState> {
   }
 
   std::uint64_t decode(Lines& lines, std::span<Vec3f> positions) const override {
-    return read_layout(lines).columns.decode(lines, positions);
+    return read_columns(lines, read_box(lines)).decode(lines, positions);
   }
 
   Topology describe(Lines& lines, std::size_t atoms) const override {
-    Topology topology = read_layout(lines).columns.describe(lines, atoms);
+    Topology topology = read_columns(lines, read_box(lines)).describe(lines, atoms);
     drop_default_elements(topology);
     if (topology.names.empty()) topology.names = topology.elements;
     if (topology.types.empty()) topology.types = topology.names;
