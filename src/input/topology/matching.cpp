@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/core/note.hpp"
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/topology/atom_names.hpp"
@@ -128,10 +129,8 @@ class LabelComparison {
       if (elements[i].empty()) continue;
       const std::size_t first = firsts.try_emplace(own_.types[i], i).first->second;
       if (elements[i][0] == elements[first][0]) continue;
-      throw Error(
-          fmt::format("the atoms with index {} and {} both have type {}, but are {} and {} in {}",
-                      first, i, own_.types[i], elements[first], elements[i], name_) +
-          remedy_);
+      throw Error("the atoms with index {} and {} both have type {}, but are {} and {} in {}{}",
+                  first, i, own_.types[i], elements[first], elements[i], name_, remedy_);
     }
   }
 
@@ -161,9 +160,8 @@ class LabelComparison {
 
   [[noreturn]] void refuse(std::size_t atom, std::string_view what, std::string_view ours,
                            std::string_view theirs) const {
-    throw Error(fmt::format("the atom with index {} has the {} {}, but {} in {}", atom, what,
-                            quote(ours), quote(theirs), name_) +
-                remedy_);
+    throw Error("the atom with index {} has the {} {}, but {} in {}{}", atom, what, quote(ours),
+                quote(theirs), name_, remedy_);
   }
 
   const Topology& own_;
@@ -178,7 +176,15 @@ std::optional<std::vector<std::int32_t>> places_in(const Topology& given, const 
                                                    const std::string& name) {
   const bool by_id = !own.ids.empty() && !given.ids.empty();
   if (own.atoms == given.atoms && (!by_id || own.ids == given.ids)) return std::nullopt;
-  if (own.atoms <= given.atoms && by_id) return atoms_with_ids(given, own.ids);
+  const auto place_of = [&](std::int64_t id) {
+    const auto found = std::ranges::lower_bound(given.ids, id);
+    if (found != given.ids.end() && *found == id)
+      return static_cast<std::int32_t>(found - given.ids.begin());
+    throw Error(
+        "an atom has the id {}, which the topology lacks; check that the files belong together",
+        id);
+  };
+  if (own.atoms <= given.atoms && by_id) return transformed(own.ids, place_of);
   if (own.atoms == given.saved.size() && own.atoms > 0) return given.saved;
   if (own.atoms > 0 && are_first_blocks(given.block_sizes, own.atoms)) {
     std::vector<std::int32_t> first(own.atoms);

@@ -18,7 +18,7 @@ constexpr std::string_view unit_name(Unit unit) {
 /// The residue or molecule of each atom. Throws Error, with the remedy, if it is not known.
 const std::vector<std::int32_t>& unit_column(const Topology& topology, Unit unit);
 
-/// Names an atom for a message, as in "atom 4 ('CA' of 'CAC' 2)". Atoms count from 0.
+/// Names an atom for a message, as in "the atom with index 4 ('CA' in 'CAC')".
 std::string describe_atom(const Topology& topology, std::size_t atom);
 
 /// Throws Error, with the remedy, if the atom's mass is not known.

@@ -1,7 +1,5 @@
 #include "gofr/input/topology/subset.hpp"
 
-#include "gofr/core/error.hpp"
-
 namespace gofr {
 
 Topology subset(const Topology& whole, std::span<const std::int32_t> atoms) {
@@ -39,21 +37,6 @@ Topology subset(const Topology& whole, std::span<const std::int32_t> atoms) {
     if (place(site) < kept) part.hosts.push_back({place(site), place(host)});
   }
   return part.atoms > 0 ? from_columns(std::move(part)) : part;
-}
-
-std::vector<std::int32_t> atoms_with_ids(const Topology& whole, std::span<const std::int64_t> ids) {
-  std::vector<std::int32_t> atoms;
-  atoms.reserve(ids.size());
-  for (const std::int64_t id : ids) {
-    const auto found = std::ranges::lower_bound(whole.ids, id);
-    if (found == whole.ids.end() || *found != id) {
-      throw Error(
-          "an atom has the id {}, which the topology lacks; check that the files belong together",
-          id);
-    }
-    atoms.push_back(static_cast<std::int32_t>(found - whole.ids.begin()));
-  }
-  return atoms;
 }
 
 }  // namespace gofr

@@ -11,7 +11,4 @@ namespace gofr {
 /// they were, even where the atoms that joined them are gone.
 Topology subset(const Topology& whole, std::span<const std::int32_t> atoms);
 
-/// The places of the atoms with these ids. Throws Error for an id that `whole` lacks.
-std::vector<std::int32_t> atoms_with_ids(const Topology& whole, std::span<const std::int64_t> ids);
-
 }  // namespace gofr

@@ -1,4 +1,4 @@
-// Reads the clocks of a trajectory's frames, and finds the stretches in which they run on.
+// Reads the clocks of a trajectory's frames, and compares them.
 #pragma once
 
 #include <cmath>

@@ -13,10 +13,6 @@ namespace {
 // Far above any file's size, and low enough that sums and products with a frame number do not wrap.
 constexpr std::uint64_t max_bytes = 1ULL << 56U;
 
-[[noreturn]] void throw_damaged_netcdf() {
-  throw Error("the NetCDF header is damaged");
-}
-
 class HeaderReader {
  public:
   explicit HeaderReader(const InputFile& file) : file_(file), stream_(file) {}
@@ -24,7 +20,7 @@ class HeaderReader {
   NetcdfHeader read() {
     if (stream_.take_text(3) != "CDF") throw Error("does not start with a NetCDF header");
     version_ = static_cast<unsigned char>(stream_.take_text(1)[0]);
-    if (version_ != 1 && version_ != 2 && version_ != 5) throw_damaged_netcdf();
+    require(version_ == 1 || version_ == 2 || version_ == 5);
 
     NetcdfHeader header;
     const std::uint64_t open_ended = ~0ULL >> (version_ == 5 ? 0U : 32U);
@@ -36,7 +32,7 @@ class HeaderReader {
     header.program = words(read_attributes()["program"]);
     for (std::uint64_t left = list(variables_tag); left > 0; --left) {
       std::string key = name();
-      if (!header.variables.emplace(std::move(key), read_variable()).second) throw_damaged_netcdf();
+      require(header.variables.emplace(std::move(key), read_variable()).second);
     }
     lay_out_records(header);
     return header;
@@ -46,6 +42,10 @@ class HeaderReader {
   static constexpr std::uint32_t dimensions_tag = 10;
   static constexpr std::uint32_t variables_tag = 11;
   static constexpr std::uint32_t attributes_tag = 12;
+
+  static void require(bool sound) {
+    if (!sound) throw Error("the NetCDF header is damaged");
+  }
 
   std::uint64_t number(bool wide) {
     return wide ? stream_.take<std::uint64_t>() : stream_.take<std::uint32_t>();
@@ -57,14 +57,14 @@ class HeaderReader {
   std::uint64_t list(std::uint32_t tag) {
     const auto found = stream_.take<std::uint32_t>();
     const std::uint64_t items = count();
-    if (found != tag && (found != 0 || items != 0)) throw_damaged_netcdf();
+    require(found == tag || (found == 0 && items == 0));
     return stream_.room_for(items, 8);
   }
 
   std::string name() {
     constexpr std::uint64_t longest = 256;
     const std::uint64_t length = count();
-    if (length == 0 || length > longest) throw_damaged_netcdf();
+    require(length > 0 && length <= longest);
     std::string text = stream_.take_text(length);
     stream_.align();
     return text;
@@ -85,7 +85,7 @@ class HeaderReader {
                                                          {integer, 8},
                                                          {natural, 8}});
     const auto code = stream_.take<std::uint32_t>();
-    if (code == 0 || code > types.size()) throw_damaged_netcdf();
+    require(code > 0 && code <= types.size());
     return types[code - 1];
   }
 
@@ -115,14 +115,14 @@ class HeaderReader {
     const std::uint64_t rank = stream_.room_for(count(), 4);
     for (std::uint64_t k = 0; k < rank; ++k) {
       const std::uint64_t id = count();
-      if (id >= dimensions_.size()) throw_damaged_netcdf();
+      require(id < dimensions_.size());
       const std::uint64_t length = dimensions_[id];
       // The dimension of the records has length 0, and comes first.
       if (length == 0 && k == 0) {
         variable.stride = 1;
         continue;
       }
-      if (length == 0 || length > max_bytes / variable.values.count) throw_damaged_netcdf();
+      require(length > 0 && length <= max_bytes / variable.values.count);
       variable.shape.push_back(length);
       variable.values.count *= length;
     }
@@ -136,22 +136,20 @@ class HeaderReader {
     variable.values.type = type();
     count();  // Its size in bytes, which overflows for a large variable.
     variable.values.offset = number(version_ != 1);
-    if (variable.values.offset > max_bytes) throw_damaged_netcdf();
+    require(variable.values.offset <= max_bytes);
     return variable;
   }
 
   void lay_out_records(NetcdfHeader& header) const {
     std::map<std::uint64_t, NetcdfVariable*> by_offset;
     for (auto& [key, variable] : header.variables) {
-      if (variable.values.offset < stream_.offset()) throw_damaged_netcdf();
-      if (variable.stride != 0 && !by_offset.emplace(variable.values.offset, &variable).second) {
-        throw_damaged_netcdf();
-      }
+      require(variable.values.offset >= stream_.offset());
+      require(variable.stride == 0 || by_offset.emplace(variable.values.offset, &variable).second);
     }
     if (by_offset.empty()) return;
     header.records_start = by_offset.begin()->first;
     for (const auto& [offset, variable] : by_offset) {
-      if (offset != header.records_start + header.record_size) throw_damaged_netcdf();
+      require(offset == header.records_start + header.record_size);
       const std::uint64_t bytes = variable->values.count * variable->values.type.size;
       // Each is padded to four bytes, unless it is the only one.
       header.record_size += by_offset.size() == 1 ? bytes : (bytes + 3) / 4 * 4;
@@ -167,12 +165,10 @@ class HeaderReader {
 
 }  // namespace
 
-NetcdfHeader read_netcdf_header(const InputFile& file) {
-  try {
-    return HeaderReader(file).read();
-  } catch (const CutShort&) {
-    throw Error("the NetCDF header is damaged or cut short");
-  }
+NetcdfHeader read_netcdf_header(const InputFile& file) try {
+  return HeaderReader(file).read();
+} catch (const CutShort&) {
+  throw Error("the NetCDF header is damaged or cut short");
 }
 
 }  // namespace gofr

@@ -33,7 +33,7 @@ FrameInfo read_row(std::string_view line) {
 std::vector<FrameInfo> read_rows(const InputFile& file) {
   FileText text(file);
   Lines lines(text);
-  check_encoding(lines.ahead());
+  check_encoding(lines.ahead().substr(0, 4096));
   std::vector<FrameInfo> rows;
   lines.naming_line([&] {
     std::size_t width = 0;
