@@ -1,6 +1,5 @@
 #include "gofr/input/formats/formats.hpp"
 
-#include <algorithm>
 #include <array>
 
 #include "gofr/core/error.hpp"

@@ -1,7 +1,5 @@
 #include "gofr/input/selection/conditions.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <functional>

@@ -1,7 +1,5 @@
 #include "gofr/input/selection/expression.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>

@@ -1,7 +1,5 @@
 #include "gofr/input/selection/selection.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 
 #include "gofr/core/batch.hpp"

@@ -1,7 +1,5 @@
 #include "gofr/input/selection/unmatched.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
 #include <iterator>
 #include <set>

@@ -4,7 +4,6 @@
 #include <atomic>
 #include <filesystem>
 
-#include "gofr/core/message.hpp"
 #include "gofr/input/trajectory/trajectory.hpp"
 
 namespace gofr {
