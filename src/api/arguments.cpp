@@ -13,9 +13,8 @@ void set_options(Job& job, const Texts& texts) {
     std::ranges::replace(name, '-', '_');
     const Option& each = find_option(known, name);
     const bool is_switch = each.form.empty();
-    if (is_switch != (sign == std::string::npos)) {
-      throw UsageError(compose("'{}' should be written as {}", text, spell_text(name, each.form)));
-    }
+    if (is_switch != (sign == std::string::npos))
+      throw UsageError("'{}' should be written as {}", text, spell_text(name, each.form));
     each.set(is_switch ? Value(true) : Value(text.substr(sign + 1)));
   }
   if (job.topology && job.columns) {
@@ -30,9 +29,8 @@ std::string spell_text(const std::string& name, const std::string& value) {
 
 FrameSet make_set(PositionArray positions, std::size_t frames,
                   std::optional<std::int64_t> by_frame) {
-  if (positions.data == nullptr && positions.atoms > 0 && frames > 0) {
-    throw UsageError(compose("the positions of {} atoms are a null pointer", positions.atoms));
-  }
+  if (positions.data == nullptr && positions.atoms > 0 && frames > 0)
+    throw UsageError("the positions of {} atoms are a null pointer", positions.atoms);
   if (positions.device < host_device) throw UsageError("devices are numbered from 0");
   const auto atoms = static_cast<std::int64_t>(std::min(positions.atoms, max_atoms));
   const std::int64_t extent = std::ranges::max(atoms * positions.by_atom, 3 * positions.by_axis, {},

@@ -40,7 +40,7 @@ gofr_status status_of(const std::function<void()>& action) {
 
 template <class T>
 T* required(T* pointer, const char* name) {
-  if (pointer == nullptr) throw UsageError(compose("{} is a null pointer", name));
+  if (pointer == nullptr) throw UsageError("{} is a null pointer", name);
   return pointer;
 }
 

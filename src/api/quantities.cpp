@@ -11,13 +11,12 @@ namespace {
 
 void check_place(const Result& result, std::size_t rdf) {
   if (rdf < result.rdfs.size()) return;
-  throw UsageError(
-      compose("there is no RDF {} among the {}, which count from 0", rdf, result.rdfs.size()));
+  throw UsageError("there is no RDF {} among the {}, which count from 0", rdf, result.rdfs.size());
 }
 
 [[noreturn]] void refuse_name(const char* kind, const std::string& name, const Texts& known) {
-  throw UsageError(compose("there is no {} '{}' with these options, which give {}", kind, name,
-                           fmt::to_string(fmt::join(known, ", "))));
+  throw UsageError("there is no {} '{}' with these options, which give {}", kind, name,
+                   fmt::to_string(fmt::join(known, ", ")));
 }
 
 /// Finds a curve or a single number. The slow parts of a report are derived only if they must be.

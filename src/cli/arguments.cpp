@@ -110,8 +110,8 @@ void refuse_single_dashes(const CLI::App& app, const Arguments& arguments) {
       if (meant.size() < 6 || longer.empty()) continue;
       meant = longer.front()->get_name();
     }
-    throw UsageError(fmt::format("there is no option {}; use {}, and see '{} --help'", flag, meant,
-                                 app.get_name()));
+    throw UsageError("there is no option {}; use {}, and see '{} --help'", flag, meant,
+                     app.get_name());
   }
 }
 
@@ -217,7 +217,7 @@ Command parse_as(const std::string& name, const Arguments& arguments) {
   } catch (const CLI::CallForVersion& version) {
     return PrintCommand{std::string(version.what()) + "\n"};
   } catch (const CLI::ParseError& error) {
-    throw UsageError(fmt::format("{}; see '{} --help'", error.what(), name));
+    throw UsageError("{}; see '{} --help'", error.what(), name);
   }
   return command;
 }

@@ -9,9 +9,8 @@ namespace gofr::cli {
 
 void execute(const GenerateCommand& command, const Console& console) {
   const Deck& deck = find_deck(command.deck);
-  if (command.output.extension() != ".dcd" && command.output.extension() != ".DCD") {
-    throw UsageError(fmt::format("{}: a deck's file must end in .dcd", command.output.string()));
-  }
+  if (command.output.extension() != ".dcd" && command.output.extension() != ".DCD")
+    throw UsageError("{}: a deck's file must end in .dcd", command.output.string());
   const std::int32_t frames = command.frames.value_or(static_cast<std::int32_t>(deck.frames));
   OutputFile file(command.output);
   write_dcd_header(file, static_cast<std::int32_t>(deck.atoms), frames,

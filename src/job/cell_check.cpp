@@ -92,18 +92,17 @@ Message vectors_remedy() {
 void heed(const Caveat& caveat, const Job& job, const Warn& warn) {
   using enum Caveat::Kind;
   if (caveat.kind == unknown_unit && !job.unit) {
-    throw Error(compose("{}; say which it is with {}, {} or {}", caveat.text, option("unit", "nm"),
-                        option("unit", "bohr"), option("unit", "A")));
+    throw Error("{}; say which it is with {}, {} or {}", caveat.text, option("unit", "nm"),
+                option("unit", "bohr"), option("unit", "A"));
   }
   if (job.cell || job.cell_file) return;
   if (caveat.kind == symmetry) {
-    throw Error(
-        compose("{}; expand it to P 1, or give the cell with {} if these are all of its atoms",
-                caveat.text, option("cell")));
+    throw Error("{}; expand it to P 1, or give the cell with {} if these are all of its atoms",
+                caveat.text, option("cell"));
   }
   if (caveat.kind == stray_cells) {
-    throw Error(compose("{}; put each cell before its frame's atoms, or give one for all with {}",
-                        caveat.text, option("cell")));
+    throw Error("{}; put each cell before its frame's atoms, or give one for all with {}",
+                caveat.text, option("cell"));
   }
   if (caveat.kind == guessed_cell) warn(compose("{}; {}", caveat.text, vectors_remedy()));
   if (caveat.kind == first_cell_only) {
@@ -134,12 +133,12 @@ bool check_cell(const Job& job, const Frames& frames, const Warn& warn) {
   if (const std::optional<Overlap> overlap = sample.fit().misfit(may_be_turned.has_value())) {
     const std::string fact = frames.trajectory.where(overlap->frame) + ": " +
                              overlap->describe(frames.trajectory.traits().length_unit);
-    if (may_be_turned) throw Error(compose("{}. {}; {}", fact, *may_be_turned, vectors_remedy()));
+    if (may_be_turned) throw Error("{}. {}; {}", fact, *may_be_turned, vectors_remedy());
     if (!is_given) {
-      throw Error(compose(
+      throw Error(
           "{}. If the frames were fitted to a reference, which turns them against the cell, give "
           "the trajectory from before the fit. If the file's cell is turned or wrong, {}",
-          fact, vectors_remedy()));
+          fact, vectors_remedy());
     }
     warn(compose("{}; check {}, and that the frames were not fitted to a reference", fact,
                  option("cell")));

@@ -124,9 +124,7 @@ void Checkpoints::set_earlier_aside() {
   const fs::path name = unused_name(target.string() + ".earlier", "");
   fs::create_hard_link(target, name, error);
   if (error) fs::rename(target, name, error);
-  if (error) {
-    throw Error(fmt::format("{}: cannot be set aside: {}", path_.string(), error.message()));
-  }
+  if (error) throw Error("{}: cannot be set aside: {}", path_.string(), error.message());
   earlier_ = name;
 }
 

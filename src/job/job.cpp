@@ -252,9 +252,8 @@ void set_cell(Job& job, const Value& value) {
 Options Job::options() {
   using enum LengthUnit;
   const auto use_bootcamp = [this](const Value&) {
-    if (spec.norm == Normalisation::product) {
-      throw UsageError(compose("{} excludes {}", option("bootcamp"), option("norm")));
-    }
+    if (spec.norm == Normalisation::product)
+      throw UsageError("{} excludes {}", option("bootcamp"), option("norm"));
     bootcamp = true;
     spec.norm = Normalisation::bootcamp;
   };

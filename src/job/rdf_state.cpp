@@ -35,7 +35,7 @@ std::size_t frames_of(const std::vector<FrameSet>& sets) {
   const std::size_t second = sets.back().frames;
   if (first == second || second == 1) return first;
   if (first == 1) return second;
-  throw UsageError(compose("the first set has {} frames, but the second has {}", first, second));
+  throw UsageError("the first set has {} frames, but the second has {}", first, second);
 }
 
 }  // namespace
@@ -78,10 +78,8 @@ void RdfState::add(std::vector<FrameSet> sets, std::vector<Cell> cells, const Ru
   }
   const std::size_t frames = frames_of(sets);
   if (cells.size() == 1) cells.resize(frames, Cell(cells.front()));
-  if (cells.size() != frames) {
-    throw UsageError(
-        compose("{} frames need one cell, or one for each, and not {}", frames, cells.size()));
-  }
+  if (cells.size() != frames)
+    throw UsageError("{} frames need one cell, or one for each, and not {}", frames, cells.size());
   if (!run && frames == 1 && add_quickly(sets, cells.front())) return;
   if (run && waiting_.size() > 0) run([&](const JobCallbacks&) { count_waiting(); });
   count_waiting();
@@ -133,8 +131,8 @@ const Result& RdfState::state() const {
 void RdfState::merge(const RdfState& other) {
   if (&other == this) throw UsageError("an RDF cannot be merged into itself");
   if (const std::optional<Difference> found = options_difference(blank_, other.blank_)) {
-    throw Error(compose("the two RDFs are of different analyses: {} is {} here and {} in the other",
-                        found->subject, found->first, found->second));
+    throw Error("the two RDFs are of different analyses: {} is {} here and {} in the other",
+                found->subject, found->first, found->second);
   }
   if (other.frames() == 0) return;
   Result part = other.result();

@@ -23,13 +23,13 @@ FrameRange frames_asked_for(const Job& job, const Trajectory& trajectory) {
     if (!slice.start) slice.start = slice.step > 0 ? timely.first : timely.last();
     range = common_frames(select_frames(slice, trajectory.size()), timely);
     if (range.count > 0) return range;
-    throw Error(compose("{}: {} and {} choose frames {} to {}, of which {}, {} and {} leave none",
-                        name, option("begin"), option("end"), timely.first, timely.last(),
-                        option("start"), option("stop"), option("step")));
+    throw Error("{}: {} and {} choose frames {} to {}, of which {}, {} and {} leave none", name,
+                option("begin"), option("end"), timely.first, timely.last(), option("start"),
+                option("stop"), option("step"));
   }
   if (range.count > 0) return range;
-  throw Error(compose("{}: {}, {} and {} choose none of the {} frames, which count from 0", name,
-                      option("start"), option("stop"), option("step"), trajectory.size()));
+  throw Error("{}: {}, {} and {} choose none of the {} frames, which count from 0", name,
+              option("start"), option("stop"), option("step"), trajectory.size());
 }
 
 FrameRange choose_frames(const Job& job, const Reading& reading) {
@@ -80,9 +80,9 @@ void settle_range(Job& job, const Frames& frames, const Survey& found,
                   const std::atomic<bool>& stop) {
   Spec& spec = job.spec;
   if (found.most_atoms < (spec.all_images ? 1 : 2)) {
-    throw Error(fmt::format("{}: g(r) needs two atoms or more, and there {}",
-                            frames.trajectory.where(frames.range.first),
-                            found.most_atoms == 1 ? "is one" : "are none"));
+    throw Error("{}: g(r) needs two atoms or more, and there {}",
+                frames.trajectory.where(frames.range.first),
+                found.most_atoms == 1 ? "is one" : "are none");
   }
   // With no periodic axis nothing limits r_max. It covers a cluster, and else the cell suggests it.
   const bool is_open = std::isinf(found.largest_rmax);
@@ -100,9 +100,9 @@ void settle_range(Job& job, const Frames& frames, const Survey& found,
   // A range that nobody asked for should not cost gigabytes of bins.
   constexpr double most_default_bins = 100'000;
   if (!spec.bins && !spec.bin_width && rmax / default_bin_width > most_default_bins) {
-    throw Error(compose("{} {:g}, which would take {:.0f} bins; choose a range with {}, or {}",
-                        covers ? "the atoms span" : "half the cell is", rmax,
-                        rmax / default_bin_width, option("rmax"), option("bins")));
+    throw Error("{} {:g}, which would take {:.0f} bins; choose a range with {}, or {}",
+                covers ? "the atoms span" : "half the cell is", rmax, rmax / default_bin_width,
+                option("rmax"), option("bins"));
   }
   spec.rmax = rmax;
   spec.check();
@@ -131,9 +131,8 @@ Atoms needed_atoms(const Job& job, Reading& reading, const Warn& warn) {
   for (const IndexGroup& group : job.groups) {
     const auto is_past = [&](std::size_t atom) { return atom >= atoms.topology.atoms; };
     if (const auto past = std::ranges::find_if(group.atoms, is_past); past != group.atoms.end()) {
-      throw Error(compose("{} or {} has the index {}, but the atoms are 0 to {}", option("ref"),
-                          option("sel"), *past,
-                          std::max(atoms.topology.atoms, std::size_t{1}) - 1));
+      throw Error("{} or {} has the index {}, but the atoms are 0 to {}", option("ref"),
+                  option("sel"), *past, std::max(atoms.topology.atoms, std::size_t{1}) - 1);
     }
     atoms.index.push_back(group);
   }
@@ -178,8 +177,8 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
                 .times = time_span(frames.trajectory, frames.range)};
   const std::size_t windows = job.spec.windows.value_or(0);
   if (windows > frames.range.count) {
-    throw Error(compose("{} frames cannot fill {}", frames.range.count,
-                        option("windows", std::to_string(windows))));
+    throw Error("{} frames cannot fill {}", frames.range.count,
+                option("windows", std::to_string(windows)));
   }
   for (std::size_t w = 0; source.times && w < windows; ++w) {
     source.window_times.push_back(
@@ -207,17 +206,17 @@ void check_options(const Job& job) {
   if (job.cell) completed(job.cell, job.spec)->check();
   const Spec& spec = job.spec;
   if (job.cell == no_cell && !confines_gas(spec)) {
-    throw UsageError(compose("{} needs the size of a cell, so it takes no {}",
-                             spec.slab ? option("slab", slab_name(*spec.slab))
-                                       : option(spec.plane            ? "plane"
-                                                : spec.counts_pairs() ? "bootcamp"
-                                                                      : "surface"),
-                             option("cell", "none")));
+    throw UsageError("{} needs the size of a cell, so it takes no {}",
+                     spec.slab ? option("slab", slab_name(*spec.slab))
+                               : option(spec.plane            ? "plane"
+                                        : spec.counts_pairs() ? "bootcamp"
+                                                              : "surface"),
+                     option("cell", "none"));
   }
   if (job.begin && job.end &&
       *job.begin > *job.end * (1 + std::copysign(time_rounding, *job.end))) {
-    throw UsageError(compose("{} is {:g} ps, which is after {}, {:g} ps", option("begin"),
-                             *job.begin, option("end"), *job.end));
+    throw UsageError("{} is {:g} ps, which is after {}, {:g} ps", option("begin"), *job.begin,
+                     option("end"), *job.end);
   }
 }
 

@@ -30,8 +30,8 @@ Column coordinate_of(const Report& report, const std::string& along) {
       return {column, each.name, InTables::leading, each.value};
     known.insert(column);
   }
-  throw UsageError(compose("these options give curves along {}, but none along {}",
-                           fmt::to_string(fmt::join(known, " and ")), quote(along)));
+  throw UsageError("these options give curves along {}, but none along {}",
+                   fmt::to_string(fmt::join(known, " and ")), quote(along));
 }
 
 }  // namespace

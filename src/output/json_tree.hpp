@@ -141,14 +141,14 @@ class JsonField {
       : json_(json), pointer_(std::move(pointer)) {}
 
   void require(bool holds, std::string_view otherwise) const {
-    if (!holds) throw Error(fmt::format("{} {}", pointer_, otherwise));
+    if (!holds) throw Error("{} {}", pointer_, otherwise);
   }
 
   [[nodiscard]] const Json& json() const { return json_; }
   [[nodiscard]] bool has(std::string_view key) const { return json_.contains(key); }
 
   JsonField operator[](const std::string& key) const {
-    if (!json_.contains(key)) throw Error(fmt::format("{}/{} is missing", pointer_, key));
+    if (!json_.contains(key)) throw Error("{}/{} is missing", pointer_, key);
     return JsonField(json_[key], pointer_ + "/" + key);
   }
 

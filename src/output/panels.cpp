@@ -37,9 +37,9 @@ const Quantity* find_plot(const Report& report, const std::string& name) {
 const Quantity& plot_of(const Report& report, const std::string& name) {
   if (const Quantity* found = find_plot(report, name)) return *found;
   if (report.needs.contains(name))
-    throw UsageError(compose("a plot of {} needs {}", name, option(report.needs.at(name))));
-  throw UsageError(
-      compose("a plot takes one of {}, not {}", join_texts(plot_names(report), ", "), quote(name)));
+    throw UsageError("a plot of {} needs {}", name, option(report.needs.at(name)));
+  throw UsageError("a plot takes one of {}, not {}", join_texts(plot_names(report), ", "),
+                   quote(name));
 }
 
 /// Returns the names of the usual panels. Those along one coordinate stand together, to share it.
@@ -321,7 +321,7 @@ Panels lines_of_all(const Result& result, Texts names) {
 Panels line_panels(std::span<const NamedReport> all, const std::string& name) {
   const Quantity& first = plot_of(all.front().report, name);
   if (first.along.empty())
-    throw UsageError(compose("{} is a single number, so only many sites or windows plot it", name));
+    throw UsageError("{} is a single number, so only many sites or windows plot it", name);
   Panel panel = empty_panel(all.front().report, first);
   Panels made;
   std::vector<Line> companions;

@@ -378,9 +378,8 @@ Result parse_result(std::istream& text, const std::atomic<bool>* stop) {
     throw Error("is not a result of gofr; those are written by " + option("output", "FILE.json"));
   }
   if (const Json& version = root["version"]; version.is_number() && version > result_version) {
-    throw Error(fmt::format(
-        "is a result of version {}, and this gofr reads up to version {}; use a newer gofr",
-        version.dump(), result_version));
+    throw Error("is a result of version {}, and this gofr reads up to version {}; use a newer gofr",
+                version.dump(), result_version);
   }
   try {
     if (!tree.fault().empty()) throw Error(tree.fault());
@@ -395,9 +394,8 @@ Result parse_result(std::istream& text, const std::atomic<bool>* stop) {
 
 Result read_result(const std::filesystem::path& path, const std::atomic<bool>* stop) {
   try {
-    if (InputFile(path).size() > max_file_bytes) {
-      throw Error(fmt::format("is over {} GB, so it is no result", max_file_bytes / 1'000'000'000));
-    }
+    if (InputFile(path).size() > max_file_bytes)
+      throw Error("is over {} GB, so it is no result", max_file_bytes / 1'000'000'000);
     std::ifstream text(path, std::ios::binary);
     return parse_result(text, stop);
   } catch (const Error& error) {

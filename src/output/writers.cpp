@@ -80,10 +80,8 @@ std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, co
   for (Output& output : outputs) {
     if (output.writer == write_svg) output.plot = plot;
   }
-  if (!plot.empty() && std::ranges::count(outputs, &write_svg, &Output::writer) == 0) {
-    throw UsageError(
-        compose("{} chooses what a figure shows, so it needs an .svg file", option("plot")));
-  }
+  if (!plot.empty() && std::ranges::count(outputs, &write_svg, &Output::writer) == 0)
+    throw UsageError("{} chooses what a figure shows, so it needs an .svg file", option("plot"));
   return outputs;
 }
 
@@ -107,8 +105,8 @@ void check_contents(std::span<const Output> outputs, const Spec& spec, const War
     check_plots(spec, plot);
     const bool lacks_q = writer == write_sq && !spec.with_implied().structure_factor;
     if (lacks_q || (writer == write_gr && !spec.weights)) {
-      throw UsageError(compose("{}: this table needs {}", path.string(),
-                               option(lacks_q ? "structure_factor" : "weights")));
+      throw UsageError("{}: this table needs {}", path.string(),
+                       option(lacks_q ? "structure_factor" : "weights"));
     }
     const std::string missing = writer == write_xvg ? missing_from_xvg(spec, outputs) : "";
     if (warn && !missing.empty()) warn(path.string() + " has no curve but g(r): " + missing);

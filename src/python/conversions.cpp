@@ -76,9 +76,8 @@ nb::dict to_columns(Topology topology) {
 Topology topology_of(const nb::dict& columns, const Locate& locate) {
   Topology topology;
   for_each_column(topology, [&](const char* name, auto& column) {
-    if (columns.contains(name) && !nb::try_cast(columns[name], column)) {
-      throw UsageError(compose("{} has {} of a wrong kind or shape", option("topology"), name));
-    }
+    if (columns.contains(name) && !nb::try_cast(columns[name], column))
+      throw UsageError("{} has {} of a wrong kind or shape", option("topology"), name);
   });
   // Earlier pickles flag whole columns.
   for (const auto& [flag, bits] : {std::pair("elements_guessed", guessed::element_by_name),

@@ -132,10 +132,10 @@ bool BoundSpec::use_two_sets(bool two) {
   if (two == two_sets_) return false;
   if (selector_) {
     throw UsageError(
-        compose("two sets take no {}, {}, {}, {}, {}, {} or {}; give all the atoms as one set, and "
-                "select from that",
-                option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
-                option("lags"), option("com")));
+        "two sets take no {}, {}, {}, {}, {}, {} or {}; give all the atoms as one set, and select "
+        "from that",
+        option("ref"), option("sel"), option("partials"), option("each"), option("exclude"),
+        option("lags"), option("com"));
   }
   grouping_ =
       two ? Grouping{{std::vector<Expression>(2), {{0, 1}}}, {"first set", "second set"}, {{0, 1}}}
@@ -220,8 +220,8 @@ std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
   const bool others = atoms != atoms_.topology.atoms ||
                       (own && atoms_.may_change && own->ids != atoms_.topology.ids);
   if (spec_.follows_atoms() && others) {
-    throw Error(compose("its atoms are not those of the first frame, so {} cannot follow them",
-                        option(spec_.each ? "each" : "lags")));
+    throw Error("its atoms are not those of the first frame, so {} cannot follow them",
+                option(spec_.each ? "each" : "lags"));
   }
   if (own && atoms_.may_change) {
     const Topology topology = topology_of(*own);
@@ -235,10 +235,8 @@ std::shared_ptr<const Selector> BoundSpec::selector(std::size_t atoms,
     return made;
   }
   if (atoms == atoms_.topology.atoms) return selector_;
-  if (atoms_.given && atoms > 0) {
-    throw Error(
-        fmt::format("it has {} atoms, but the topology has {}", atoms, atoms_.topology.atoms));
-  }
+  if (atoms_.given && atoms > 0)
+    throw Error("it has {} atoms, but the topology has {}", atoms, atoms_.topology.atoms);
   return std::make_shared<Selector>(grouping_.recipe, Topology{.atoms = atoms});
 }
 
@@ -247,7 +245,7 @@ void BoundSpec::check(const Result& result, const Warn& warn) const {
   for (std::size_t i = 0; spec_.structure_factor && is_cluster(result) && i < result.rdfs.size();
        ++i) {
     if (const auto lack = lack_in_cluster(result.total(i)))
-      throw Error(compose("there can be no S(q): {}; use a longer {}", *lack, option("rmax")));
+      throw Error("there can be no S(q): {}; use a longer {}", *lack, option("rmax"));
   }
   check_selected(result, grouping_,
                  selector_ ? selector_->largest_sizes() : std::vector<std::size_t>(),

@@ -52,9 +52,8 @@ NamedSplit find_sites(const Spec& spec, const Topology& topology, const IndexGro
     first_atoms.push_back(atom);
   }
   if (first_atoms.size() > max_sites) {
-    throw Error(compose("{} finds {} of them, and the limit is {}; narrow the atoms with {}",
-                        option("each", each_name(each)), first_atoms.size(), max_sites,
-                        option("ref")));
+    throw Error("{} finds {} of them, and the limit is {}; narrow the atoms with {}",
+                option("each", each_name(each)), first_atoms.size(), max_sites, option("ref"));
   }
   std::ranges::transform(units, split.group_of.begin(),
                          [&](auto unit) { return group_of_unit[unit]; });

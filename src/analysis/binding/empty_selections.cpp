@@ -23,8 +23,8 @@ Texts describe_unmatched(std::span<const Expression> values) {
 void fail_empty(const Spec& spec, const std::string& selection, const Topology& topology) {
   std::string lack = spec.sel_centre(selection) != Centre::none ? " that has mass" : "";
   if (spec.partials) lack = fmt::format(" whose {} is known", keyword(*spec.partials));
-  throw Error(fmt::format("the selection '{}' matches no atom{}{}", selection, lack,
-                          describe_choices(parse_selection(selection), topology)));
+  throw Error("the selection '{}' matches no atom{}{}", selection, lack,
+              describe_choices(parse_selection(selection), topology));
 }
 
 void check_selected(const Result& result, const Grouping& grouping,

@@ -16,9 +16,9 @@ void split_into_sites(const Spec& spec, const Topology& topology, Grouping& grou
   names.resize(split.groups);
   const std::size_t rdfs = names.size() * std::max<std::size_t>(spec.sel.size(), 1);
   if (rdfs * Geometry(spec).size() > max_values) {
-    throw Error(compose(
+    throw Error(
         "{} RDFs of {} bins are too many: the limit is {} bins in all; ask for fewer with {} or {}",
-        rdfs, Geometry(spec).size(), max_values, option("bins"), option("ref")));
+        rdfs, Geometry(spec).size(), max_values, option("bins"), option("ref"));
   }
   grouping.recipe.split = std::move(split);
   grouping.sites = std::move(names);
@@ -54,9 +54,8 @@ void group_selections(const Spec& spec, Grouping& grouping) {
 void group_partials(const Spec& spec, Property property, std::span<const Species> species,
                     Grouping& grouping) {
   if (species.size() > max_groups) {
-    throw Error(compose("{} finds {} species, and the limit is {}; narrow the atoms with {}",
-                        option("partials", keyword(property)), species.size(), max_groups,
-                        option("ref")));
+    throw Error("{} finds {} species, and the limit is {}; narrow the atoms with {}",
+                option("partials", keyword(property)), species.size(), max_groups, option("ref"));
   }
   const Expression ref = parse_selection(spec.ref);
   // A label is a selection too, so any `com of` stays in front of it.

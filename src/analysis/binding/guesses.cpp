@@ -71,9 +71,9 @@ void require_elements(const Recipe& recipe, const Topology& topology) {
       const Mask theirs = candidates_of(group, recipe, trial);
       for (const std::size_t atom : doubtful) {
         if (ours[atom] == theirs[atom]) continue;
-        throw Error(compose("{} may be {}, but its element is not known; {}select by name",
-                            describe_atom(topology, atom), trial.elements[atom],
-                            naming_remedy(topology, atom)));
+        throw Error("{} may be {}, but its element is not known; {}select by name",
+                    describe_atom(topology, atom), trial.elements[atom],
+                    naming_remedy(topology, atom));
       }
     }
   }

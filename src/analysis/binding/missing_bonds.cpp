@@ -121,10 +121,10 @@ void check_residues_are_molecules(const JobOnFrame& job) {
   Topology joined = topology;
   for (std::int32_t& residue : joined.residues) residue = molecules[residue];
   if (outline_with(job, joined) == outline_with(job, topology)) return;
-  throw Error(compose(
+  throw Error(
       "{}, so a molecule has several residues, and the topology does not say which; give one with "
       "bonds (PSF, prmtop, LAMMPS data, TPR) with {}, or go by residue",
-      describe_one(job, bonds), option("topology")));
+      describe_one(job, bonds), option("topology"));
 }
 
 void check_bonds_are_listed(const JobOnFrame& job) {
@@ -137,10 +137,10 @@ void check_bonds_are_listed(const JobOnFrame& job) {
   Topology whole = topology;
   whole.bonds.insert(whole.bonds.end(), bonds.begin(), bonds.end());
   if (outline_with(job, whole) == outline_with(job, topology)) return;
-  throw Error(compose(
+  throw Error(
       "{}, but the topology has no bond between them, so it lists only some; give one with all its "
       "bonds (PSF, prmtop, LAMMPS data, TPR) with {}, or use {}",
-      describe_one(job, bonds), option("topology"), option("exclude", "residue")));
+      describe_one(job, bonds), option("topology"), option("exclude", "residue"));
 }
 
 void check_hydrogens_are_listed(const JobOnFrame& job) {
@@ -173,11 +173,10 @@ void check_hydrogens_are_listed(const JobOnFrame& job) {
   for (const auto& [kind, atom] : loose_ends) {
     if (atom < 0) continue;
     throw Error(
-        compose("{} is a carbon with one single bond, so it has hydrogens that the file does not "
-                "list; give a topology that has masses with {}, name each united atom as in {}, or "
-                "give {}",
-                describe_atom(topology, atom), option("topology"),
-                option("types", topology.names[atom] + "=CH3"), option("isotopes", "C=C")));
+        "{} is a carbon with one single bond, so it has hydrogens that the file does not list; "
+        "give a topology that has masses with {}, name each united atom as in {}, or give {}",
+        describe_atom(topology, atom), option("topology"),
+        option("types", topology.names[atom] + "=CH3"), option("isotopes", "C=C"));
   }
 }
 

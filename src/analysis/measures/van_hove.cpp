@@ -54,7 +54,7 @@ class VanHoveMeasure final : public Measure {
 
   void check(const Spec& spec) const override {
     const auto refuse = [](const char* other, const char* reason) {
-      throw UsageError(compose("{} takes no {}, since {}", option("lags"), option(other), reason));
+      throw UsageError("{} takes no {}, since {}", option("lags"), option(other), reason);
     };
     const char* at_one_time = "that is of the atoms at one time";
     if (!spec.counts_pairs()) refuse("surface", at_one_time);

@@ -25,14 +25,14 @@ struct MergeState {
 void refuse(const std::optional<Difference>& difference, const std::string& first,
             const std::string& second) {
   if (!difference) return;
-  throw Error(compose(
+  throw Error(
       "{0} and {1} are of different analyses: {2} is {3} in {0} and {4} in {1}{5}", first, second,
       difference->subject, difference->first, difference->second,
       difference->subject == option("rmax")
           ? compose(
                 "; its default follows the cell, so give one {} to all runs that will be merged",
                 option("rmax"))
-          : ""));
+          : "");
 }
 
 /// Parts at two temperatures, or of light and of heavy water, are of two systems.
@@ -158,10 +158,10 @@ void refuse_same_numbers(std::span<const Origin> origins, const std::vector<File
       if (origins[a->source].owner == origins[b->source].owner) continue;
       const FrameRange both = common_frames(a->frames, b->frames);
       if (both.count == 0) continue;
-      throw Error(fmt::format(
+      throw Error(
           "{} and {} hold the same frames, which would count twice: frame {} of {}{} is in both",
           origins[a->source].name, origins[b->source].name, both.first, a->file->path,
-          a->file->path == b->file->path ? "" : " (the same file as " + b->file->path + ")"));
+          a->file->path == b->file->path ? "" : " (the same file as " + b->file->path + ")");
     }
   }
 }

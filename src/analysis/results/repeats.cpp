@@ -55,11 +55,11 @@ void refuse_shared_marks(const Result& sum, std::span<const Origin> origins) {
     for (const std::uint64_t key : sum.sources[s].marks.keys()) {
       const Origin& holder = origins[holders.emplace(key, s).first->second];
       if (holder.owner == origins[s].owner) continue;
-      throw Error(compose(
+      throw Error(
           "{} and {} hold the same frames, which would count twice: some have the same clock and "
           "the same positions in both; name their files in one run, which counts each frame once, "
           "or keep the runs apart with {}",
-          holder.name, origins[s].name, option("start")));
+          holder.name, origins[s].name, option("start"));
     }
   }
 }
@@ -88,7 +88,7 @@ void settle_repeats(Result& sum, std::span<const Origin> origins) {
     for (std::size_t b = 0; b < origins.size(); ++b) {
       for (std::size_t a = 0; a < b; ++a) {
         if (origins[a].owner != origins[b].owner && holds(a, b))
-          throw Error(fmt::format("{} and {} {}", origins[a].name, origins[b].name, fact));
+          throw Error("{} and {} {}", origins[a].name, origins[b].name, fact);
       }
     }
   };

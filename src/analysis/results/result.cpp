@@ -60,11 +60,11 @@ void Result::check_size(std::size_t block_count) const {
   const std::size_t values = rdfs.size() * geometry().size();
   block_count = ceil_div(block_count, windows());
   if (values <= max_values && block_count <= max_block_values / values) return;
-  throw Error(compose(
+  throw Error(
       "{} RDFs of {} bins in {} blocks are too many: the limit is {} bins in all, and {} over all "
       "blocks; ask for fewer with {} or {}",
       rdfs.size(), geometry().size(), block_count, max_values, max_block_values, option("bins"),
-      option("blocks")));
+      option("blocks"));
 }
 
 void Result::grow_to(std::size_t count) {
@@ -74,8 +74,8 @@ void Result::grow_to(std::size_t count) {
 std::vector<RdfLabels> along_axis(std::span<const RdfLabels> rdfs, const std::string& axis,
                                   const Texts& labels) {
   if (rdfs.size() * labels.size() > max_values) {
-    throw Error(compose("{} RDFs in each of {} {}s are too many: the limit is {} bins in all",
-                        rdfs.size(), labels.size(), axis, max_values));
+    throw Error("{} RDFs in each of {} {}s are too many: the limit is {} bins in all", rdfs.size(),
+                labels.size(), axis, max_values);
   }
   std::vector<RdfLabels> all;
   for (const RdfLabels& others : rdfs) {

@@ -42,9 +42,9 @@ void sort_runs(std::vector<FrameRun>& runs) {
 
 [[noreturn]] void refuse_earlier_release(const std::string& name, std::string_view choice) {
   throw Error(
-      compose("{}: cannot be resumed: it was made by an earlier release of gofr, and this version "
-              "{}; start anew without {}",
-              name, choice, option("resume")));
+      "{}: cannot be resumed: it was made by an earlier release of gofr, and this version {}; "
+      "start anew without {}",
+      name, choice, option("resume"));
 }
 
 bool take_same_frames(const Source& a, const Source& b) {
@@ -171,10 +171,10 @@ void prepare_to_resume(Result& saved, const std::string& name, const Result& fre
   if (const std::optional<Difference> found = job_difference(saved, fresh)) {
     const bool is_older = saved.sources.front().rules != current_rules;
     throw Error(
-        compose("{}: cannot be resumed: {} was {}, and is now {}; give the inputs and "
-                "options that it was made with, or start anew without {}{}",
-                name, found->subject, found->first, found->second, option("resume"),
-                is_older ? "; it is of an earlier release, whose defaults may have differed" : ""));
+        "{}: cannot be resumed: {} was {}, and is now {}; give the inputs and options that it was "
+        "made with, or start anew without {}{}",
+        name, found->subject, found->first, found->second, option("resume"),
+        is_older ? "; it is of an earlier release, whose defaults may have differed" : "");
   }
   try {
     places_left(saved);
@@ -194,9 +194,8 @@ std::vector<FrameRange> places_left(const Result& result) {
   std::size_t next = 0;
   for (const auto& [source, frames] : done) {
     const std::size_t place = (frames.first - chosen.first) / chosen.step;
-    if (place < next || (frames.count > 1 && frames.step != chosen.step)) {
-      throw Error(fmt::format("its runs of frames overlap at frame {}", frames.first));
-    }
+    if (place < next || (frames.count > 1 && frames.step != chosen.step))
+      throw Error("its runs of frames overlap at frame {}", frames.first);
     if (place > next) left.push_back({next, 1, place - next});
     next = place + frames.count;
   }

@@ -12,15 +12,15 @@ namespace {
 void check_unit(const Result& result, const Warn& warn) {
   if (result.spec.weights != Radiation::xray || result.length_unit == "Å") return;
   if (result.length_unit == "σ") {
-    throw Error(compose("X-ray form factors need lengths in Å, and these are reduced; use {}",
-                        option("weights", "neutron")));
+    throw Error("X-ray form factors need lengths in Å, and these are reduced; use {}",
+                option("weights", "neutron"));
   }
   // An engine's own units are Å wherever its atoms are elements, unless the file says otherwise.
   if (!result.length_unit.ends_with(" units")) {
     throw Error(
-        compose("X-ray form factors need lengths in Å, and these are in {}; count with {} "
-                "to convert them, or use {}",
-                result.length_unit, option("unit"), option("weights", "neutron")));
+        "X-ray form factors need lengths in Å, and these are in {}; count with {} to convert them, "
+        "or use {}",
+        result.length_unit, option("unit"), option("weights", "neutron"));
   }
   warn(
       compose("X-ray form factors need lengths in Å, so the {} are taken for that; {} says what "
@@ -32,21 +32,21 @@ FormFactor from_tables(const std::string& species, const std::string& name, Radi
   const std::optional<Nuclide> nuclide = Nuclide::from_text(name);
   if (!nuclide) {
     throw Error(
-        compose("the species {} is no element; say what it scatters as with {}, or count "
-                "again with a {} that leaves it out",
-                quote(species), option("isotopes"), option("ref")));
+        "the species {} is no element; say what it scatters as with {}, or count again with a {} "
+        "that leaves it out",
+        quote(species), option("isotopes"), option("ref"));
   }
   if (radiation == Radiation::xray) {
     if (const auto f = xray_form_factor(nuclide->element + nuclide->charge)) return *f;
-    throw Error(compose("there is no X-ray form factor of {}; name an atom or ion near it with {}",
-                        name, option("isotopes")));
+    throw Error("there is no X-ray form factor of {}; name an atom or ion near it with {}", name,
+                option("isotopes"));
   }
   if (const auto length = neutron_length(nuclide->mass_number + nuclide->element))
     return {.constant = *length};
-  throw Error(compose(
-      "the scattering length of {} is not known, or depends on the wavelength; give it in fm "
-      "with {}",
-      name, option("isotopes")));
+  throw Error(
+      "the scattering length of {} is not known, or depends on the wavelength; give it in fm with "
+      "{}",
+      name, option("isotopes"));
 }
 
 /// At the low Q where its size does not show, a united atom scatters as the sum of its nuclei.
@@ -54,9 +54,9 @@ double united_length(const std::string& species, const UnitedAtom& atom, Radiati
                      const std::function<std::string(const std::string&)>& follow) {
   if (radiation == Radiation::xray) {
     throw Error(
-        compose("the species {} is a united atom, {}{}{}, which has no X-ray form factor; name an "
-                "atom near it with {}",
-                quote(species), atom.element, atom.hydrogen, atom.count, option("isotopes")));
+        "the species {} is a united atom, {}{}{}, which has no X-ray form factor; name an atom "
+        "near it with {}",
+        quote(species), atom.element, atom.hydrogen, atom.count, option("isotopes"));
   }
   const std::string hydrogen = follow(atom.hydrogen);
   const std::optional<double> given = to_real(hydrogen);
@@ -71,9 +71,8 @@ void check_unknown_atoms(const Result& result, const Warn& warn) {
     if (result.species.empty() && result.spec.weights == Radiation::neutron &&
         each.taken_as == "H" && !given.by_species.contains("H") &&
         !given.by_species.contains(each.species)) {
-      throw Error(
-          compose("the sums hold no masses, so {} may be light or heavy hydrogen; give {} or {}",
-                  quote(each.species), option("isotopes", "H=D"), option("isotopes", "H=H")));
+      throw Error("the sums hold no masses, so {} may be light or heavy hydrogen; give {} or {}",
+                  quote(each.species), option("isotopes", "H=D"), option("isotopes", "H=H"));
     }
   }
   const std::size_t all = result.sources.front().atoms;
@@ -98,9 +97,9 @@ void check_density(const Spec& spec, const std::string& length_unit, double dens
       density < densest_matter)
     return;
   throw Error(
-      compose("X-ray form factors need lengths in Å, and {:.2g} atoms in a unit of volume are too "
-              "many for that; say what the {} are with {}, or use {}",
-              density, length_unit, option("unit"), option("weights", "neutron")));
+      "X-ray form factors need lengths in Å, and {:.2g} atoms in a unit of volume are too many for "
+      "that; say what the {} are with {}, or use {}",
+      density, length_unit, option("unit"), option("weights", "neutron"));
 }
 
 std::vector<std::size_t> like_partials(const Result& result) {
@@ -156,9 +155,8 @@ std::vector<Scatterer> scatterers_of(const Result& result, const Warn& warn) {
     if (used.contains(name)) continue;
     warn(compose("{} names {}, which is none of the species", option("isotopes"), quote(name)));
   }
-  if (std::ranges::all_of(all, [](const Scatterer& each) { return each.f(0) == 0; })) {
-    throw Error(compose("with these {}, no atom scatters", option("isotopes")));
-  }
+  if (std::ranges::all_of(all, [](const Scatterer& each) { return each.f(0) == 0; }))
+    throw Error("with these {}, no atom scatters", option("isotopes"));
   return all;
 }
 
@@ -173,8 +171,8 @@ void change_derived_options(Result& result,
   isotopes.by_species.merge(stored.by_species);
   spec.isotopes = isotopes.text();
   if (spec.weights && !spec.partials) {
-    throw Error(compose("{} needs all the partials, and these sums have none; count again with it",
-                        option("weights")));
+    throw Error("{} needs all the partials, and these sums have none; count again with it",
+                option("weights"));
   }
   // An earlier release may have counted what this one refuses, and its sums still open.
   changes.empty() ? spec.check() : check(spec);

@@ -21,8 +21,8 @@ constexpr double longest_length = 1000;
 void check_length_of(const std::string& species, const std::string& value, double length) {
   if (std::abs(length) > longest_length) refuse_entry(species + "=" + value);
   if (!neutron_length(value + species)) return;
-  throw UsageError(compose("{0} is unclear: write {1}={2}{1} for the isotope, or {1}={2}.0 for fm",
-                           option("isotopes") + " " + species + "=" + value, species, value));
+  throw UsageError("{0} is unclear: write {1}={2}{1} for the isotope, or {1}={2}.0 for fm",
+                   option("isotopes") + " " + species + "=" + value, species, value);
 }
 
 /// Throws Error unless all the atoms of a species scatter alike.
@@ -30,24 +30,24 @@ void check_alike(const Species& species, const Spec& spec, const Isotopes& given
   const auto& [name, mass, nuclides] = species;
   if (nuclides.contains("") && (nuclides.size() > 1 || Nuclide::from_text(name))) {
     throw Error(
-        compose("the species {} has atoms of no known element; name them with {}, say what "
-                "it scatters as with {}, or leave it out with {}",
-                quote(name), option("types"), option("isotopes"), option("ref")));
+        "the species {} has atoms of no known element; name them with {}, say what it scatters as "
+        "with {}, or leave it out with {}",
+        quote(name), option("types"), option("isotopes"), option("ref"));
   }
   if (nuclides == std::set<std::string>{"D", "H"}) {
     if (spec.weights != Radiation::neutron || given.by_species.contains("H")) return;
-    throw Error(compose(
+    throw Error(
         "the species {} has both H and D; part them with {}, or give their mean length with {}",
-        quote(name), option("partials", "name"), option("isotopes")));
+        quote(name), option("partials", "name"), option("isotopes"));
   }
   if (nuclides.size() < 2) return;
   const bool united = std::ranges::any_of(
       nuclides, [](const std::string& each) { return UnitedAtom::from_text(each).has_value(); });
   const Message remedy = united ? option("partials", "type") + " or " + option("partials", "name")
                                 : option("partials", "element");
-  throw Error(compose("the species {} has atoms of several {} ({}); use {}, or give it {}",
-                      quote(name), united ? "kinds" : "elements", join_texts(nuclides, ", "),
-                      remedy, option("isotopes")));
+  throw Error("the species {} has atoms of several {} ({}); use {}, or give it {}", quote(name),
+              united ? "kinds" : "elements", join_texts(nuclides, ", "), remedy,
+              option("isotopes"));
 }
 
 }  // namespace
@@ -91,9 +91,8 @@ Isotopes Isotopes::of(const Spec& spec) {
     const std::string species(alone ? nuclide->element : trim(entry.substr(0, equals)));
     if (species.empty()) refuse_entry(entry);
     if (length) check_length_of(species, value, *length);
-    if (isotopes.by_species.emplace(species, value).first->second != value) {
-      throw UsageError(compose("{} names {} twice", option("isotopes"), quote(species)));
-    }
+    if (isotopes.by_species.emplace(species, value).first->second != value)
+      throw UsageError("{} names {} twice", option("isotopes"), quote(species));
     if (entry.size() == rest.size()) return isotopes;
     rest.remove_prefix(entry.size() + 1);
   }
@@ -108,9 +107,9 @@ Spec with_isotopes_of(Spec spec, std::span<const Species> species, const Warn& w
   const Isotopes given = Isotopes::of(spec);
   for (const auto& [name, value] : given.by_species) {
     if (spec.partials != Property::element || species.empty() || Nuclide::from_text(name)) continue;
-    throw Error(compose(
-        "{} names {}, but the species are elements; write a symbol, or add {} or {}",
-        option("isotopes"), quote(name), option("partials", "name"), option("partials", "type")));
+    throw Error("{} names {}, but the species are elements; write a symbol, or add {} or {}",
+                option("isotopes"), quote(name), option("partials", "name"),
+                option("partials", "type"));
   }
   Isotopes all = given;
   for (const Species& each : species) {

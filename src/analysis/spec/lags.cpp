@@ -35,10 +35,8 @@ Lags Lags::from_value(const Value& value) {
   }
   const double count = is_range ? std::floor((times[1] - times[0]) / times[2] + 1e-9) + 1
                                 : static_cast<double>(times.size());
-  if (count > max_lags) {
-    throw UsageError(
-        compose("{} gives {:g} lags, and the limit is {}", option("lags"), count, max_lags));
-  }
+  if (count > max_lags)
+    throw UsageError("{} gives {:g} lags, and the limit is {}", option("lags"), count, max_lags);
   if (is_range) {
     const double from = times[0];
     const double step = times[2];
@@ -62,8 +60,8 @@ std::string Lags::text() const {
 std::vector<std::size_t> Lags::in_frames(std::optional<double> frame_time) const {
   if (times.back() == 0) return {0};
   if (!frame_time) {
-    throw UsageError(compose("{} needs the time between frames; give it with {}", option("lags"),
-                             option("frame_time")));
+    throw UsageError("{} needs the time between frames; give it with {}", option("lags"),
+                     option("frame_time"));
   }
   std::vector<std::size_t> steps(times.size());
   for (std::size_t k = 0; k < times.size(); ++k) {
@@ -73,9 +71,9 @@ std::vector<std::size_t> Lags::in_frames(std::optional<double> frame_time) const
     if (!(frames < 1e15) || std::abs(frames - std::round(frames)) > tolerance ||
         (frames > 0 && frames < 0.5)) {
       throw UsageError(
-          compose("the chosen frames are {:g} ps apart, and a lag of {:g} ps is no "
-                  "multiple of that; give other {}",
-                  *frame_time, times[k], option("lags")));
+          "the chosen frames are {:g} ps apart, and a lag of {:g} ps is no multiple of that; give "
+          "other {}",
+          *frame_time, times[k], option("lags"));
     }
     steps[k] = std::llround(frames);
   }
@@ -88,9 +86,9 @@ std::optional<double> Lags::frame_time_of(const Frames& frames) const {
   const std::optional<TimeSpan> span = time_span(trajectory, range);
   if (!span) {
     throw Error(
-        compose("{}: the file gives no time in a known unit, which {} needs; give the time "
-                "between its frames with {}",
-                trajectory.where(range.first), option("lags"), option("frame_time")));
+        "{}: the file gives no time in a known unit, which {} needs; give the time between its "
+        "frames with {}",
+        trajectory.where(range.first), option("lags"), option("frame_time"));
   }
   const double duration = span->last - span->first;
   const double usual = duration / static_cast<double>(std::max<std::size_t>(range.count - 1, 1));
@@ -108,25 +106,24 @@ std::optional<double> Lags::frame_time_of(const Frames& frames) const {
     is_even = is_even && std::abs(now - span->first - static_cast<double>(k) * usual) < tolerance;
   }
   if (!is_even && time(worst) < time(worst - 1)) {
-    throw Error(compose(
+    throw Error(
         "{}: the time goes back by {:g} ps, and {} cannot follow the atoms across that; count "
         "separate runs one by one and merge them, add {} if a restart wrote frames anew, or give "
         "{} if one run goes on with a new clock",
         trajectory.where(range[worst]), time(worst - 1) - time(worst), option("lags"),
-        option("drop_repeats"), option("frame_time")));
+        option("drop_repeats"), option("frame_time"));
   }
   if (!is_even) {
-    throw Error(compose(
+    throw Error(
         "{}: it is {:g} ps after the chosen frame before it, and {} needs an even time between "
         "frames; choose an even stretch with {} and {}, or if the times are wrong, give {}",
         trajectory.where(range[worst]), time(worst) - time(worst - 1), option("lags"),
-        option("start"), option("stop"), option("frame_time")));
+        option("start"), option("stop"), option("frame_time"));
   }
   if (times.back() > duration + tolerance) {
     throw Error(
-        compose("{}: the chosen frames span {:g} ps, so a lag of {:g} ps has no origin; "
-                "give shorter {}",
-                trajectory.where(range.first), duration, times.back(), option("lags")));
+        "{}: the chosen frames span {:g} ps, so a lag of {:g} ps has no origin; give shorter {}",
+        trajectory.where(range.first), duration, times.back(), option("lags"));
   }
   return usual;
 }

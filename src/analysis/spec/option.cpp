@@ -25,12 +25,12 @@ std::string as_typed(const Value& value) {
 
 const Option& find_option(const Options& options, std::string_view name) {
   const auto found = std::ranges::find(options, name, &Option::name);
-  if (found == options.end()) throw UsageError(compose("there is no option {}", option(name)));
+  if (found == options.end()) throw UsageError("there is no option {}", option(name));
   return *found;
 }
 
 void refuse_value(std::string_view name, std::string_view wanted, const Value& value) {
-  throw UsageError(compose("{} takes {}, not {}", option(name), wanted, spell(value)));
+  throw UsageError("{} takes {}, not {}", option(name), wanted, spell(value));
 }
 
 }  // namespace gofr

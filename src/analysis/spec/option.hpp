@@ -92,7 +92,7 @@ Option number_option(const std::string& name, Member& member, std::string help,
       refuse_value(name, whole ? "a whole number of a usable size" : "a number of a usable size",
                    value);
     }
-    if (*number < least) throw UsageError(compose("{} must be at least {}", option(name), least));
+    if (*number < least) throw UsageError("{} must be at least {}", option(name), least);
     return *number;
   };
   const auto write = [](T number) {

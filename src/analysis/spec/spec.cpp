@@ -59,8 +59,8 @@ void check_bins(Spec spec) {
   if (spec.bin_width) check_length("the bin width", *spec.bin_width);
   Bins::with_count(spec.rmax.value_or(1), spec.bins.value_or(1));
   if (!(spec.rmin >= 0 && spec.rmin < spec.rmax.value_or(INFINITY))) {
-    throw UsageError(compose("{} must be from 0 to below r_max{}, not {:g}", option("rmin"),
-                             spec.rmax ? fmt::format(" {:g}", *spec.rmax) : "", spec.rmin));
+    throw UsageError("{} must be from 0 to below r_max{}, not {:g}", option("rmin"),
+                     spec.rmax ? fmt::format(" {:g}", *spec.rmax) : "", spec.rmin);
   }
   if (!spec.rmax) return;
   spec = spec.with_whole_bins({});
@@ -70,33 +70,30 @@ void check_bins(Spec spec) {
 void check_each(const Spec& spec, Each each) {
   const Message asked = option("each", each_name(each));
   if (spec.partials || spec.weights) {
-    throw UsageError(compose("{} and {} both divide {}; give the neighbours by repeating {}", asked,
-                             option(spec.weights ? "weights" : "partials"), option("ref"),
-                             option("sel")));
+    throw UsageError("{} and {} both divide {}; give the neighbours by repeating {}", asked,
+                     option(spec.weights ? "weights" : "partials"), option("ref"), option("sel"));
   }
   if (spec.keeps_self_pairs()) {
-    throw UsageError(
-        compose("the normalisation of {} counts one set against itself, so it takes no {}",
-                option("bootcamp"), option("each")));
+    throw UsageError("the normalisation of {} counts one set against itself, so it takes no {}",
+                     option("bootcamp"), option("each"));
   }
   const Centre centre = spec.ref_centre();
   if (centre == Centre::whole) {
-    throw UsageError(compose("'com of' makes one centre, which {} cannot divide; write {} of",
-                             asked, each == Each::molecule ? "mol_com" : "res_com"));
+    throw UsageError("'com of' makes one centre, which {} cannot divide; write {} of", asked,
+                     each == Each::molecule ? "mol_com" : "res_com");
   }
   if (centre != Centre::none &&
       (each == Each::atom || (each == Each::residue && centre == Centre::molecule))) {
     const std::string_view unit = centre == Centre::residue ? "residue" : "molecule";
-    throw UsageError(
-        compose("a centre of {} belongs to no single {}, so use {}",
-                centre_in(spec.ref) == centre ? compose("a {}", unit) : option("com", unit),
-                each_name(each), option("each", unit)));
+    throw UsageError("a centre of {} belongs to no single {}, so use {}",
+                     centre_in(spec.ref) == centre ? compose("a {}", unit) : option("com", unit),
+                     each_name(each), option("each", unit));
   }
 }
 
 void check_weights(const Spec& spec) {
   const auto refuse = [](const Message& other, const Message& reason) {
-    throw UsageError(compose("{} takes no {}, since {}", option("weights"), other, reason));
+    throw UsageError("{} takes no {}, since {}", option("weights"), other, reason);
   };
   if (!spec.sel.empty()) refuse(option("sel"), "it pairs all the species within " + option("ref"));
   if (spec.has_centres()) {
@@ -112,21 +109,18 @@ void check_qmax(const Spec& spec, double qmax) {
   if (!(qmax > 0 && std::isfinite(qmax))) refuse_value("qmax", "a positive number", qmax);
   if (!spec.rmax) return;
   const double lowest = std::numbers::pi / *spec.rmax;
-  if (qmax <= lowest) {
-    throw UsageError(
-        compose("{} must be above π / r_max, {:.4g}, where q starts", option("qmax"), lowest));
-  }
+  if (qmax <= lowest)
+    throw UsageError("{} must be above π / r_max, {:.4g}, where q starts", option("qmax"), lowest);
   const double width =
       (*spec.rmax - spec.rmin) / static_cast<double>(*spec.with_whole_bins({}).bins);
   if (qmax * width > std::numbers::pi) {
-    throw UsageError(compose("bins of {:.4g} resolve no q above {:.4g}; lower {}, or count with {}",
-                             width, std::numbers::pi / width, option("qmax"),
-                             option("bin_width", fmt::format("{:.1g}", 0.5 / qmax))));
+    throw UsageError("bins of {:.4g} resolve no q above {:.4g}; lower {}, or count with {}", width,
+                     std::numbers::pi / width, option("qmax"),
+                     option("bin_width", fmt::format("{:.1g}", 0.5 / qmax)));
   }
   if (qmax > max_wave_numbers * lowest) {
-    throw UsageError(compose("{} wave numbers reach only {:.4g} with this range; lower {} or {}",
-                             max_wave_numbers, max_wave_numbers * lowest, option("qmax"),
-                             option("rmax")));
+    throw UsageError("{} wave numbers reach only {:.4g} with this range; lower {} or {}",
+                     max_wave_numbers, max_wave_numbers * lowest, option("qmax"), option("rmax"));
   }
 }
 
@@ -135,8 +129,8 @@ void check_derived(const Spec& spec) {
   if (spec.qmax) check_qmax(spec, *spec.qmax);
   Isotopes::of(spec);
   if (spec.isotopes && !spec.weights) {
-    throw UsageError(compose("{} says how atoms scatter, so it needs {}", option("isotopes"),
-                             option("weights", "neutron")));
+    throw UsageError("{} says how atoms scatter, so it needs {}", option("isotopes"),
+                     option("weights", "neutron"));
   }
   if (spec.temperature && !(*spec.temperature > 0 && *spec.temperature < 1e30)) {
     refuse_value("temperature", "a positive number", *spec.temperature);
@@ -242,40 +236,38 @@ bool is_in_use(const Option& option) {
 void Spec::check() const {
   check_bins(*this);
   if (blocks == 0U) throw UsageError(option("blocks") + " must be at least 1");
-  if (windows && (*windows < 1 || *windows > max_windows)) {
-    throw UsageError(compose("{} must be from 1 to {}", option("windows"), max_windows));
-  }
+  if (windows && (*windows < 1 || *windows > max_windows))
+    throw UsageError("{} must be from 1 to {}", option("windows"), max_windows);
   if (each) check_each(*this, *each);
   check_derived(*this);
-  if (sel.size() >= max_groups) {
-    throw UsageError(compose("{} may be given at most {} times", option("sel"), max_groups - 1));
-  }
+  if (sel.size() >= max_groups)
+    throw UsageError("{} may be given at most {} times", option("sel"), max_groups - 1);
   parse_selection(ref);
   for (const std::string& text : sel) parse_selection(text);
   if (com_weights != Weights::mass && !com && !has_centres()) {
-    throw UsageError(compose("{} weighs the atoms of a centre, so it needs {} or 'com of'",
-                             option("com_weights"), option("com")));
+    throw UsageError("{} weighs the atoms of a centre, so it needs {} or 'com of'",
+                     option("com_weights"), option("com"));
   }
   if (partials && !sel.empty()) {
-    throw UsageError(compose("{} pairs the species within {}, so it takes no {}",
-                             option("partials"), option("ref"), option("sel")));
+    throw UsageError("{} pairs the species within {}, so it takes no {}", option("partials"),
+                     option("ref"), option("sel"));
   }
   if (has_slab() && (plane || surface || keeps_self_pairs())) {
-    throw UsageError(compose("{} has a geometry of its own, so it takes no {}",
-                             option(plane     ? "plane"
-                                    : surface ? "surface"
-                                              : "bootcamp"),
-                             option("slab", slab_name(*slab))));
+    throw UsageError("{} has a geometry of its own, so it takes no {}",
+                     option(plane     ? "plane"
+                            : surface ? "surface"
+                                      : "bootcamp"),
+                     option("slab", slab_name(*slab)));
   }
   if (keeps_self_pairs() && plane) {
-    throw UsageError(compose("the normalisation of {} has three dimensions, so it takes no {}",
-                             option("bootcamp"), option("plane")));
+    throw UsageError("the normalisation of {} has three dimensions, so it takes no {}",
+                     option("bootcamp"), option("plane"));
   }
   if (keeps_self_pairs() && (partials || !sel.empty() || exclude.any() || all_images)) {
-    throw UsageError(compose(
+    throw UsageError(
         "the normalisation of {} counts one set against itself, so it takes no {}, {}, {} or {}",
         option("bootcamp"), option("sel"), option("partials"), option("exclude"),
-        option("all_images")));
+        option("all_images"));
   }
 }
 
@@ -291,9 +283,9 @@ Spec Spec::with_whole_bins(const Warn& warn) const {
   const double width = bin_width.value_or(default_bin_width);
   const double count = std::floor((rmax.value() * (1 + multiple_tolerance) - rmin) / width);
   if (count < 1 || count > max_bins) {
-    throw UsageError(compose(
+    throw UsageError(
         "a bin width of {:g} gives {:g} bins up to r_max {:g}; choose one that gives 1 to {}",
-        width, count, *rmax, max_bins));
+        width, count, *rmax, max_bins);
   }
   Spec whole = *this;
   whole.bins = static_cast<std::int64_t>(count);

@@ -11,10 +11,10 @@ namespace gofr {
 namespace {
 
 [[noreturn]] void refuse_unlabelled(const Topology& topology, std::size_t atom, Property property) {
-  throw Error(compose("{} has no {}, so the partials would miss it; {}leave it out with {}",
-                      describe_atom(topology, atom), keyword(property),
-                      property == Property::element ? naming_remedy(topology, atom) : Message(),
-                      option("ref")));
+  throw Error("{} has no {}, so the partials would miss it; {}leave it out with {}",
+              describe_atom(topology, atom), keyword(property),
+              property == Property::element ? naming_remedy(topology, atom) : Message(),
+              option("ref"));
 }
 
 }  // namespace
