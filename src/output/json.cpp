@@ -90,12 +90,12 @@ OrderedJson source_json(const Source& source) {
   return input;
 }
 
-/// The first few options are always written, and the others only where they are in use.
+/// It gives the blocks that there are, and not those that were asked for.
 OrderedJson options_json(const Result& result) {
   Spec spec = result.spec;
   OrderedJson json;
   for (const Option& each : spec.options()) {
-    if (each.version == 0 || (each.version > 1 && !is_in_use(each))) continue;
+    if (each.name == "blocks" || !(is_among(each.name, always_stored) || is_in_use(each))) continue;
     json[each.name] = std::visit([](const auto& value) { return OrderedJson(value); }, each.get());
   }
   json["blocks"] = result.blocks_in(0).size();

@@ -145,8 +145,8 @@ void read_option(const JsonField& field, const Option& option) {
 Spec read_spec(const JsonField& options) {
   Spec spec;
   for (const Option& each : spec.options()) {
-    const bool stored = each.version == 1 || (each.version > 1 && options.has(each.name));
-    if (stored) read_option(options[each.name], each);
+    const bool stored = is_among(each.name, always_stored) || options.has(each.name);
+    if (stored && each.name != "blocks") read_option(options[each.name], each);
   }
   options.require(spec.rmax && spec.bins, "has no range");
   options["bins"].require(*spec.bins <= max_bins, "is too large");

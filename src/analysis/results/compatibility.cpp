@@ -15,7 +15,8 @@ std::vector<std::pair<Message, std::string>> spell_options(const Result& result)
   if (spec.sel.empty()) spec.sel = {spec.ref};
   std::vector<std::pair<Message, std::string>> all{{"the unit of length", result.length_unit}};
   for (const Option& each : spec.options()) {
-    if (each.version > 0 && !each.derived) all.emplace_back(option(each.name), spell(each.get()));
+    if (!each.derived && each.name != "blocks")
+      all.emplace_back(option(each.name), spell(each.get()));
   }
   return all;
 }

@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include "gofr/core/lists.hpp"
-
 namespace gofr {
 
 std::string spell(const Value& value) {
-  struct Speller {
-    std::string operator()(std::nullptr_t /*none*/) const { return "none"; }
-    std::string operator()(bool on) const { return on ? "on" : "off"; }
-    std::string operator()(std::int64_t number) const { return fmt::to_string(number); }
-    std::string operator()(double number) const { return fmt::to_string(number); }
-    std::string operator()(const std::string& text) const { return "'" + text + "'"; }
-    std::string operator()(const Texts& all) const { return "'" + join_texts(all, "', '") + "'"; }
-  };
-  return std::visit(Speller(), value);
+  if (const auto* on = std::get_if<bool>(&value)) return *on ? "on" : "off";
+  if (const auto* whole = std::get_if<std::int64_t>(&value)) return fmt::to_string(*whole);
+  if (const auto* real = std::get_if<double>(&value)) return fmt::to_string(*real);
+  if (const auto* text = std::get_if<std::string>(&value)) return "'" + *text + "'";
+  if (const auto* all = std::get_if<Texts>(&value)) return "'" + join_texts(*all, "', '") + "'";
+  return "none";
 }
 
 std::string as_typed(const Value& value) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "gofr/core/error.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/input/bytes/fields.hpp"
 
 namespace gofr {
@@ -32,8 +33,6 @@ struct Option {
   std::function<Value()> get;
   /// Each value is added to those before.
   bool repeats = false;
-  /// The first version of the result file that holds it, or 0 if none does.
-  std::uint64_t version = 0;
   /// It changes only what is derived from the sums, so results that differ in it can be merged.
   bool derived = false;
   /// Its value is a number, so source code gives it without quotes.
@@ -108,8 +107,7 @@ Option choice_option(const std::string& name, Member& member,
                      const std::vector<std::type_identity_t<T>>& choices,
                      std::string_view (*name_of)(T), std::string help) {
   const auto write = [name_of](T choice) { return Value(std::string(name_of(choice))); };
-  std::string names;
-  for (const T choice : choices) names.append(names.empty() ? "" : "|").append(name_of(choice));
+  const std::string names = join_texts(choices, "|", name_of);
   const auto read = [=](const Value& value) {
     const auto found = std::ranges::find(choices, value, write);
     if (found == choices.end()) refuse_value(name, names, value);

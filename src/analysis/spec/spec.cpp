@@ -9,11 +9,6 @@
 namespace gofr {
 namespace {
 
-Option since(std::uint64_t version, Option option) {
-  option.version = version;
-  return option;
-}
-
 Option derived(Option option) {
   option.derived = true;
   return option;
@@ -143,87 +138,72 @@ Options Spec::options() {
   using enum Property;
   using enum Normalisation;
   return {
-      since(1,
-            plain_option<std::string>("ref", ref, "SEL", "The centres, as in 'resname NA' [all]")),
-      since(1, list_option("sel", sel, "SEL",
-                           "The neighbours; repeats, for one RDF each [the centres]")),
-      since(1,
-            choice_option<Property>("partials", partials, {name, type, element, resname}, keyword,
-                                    "One RDF for each pair of species among the centres")),
-      since(1,
-            captioned("exclude: {}", make_option<Exclusion>(
-                                         "exclude", exclude, "residue|molecule|bonds:N",
-                                         "Leave out the pairs within each, or up to N bonds apart",
-                                         read_exclusion, &Exclusion::name))),
-      since(1, captioned("centres of mass: {}",
-                         choice_option("com", com, {Unit::residue, Unit::molecule}, unit_name,
-                                       "Count the centre of mass of the selected atoms of each"))),
-      since(2, captioned(
-                   "weights of centres: {}",
-                   choice_option("com_weights", com_weights, {Weights::mass, Weights::equal},
-                                 weights_name, "What its atoms weigh; equal serves beads [mass]"))),
-      since(2,
-            captioned("types: {}", make_option<TypeNames>("types", types, "1=Si,2=O",
-                                                          "Names and elements for numbered types",
-                                                          read_types, &TypeNames::text))),
-      since(2, captioned(
-                   "plane: {}",
-                   choice_option("plane", plane, {Plane::xy, Plane::xz, Plane::yz}, plane_name,
-                                 "Distances within this plane, for a membrane or two dimensions"))),
-      since(3,
-            captioned("slab: {}", choice_option("slab", slab,
-                                                {Slab::x, Slab::y, Slab::z, Slab::none}, slab_name,
-                                                "The axis across a film; none divides by the whole "
-                                                "cell [an open or selected axis]"))),
-      since(2, plain_option<bool>("surface", surface, "",
-                                  "The distance of each neighbour to the nearest of the centres")),
-      since(2, captioned("each: {}",
-                         choice_option("each", each, {Each::atom, Each::residue, Each::molecule},
-                                       each_name, "One RDF for each of these among the centres"))),
-      since(2, captioned("windows: {}", number_option<std::size_t>(
-                                            "windows", windows,
-                                            "One RDF for each of N equal stretches of time", 1))),
-      since(2, number_option<double>("cutoff", cutoff,
-                                     "The coordination number here, and its distribution")),
-      since(3, plain_option<bool>("angles", angles, "",
-                                  "The distribution of bond angles within the cutoff")),
-      since(3, number_option<std::size_t>("angle_bins", angle_bins, "The bins from 0 to 180° [180]",
-                                          1)),
-      since(3, make_option<Lags>("lags", lags, "T,T,…|FROM:TO:STEP",
-                                 "Van Hove's function: one RDF for each lag in time",
-                                 Lags::from_value, &Lags::text)),
-      since(2, number_option<double>("rmin", rmin, "Where the bins start [0]")),
-      since(1,
-            number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]")),
-      since(1, number_option<std::int64_t>("bins", bins, "The number of bins")),
+      plain_option<std::string>("ref", ref, "SEL", "The centres, as in 'resname NA' [all]"),
+      list_option("sel", sel, "SEL", "The neighbours; repeats, for one RDF each [the centres]"),
+      choice_option<Property>("partials", partials, {name, type, element, resname}, keyword,
+                              "One RDF for each pair of species among the centres"),
+      captioned("exclude: {}",
+                make_option<Exclusion>("exclude", exclude, "residue|molecule|bonds:N",
+                                       "Leave out the pairs within each, or up to N bonds apart",
+                                       read_exclusion, &Exclusion::name)),
+      captioned("centres of mass: {}",
+                choice_option("com", com, {Unit::residue, Unit::molecule}, unit_name,
+                              "Count the centre of mass of the selected atoms of each")),
+      captioned("weights of centres: {}",
+                choice_option("com_weights", com_weights, {Weights::mass, Weights::equal},
+                              weights_name, "What its atoms weigh; equal serves beads [mass]")),
+      captioned("types: {}", make_option<TypeNames>("types", types, "1=Si,2=O",
+                                                    "Names and elements for numbered types",
+                                                    read_types, &TypeNames::text)),
+      captioned("plane: {}",
+                choice_option("plane", plane, {Plane::xy, Plane::xz, Plane::yz}, plane_name,
+                              "Distances within this plane, for a membrane or two dimensions")),
+      captioned(
+          "slab: {}",
+          choice_option(
+              "slab", slab, {Slab::x, Slab::y, Slab::z, Slab::none}, slab_name,
+              "The axis across a film; none divides by the whole cell [an open or selected axis]")),
+      plain_option<bool>("surface", surface, "",
+                         "The distance of each neighbour to the nearest of the centres"),
+      captioned("each: {}",
+                choice_option("each", each, {Each::atom, Each::residue, Each::molecule}, each_name,
+                              "One RDF for each of these among the centres")),
+      captioned("windows: {}",
+                number_option<std::size_t>("windows", windows,
+                                           "One RDF for each of N equal stretches of time", 1)),
+      number_option<double>("cutoff", cutoff, "The coordination number here, and its distribution"),
+      plain_option<bool>("angles", angles, "", "The distribution of bond angles within the cutoff"),
+      number_option<std::size_t>("angle_bins", angle_bins, "The bins from 0 to 180° [180]", 1),
+      make_option<Lags>("lags", lags, "T,T,…|FROM:TO:STEP",
+                        "Van Hove's function: one RDF for each lag in time", Lags::from_value,
+                        &Lags::text),
+      number_option<double>("rmin", rmin, "Where the bins start [0]"),
+      number_option<double>("rmax", rmax, "Where they end [as far as every frame allows]"),
+      number_option<std::int64_t>("bins", bins, "The number of bins"),
       number_option<double>("bin_width", bin_width, "Or the width of a bin [0.05]"),
-      since(1, captioned("images: all",
-                         plain_option<bool>(
-                             "all_images", all_images, "",
-                             "Allow any range, counting every periodic image on the host"))),
-      since(1, choice_option("norm", norm, {pairs, product, bootcamp}, normalisation_name,
-                             "Divide by the pairs that exist, by N_ref N_sel as gmx rdf does, or "
-                             "by N² with self pairs [pairs]")),
+      captioned("images: all",
+                plain_option<bool>("all_images", all_images, "",
+                                   "Allow any range, counting every periodic image on the host")),
+      choice_option("norm", norm, {pairs, product, bootcamp}, normalisation_name,
+                    "Divide by the pairs that exist, by N_ref N_sel as gmx rdf does, or by N² with "
+                    "self pairs [pairs]"),
       number_option<std::size_t>("blocks", blocks, "Blocks of frames for error bars [20]", 1),
+      derived(plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)")),
+      derived(choice_option("weights", weights, {Radiation::xray, Radiation::neutron},
+                            radiation_name,
+                            "The total structure factor, from partials by element")),
+      derived(captioned("isotopes: {}",
+                        plain_option<std::string>("isotopes", isotopes, "H=D,Li=-2.22",
+                                                  "Isotopes, ions, or scattering lengths in fm"))),
+      derived(in_unit("1/Å",
+                      number_option<double>("qmax", qmax, "Where q ends [π / (4 × bin width)]"))),
+      derived(captioned(
+          "S(q): with Lorch's window",
+          plain_option<bool>("lorch", lorch, "", "Damp the ripples of S(q) with Lorch's window"))),
       derived(
-          since(1, plain_option<bool>("structure_factor", structure_factor, "", "Also give S(q)"))),
-      derived(since(2, choice_option("weights", weights, {Radiation::xray, Radiation::neutron},
-                                     radiation_name,
-                                     "The total structure factor, from partials by element"))),
-      derived(since(
-          2, captioned("isotopes: {}",
-                       plain_option<std::string>("isotopes", isotopes, "H=D,Li=-2.22",
-                                                 "Isotopes, ions, or scattering lengths in fm")))),
-      derived(since(2, in_unit("1/Å", number_option<double>(
-                                          "qmax", qmax, "Where q ends [π / (4 × bin width)]")))),
-      derived(
-          since(2, captioned("S(q): with Lorch's window",
-                             plain_option<bool>("lorch", lorch, "",
-                                                "Damp the ripples of S(q) with Lorch's window")))),
-      derived(since(2, in_unit("K", captioned("temperature: {} {}",
-                                              number_option<double>(
-                                                  "temperature", temperature,
-                                                  "Also give the potential of mean force"))))),
+          captioned("temperature: {} {}",
+                    in_unit("K", number_option<double>("temperature", temperature,
+                                                       "Also give the potential of mean force")))),
   };
 }
 

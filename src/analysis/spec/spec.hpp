@@ -26,8 +26,7 @@ enum class Normalisation : std::uint8_t {
 };
 
 constexpr std::string_view normalisation_name(Normalisation normalisation) {
-  if (normalisation == Normalisation::bootcamp) return "bootcamp";
-  return normalisation == Normalisation::pairs ? "pairs" : "product";
+  return std::array{"pairs", "product", "bootcamp"}[static_cast<std::size_t>(normalisation)];
 }
 
 /// What gets an RDF of its own.
