@@ -17,6 +17,8 @@
 
 namespace gofr {
 
+class RdfState;
+
 /// g(r) of one set of atoms against itself, or of one set against another, summed over frames.
 /// One thread at a time may use an object. One that was moved from can only be assigned or
 /// destroyed.
@@ -147,7 +149,7 @@ class RDF {
 
   /// Equal, half-open bins from 0, or `options.rmin`, to `rmax`, which is in the unit of the
   /// positions.
-  RDF(double rmax, std::int64_t bins);
+  RDF(double rmax, std::int64_t bins) : RDF(rmax, bins, Options{}) {}
   RDF(double rmax, std::int64_t bins, const Options& options);
   RDF(const RDF&) = delete;
   RDF(RDF&& other) noexcept;
@@ -157,7 +159,9 @@ class RDF {
 
   /// Counts a trajectory, whose files are read as one. An `rmax` or `bins` of 0 has the command
   /// line's default. The RDF takes no further frames, but can be merged into one that does.
-  static RDF from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins);
+  static RDF from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins) {
+    return from_files(files, rmax, bins, Options{});
+  }
   static RDF from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins,
                         const Options& options);
 
@@ -166,15 +170,23 @@ class RDF {
 
   /// Adds a frame of one set. `xyz` holds x, y and z of each atom in turn, which need not lie
   /// inside the cell, and are rounded to float. If it throws, it adds nothing.
-  void accumulate(const float* xyz, std::size_t atoms, const Cell& cell);
-  void accumulate(const double* xyz, std::size_t atoms, const Cell& cell);
+  void accumulate(const float* xyz, std::size_t atoms, const Cell& cell) {
+    accumulate(Positions(xyz, atoms), {cell});
+  }
+  void accumulate(const double* xyz, std::size_t atoms, const Cell& cell) {
+    accumulate(Positions(xyz, atoms), {cell});
+  }
 
   /// Adds a frame of centres and of their neighbours: two sets that have no atom in common.
   /// Either all frames have one set, or all have two.
   void accumulate(const float* xyz, std::size_t atoms, const float* other_xyz,
-                  std::size_t other_atoms, const Cell& cell);
+                  std::size_t other_atoms, const Cell& cell) {
+    accumulate(Positions(xyz, atoms), Positions(other_xyz, other_atoms), {cell});
+  }
   void accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
-                  std::size_t other_atoms, const Cell& cell);
+                  std::size_t other_atoms, const Cell& cell) {
+    accumulate(Positions(xyz, atoms), Positions(other_xyz, other_atoms), {cell});
+  }
 
   /// The same for any number of frames, with any strides. There is one cell, or one for each frame.
   /// A lone frame of either set goes with every frame of the other. It adds all frames or none.
@@ -183,12 +195,20 @@ class RDF {
 
   /// The same for positions in the memory of GPU `device`, in a build with CUDA or HIP. It waits
   /// for the device's default stream, but not for one that was created as non-blocking.
-  void accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell);
-  void accumulate_on(int device, const double* xyz, std::size_t atoms, const Cell& cell);
+  void accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell) {
+    accumulate(on(device, {xyz, atoms}), {cell});
+  }
+  void accumulate_on(int device, const double* xyz, std::size_t atoms, const Cell& cell) {
+    accumulate(on(device, {xyz, atoms}), {cell});
+  }
   void accumulate_on(int device, const float* xyz, std::size_t atoms, const float* other_xyz,
-                     std::size_t other_atoms, const Cell& cell);
+                     std::size_t other_atoms, const Cell& cell) {
+    accumulate(on(device, {xyz, atoms}), on(device, {other_xyz, other_atoms}), {cell});
+  }
   void accumulate_on(int device, const double* xyz, std::size_t atoms, const double* other_xyz,
-                     std::size_t other_atoms, const Cell& cell);
+                     std::size_t other_atoms, const Cell& cell) {
+    accumulate(on(device, {xyz, atoms}), on(device, {other_xyz, other_atoms}), {cell});
+  }
 
   /// Adds the frames of another that counts the same thing, such as a replica's or an earlier
   /// run's. It throws, and adds nothing, if they differ or have frames in common.
@@ -202,11 +222,11 @@ class RDF {
   /// One more than there are bins.
   [[nodiscard]] std::vector<double> edges() const;
   /// 0 until there are pairs.
-  [[nodiscard]] std::vector<double> g() const;
+  [[nodiscard]] std::vector<double> g() const { return column("g"); }
   /// The standard error of g, from blocks of frames. NaN until there are two frames.
-  [[nodiscard]] std::vector<double> g_error() const;
+  [[nodiscard]] std::vector<double> g_error() const { return column("g_error"); }
   /// The mean number of neighbours within each bin's upper edge.
-  [[nodiscard]] std::vector<double> n() const;
+  [[nodiscard]] std::vector<double> n() const { return column("n"); }
   /// Ordered pairs in each bin, summed over frames.
   [[nodiscard]] std::vector<std::uint64_t> counts() const;
   [[nodiscard]] std::size_t frames() const;
@@ -234,10 +254,14 @@ class RDF {
   void save(const std::string& path) const;
 
  private:
-  class State;
-  explicit RDF(std::unique_ptr<State> state);
+  explicit RDF(std::unique_ptr<RdfState> state);
 
-  std::unique_ptr<State> state_;
+  static Positions on(int device, Positions positions) {
+    positions.device = device;
+    return positions;
+  }
+
+  std::unique_ptr<RdfState> state_;
 };
 
 }  // namespace gofr

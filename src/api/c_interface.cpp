@@ -1,4 +1,5 @@
 #include "arguments.hpp"
+#include "gofr/core/lists.hpp"
 #include "gofr/gofr.h"
 #include "gofr/output/writers.hpp"
 #include "quantities.hpp"
@@ -64,8 +65,7 @@ Topology topology_of(const gofr_topology& given) {
                     .residues = column(given.residues),
                     .molecules = column(given.molecules),
                     .has_bonds = given.bonds > 0};
-  for (const std::int32_t type : column(given.types))
-    topology.types.push_back(std::to_string(type));
+  topology.types = transformed(column(given.types), [](int type) { return std::to_string(type); });
   for (std::size_t k = 0; k < given.bonds; ++k) {
     const std::int32_t* pair = required(given.bonded_atoms, "bonded_atoms") + 2 * k;
     topology.bonds.push_back({pair[0], pair[1]});
@@ -153,8 +153,7 @@ gofr_status gofr_accumulate(gofr_rdf* rdf, const gofr_positions* atoms,
     std::vector sets{set_of(*required(atoms, "atoms"))};
     if (others != nullptr) sets.push_back(set_of(*others));
     check_apart(sets);
-    std::vector<Cell> each(cell_count);
-    std::ranges::transform(std::span(required(cells, "cells"), cell_count), each.begin(), cell_of);
+    std::vector each = transformed(std::span(required(cells, "cells"), cell_count), cell_of);
     state_of(rdf).add(std::move(sets), std::move(each));
   });
 }

@@ -121,11 +121,6 @@ void add(RdfState& state, std::initializer_list<RDF::Positions> given,
   });
 }
 
-RDF::Positions on(int device, RDF::Positions positions) {
-  positions.device = device;
-  return positions;
-}
-
 }  // namespace
 
 std::string api::spell_member(const std::string& name, const std::string& value) {
@@ -143,11 +138,6 @@ std::string api::spell_member(const std::string& name, const std::string& value)
   return fmt::format("options.{} = {}", name, row->repeats ? "{" + code + "}" : code);
 }
 
-class RDF::State : public RdfState {
- public:
-  using RdfState::RdfState;
-};
-
 RDF::Cell RDF::Cell::from_lengths(double a, double b, double c, double alpha, double beta,
                                   double gamma) {
   const auto [u, v, w] =
@@ -155,24 +145,18 @@ RDF::Cell RDF::Cell::from_lengths(double a, double b, double c, double alpha, do
   return {{{{u.x, u.y, u.z}, {v.x, v.y, v.z}, {w.x, w.y, w.z}}}};
 }
 
-RDF::RDF(double rmax, std::int64_t bins) : RDF(rmax, bins, Options{}) {}
-
 RDF::RDF(double rmax, std::int64_t bins, const Options& options)
     : RDF(translated([&] {
         Job job = job_of(options);
         job.spec.rmax = rmax;
         if (bins != 0 || !job.spec.bin_width) job.spec.bins = bins;
-        return std::make_unique<State>(std::move(job));
+        return std::make_unique<RdfState>(std::move(job));
       })) {}
 
-RDF::RDF(std::unique_ptr<State> state) : state_(std::move(state)) {}
+RDF::RDF(std::unique_ptr<RdfState> state) : state_(std::move(state)) {}
 RDF::RDF(RDF&& other) noexcept = default;
 RDF& RDF::operator=(RDF&& other) noexcept = default;
 RDF::~RDF() = default;
-
-RDF RDF::from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins) {
-  return from_files(files, rmax, bins, Options{});
-}
 
 RDF RDF::from_files(const std::vector<std::string>& files, double rmax, std::int64_t bins,
                     const Options& options) {
@@ -182,12 +166,12 @@ RDF RDF::from_files(const std::vector<std::string>& files, double rmax, std::int
     job.files = {files.begin(), files.end()};
     if (rmax != 0) job.spec.rmax = rmax;
     if (bins != 0) job.spec.bins = bins;
-    return std::make_unique<State>(std::move(job));
+    return std::make_unique<RdfState>(std::move(job));
   }));
 }
 
 RDF RDF::load(const std::string& path) {
-  return RDF(translated([&] { return std::make_unique<State>(std::filesystem::path(path)); }));
+  return RDF(translated([&] { return std::make_unique<RdfState>(std::filesystem::path(path)); }));
 }
 
 void RDF::accumulate(const Positions& atoms, const std::vector<Cell>& cells) {
@@ -197,42 +181,6 @@ void RDF::accumulate(const Positions& atoms, const std::vector<Cell>& cells) {
 void RDF::accumulate(const Positions& atoms, const Positions& others,
                      const std::vector<Cell>& cells) {
   add(*state_, {atoms, others}, cells);
-}
-
-void RDF::accumulate(const float* xyz, std::size_t atoms, const Cell& cell) {
-  add(*state_, {{xyz, atoms}}, {cell});
-}
-
-void RDF::accumulate(const double* xyz, std::size_t atoms, const Cell& cell) {
-  add(*state_, {{xyz, atoms}}, {cell});
-}
-
-void RDF::accumulate(const float* xyz, std::size_t atoms, const float* other_xyz,
-                     std::size_t other_atoms, const Cell& cell) {
-  add(*state_, {{xyz, atoms}, {other_xyz, other_atoms}}, {cell});
-}
-
-void RDF::accumulate(const double* xyz, std::size_t atoms, const double* other_xyz,
-                     std::size_t other_atoms, const Cell& cell) {
-  add(*state_, {{xyz, atoms}, {other_xyz, other_atoms}}, {cell});
-}
-
-void RDF::accumulate_on(int device, const float* xyz, std::size_t atoms, const Cell& cell) {
-  add(*state_, {on(device, {xyz, atoms})}, {cell});
-}
-
-void RDF::accumulate_on(int device, const double* xyz, std::size_t atoms, const Cell& cell) {
-  add(*state_, {on(device, {xyz, atoms})}, {cell});
-}
-
-void RDF::accumulate_on(int device, const float* xyz, std::size_t atoms, const float* other_xyz,
-                        std::size_t other_atoms, const Cell& cell) {
-  add(*state_, {on(device, {xyz, atoms}), on(device, {other_xyz, other_atoms})}, {cell});
-}
-
-void RDF::accumulate_on(int device, const double* xyz, std::size_t atoms, const double* other_xyz,
-                        std::size_t other_atoms, const Cell& cell) {
-  add(*state_, {on(device, {xyz, atoms}), on(device, {other_xyz, other_atoms})}, {cell});
 }
 
 void RDF::merge(const RDF& other) {
@@ -249,18 +197,6 @@ std::vector<double> RDF::r() const {
 
 std::vector<double> RDF::edges() const {
   return translated([&] { return state_->result().geometry().edges(); });
-}
-
-std::vector<double> RDF::g() const {
-  return column("g");
-}
-
-std::vector<double> RDF::g_error() const {
-  return column("g_error");
-}
-
-std::vector<double> RDF::n() const {
-  return column("n");
 }
 
 std::vector<std::uint64_t> RDF::counts() const {

@@ -1,7 +1,5 @@
 #include "quantities.hpp"
 
-#include <fmt/ranges.h>
-
 #include "gofr/analysis/measures/total.hpp"
 #include "gofr/analysis/report/structure_factor.hpp"
 #include "gofr/analysis/results/confinement.hpp"
@@ -16,7 +14,7 @@ void check_place(const Result& result, std::size_t rdf) {
 
 [[noreturn]] void refuse_name(const char* kind, const std::string& name, const Texts& known) {
   throw UsageError("there is no {} '{}' with these options, which give {}", kind, name,
-                   fmt::to_string(fmt::join(known, ", ")));
+                   join_texts(known, ", "));
 }
 
 /// Finds a curve or a single number. The slow parts of a report are derived only if they must be.
