@@ -12,10 +12,6 @@
 namespace gofr::cli {
 namespace {
 
-bool has_json(std::span<const Output> outputs) {
-  return std::ranges::count(outputs, &write_json, &Output::writer) > 0;
-}
-
 /// With no JSON output, the file that is resumed is brought up to date.
 std::vector<Output> checked_outputs(const RdfCommand& command, const Console& console) {
   const Job& job = command.job;
@@ -24,8 +20,9 @@ std::vector<Output> checked_outputs(const RdfCommand& command, const Console& co
     outputs.push_back({"RDF.dat", write_bootcamp_rdf});
     outputs.push_back({"Pair_entropy.dat", write_bootcamp_entropy});
   }
-  if (command.resume && !has_json(outputs)) outputs.push_back({*command.resume, write_json});
-  if (command.save_every && !has_json(outputs)) {
+  if (command.resume && !has_output(outputs, write_json))
+    outputs.push_back({*command.resume, write_json});
+  if (command.save_every && !has_output(outputs, write_json)) {
     throw UsageError("--save-every needs a file to save to: add -o FILE.json");
   }
   std::vector<std::filesystem::path> inputs = job.files;

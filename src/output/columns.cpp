@@ -1,7 +1,5 @@
 #include "gofr/output/columns.hpp"
 
-#include <fmt/ranges.h>
-
 #include <set>
 
 #include "gofr/analysis/measures/total.hpp"
@@ -31,7 +29,7 @@ Column coordinate_of(const Report& report, const std::string& along) {
     known.insert(column);
   }
   throw UsageError("these options give curves along {}, but none along {}",
-                   fmt::to_string(fmt::join(known, " and ")), quote(along));
+                   join_texts(known, " and "), quote(along));
 }
 
 }  // namespace

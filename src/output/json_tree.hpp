@@ -1,7 +1,6 @@
 // Parses JSON that cannot be trusted, and hands out its values checked.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstring>
@@ -154,60 +153,45 @@ class JsonField {
 
   template <class Read>
   [[nodiscard]] auto list(const Read& read) const {
-    require(json_.is_array(), "is not a list");
-    std::vector<std::invoke_result_t<Read, JsonField>> values;
-    for (const Json& item : json_) {
+    std::vector<std::decay_t<std::invoke_result_t<Read, JsonField>>> values;
+    for (const Json& item : checked(json_.is_array(), "is not a list")) {
       const JsonField field(item, fmt::format("{}/{}", pointer_, values.size()));
       values.push_back(std::invoke(read, field));
     }
     return values;
   }
 
-  [[nodiscard]] std::vector<JsonField> items() const {
-    return list([](const JsonField& item) { return item; });
-  }
+  [[nodiscard]] std::vector<JsonField> items() const { return list(std::identity()); }
 
   template <class Read>
   [[nodiscard]] auto unless_null(const Read& read) const {
     return json_.is_null() ? std::nullopt : std::optional(read(*this));
   }
 
-  [[nodiscard]] std::string text() const {
-    require(json_.is_string(), "is not text");
-    return json_;
-  }
-
-  [[nodiscard]] bool flag() const {
-    require(json_.is_boolean(), "is not true or false");
-    return json_;
-  }
-
-  [[nodiscard]] double number() const {
-    require(json_.is_number(), "is not a number");
-    return json_;
-  }
-
-  [[nodiscard]] double amount() const {
-    require(number() >= 0, "is negative");
-    return json_;
-  }
+  [[nodiscard]] std::string text() const { return checked(json_.is_string(), "is not text"); }
+  [[nodiscard]] bool flag() const { return checked(json_.is_boolean(), "is not true or false"); }
+  [[nodiscard]] double number() const { return checked(json_.is_number(), "is not a number"); }
+  [[nodiscard]] double amount() const { return checked(number() >= 0, "is negative"); }
 
   [[nodiscard]] std::uint64_t whole(std::uint64_t most = UINT64_MAX) const {
     require(json_.is_number_unsigned(), "is not a count");
-    require(json_.get<std::uint64_t>() <= most, "is too large");
-    return json_;
+    return checked(json_.get<std::uint64_t>() <= most, "is too large");
   }
 
   /// Of a list that the tree has packed.
   [[nodiscard]] std::vector<std::uint64_t> wholes() const {
-    require(json_.is_binary(), "is not a list of counts");
-    const Json::binary_t& bytes = json_.get_binary();
+    const auto& bytes = checked(json_.is_binary(), "is not a list of counts").get_binary();
     std::vector<std::uint64_t> values(bytes.size() / sizeof(std::uint64_t));
     if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
     return values;
   }
 
  private:
+  [[nodiscard]] const Json& checked(bool holds, std::string_view otherwise) const {
+    require(holds, otherwise);
+    return json_;
+  }
+
   const Json& json_;
   std::string pointer_;
 };

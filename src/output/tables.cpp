@@ -1,6 +1,4 @@
 // The tables: .dat, .sq, .gr, .csv and .xvg. docs/output.md describes them.
-#include <fmt/ranges.h>
-
 #include <cmath>
 #include <utility>
 
@@ -23,14 +21,8 @@ std::size_t rows_in(const Values& values) {
 /// long tails of nines. A curve along another coordinate may end before the last row.
 class Rows {
  public:
-  Rows(std::string separator, std::string missing)
-      : separator_(std::move(separator)), missing_(std::move(missing)) {}
-
-  void write_names(const Columns& columns, Sink& sink) const {
-    for (const Column& column : columns)
-      sink << (&column == columns.data() ? "" : separator_) << column.name;
-    sink << "\n";
-  }
+  Rows(std::string_view separator, std::string_view missing)
+      : separator_(separator), missing_(missing) {}
 
   /// A column of text must have its separator already.
   void write(const Columns& columns, Sink& sink) {
@@ -64,8 +56,8 @@ class Rows {
     }
   }
 
-  std::string separator_;
-  std::string missing_;
+  std::string_view separator_;
+  std::string_view missing_;
   Texts places_;
 };
 
@@ -132,9 +124,8 @@ Columns starting_with_r(const Result& result) {
 }
 
 void write_wide_table(const Columns& columns, Sink& sink) {
-  Rows rows(" ", "nan");
-  rows.write_names(columns, sink << "# ");
-  rows.write(columns, sink);
+  sink << "# " << join_texts(columns, " ", &Column::name) << "\n";
+  Rows(" ", "nan").write(columns, sink);
 }
 
 std::string csv_field(const Values& value) {
@@ -202,7 +193,7 @@ void write_csv(const Result& result, Sink& sink) {
   Rows rows(",", "");
   bool is_first = true;
   walk_long_table(result, "", [&](Columns columns) {
-    if (std::exchange(is_first, false)) rows.write_names(columns, sink);
+    if (std::exchange(is_first, false)) sink << join_texts(columns, ",", &Column::name) << "\n";
     for (Column& column : columns) {
       if (!column.along.empty()) continue;
       column.values = "," + (column.is_keyword ? std::get<std::string>(column.values)
@@ -237,7 +228,7 @@ void write_xvg(const Result& result, Sink& sink) {
   }
   sink << "@ title \"Radial distribution function\"\n@ subtitle "
        << grace_text(fmt::format("{} frames; {}", result.frames(),
-                                 fmt::join(describe_options(result), "; ")))
+                                 join_texts(describe_options(result), "; ")))
        << "\n@ xaxis label " << grace_text(printable("r (" + result.length_unit + ")"))
        << "\n@ yaxis label \"g(r)\"\n@TYPE xy\n@ legend on\n@ legend loctype view\n@ legend 0.7, "
           "0.8\n";

@@ -80,15 +80,13 @@ std::vector<Output> outputs_for(std::span<const std::filesystem::path> paths, co
   for (Output& output : outputs) {
     if (output.writer == write_svg) output.plot = plot;
   }
-  if (!plot.empty() && std::ranges::count(outputs, &write_svg, &Output::writer) == 0)
+  if (!plot.empty() && !has_output(outputs, write_svg))
     throw UsageError("{} chooses what a figure shows, so it needs an .svg file", option("plot"));
   return outputs;
 }
 
 std::string missing_from_xvg(const Spec& spec, std::span<const Output> others) {
-  const auto has = [&](Writer writer) {
-    return std::ranges::count(others, writer, &Output::writer) > 0;
-  };
+  const auto has = [&](Writer writer) { return has_output(others, writer); };
   if (has(write_dat) || has(write_csv) || has(write_json)) return {};
   Texts missing;
   if (spec.with_implied().structure_factor && !has(write_sq))

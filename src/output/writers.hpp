@@ -47,6 +47,10 @@ struct Output {
   Texts plot;
 };
 
+inline bool has_output(std::span<const Output> outputs, Writer writer) {
+  return std::ranges::count(outputs, writer, &Output::writer) > 0;
+}
+
 /// Chooses the format by the extension, in any letter case. Throws UsageError for an unknown one.
 Output output_for(const std::filesystem::path& path);
 
