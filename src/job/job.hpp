@@ -9,13 +9,10 @@
 
 namespace gofr {
 
-/// A trajectory that a program holds, and that is in no file.
-struct InMemoryTrajectory {
-  /// It stands for a file's name in messages and results.
-  std::string name;
-  /// The trajectory should throw Stopped once `stop` is set. That may be null.
-  std::function<std::unique_ptr<Trajectory>(const std::atomic<bool>* stop)> open;
-};
+/// Opens a trajectory that a program holds, and that is in no file. That should throw Stopped once
+/// `stop` is set, which may be null.
+using InMemoryTrajectory =
+    std::function<std::unique_ptr<Trajectory>(const std::atomic<bool>* stop)>;
 
 /// `options` says what the members mean.
 struct Job {
@@ -39,7 +36,7 @@ struct Job {
   /// A result file of this same job, whose frames are taken over instead of being counted.
   std::optional<std::filesystem::path> resume;
   /// What a program can give in place of `files` and `topology`, and besides `index`.
-  std::optional<InMemoryTrajectory> in_memory;
+  InMemoryTrajectory in_memory;
   std::optional<Topology> columns;
   IndexGroups groups;
 

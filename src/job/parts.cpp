@@ -127,7 +127,7 @@ std::size_t needed_frames(const Job& job) {
 std::vector<TrajectoryPart> open_parts(const Job& job, const Warn& warn,
                                        const std::atomic<bool>* stop) {
   std::vector<TrajectoryPart> parts;
-  if (job.in_memory) parts.push_back({{}, job.in_memory->open(stop)});
+  if (job.in_memory) parts.push_back({{}, job.in_memory(stop)});
   std::vector<std::unique_ptr<Trajectory>> opened(job.files.size());
   std::vector<std::exception_ptr> failures(opened.size());
   std::vector<std::optional<Message>> empty(opened.size());

@@ -15,7 +15,7 @@ namespace {
 
 /// Steps count from `start` if it is given, so that runs which take turns at the frames still do.
 FrameRange frames_asked_for(const Job& job, const Trajectory& trajectory) {
-  const std::string name = job.in_memory ? job.in_memory->name : job.files.front().string();
+  const std::string name = job.in_memory ? trajectory.traits().name : job.files.front().string();
   FrameRange range = select_frames(job.frames, trajectory.size());
   if (range.count > 0 && (job.begin || job.end)) {
     const FrameRange timely = frames_between(trajectory, job.begin, job.end);
@@ -141,9 +141,9 @@ Atoms needed_atoms(const Job& job, Reading& reading, const Warn& warn) {
 
 /// By its first, middle and last frames, since replicas may share their first. Slices of it then
 /// merge as those of a file do.
-SourceFile identify_in_memory(const std::string& name, Trajectory& trajectory) {
+SourceFile identify_in_memory(Trajectory& trajectory) {
   const std::size_t frames = trajectory.size();
-  SourceFile file{.path = name, .frames = frames};
+  SourceFile file{.path = trajectory.traits().name, .frames = frames};
   Counts hashes;
   for (const std::size_t frame : {std::size_t{0}, frames / 2, frames - 1}) {
     at_frame(trajectory, frame, [&] {
@@ -186,9 +186,8 @@ Source describe_source(const Job& job, const Reading& reading, const Frames& fra
   }
   const std::vector<std::size_t> sizes = frames.trajectory.file_sizes();
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    source.files.push_back(job.in_memory
-                               ? identify_in_memory(job.in_memory->name, frames.trajectory)
-                               : identify(reading.account.paths[i], sizes[i]));
+    source.files.push_back(job.in_memory ? identify_in_memory(frames.trajectory)
+                                         : identify(reading.account.paths[i], sizes[i]));
     source.files.back().left_out = reading.account.left_out[i];
   }
   if (job.topology) source.topology = identify_whole(*job.topology);

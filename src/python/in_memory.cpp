@@ -15,8 +15,8 @@ namespace {
 class PythonTrajectory final : public Trajectory {
  public:
   /// The caller holds the GIL.
-  PythonTrajectory(nb::handle frames, std::string name, const std::atomic<bool>* stop)
-      : Trajectory({.name = std::move(name),
+  PythonTrajectory(nb::handle frames, const std::atomic<bool>* stop)
+      : Trajectory({.name = nb::cast<std::string>(frames.attr("name")),
                     .format = nb::cast<std::string>(frames.attr("package")),
                     .length_factor = nb::cast<double>(frames.attr("length_factor")),
                     .atoms_may_change = nb::cast<bool>(frames.attr("atoms_may_change"))}),
@@ -130,11 +130,10 @@ class PythonTrajectory final : public Trajectory {
 }  // namespace
 
 InMemoryTrajectory in_memory_trajectory(nb::handle frames) {
-  const auto name = nb::cast<std::string>(frames.attr("name"));
-  return {name, [frames, name](const std::atomic<bool>* stop) {
-            const nb::gil_scoped_acquire acquired;
-            return std::make_unique<PythonTrajectory>(frames, name, stop);
-          }};
+  return [frames](const std::atomic<bool>* stop) {
+    const nb::gil_scoped_acquire acquired;
+    return std::make_unique<PythonTrajectory>(frames, stop);
+  };
 }
 
 }  // namespace gofr::python
