@@ -1,7 +1,6 @@
 #include "gofr/job/job_atoms.hpp"
 
 #include "gofr/core/note.hpp"
-#include "gofr/input/formats/formats.hpp"
 
 namespace gofr {
 namespace {
@@ -46,11 +45,27 @@ void renumber(IndexGroups& index, std::span<const std::int32_t> saved, std::size
   }
 }
 
-}  // namespace
-
-std::optional<Topology> given_topology(const Job& job, const std::atomic<bool>* stop) {
-  return job.topology && !job.columns ? read_topology(*job.topology, {}, stop) : job.columns;
+/// A plain count takes all atoms alike, so only the number in a given topology has to fit.
+Atoms plain_atoms(const Job& job, std::optional<Topology> given, Trajectory& trajectory) {
+  if (given) {
+    const Topology own = trajectory.traits().atoms_may_change
+                             ? first_atoms(trajectory)
+                             : Topology{.atoms = info_at(trajectory, 0).atoms};
+    if (own.atoms != given->atoms)
+      at_frame(trajectory, 0, [&] { places_in(*given, own, topology_name(job)); });
+  }
+  if (job.index) read_index_file(*job.index);
+  // The labels only tell whether it is a mixture, so a plain job runs even if they are unreadable.
+  try {
+    Atoms atoms{given ? std::move(*given) : trajectory.topology()};
+    atoms.topology.warnings.clear();
+    return atoms;
+  } catch (const Error&) {
+    return {};
+  }
 }
+
+}  // namespace
 
 void check_order_in_files(std::span<const std::unique_ptr<Trajectory>> files) {
   if (files.size() < 2 || files.front()->traits().atoms_may_change) return;
@@ -106,12 +121,19 @@ Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& traj
   return atoms;
 }
 
-void check_atom_count(const Job& job, const Topology& given, Trajectory& trajectory) {
-  const Topology own = trajectory.traits().atoms_may_change
-                           ? first_atoms(trajectory)
-                           : Topology{.atoms = info_at(trajectory, 0).atoms};
-  if (own.atoms != given.atoms)
-    at_frame(trajectory, 0, [&] { places_in(given, own, topology_name(job)); });
+Atoms needed_atoms(const Job& job, std::optional<Topology> given, Trajectory& trajectory,
+                   const Warn& warn) {
+  Atoms atoms = job.spec.is_plain() ? plain_atoms(job, std::move(given), trajectory)
+                                    : read_atoms(job, std::move(given), trajectory, warn);
+  for (const IndexGroup& group : job.groups) {
+    const auto is_past = [&](std::size_t atom) { return atom >= atoms.topology.atoms; };
+    if (const auto past = std::ranges::find_if(group.atoms, is_past); past != group.atoms.end()) {
+      throw Error("{} or {} has the index {}, but the atoms are 0 to {}", option("ref"),
+                  option("sel"), *past, std::max(atoms.topology.atoms, std::size_t{1}) - 1);
+    }
+    atoms.index.push_back(group);
+  }
+  return atoms;
 }
 
 }  // namespace gofr

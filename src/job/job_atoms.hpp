@@ -5,9 +5,6 @@
 
 namespace gofr {
 
-/// Returns the topology that the user gave, as a file or as columns, if any.
-std::optional<Topology> given_topology(const Job& job, const std::atomic<bool>* stop);
-
 /// For a job that tells atoms apart. Throws Error if these files of one trajectory label them in
 /// different orders, since only the first one's labels are used.
 void check_order_in_files(std::span<const std::unique_ptr<Trajectory>> files);
@@ -22,7 +19,8 @@ std::unique_ptr<Trajectory> with_periodicity_of(const Topology& topology,
 Atoms read_atoms(const Job& job, std::optional<Topology> given, Trajectory& trajectory,
                  const Warn& warn);
 
-/// Serves a job that counts all atoms alike, so that only their number has to fit.
-void check_atom_count(const Job& job, const Topology& given, Trajectory& trajectory);
+/// Returns as much of that as the job needs, with the job's own groups of atoms.
+Atoms needed_atoms(const Job& job, std::optional<Topology> given, Trajectory& trajectory,
+                   const Warn& warn);
 
 }  // namespace gofr

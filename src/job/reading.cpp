@@ -2,9 +2,9 @@
 
 #include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/lists.hpp"
+#include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
-#include "gofr/input/trajectory/zeros.hpp"
 #include "gofr/job/job_atoms.hpp"
 
 namespace gofr {
@@ -42,7 +42,7 @@ void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* st
     std::vector<FrameInfo> cells = read_cell_file(*job.cell_file, *trajectory, stop);
     trajectory = with_cells(std::move(trajectory), std::move(cells));
   }
-  topology = given_topology(job, stop);
+  topology = job.topology && !job.columns ? read_topology(*job.topology, {}, stop) : job.columns;
   if (topology && !job.cell)
     trajectory = with_periodicity_of(*topology, std::move(trajectory), warn);
   if (job.spec.plane) {

@@ -110,35 +110,6 @@ void settle_range(Job& job, const Frames& frames, const Survey& found,
   spec = spec.with_whole_bins({});
 }
 
-/// A plain count needs no topology, but one that is given must still fit.
-Atoms needed_atoms(const Job& job, Reading& reading, const Warn& warn) {
-  std::optional<Topology> given = std::exchange(reading.topology, {});
-  Atoms atoms;
-  if (!job.spec.is_plain()) {
-    atoms = read_atoms(job, std::move(given), *reading.trajectory, warn);
-  } else {
-    if (given) check_atom_count(job, *given, *reading.trajectory);
-    if (job.index) read_index_file(*job.index);
-    // The labels only tell whether it is a mixture, so a plain job runs even if they are
-    // unreadable.
-    try {
-      atoms.topology = given ? std::move(*given) : reading.trajectory->topology();
-      atoms.topology.warnings.clear();
-    } catch (const Error&) {
-      atoms.topology = {};
-    }
-  }
-  for (const IndexGroup& group : job.groups) {
-    const auto is_past = [&](std::size_t atom) { return atom >= atoms.topology.atoms; };
-    if (const auto past = std::ranges::find_if(group.atoms, is_past); past != group.atoms.end()) {
-      throw Error("{} or {} has the index {}, but the atoms are 0 to {}", option("ref"),
-                  option("sel"), *past, std::max(atoms.topology.atoms, std::size_t{1}) - 1);
-    }
-    atoms.index.push_back(group);
-  }
-  return atoms;
-}
-
 /// By its first, middle and last frames, since replicas may share their first. Slices of it then
 /// merge as those of a file do.
 SourceFile identify_in_memory(Trajectory& trajectory) {
@@ -228,7 +199,7 @@ Setup::Setup(Job job, const Warn& warn, const std::atomic<bool>& stop)
   if (check_cell(job, frames, warn) && job.cell != no_cell) default_to_plane(job.spec, warn);
   const Survey found = survey(frames, job.spec.plane);
   settle_range(job, frames, found, stop);
-  Atoms atoms = needed_atoms(job, reading, warn);
+  Atoms atoms = needed_atoms(job, std::exchange(reading.topology, {}), *reading.trajectory, warn);
   accumulator.emplace(job.spec, execution,
                       Input{std::move(atoms), describe_source(job, reading, frames, found),
                             frames.trajectory.traits().length_unit, reading.account.timeline.ticks,
