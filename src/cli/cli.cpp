@@ -11,9 +11,7 @@ namespace {
 /// Only the main command is shared among ranks.
 template <class Other>
 ExitCode execute(const Other& command, const Console& console, Communicator& ranks) {
-  ranks.together([&] {
-    if (ranks.leads()) execute(command, console);
-  });
+  ranks.on_leader([&] { execute(command, console); });
   return done;
 }
 

@@ -70,8 +70,7 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
   Job& job = command.job;
   std::vector<Output> outputs;
   std::optional<Checkpoints> checkpoints;
-  ranks.together([&] {
-    if (!ranks.leads()) return;
+  ranks.on_leader([&] {
     outputs = checked_outputs(command, console);
     job.resume = file_to_resume(command, console);
     checkpoints.emplace(outputs, command.resume, command.save_every,
@@ -79,8 +78,7 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
   });
   try {
     Result result = run_job(command, console, ranks, checkpoints);
-    ranks.together([&] {
-      if (!checkpoints) return;
+    ranks.on_leader([&] {
       if (!result.complete) return checkpoints->end_interrupted(result);
       try {
         save(result, outputs);
@@ -107,9 +105,7 @@ Result run_and_save(RdfCommand command, const Console& console, Communicator& ra
 ExitCode execute(const RdfCommand& command, const Console& console, Communicator& ranks) {
   const Result result = run_and_save(command, console, ranks);
   if (!result.complete) return interrupted;
-  ranks.together([&] {
-    if (ranks.leads()) summarise(result, command, console);
-  });
+  ranks.on_leader([&] { summarise(result, command, console); });
   return done;
 }
 

@@ -58,6 +58,11 @@ class Communicator : public Interface {
   /// of the lowest such rank.
   void together(const std::function<void()>& action);
 
+  /// The same for an action that only rank 0 takes.
+  void on_leader(const std::function<void()>& action) {
+    together(leads() ? action : [] {});
+  }
+
   /// Tells whether `together` has thrown. No rank is then left waiting for this one.
   [[nodiscard]] bool failed_together() const { return failed_together_; }
 

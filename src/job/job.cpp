@@ -97,9 +97,7 @@ class JobRunner {
     counting.run([](const Result&) {});
     const Result recounted = counting.sum();
     if (monitor_.cancelled()) return false;
-    ranks_.together([&] {
-      if (saved_) check_recount(*saved_, job_.resume->string(), recounted);
-    });
+    ranks_.on_leader([&] { check_recount(*saved_, job_.resume->string(), recounted); });
     setup_->accumulator->restore(std::move(empty));
     return true;
   }
@@ -128,9 +126,7 @@ class JobRunner {
       throw;
     } catch (const Error&) {
       Result so_far = counting.sum();
-      ranks_.together([&] {
-        if (ranks_.leads()) hand_over(std::move(so_far), callbacks_.salvage);
-      });
+      ranks_.on_leader([&] { hand_over(std::move(so_far), callbacks_.salvage); });
       throw;
     }
     ranks_.together([&] { setup_->check_files(); });
@@ -160,8 +156,7 @@ class JobRunner {
     add_saved(result);
     result.complete = ranks_.any(ranks_.leads() && result.frames() == setup_->frames.range.count);
     const std::vector<std::string> warnings = late_warnings(result.complete && read_all);
-    ranks_.together([&] {
-      if (!ranks_.leads()) return;
+    ranks_.on_leader([&] {
       if (result.complete) setup_->accumulator->bound_spec().check(result, warn_);
       for (const std::string& warning : warnings) warn_(Message::from_code(warning));
     });

@@ -54,9 +54,7 @@ bool SharedCount::run(const std::function<void(Result)>& checkpoint) {
       },
       [&] {
         Result so_far = sum();
-        ranks_.together([&] {
-          if (ranks_.leads()) checkpoint(std::move(so_far));
-        });
+        ranks_.on_leader([&] { checkpoint(std::move(so_far)); });
       });
   return !ranks_.any(unforeseen);
 }
