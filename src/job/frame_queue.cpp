@@ -79,7 +79,7 @@ bool FrameQueue::push(std::span<const FrameSet> sets, const Cell& cell,
   }
 }
 
-void FrameQueue::count(Accumulator& accumulator) const {
+void FrameQueue::count(Accumulator& accumulator) {
   const auto by_frame = static_cast<std::int64_t>(3 * std::reduce(sizes_.begin(), sizes_.end()));
   const bool is_pinned = accumulator.pool() != nullptr && positions_->get_allocator().resource() ==
                                                               accumulator.pool()->host_memory();
@@ -92,9 +92,6 @@ void FrameQueue::count(Accumulator& accumulator) const {
   });
   ArrayTrajectory waiting(std::move(arrays), cells_, nullptr);
   accumulator.accumulate(waiting.frames());
-}
-
-void FrameQueue::clear() {
   cells_.clear();
   pairs_ = 0;
 }

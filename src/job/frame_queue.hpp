@@ -23,9 +23,8 @@ class FrameQueue {
   /// refused.
   bool push(std::span<const FrameSet> sets, const Cell& cell, const Accumulator& accumulator);
 
-  /// Adds the frames that wait. They stay until `clear`.
-  void count(Accumulator& accumulator) const;
-  void clear();
+  /// Adds the frames that wait. They stay if it throws.
+  void count(Accumulator& accumulator);
 
   [[nodiscard]] std::size_t size() const { return cells_.size(); }
 

@@ -120,7 +120,6 @@ void RdfState::count_waiting() const {
     accumulator_->restore(std::move(before));
     throw;
   }
-  waiting_.clear();
 }
 
 const Result& RdfState::state() const {
