@@ -1,7 +1,5 @@
 // The part of the summary that says what the curves show.
 
-#include <fmt/ranges.h>
-
 #include <cmath>
 
 #include "gofr/analysis/measures/total.hpp"
@@ -70,15 +68,11 @@ class FindingsWriter {
   }
 
   void species() {
-    Texts items;
-    for (const std::size_t like : like_partials(result_)) {
-      const RdfSums sums = result_.total(like);
-      items.push_back(fmt::format(
-          "{:.8g} {}",
-          static_cast<double>(sums.ref_atoms) / std::max(1.0, static_cast<double>(sums.frames)),
-          shortened(species_in(result_.rdfs[like].ref), longest_name)));
-    }
-    line(fmt::format("species: {}", fmt::join(items, ", ")));
+    const auto item = [&](std::size_t like) {
+      return fmt::format("{:.8g} {}", result_.total(like).per_frame(&RdfSums::ref_atoms),
+                         shortened(species_in(result_.rdfs[like].ref), longest_name));
+    };
+    line("species: " + join_texts(like_partials(result_), ", ", item));
   }
 
   void in_full(std::size_t rdf) {

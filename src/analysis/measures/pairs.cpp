@@ -100,7 +100,7 @@ Estimate estimate_pair_entropy(const Subject& subject, const Estimate& g) {
   for (std::int32_t k = 0; k < geometry.size(); ++k) {
     if (g.value[k] > 0) sum += g.error[k] * g.error[k] / (2 * g.value[k]) * geometry.measure(k);
   }
-  const double density = subject.sums.sel_density / static_cast<double>(subject.sums.frames);
+  const double density = subject.sums.per_frame(&RdfSums::sel_density);
   entropy.error[0] = std::hypot(entropy.error[0], density * sum / 2);
   return entropy;
 }

@@ -36,10 +36,6 @@ struct Total {
   Doubt doubt = Doubt::none;
 };
 
-double density_of(const RdfSums& like) {
-  return like.frames == 0 ? 0 : like.ref_density / static_cast<double>(like.frames);
-}
-
 /// Adds the partials up, with the weights of the whole, for the whole or for one block.
 class Weighing {
  public:
@@ -52,7 +48,7 @@ class Weighing {
     Curve& c = total.concentrations;
     for (const std::size_t like : like_partials(result)) {
       likes_.push_back(like / result.windows());
-      total.density += c.emplace_back(density_of(whole[likes_.back()]));
+      total.density += c.emplace_back(whole[likes_.back()].per_frame(&RdfSums::ref_density));
     }
     for (double& share : c) share = total.density > 0 ? share / total.density : 0;
     concentrations_ = c;
@@ -87,7 +83,7 @@ class Weighing {
     double density = 0;
     double all_atoms = 0;
     for (const std::size_t like : likes_) {
-      density += density_of(partials[like]);
+      density += partials[like].per_frame(&RdfSums::ref_density);
       all_atoms += static_cast<double>(partials[like].ref_atoms);
     }
     Curve s(q_.size(), 1);

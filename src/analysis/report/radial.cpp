@@ -24,10 +24,6 @@ Estimate potential_of_mean_force(Estimate g, double energy) {
   return g;
 }
 
-double per_frame(double sum, const RdfSums& sums) {
-  return sums.frames == 0 ? 0 : sum / static_cast<double>(sums.frames);
-}
-
 std::string lack_of_shell(const Subject& subject) {
   const RdfSums& sums = subject.sums;
   if (sums.ref_atoms == 0) return "no centres";
@@ -191,10 +187,9 @@ void add_radial(const Subject& subject, Radial radial, Report& report) {
   const bool ref_is_atoms = spec.ref_centre() == Centre::none;
   const bool sel_is_atoms = spec.sel_centre(subject.result.rdfs[subject.rdf].sel) == Centre::none;
   const auto noun = [](bool is_atoms) { return is_atoms ? " atoms" : " centres"; };
-  report.findings.atoms =
-      fmt::format("{:.8g}{} and {:.8g}{}", per_frame(static_cast<double>(sums.ref_atoms), sums),
-                  ref_is_atoms == sel_is_atoms ? "" : noun(ref_is_atoms),
-                  per_frame(static_cast<double>(sums.sel_atoms), sums), noun(sel_is_atoms));
+  report.findings.atoms = fmt::format("{:.8g}{} and {:.8g}{}", sums.per_frame(&RdfSums::ref_atoms),
+                                      ref_is_atoms == sel_is_atoms ? "" : noun(ref_is_atoms),
+                                      sums.per_frame(&RdfSums::sel_atoms), noun(sel_is_atoms));
   add_remarks(subject, radial, report);
 }
 

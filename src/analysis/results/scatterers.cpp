@@ -184,12 +184,8 @@ void change_derived_options(Result& result,
   }
   if (!spec.weights || !weighs_anew) return;
   check_unknown_atoms(result, keep);
-  double density = 0;
-  for (const std::size_t like : like_partials(result)) {
-    const RdfSums sums = result.total(like);
-    density += sums.frames > 0 ? sums.ref_density / static_cast<double>(sums.frames) : 0;
-  }
-  check_density(result.spec, result.length_unit, density);
+  const auto density = [&](auto rdf) { return result.total(rdf).per_frame(&RdfSums::ref_density); };
+  check_density(result.spec, result.length_unit, sum_over(like_partials(result), density));
 }
 
 }  // namespace gofr

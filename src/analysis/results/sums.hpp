@@ -64,6 +64,11 @@ struct RdfSums {
   /// The frames of `other` must be among its own.
   RdfSums& operator-=(const RdfSums& other);
 
+  /// Returns the mean of one of its sums over the frames, or 0 if there are none.
+  [[nodiscard]] double per_frame(auto RdfSums::* sum) const {
+    return frames == 0 ? 0 : static_cast<double>(this->*sum) / static_cast<double>(frames);
+  }
+
   /// Whether it is of one set of atoms against itself.
   [[nodiscard]] bool is_like() const {
     return shared_atoms == ref_atoms && shared_atoms == sel_atoms;
