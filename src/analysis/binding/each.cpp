@@ -37,29 +37,35 @@ std::vector<std::int32_t> units_of(const Topology& topology, Each each) {
 
 }  // namespace
 
-NamedSplit find_sites(const Spec& spec, const Topology& topology, const IndexGroups& index) {
+void split_into_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
   const Each each = spec.each.value();
   const std::vector<std::int32_t> units = units_of(topology, each);
   const bool needs_mass = spec.ref_centre() != Centre::none && spec.com_weights == Weights::mass &&
                           !topology.masses.empty();
-  Split split{std::vector<std::int32_t>(topology.atoms, -1), 0};
   std::vector<std::int32_t> group_of_unit(std::ranges::max(units) + 1, -1);
   std::vector<std::int32_t> first_atoms;
-  for (const std::int32_t atom :
-       members_of(Selection(parse_selection(spec.ref), topology, index).candidates())) {
+  const Selection ref(parse_selection(spec.ref), topology, grouping.recipe.index);
+  for (const std::int32_t atom : members_of(ref.candidates())) {
     if (group_of_unit[units[atom]] >= 0 || (needs_mass && topology.masses[atom] == 0)) continue;
-    group_of_unit[units[atom]] = split.groups++;
+    group_of_unit[units[atom]] = static_cast<std::int32_t>(first_atoms.size());
     first_atoms.push_back(atom);
   }
   if (first_atoms.size() > max_sites) {
     throw Error("{} finds {} of them, and the limit is {}; narrow the atoms with {}",
                 option("each", each_name(each)), first_atoms.size(), max_sites, option("ref"));
   }
-  std::ranges::transform(units, split.group_of.begin(),
-                         [&](auto unit) { return group_of_unit[unit]; });
+  // With no site at all, one empty group lets the usual message name the selection.
+  const std::size_t sites = std::max<std::size_t>(first_atoms.size(), 1);
+  const std::size_t rdfs = sites * std::max<std::size_t>(spec.sel.size(), 1);
+  if (rdfs * Geometry(spec).size() > max_values) {
+    throw Error(
+        "{} RDFs of {} bins are too many: the limit is {} bins in all; ask for fewer with {} or {}",
+        rdfs, Geometry(spec).size(), max_values, option("bins"), option("ref"));
+  }
+  grouping.recipe.split = {transformed(units, [&](auto unit) { return group_of_unit[unit]; }),
+                           static_cast<std::int32_t>(sites)};
 
-  std::vector<std::string> names;
-  names.reserve(first_atoms.size());
+  Texts& names = grouping.sites;
   std::unordered_map<std::string, int> uses;
   for (const std::int32_t atom : first_atoms)
     ++uses[names.emplace_back(site_label(topology, each, atom, units[atom]))];
@@ -67,7 +73,7 @@ NamedSplit find_sites(const Spec& spec, const Topology& topology, const IndexGro
   for (std::size_t k = 0; k < names.size(); ++k) {
     if (uses[names[k]] > 1) names[k] += fmt::format(" (index {})", first_atoms[k]);
   }
-  return {std::move(split), std::move(names)};
+  names.resize(sites);
 }
 
 }  // namespace gofr

@@ -9,21 +9,6 @@
 namespace gofr {
 namespace {
 
-void split_into_sites(const Spec& spec, const Topology& topology, Grouping& grouping) {
-  auto [split, names] = find_sites(spec, topology, grouping.recipe.index);
-  // With no site at all, one empty group lets the usual message name the selection.
-  split.groups = std::max(split.groups, 1);
-  names.resize(split.groups);
-  const std::size_t rdfs = names.size() * std::max<std::size_t>(spec.sel.size(), 1);
-  if (rdfs * Geometry(spec).size() > max_values) {
-    throw Error(
-        "{} RDFs of {} bins are too many: the limit is {} bins in all; ask for fewer with {} or {}",
-        rdfs, Geometry(spec).size(), max_values, option("bins"), option("ref"));
-  }
-  grouping.recipe.split = std::move(split);
-  grouping.sites = std::move(names);
-}
-
 /// The centres are one group, or one for each site. Each is paired with each selection.
 void group_selections(const Spec& spec, Grouping& grouping) {
   Recipe& recipe = grouping.recipe;

@@ -12,7 +12,8 @@ struct Grouping {
   /// The text of each group's selection.
   std::vector<std::string> selections;
   std::vector<RdfPlace> rdfs;
-  /// The names of the groups that the centres are split into, if they are.
+  /// The names of the groups that the centres are split into, if they are, as in "ARG2:NH1", "ARG2"
+  /// or "molecule 3". No two are alike.
   std::vector<std::string> sites;
   /// Whether a frame with centres has told which of the `rdfs` are uneven.
   bool is_surveyed = false;
