@@ -76,13 +76,11 @@ inline void tell(const Console& console, const Message& message) {
   console.err << "gofr: " << message.spelled(spell_flag) << '\n';
 }
 
-inline void warn(const Console& console, const Message& warning) {
-  const std::optional<Message> text = text_of_note(warning);
-  tell(console, text ? "note: " + *text : "warning: " + warning);
-}
-
 inline Warn warner(const Console& console) {
-  return [&console](const Message& warning) { warn(console, warning); };
+  return [&console](const Message& warning) {
+    const std::optional<Message> text = text_of_note(warning);
+    tell(console, text ? "note: " + *text : "warning: " + warning);
+  };
 }
 
 }  // namespace gofr::cli

@@ -125,34 +125,33 @@ void print_topology(const Topology& topology, const Console& console) {
 
 void execute(const InfoCommand& command, const Console& console) {
   const Job& job = command.job;
+  const Warn say = warner(console);
   if (job.files.size() == 1 && !job.topology && is_topology_alone(job.files[0], job.format)) {
     Topology topology = read_topology(job.files[0], job.format);
     if (job.spec.types) job.spec.types->apply(topology);
-    for (const std::string& warning : topology.warnings) warn(console, warning);
+    std::ranges::for_each(topology.warnings, say);
     print(console, "atoms", std::to_string(topology.atoms));
     print(console, "frames", "none: this is a topology, for -s");
-    print_topology(topology, console);
-    return;
+    return print_topology(topology, console);
   }
-  const Warn say = warner(console);
   const Reading reading(job, say);
-  const std::unique_ptr<Trajectory>& trajectory = reading.trajectory;
-  const Frames frames{*trajectory, {0, 1, trajectory->size()}, job.cell};
+  Trajectory& trajectory = *reading.trajectory;
+  const Frames frames{trajectory, {0, 1, trajectory.size()}, job.cell};
   FrameInfo first;
   std::size_t fewest = max_atoms;
   std::size_t most = 0;
   bool cell_varies = false;
-  for (std::size_t frame = 0; frame < trajectory->size(); ++frame) {
-    FrameInfo info = info_at(*trajectory, frame);
+  for (std::size_t frame = 0; frame < trajectory.size(); ++frame) {
+    FrameInfo info = info_at(trajectory, frame);
     if (job.cell) info.cell = job.cell;
     if (frame == 0) first = info;
     fewest = std::min(fewest, info.atoms);
     most = std::max(most, info.atoms);
     cell_varies = cell_varies || info.cell != first.cell;
   }
-  Topology topology = read_atoms(job, reading.topology, *trajectory, say).topology;
+  Topology topology = read_atoms(job, reading.topology, trajectory, say).topology;
   if (job.spec.types) job.spec.types->apply(topology);
-  std::ranges::for_each(trajectory->warnings(), say);
+  std::ranges::for_each(trajectory.warnings(), say);
   if (const std::optional<Message> damage = reading.account.damage()) say(*damage);
   try {
     check_cell(job, frames, say);
@@ -161,12 +160,12 @@ void execute(const InfoCommand& command, const Console& console) {
   }
   std::ranges::for_each(topology.warnings, say);
 
-  print(console, "format", trajectory->traits().format);
+  print(console, "format", trajectory.traits().format);
   print(console, "atoms",
         fewest == most ? std::to_string(most) : fmt::format("{} to {}", fewest, most));
-  print(console, "frames", std::to_string(trajectory->size()));
+  print(console, "frames", std::to_string(trajectory.size()));
   print(console, "times", describe_times(frames));
-  print(console, "length unit", trajectory->traits().length_unit);
+  print(console, "length unit", trajectory.traits().length_unit);
   print(console, "cell",
         (first.cell ? describe(*first.cell) : "none") +
             (cell_varies ? " (in frame 0; it varies)" : ""));

@@ -18,18 +18,18 @@ void execute(const MergeCommand& command, const Console& console) {
 
   std::vector<NamedResult> results;
   results.reserve(command.files.size());
-  std::string incomplete;
+  Texts incomplete;
   for (const std::filesystem::path& path : command.files) {
     results.push_back({path.string(), read_result(path)});
-    if (results.back().result.complete) continue;
-    incomplete += (incomplete.empty() ? "" : ", ") + path.string();
+    if (!results.back().result.complete) incomplete.push_back(path.string());
   }
   Result sum = merge(std::move(results), command.blocks);
   change_derived_options(sum, command.changes, check_spec, {});
-  std::ranges::for_each(sum.remarks.warnings, warner(console));
-  check_contents(outputs, sum.spec, warner(console));
+  const Warn warn = warner(console);
+  std::ranges::for_each(sum.remarks.warnings, warn);
+  check_contents(outputs, sum.spec, warn);
   if (!sum.complete)
-    warn(console, "the sum is incomplete, as frames are missing from " + incomplete);
+    warn("the sum is incomplete, as frames are missing from " + join_texts(incomplete, ", "));
 
   save(sum, outputs);
   if (outputs.empty()) print_table(sum, console.out);

@@ -221,8 +221,7 @@ void set_cell(Job& job, const Value& value) {
     job.cell = no_cell;
     return;
   }
-  std::string spaced = *text;
-  std::ranges::replace(spaced, ',', ' ');
+  const std::string spaced = blanked(*text, ",");
   const std::vector<std::string_view> words = split(spaced);
   if (!words.empty() && !to_number<double>(words[0])) {
     job.cell_file = *text;
