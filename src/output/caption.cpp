@@ -49,9 +49,8 @@ Texts describe_result(const Result& result) {
   // The runs of a job array all name the same files.
   std::set<Texts> seen;
   for (const Source& source : result.sources) {
-    Texts own;
-    own.reserve(source.files.size());
-    for (const SourceFile& file : source.files) own.push_back("input: " + printable(file.path));
+    Texts own =
+        transformed(source.files, [](auto& one) { return "input: " + printable(one.path); });
     if (source.topology) own.push_back("topology: " + printable(source.topology->path));
     if (source.index) own.push_back("index: " + printable(source.index->path));
     if (source.cell_file) own.push_back("cells: " + printable(source.cell_file->path));

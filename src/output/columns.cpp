@@ -56,11 +56,9 @@ Columns columns_of(Report report, const std::string& along) {
 }
 
 void put_in_order(Columns& columns) {
-  Columns first;
   Columns last;
-  for (Column& column : columns)
-    (column.place == InTables::last ? last : first).push_back(std::move(column));
-  columns = std::move(first);
+  for (Column& column : std::exchange(columns, {}))
+    (column.place == InTables::last ? last : columns).push_back(std::move(column));
   std::ranges::move(last, std::back_inserter(columns));
 }
 

@@ -209,8 +209,6 @@ void write_xvg(const Result& result, Sink& sink) {
   if (const std::string missing = missing_from_xvg(result.spec); !missing.empty())
     sink << comment("no curve but g(r) is here: " + missing);
   Columns columns = starting_with_r(result);
-  Texts labels;
-  labels.reserve(result.rdfs.size());
   const auto derive = reports_of(result, {.shell = false, .by_q = false});
   for (std::size_t i = 0; i < result.rdfs.size(); ++i) {
     const Report report = derive(i);
@@ -223,8 +221,6 @@ void write_xvg(const Result& result, Sink& sink) {
       std::ranges::replace_if(g, [](double value) { return std::isnan(value); }, 0);
     }
     columns.push_back({.values = std::move(g)});
-    // Scripts find a set by its legend, so that has the selections in full.
-    labels.push_back(rdf_label(result.rdfs[i], longest_legend));
   }
   sink << "@ title \"Radial distribution function\"\n@ subtitle "
        << grace_text(fmt::format("{} frames; {}", result.frames(),
@@ -232,7 +228,9 @@ void write_xvg(const Result& result, Sink& sink) {
        << "\n@ xaxis label " << grace_text(printable("r (" + result.length_unit + ")"))
        << "\n@ yaxis label \"g(r)\"\n@TYPE xy\n@ legend on\n@ legend loctype view\n@ legend 0.7, "
           "0.8\n";
-  labels = numbered_where_alike(std::move(labels));
+  // Scripts find a set by its legend, so that has the selections in full.
+  const Texts labels = numbered_where_alike(
+      transformed(result.rdfs, [](auto& rdf) { return rdf_label(rdf, longest_legend); }));
   for (std::size_t i = 0; i < labels.size(); ++i)
     sink << fmt::format("@ s{} legend {}\n", i, grace_text(labels[i]));
   Rows(" ", "nan").write(columns, sink);

@@ -30,7 +30,9 @@ Curve per_shell(std::span<const std::uint64_t> counts, const Geometry& geometry,
 
 Curve over_ideal(std::span<const std::uint64_t> counts, const RdfSums& sums,
                  const Geometry& geometry) {
-  return per_shell(counts, geometry, [&](std::int32_t k) { return sums.pair_density_in(k); });
+  return per_shell(counts, geometry, [&](std::int32_t k) {
+    return sums.shell_density.empty() ? sums.pair_density : sums.shell_density[k];
+  });
 }
 
 /// Returns a function that gives the ideal gas's pairs in the shells from one up to another.

@@ -47,10 +47,6 @@ struct RdfSums {
   /// It is empty while the gas has filled every cell, and `pair_density` then holds for all shells.
   std::vector<double> shell_density;
 
-  [[nodiscard]] double pair_density_in(std::size_t shell) const {
-    return shell_density.empty() ? pair_density : shell_density[shell];
-  }
-
   /// Adds `times` the `shell_density` of other frames, whose `pair_density` is `even`. Call it
   /// before that is added.
   void add_shell_density(std::span<const double> more, double even, double times = 1);

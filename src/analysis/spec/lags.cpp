@@ -63,9 +63,8 @@ std::vector<std::size_t> Lags::in_frames(std::optional<double> frame_time) const
     throw UsageError("{} needs the time between frames; give it with {}", option("lags"),
                      option("frame_time"));
   }
-  std::vector<std::size_t> steps(times.size());
-  for (std::size_t k = 0; k < times.size(); ++k) {
-    const double frames = times[k] / *frame_time;
+  return transformed(times, [&](double time) -> std::size_t {
+    const double frames = time / *frame_time;
     // The time between frames is known only to the digits of the file's times.
     const double tolerance = std::min(0.25, time_tolerance + 1e-5 * frames);
     if (!(frames < 1e15) || std::abs(frames - std::round(frames)) > tolerance ||
@@ -73,11 +72,10 @@ std::vector<std::size_t> Lags::in_frames(std::optional<double> frame_time) const
       throw UsageError(
           "the chosen frames are {:g} ps apart, and a lag of {:g} ps is no multiple of that; give "
           "other {}",
-          *frame_time, times[k], option("lags"));
+          *frame_time, time, option("lags"));
     }
-    steps[k] = std::llround(frames);
-  }
-  return steps;
+    return std::llround(frames);
+  });
 }
 
 std::optional<double> Lags::frame_time_of(const Frames& frames) const {
