@@ -46,9 +46,10 @@ if(GOFR_NVTX_INCLUDE_DIR)
 endif()
 gofr_compile_as_one(gofr_core gofr_tiling)
 if(NOT GOFR_MINIAPP)
-  # The arithmetic of reading that the host shares with the backends that make their own batches.
+  # The arithmetic that the host shares with the backends that make their own batches.
   gofr_add_folder(input/decoding USES core)
-  gofr_compile_as_one(gofr_decoding)
+  gofr_add_folder(analysis/gas USES core)
+  gofr_compile_as_one(gofr_decoding gofr_gas)
 endif()
 
 foreach(backend IN LISTS GOFR_BACKENDS)

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "batch_maker.hpp"
+#include "gas.hpp"
 #include "search/masks.hpp"
 #include "sites.cuh"
 
@@ -106,14 +107,9 @@ class GpuBatchMaker final : public BatchMaker {
                 report.bounds, bounds_, stream_);
   }
 
-  void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
-                    std::span<std::int32_t> numbers) override {
+  void find_gas(const Vec3f* sites, const GasRequest& request, std::span<double> sums) override {
     const DeviceScope scope(device_.number);
-    launch(slice_sites, dim3(groups.size(), ceil_div(size_.sites, sites_of_block)), site_threads, 0,
-           stream_, sites, sliced_.upload(groups, stream_),
-           numbers_.zeroed(numbers.size(), stream_));
-    numbers_.download(numbers, stream_);
-    stream_.wait();
+    gas_.find(sites, request, sums, device_, stream_);
   }
 
  private:
@@ -193,10 +189,9 @@ class GpuBatchMaker final : public BatchMaker {
   DeviceArray<Vec3f> samples_{"the samples"};
   DeviceArray<Bounds> bounds_{"the frames' bounds"};
   DeviceArray<AtomRange> ranges_{"the frames' sites"};
-  DeviceArray<SlicedSites> sliced_{"the sliced groups"};
-  DeviceArray<std::int32_t> numbers_{"the profiles"};
   DeviceArray<Count> counts_{"the listed pairs' counts"};
   DeviceArray<int> faulty_{"the faults"};
+  GpuGas gas_;
   GpuMasks masks_{device_.number, stream_};
 };
 

@@ -4,13 +4,14 @@ set(GOFR_GPU_SOURCES backend.cu bundles.cu device.cu naive.cu prefix_sum.cu sort
 list(TRANSFORM GOFR_GPU_SOURCES PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
 # The mini-app reads no files and counts only pairs, so its GPU neither decodes nor searches.
 if(TARGET gofr_decoding)
-  set(GOFR_GPU_UNFUSED batch_maker.cu search/boxes.cu search/masks.cu search/neighbour_search.cu)
+  set(GOFR_GPU_UNFUSED batch_maker.cu gas.cu search/boxes.cu search/masks.cu search/neighbour_search.cu)
   list(TRANSFORM GOFR_GPU_UNFUSED PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
-  # Centres and probes must have the host's very bits, so no product may be fused with a sum.
+  # Centres, probes and the ideal gas must have the host's very bits, so no product may be fused with a
+  # sum. The second option lets kernels use std::array and std::span.
   set_source_files_properties(${GOFR_GPU_UNFUSED} PROPERTIES COMPILE_OPTIONS
-    "$<IF:$<COMPILE_LANGUAGE:CUDA>,-fmad=false,-ffp-contract=off>")
+    "$<IF:$<COMPILE_LANGUAGE:CUDA>,-fmad=false;--expt-relaxed-constexpr,-ffp-contract=off>")
   list(APPEND GOFR_GPU_SOURCES ${GOFR_GPU_UNFUSED})
-  set(GOFR_GPU_LIBRARIES gofr_decoding)
+  set(GOFR_GPU_LIBRARIES gofr_decoding gofr_gas)
   add_compile_definitions(GOFR_GPU_DECODES)
 endif()
 

@@ -45,19 +45,6 @@ struct SitePosition {
   }
 };
 
-inline constexpr int sites_of_block = 16'384;
-
-/// The blocks along x take a group each, and those along y share its sites.
-__global__ void slice_sites(const Vec3f* all, const SlicedSites* groups, std::int32_t* numbers) {
-  const SlicedSites group = groups[blockIdx.x];
-  const int first = static_cast<int>(blockIdx.y) * sites_of_block;
-  const int end = min(first + sites_of_block, group.sites.size);
-  for (int s = first + static_cast<int>(threadIdx.x); s < end; s += site_threads) {
-    const double slice = floor(group.slicer.place(all[group.sites.first + s])) - group.first;
-    atomicAdd(&numbers[group.numbers.first + static_cast<int>(slice)], 1);
-  }
-}
-
 /// One thread follows a listed pair through this many frames.
 inline constexpr int listed_frames = 64;
 

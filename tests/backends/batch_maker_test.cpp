@@ -22,7 +22,7 @@ class Maker final : public Backend {
   static inline std::atomic<std::size_t> made_frames = 0;
   /// The XTC frames that its maker has decoded, whether or not they stayed on the device.
   static inline std::atomic<std::size_t> loaded_frames = 0;
-  static inline std::atomic<std::size_t> sliced_groups = 0;
+  static inline std::atomic<std::size_t> gas_tasks = 0;
   /// Whether a search of the last of them finds drops.
   static inline std::atomic<bool> was_squeezed = false;
 
@@ -38,7 +38,7 @@ class Maker final : public Backend {
       };
     }
     add_backend(entry);
-    made_frames = loaded_frames = sliced_groups = 0;
+    made_frames = loaded_frames = gas_tasks = 0;
     return find_backend("maker");
   }
 
@@ -92,10 +92,9 @@ class Maker final : public Backend {
     void survey(const Vec3f* sites, const BatchReport& report) override {
       own_->survey(sites, report);
     }
-    void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
-                      std::span<std::int32_t> numbers) override {
-      sliced_groups += groups.size();
-      own_->count_slices(sites, groups, numbers);
+    void find_gas(const Vec3f* sites, const GasRequest& request, std::span<double> sums) override {
+      gas_tasks += request.tasks.size();
+      own_->find_gas(sites, request, sums);
     }
     MaskStack* masks(std::span<const Cell> cells) override { return own_->masks(cells); }
 
@@ -214,14 +213,29 @@ TEST_CASE("selected sites stay on the device, even if a frame has none", "[confo
   CHECK(require_the_hosts_result(salt_water() + options + checked) > 40);
 }
 
-TEST_CASE("a device takes the profiles of a slab and a box", "[conformance][maker]") {
+TEST_CASE("a device finds the ideal gas of a slab and a box", "[conformance][maker]") {
   const ScratchFolder folder;
   const Arguments options = GENERATE(
-      Arguments{"--slab", "x"}, Arguments{"--slab", "z", "--exclude", "residue"},
-      Arguments{"--ref", "5 < z < 12", "--sel", "all"}, Arguments{"--slab", "y", "--lags", "1"},
-      Arguments{"--cell", "none", "--rmax", "20"}, Arguments{"--ref", "x < 12 and y < 12"});
-  require_the_hosts_result(salt_water() + options + Arguments{"--stop", "5", "--blocks", "1"});
-  CHECK(Maker::sliced_groups > 0);
+      Arguments{"--slab", "x"}, Arguments{"--slab", "z", "--all-images", "--rmax", "30"},
+      Arguments{"--ref", "5 < z < 12", "--sel", "all", "--rmin", "1.03"},
+      Arguments{"--slab", "y", "--lags", "1"}, Arguments{"--slab", "y", "--partials", "name"},
+      Arguments{"--cell", "none", "--rmax", "20", "--exclude", "residue"},
+      Arguments{"--cell", "none", "--ref", "resname NA", "--sel", "name OW", "--each", "atom"},
+      Arguments{"--ref", "x < 12 and y < 12"},
+      Arguments{"--cell", "35", "36", "37", "80", "70", "100", "--slab", "x"},
+      Arguments{"--cell", "35", "36", "37", "90", "90", "100", "--ref", "y < 12 and z < 12"});
+  const Arguments checked = GENERATE(Arguments{}, Arguments{"--verify"});
+  require_the_hosts_result(salt_water() + options + checked +
+                           Arguments{"--stop", "3", "--blocks", "1"});
+  CHECK(Maker::gas_tasks > 0);
+}
+
+TEST_CASE("a device leaves a gas with exclusions or gaps to the host", "[conformance][maker]") {
+  const ScratchFolder folder;
+  const Arguments options = GENERATE(Arguments{"--slab", "z", "--exclude", "residue"},
+                                     Arguments{"--ref", "(x < 5 or x > 15) and y < 12"});
+  CHECK(require_the_hosts_result(salt_water() + options + Arguments{"--stop", "5"}) == 5);
+  CHECK(Maker::gas_tasks == 0);
 }
 
 TEST_CASE("a device pairs frames with their origins", "[conformance][maker]") {

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "gofr/analysis/gas/gas_task.hpp"
 #include "gofr/input/decoding/batch_maker.hpp"
 
 namespace gofr::test {
@@ -186,9 +187,10 @@ class HostMaker final : public BatchMaker {
     for (std::size_t f = 0; f < frames_.size(); ++f) {
       const std::vector<Vec3f> sites = sites_of(frames_[f], lattices[f]);
       all_.insert(all_.end(), sites.begin(), sites.end());
+      if (listed.empty()) continue;
       for (const auto& [a, b, histogram] : recipe_.listed) {
         const std::int32_t bin = pair_bin(sites[a], sites[b], lattices[f], bins);
-        if (bin < bins.count && !listed.empty()) ++listed[histogram * bins.count + bin];
+        if (bin < bins.count) ++listed[histogram * bins.count + bin];
       }
     }
     return all_.data();
@@ -205,14 +207,13 @@ class HostMaker final : public BatchMaker {
                            [&](std::int32_t site) { return sites[site]; });
   }
 
-  void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
-                    std::span<std::int32_t> numbers) override {
-    std::ranges::fill(numbers, 0);
-    for (const SlicedSites& group : groups) {
-      std::vector<std::int32_t> own(group.numbers.size);
-      for (const Vec3f& p : std::span(sites + group.sites.first, group.sites.size))
-        ++own.at(static_cast<std::size_t>(std::floor(group.slicer.place(p)) - group.first));
-      std::ranges::copy(own, &numbers[group.numbers.first]);
+  void find_gas(const Vec3f* sites, const GasRequest& request, std::span<double> sums) override {
+    std::ranges::fill(sums, 0);
+    std::vector<std::int32_t> numbers(request.numbers());
+    GasRoom room{};
+    for (const GasTask& task : request.tasks) {
+      add_gas_of(OneThread(), task, request, sites, all_directions().data(), numbers.data(), room,
+                 sums.data());
     }
   }
 

@@ -4,18 +4,16 @@
 #include <tbb/task_arena.h>
 
 #include <bit>
-#include <mutex>
 
-#include "gofr/analysis/measures/batch_profiles.hpp"
-#include "gofr/analysis/measures/box_gas.hpp"
+#include "gofr/analysis/measures/host_gas.hpp"
+#include "gofr/core/lists.hpp"
 
 namespace gofr {
 namespace {
 
-/// Keeps 36 bits, so that sums of very many such terms are exact, and so the same in any order.
-double shortened_term(double term) {
-  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(term) >> 17U << 17U);
-}
+// With more slices than this along an axis, most are empty, and the host's sparse lists are
+// quicker.
+constexpr std::int32_t most_slices_on_device = 32'000;
 
 /// Returns the cell's axis whose faces are most nearly across x, y or z, and their angle's cosine.
 std::pair<std::size_t, double> axis_along(std::size_t coordinate, const Cell& cell) {
@@ -28,118 +26,131 @@ std::pair<std::size_t, double> axis_along(std::size_t coordinate, const Cell& ce
   return {k, cosines[k]};
 }
 
-/// The gas of one frame. Histograms share what it finds for each group.
-class FrameGas {
- public:
-  FrameGas(const Spec& spec, const BatchProfiles& sites, std::size_t f, const CountedFrame& frame)
-      : spec_(spec),
-        sites_(sites),
-        batch_(sites.view()),
-        f_(f),
-        frame_(frame),
-        cell_(batch_.frames[f].cell) {}
+SlicedFrame sliced(const FrameShape& frame, double rmax) {
+  SlicedFrame found{axes_of(frame.cell, rmax)};
+  for (std::size_t k = 0; k < found.axes.size(); ++k) {
+    const CellAxis& axis = found.axes[k];
+    const auto slice_of_corner = [&, row = axis.row](Vec3f one, Vec3f other) {
+      return std::floor(axis.place(
+          {row.x < 0 ? other.x : one.x, row.y < 0 ? other.y : one.y, row.z < 0 ? other.z : one.z}));
+    };
+    found.first[k] = axis.period > 0 ? 0 : slice_of_corner(frame.low, frame.high);
+    // Rounding can put a site into the slice after a period's last.
+    const double last =
+        axis.period > 0 ? static_cast<double>(axis.period) : slice_of_corner(frame.high, frame.low);
+    found.count[k] = static_cast<std::int32_t>(std::min(last - found.first[k] + 1, 1e9));
+  }
+  return found;
+}
 
-  /// Returns P of one histogram in two leaflets, which lie apart along the third axis.
-  std::uint64_t pairs_in_leaflets(std::size_t h) {
-    return static_cast<std::uint64_t>(
-        pairs_by_slice(h, 2, !spec_.divides_by_product()).in_one_slice());
+/// Collects the slabs and boxes of a batch, and then has the device or the host find their gas.
+class BatchGas {
+ public:
+  BatchGas(const Spec& spec, std::span<const NamedBounds> named, const ReadyBatch& ready,
+           Counted& counted)
+      : spec_(spec),
+        named_(named),
+        ready_(ready),
+        counted_(counted),
+        frames_(transformed(ready.view.frames,
+                            [&](auto& frame) { return sliced(frame, ready.view.bins.rmax); })) {
+    const Geometry geometry(spec);
+    for (std::int32_t s = 0; s <= geometry.size(); ++s) edges_.push_back(geometry.edge(s));
+    for (std::int32_t s = 0; s < geometry.size(); ++s) volumes_.push_back(geometry.measure(s));
   }
 
-  /// Returns P / V for each shell of one histogram, and the frame's Room if it has one.
-  ConfinedPairs confined(std::size_t h, const NamedBounds& named, const Geometry& geometry) {
-    const AxisSet uneven = uneven_axes(spec_, named.axes, cell_);
-    const auto [a, b] = batch_.pairs[h];
-    const FramePairs pairs(spec_, frame_, {a, b, h}, size_of(a), size_of(b));
+  /// Notes the frame's Room, and adds P / V at once if its gas is even. Frames come in order.
+  void add(std::int32_t f, std::int32_t h, AxisSet uneven) {
+    const Batch& batch = ready_.view;
+    const CountedFrame& frame = counted_.frames[f];
+    const auto [a, b] = batch.pairs[h];
+    const std::array groups{batch.range(f, a), batch.range(f, b)};
+    const FramePairs pairs(spec_, frame, {a, b, static_cast<std::size_t>(h)}, groups[0].size,
+                           groups[1].size);
     const auto ideal = static_cast<double>(pairs.ideal);
-    ConfinedPairs found{Curve(geometry.size(), ideal / cell_.volume())};
-    if (uneven.none()) return found;
-    const auto k = static_cast<std::size_t>(std::countr_zero(uneven.to_ulong()));
+    const auto bits = static_cast<unsigned>(uneven.to_ulong());
     const bool is_slab = uneven.count() == 1;
-    found.rooms.add(static_cast<std::size_t>(is_slab ? slab_along(k) : Room::box));
-    if (pairs.counted == 0) return found;
-    const Curve shells = is_slab ? pairs_by_slice(h, k, true).by_shell(geometry)
-                                 : chance_by_shell(box(a, uneven, named.ref_gaps),
-                                                   box(b, uneven, named.sel_gaps), cell_, geometry);
-    const double scale = is_slab ? ideal / static_cast<double>(pairs.counted) : ideal;
-    for (std::int32_t s = 0; s < geometry.size(); ++s)
-      found.shell_density[s] = shortened_term(scale * shells[s] / geometry.measure(s));
-    return found;
+    ConfinedPairs& own = counted_.confined[h];
+    own.shell_density.resize(volumes_.size());
+    if (uneven.any()) {
+      own.rooms.add(is_slab ? coordinate_across(frames_[f].axes[std::countr_zero(bits)])
+                            : static_cast<std::size_t>(Room::box));
+    }
+    if (uneven.none() || pairs.counted == 0) {
+      const double even = ideal / batch.frames[f].cell.volume();
+      for (std::size_t s = 0; s < volumes_.size() && even > 0; ++s) own.shell_density[s] += even;
+      return;
+    }
+    tasks_.push_back({f, h, groups, bits, static_cast<double>(pairs.shared),
+                      is_slab ? ideal / static_cast<double>(pairs.counted) : ideal});
+    if (is_slab && frame.sites && spec_.exclude.any()) suits_device_ = false;
+    for (std::size_t k = 0; k < uneven.size(); ++k) {
+      if (!uneven[k]) continue;
+      const CellAxis& axis = frames_[f].axes[k];
+      const std::size_t along = coordinate_across(axis);
+      most_slices_ = std::max(most_slices_, frames_[f].count[k]);
+      if (is_slab ? axis.reach > GasRoom::longest_reach
+                  : named_[h].ref_gaps[along] + named_[h].sel_gaps[along] > 0) {
+        suits_device_ = false;
+      }
+    }
+  }
+
+  void finish() {
+    if (tasks_.empty()) return;
+    const bool on_device =
+        ready_.maker != nullptr && suits_device_ && most_slices_ <= most_slices_on_device;
+    // The sums of frames may differ in their last bit, so each frame is compared alone.
+    for (std::int32_t f = 0; on_device && ready_.verify && f < std::ssize(frames_); ++f) {
+      const std::span own = std::ranges::equal_range(tasks_, f, {}, &GasTask::frame);
+      if (!own.empty() && find_on_device(own) != find_on_host(own))
+        throw VerificationError("the device's ideal gas differs from the host's");
+    }
+    const Curve sums = on_device ? find_on_device(tasks_) : find_on_host(tasks_);
+    for (std::size_t h = 0; h < named_.size(); ++h) {
+      Curve& own = counted_.confined[h].shell_density;
+      for (std::size_t s = 0; s < own.size(); ++s) own[s] += sums[h * own.size() + s];
+    }
   }
 
  private:
-  [[nodiscard]] std::uint64_t size_of(std::int32_t g) const { return batch_.range(f_, g).size; }
-  [[nodiscard]] CellAxis axis(std::size_t k) const { return {cell_, k, batch_.bins.rmax}; }
-
-  [[nodiscard]] Room slab_along(std::size_t k) const {
-    const Vec3d normal = axis(k).normal;
-    const std::array parts{std::abs(normal.x), std::abs(normal.y), std::abs(normal.z)};
-    return static_cast<Room>(std::ranges::max_element(parts) - parts.begin());
+  [[nodiscard]] GasRequest request(std::span<const GasTask> tasks) const {
+    return {frames_, tasks, edges_, volumes_, most_slices_};
   }
 
-  /// Returns the slices of all the frame's sites along an axis.
-  const Slices& slices(std::size_t k) {
-    if (!slices_[k].empty()) return slices_[k];
-    const AtomRange last = batch_.range(f_, batch_.groups - 1);
-    const std::span sites = sites_.on_host().positions.first(last.first + last.size);
-    return slices_[k] = slices_of(sites.subspan(batch_.range(f_, 0).first), axis(k));
+  [[nodiscard]] Curve find_on_host(std::span<const GasTask> tasks) const {
+    return HostGas{spec_, named_, ready_.on_host(), counted_.frames}.find(request(tasks));
   }
 
-  const SliceProfile& profile(std::int32_t g, std::size_t k) {
-    std::optional<SliceProfile>& own = profiles_[{g, k}];
-    if (!own) own = sites_.profile(f_, g, k);
-    const std::int32_t first = batch_.range(f_, g).first - batch_.range(f_, 0).first;
-    return own ? *own : own.emplace(std::span(slices(k)).subspan(first, size_of(g)));
-  }
-
-  /// Pairs that are left out lie close along the axis, so it matters which they are.
-  SlicePairs pairs_by_slice(std::size_t h, std::size_t k, bool only_counted) {
-    const auto [a, b] = batch_.pairs[h];
-    SlicePairs pairs(axis(k));
-    pairs.add(profile(a, k), profile(b, k), 1);
-    if (!only_counted) return pairs;
-    if (a == b) pairs.add(0, -static_cast<double>(size_of(a)));
-    if (!frame_.sites) return pairs;
-    if (!spec_.exclude.any()) pairs.add(0, -static_cast<double>(frame_.sites->self_pairs[h]));
-    const ExcludedPairs& excluded = frame_.sites->excluded;
-    for (const SitePair& pair : std::ranges::equal_range(
-             excluded.listed, static_cast<std::int32_t>(h), {}, &SitePair::histogram)) {
-      pairs.add(slices(k)[pair.b] - slices(k)[pair.a], a == b ? -2 : -1);
-    }
-    for (const Cluster& molecule : excluded.clusters) {
-      if (molecule.sizes[a] == 0) continue;
-      const auto part = [&](std::int32_t g) {
-        const std::size_t first = std::reduce(molecule.sizes.begin(), molecule.sizes.begin() + g);
-        Slices own(molecule.sizes[g]);
-        for (std::size_t i = 0; i < own.size(); ++i) own[i] = slices(k)[molecule.sites[first + i]];
-        return SliceProfile(own);
-      };
-      pairs.add(part(a), part(b), -1);
-      if (a == b) pairs.add(0, static_cast<double>(molecule.sizes[a]));
-    }
-    return pairs;
-  }
-
-  const GasBox& box(std::int32_t g, AxisSet uneven, const AxisGaps& gaps) {
-    const auto [at, is_new] = boxes_.try_emplace({g, uneven.to_ulong()});
-    for (std::size_t k = 0; is_new && k < uneven.size(); ++k) {
-      if (!uneven[k]) continue;
-      at->second[k] =
-          extent_of(profile(g, k), axis(k), gaps[static_cast<std::size_t>(slab_along(k))]);
-    }
-    return at->second;
+  [[nodiscard]] Curve find_on_device(std::span<const GasTask> tasks) const {
+    Curve sums(named_.size() * volumes_.size());
+    ready_.maker->find_gas(ready_.view.positions.data(), request(tasks), sums);
+    return sums;
   }
 
   const Spec& spec_;
-  const BatchProfiles& sites_;
-  const Batch& batch_;
-  std::size_t f_;
-  const CountedFrame& frame_;
-  const Cell& cell_;
-  /// These are the slices of all the frame's sites, along each axis that has been asked for.
-  std::array<Slices, 3> slices_;
-  std::map<std::pair<std::int32_t, std::size_t>, std::optional<SliceProfile>> profiles_;
-  std::map<std::pair<std::int32_t, std::size_t>, GasBox> boxes_;
+  std::span<const NamedBounds> named_;
+  const ReadyBatch& ready_;
+  Counted& counted_;
+  std::vector<SlicedFrame> frames_;
+  Curve edges_;
+  Curve volumes_;
+  std::vector<GasTask> tasks_;
+  std::int32_t most_slices_ = 0;
+  bool suits_device_ = true;
 };
+
+void add_leaflets(const HostGas& gas, Counted& counted) {
+  tbb::this_task_arena::isolate([&] {
+    tbb::parallel_for(std::size_t{0}, counted.frames.size(), [&](std::size_t f) {
+      if (counted.frames[f].has_leaflets)
+        counted.frames[f].leaflet_pairs = gas.pairs_in_leaflets(f);
+    });
+  });
+  const auto frames = std::ranges::count_if(counted.frames, &CountedFrame::has_leaflets);
+  for (ConfinedPairs& own : counted.confined)
+    own.rooms.add(static_cast<std::size_t>(Room::leaflets), frames);
+}
 
 void require_whole_cluster(const Batch& batch, const Counted& counted) {
   std::uint64_t pairs = 0;
@@ -195,44 +206,34 @@ void add_confinement(const Spec& spec, std::span<const NamedBounds> named, const
   if (counted.part.index > 0 || !spec.counts_pairs()) return;
   if (spec.structure_factor && !spec.plane && counted.part.count == 1)
     require_whole_cluster(batch, counted);
-  // A histogram is confined in all the frames of a batch or in none.
-  std::vector<std::uint8_t> is_confined(named.size());
-  const bool names_axes = std::ranges::any_of(named, [](auto& each) { return each.axes.any(); });
-  for (const FrameShape& frame : batch.frames) {
-    if (!names_axes && uneven_axes(spec, {}, frame.cell).none()) continue;
-    for (std::size_t h = 0; h < named.size(); ++h) {
-      if (is_confined[h] == 0)
-        is_confined[h] = uneven_axes(spec, named[h].axes, frame.cell).any() ? 1 : 0;
-    }
-  }
-  if (std::ranges::count(is_confined, 1) == 0 &&
-      std::ranges::none_of(counted.frames, &CountedFrame::has_leaflets)) {
-    return;
+  if (std::ranges::any_of(counted.frames, &CountedFrame::has_leaflets)) {
+    counted.confined.resize(named.size());
+    return add_leaflets({spec, named, ready.on_host(), counted.frames}, counted);
   }
 
-  const BatchProfiles sites(ready, [&](std::size_t f, std::size_t h) {
-    return uneven_axes(spec, named[h].axes, batch.frames[f].cell);
-  });
-  const Geometry geometry(spec);
-  counted.confined.resize(named.size());
-  std::mutex mutex;
-  const auto add_frame = [&](std::size_t f) {
-    CountedFrame& frame = counted.frames[f];
-    FrameGas gas(spec, sites, f, frame);
-    for (std::size_t h = 0; h < named.size(); ++h) {
-      ConfinedPairs own;
-      if (frame.has_leaflets) {
-        frame.leaflet_pairs.push_back(gas.pairs_in_leaflets(h));
-        own.rooms.add(static_cast<std::size_t>(Room::leaflets));
-      } else if (is_confined[h] != 0) {
-        own = gas.confined(h, named[h], geometry);
+  // Histograms in a row mostly name the same axes.
+  const auto for_each_histogram = [&](const auto& visit) {
+    for (std::int32_t f = 0; f < std::ssize(batch.frames); ++f) {
+      AxisSet uneven;
+      for (std::int32_t h = 0; h < std::ssize(named); ++h) {
+        if (h == 0 || named[h].axes != named[h - 1].axes)
+          uneven = uneven_axes(spec, named[h].axes, batch.frames[f].cell);
+        visit(f, h, uneven);
       }
-      const std::scoped_lock lock(mutex);
-      counted.confined[h] += own;
     }
   };
-  tbb::this_task_arena::isolate(
-      [&] { tbb::parallel_for(std::size_t{0}, counted.frames.size(), add_frame); });
+  // A histogram is confined in all the frames of a batch or in none.
+  std::vector<bool> is_confined(named.size());
+  for_each_histogram([&](std::int32_t, std::int32_t h, AxisSet uneven) {
+    if (uneven.any()) is_confined[h] = true;
+  });
+  if (std::ranges::count(is_confined, true) == 0) return;
+  counted.confined.resize(named.size());
+  BatchGas gas(spec, named, ready, counted);
+  for_each_histogram([&](std::int32_t f, std::int32_t h, AxisSet uneven) {
+    if (is_confined[h]) gas.add(f, h, uneven);
+  });
+  gas.finish();
 }
 
 }  // namespace gofr

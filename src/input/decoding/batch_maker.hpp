@@ -10,10 +10,11 @@
 #include "gofr/input/decoding/mask_stack.hpp"
 #include "gofr/input/decoding/plain_frame.hpp"
 #include "gofr/input/decoding/position_array.hpp"
-#include "gofr/input/decoding/slicer.hpp"
 #include "gofr/input/decoding/xtc_groups.hpp"
 
 namespace gofr {
+
+struct GasRequest;
 
 /// How the atoms of every frame become its sites. As it is made, each atom is one.
 struct SiteRecipe {
@@ -80,8 +81,7 @@ class BatchMaker : public Interface {
 
   /// These two tell the host about sites that it or its masks have made.
   virtual void survey(const Vec3f* sites, const BatchReport& report) = 0;
-  virtual void count_slices(const Vec3f* sites, std::span<const SlicedSites> groups,
-                            std::span<std::int32_t> numbers) = 0;
+  virtual void find_gas(const Vec3f* sites, const GasRequest& request, std::span<double> sums) = 0;
 };
 
 }  // namespace gofr
