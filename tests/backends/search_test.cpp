@@ -26,11 +26,18 @@ class Searcher {
     REQUIRE((found == answer_on_host(question, batch, frames, {}, Method::plain)));
   }
 
-  void require_answers(const Batch& batch, LeftOut left_out = {}) {
+  bool declines(const Question& question, const Batch& batch) {
+    return !search_->answer(question, batch, std::vector<SearchedFrame>(batch.frames.size()), {});
+  }
+
+  /// The angles are of a range that is so many times shorter.
+  void require_answers(const Batch& batch, LeftOut left_out = {}, double finer = 3) {
     require_answer(NeighbourNumbers{batch.bins.rmax}, batch, left_out);
     require_answer(NeighbourNumbers{batch.bins.rmax / 2, true}, batch, left_out);
     require_answer(NearestCentres{}, batch, left_out);
     require_answer(EveryImage{}, batch, left_out);
+    require_answer(NeighbourAngles{batch.bins.rmax / finer, 180, left_out.empty()}, batch,
+                   left_out);
   }
 
  private:
@@ -86,15 +93,19 @@ TEST_CASE("a device searches drops in a vast cell", "[conformance][search]") {
     CAPTURE(seed);
     Frame frame = random_drops(seed);
     for (Positions& group : frame.groups) group.resize(std::min<std::size_t>(group.size(), 900));
-    searcher.require_answers(make_batch(Bins::with_count(5, 40), {frame}, {{0, 0}, {0, 1}}).view());
+    searcher.require_answers(make_batch(Bins::with_count(5, 40), {frame}, {{0, 0}, {0, 1}}).view(),
+                             {}, 12);
   }
 }
 
 TEST_CASE("a device searches a crystal whose distances lie on edges", "[conformance][search]") {
   Searcher searcher;
   if (!searcher.exists()) return;
-  const Positions sites = cubic_lattice(6, 1.5F);
-  const std::vector<Frame> frames{{cube(9), {sites, cubic_lattice(6, 1.5F, {0.75F, 0, -9})}}};
+  // A few centres are searched in another way than many.
+  const int cells = GENERATE(6, 7);
+  const Positions sites = cubic_lattice(cells, 1.5F);
+  const std::vector<Frame> frames{
+      {cube(1.5 * cells), {sites, cubic_lattice(cells, 1.5F, {0.75F, 0, -9})}}};
   for (const double rmax : {1.5, 3.0, 4.5}) {
     const BatchBuffer buffer = make_batch(Bins::with_count(rmax, 6), frames, {{0, 0}, {0, 1}});
     searcher.require_answers(buffer.view());
@@ -104,16 +115,26 @@ TEST_CASE("a device searches a crystal whose distances lie on edges", "[conforma
   }
 }
 
+TEST_CASE("a device leaves the angles in a crowd to the host", "[conformance][search]") {
+  Searcher searcher;
+  if (!searcher.exists()) return;
+  const std::vector<Frame> frames{{cube(10.5), {cubic_lattice(7, 1.5F)}}};
+  const BatchBuffer buffer = make_batch(Bins::with_count(5, 1), frames, {{0, 0}});
+  // These have 32 and 146 neighbours, and many angles on edges.
+  searcher.require_answer(NeighbourAngles{3.1, 12}, buffer.view());
+  CHECK(searcher.declines(NeighbourAngles{4.8, 12}, buffer.view()));
+}
+
 TEST_CASE("a device projects its probes on a plane", "[conformance][search]") {
   Searcher searcher;
   if (!searcher.exists()) return;
   Random random(1);
   for (const Plane plane : {Plane::xy, Plane::yz}) {
     Frame frame{projected(cube(30), plane, 6),
-                {random.gas(cube(30), 20), random.gas(cube(30), 99)}};
+                {random.gas(cube(30), 20), random.gas(cube(30), 300)}};
     for (Positions& group : frame.groups) project(group, plane);
     searcher.require_answer(NearestCentres{plane},
-                            make_batch(Bins::with_count(6, 30), {frame}, {{0, 1}}).view());
+                            make_batch(Bins::with_count(6, 30), {frame}, {{0, 1}, {1, 0}}).view());
   }
 }
 
@@ -126,7 +147,7 @@ TEST_CASE("a device searches for each site, and leaves pairs out", "[conformance
     std::vector<GroupPair> pairs{{30, 30}};
     std::size_t sites = 0;
     for (int g = 0; g <= 30; ++g) {
-      const int size = g == 30 || g == seed ? 300 : random.whole(0, 9);
+      const int size = g == 30 || g == seed ? 300 : random.whole(0, seed % 2 == 0 ? 9 : 30);
       sites += frame.groups.emplace_back(random.gas(frame.cell, size)).size();
       if (g < 30) pairs.push_back({g, 30});
     }

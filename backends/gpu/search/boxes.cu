@@ -95,7 +95,8 @@ bool BoxGrids::add(const FrameShape& frame, int atoms) {
   // A box holds about one atom, unless that would make it wider than the range.
   const double side = std::min(range, std::cbrt(volume / std::max(atoms, 1)));
   for (Axis& axis : axes) axis.cut(side);
-  for (;;) {
+  bool is_folded = false;
+  for (;; is_folded = true) {
     Axis& longest = *std::ranges::max_element(axes, {}, &Axis::boxes);
     const double all = axes[0].boxes * axes[1].boxes * axes[2].boxes;
     if (all <= 4.0 * atoms + 1000 && longest.boxes <= most_along_axis) break;
@@ -130,7 +131,8 @@ bool BoxGrids::add(const FrameShape& frame, int atoms) {
                     vec_cast<float>(edges.a),
                     vec_cast<float>(edges.b),
                     vec_cast<float>(edges.c),
-                    static_cast<float>(slack)});
+                    static_cast<float>(slack),
+                    is_folded ? 0 : static_cast<float>((1 - 2 * slack) * (1 - 2 * slack))});
   boxes += frames.back().boxes();
   work = std::max(work, reach.y * reach.z + 4 * range * range * range * atoms / volume);
   return slack <= most_slack && work <= most_work;

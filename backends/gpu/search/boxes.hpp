@@ -27,6 +27,9 @@ struct BoxGrid {
   Vec3f a, b, c;
   /// It covers the rounding of a distance in float32, in the same unit.
   float slack;
+  /// A candidate whose squared distance is below this is surely in range. It is 0 if the cell is
+  /// folded.
+  float sure;
 
   [[nodiscard]] GOFR_HD int boxes() const { return shape.x * shape.y * shape.z; }
 };

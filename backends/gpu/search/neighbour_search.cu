@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "few_centres.cuh"
 #include "gofr/core/error.hpp"
 #include "neighbour_search.hpp"
-#include "questions.cuh"
 
 namespace gofr::backends::gpu {
 namespace {
@@ -24,7 +24,9 @@ struct Declined {};
 /// The device's copy of each frame's `LeftOut`. Frames that have the same one share it.
 class LeftOutTables {
  public:
-  const LeftOutPairs* upload(std::span<const SearchedFrame> frames, const Stream& stream) {
+  [[nodiscard]] const LeftOutPairs* data() const { return frames_.data(); }
+
+  void upload(std::span<const SearchedFrame> frames, const Stream& stream) {
     const auto starts = join(frames, &LeftOut::starts, starts_, stream);
     const auto partners = join(frames, &LeftOut::partners, partners_, stream);
     const auto clusters = join(frames, &LeftOut::clusters, clusters_, stream);
@@ -33,7 +35,7 @@ class LeftOutTables {
       tables[f] = {starts[f], partners[f], clusters[f],
                    static_cast<int>(frames[f].left_out.starts.size()) - 1};
     }
-    return frames_.upload(tables, stream);
+    frames_.upload(tables, stream);
   }
 
  private:
@@ -150,15 +152,34 @@ class GpuSearch final : public SiteSearch {
     Bins bins;
     std::size_t histogram;
     Run run;
+    /// These are of each frame.
+    std::vector<AtomRange> centre_ranges;
+    std::vector<AtomRange> neighbour_ranges;
     /// The threads take the centres, and the grids suit the neighbours.
     bool turned;
-    BoxGrids grids;
+    /// `sort` fills these in.
+    BoxGrids grids = {};
     BoxedPoints centres = {};
     BoxedPoints neighbours = {};
+
+    [[nodiscard]] GroupPair pair() const { return asked.batch.pairs[histogram]; }
+    [[nodiscard]] bool is_like() const { return pair().a == pair().b; }
   };
 
-  static Answer answer_to(const Neighbourhoods& /*question*/, const Asked& /*asked*/) {
-    throw Declined();
+  Answer answer_to(const NeighbourAngles& question, const Asked& asked) {
+    const AskAngles angles{cosines_.upload(upper_cosines(question.bins), stream_)};
+    clear_rows(asked.batch, 2, static_cast<int>(question.bins));
+    search(asked, Bins::with_count(question.radius, 1), [&](Pass& pass) {
+      pass.turned = true;
+      ask(angles, pass, sort(pass), 0);
+      // Only one histogram at a time can have its neighbours at the corners.
+      for (int k = 0; k < pass.run.size && question.both_ways; ++k) {
+        Pass one = pass_of(pass.asked, pass.bins, pass.histogram + k, 1);
+        if (!one.is_like()) ask(angles, one, sort(one), 1);
+      }
+    });
+    if (most_missing() > 0) throw Declined();
+    return download_rows();
   }
 
   Answer answer_to(const EveryImage& /*question*/, const Asked& asked) {
@@ -169,20 +190,18 @@ class GpuSearch final : public SiteSearch {
   Answer histograms(const Batch& batch, const std::function<bool()>& stopped) {
     const std::vector<SearchedFrame> nothing_left_out(batch.frames.size());
     clear_rows(batch, 1, batch.bins.count);
-    search({batch, nothing_left_out, stopped}, batch.bins, [&](const Pass& pass) {
-      const GroupPair pair = batch.pairs[pass.histogram];
-      ask(AskPairs<EveryImage>{pair.a == pair.b}, pass, pass.neighbours, 0);
-    });
+    search({batch, nothing_left_out, stopped}, batch.bins,
+           [&](Pass& pass) { ask(AskPairs<EveryImage>{pass.is_like()}, pass, sort(pass), 0); });
     return download_rows();
   }
 
   // The kernels tally only the points that find a centre, so these two add the others.
 
   Answer answer_to(const NeighbourNumbers& question, const Asked& asked) {
-    const auto count = [&](const Pass& pass) {
-      const AskNumbers numbers{question.as_one_centre,
+    const auto count = [&](Pass& pass) {
+      const AskNumbers numbers{question.as_one_centre, pass.is_like(),
                                numbers_.zeroed(pass.asked.batch.positions.size(), stream_)};
-      ask(numbers, pass, pass.neighbours, 1);
+      ask(numbers, pass, sort(pass), 1);
       const Rows rows = rows_of(pass, 0);
       launch(tally_centres, dim3(pass.centres.most / search_threads + 1, pass.grids.frames.size()),
              search_threads, rows.shared * sizeof(unsigned), stream_, numbers, pass.run, rows);
@@ -191,8 +210,7 @@ class GpuSearch final : public SiteSearch {
     for (int missing = 1; missing > 0;) {
       clear_rows(asked.batch, 2, numbers_in_row_);
       search(asked, Bins::with_count(question.radius, 1), count);
-      missing_.download({&missing, 1}, stream_);
-      stream_.wait();
+      missing = most_missing();
       numbers_in_row_ = std::max(numbers_in_row_, missing + missing / 2 + 1);
     }
     Answer found = download_rows();
@@ -207,12 +225,16 @@ class GpuSearch final : public SiteSearch {
 
   Answer answer_to(const NearestCentres& question, const Asked& asked) {
     const Batch& batch = asked.batch;
+    Vec3f kept{1, 1, 1};
+    if (question.plane) project({&kept, 1}, *question.plane);
     clear_rows(batch, 2, batch.bins.count);
     search(asked, batch.bins, [&](Pass& pass) {
+      if (std::ranges::max(pass.centre_ranges, {}, &AtomRange::size).size <= few_centres)
+        return try_every_centre(pass, kept);
       const auto ask_both = [&](const auto& what) {
-        ask(what, pass, pass.neighbours, 0);
+        ask(what, pass, sort(pass), 0);
         pass.run.left_out = nullptr;
-        ask(what, pass, sorted_probes(pass, question.plane), 1);
+        ask(what, pass, sorted_probes(pass, kept), 1);
       };
       pass.run.size == 1 ? ask_both(AskNearest{}) : ask_both(AskNearestOfEach{});
     });
@@ -253,36 +275,65 @@ class GpuSearch final : public SiteSearch {
   void search_runs(const Asked& asked, const Bins& bins,
                    const std::function<void(Pass&)>& enqueue) {
     const Batch& batch = asked.batch;
-    const AtomRange* ranges = ranges_.upload(batch.ranges, stream_);
-    const LeftOutPairs* left_out = left_out_.upload(asked.frames, stream_);
+    ranges_.upload(batch.ranges, stream_);
+    left_out_.upload(asked.frames, stream_);
     for (std::size_t h = 0; h < batch.pairs.size();) {
-      const auto [a, b] = batch.pairs[h];
-      const Run run{ranges, batch.groups, a, run_from(batch, h), left_out};
-      const std::vector<AtomRange> centres = ranges_of(batch, a, run.size);
-      const std::vector<AtomRange> neighbours = ranges_of(batch, b, 1);
-      // Only a solvent's points near the sites would have work, while each site has about as much
-      // as the next. But the sites must be many, or each would keep its thread for too long.
-      const double in_range = neighbours[0].size * share_in_range(batch.frames[0].cell, bins.rmax);
-      const bool turned = run.size > 1 && 1.0 * centres.size() * centres[0].size > 2 * in_range;
-      Pass pass{asked, bins, h, run, turned, {bins.rmax}};
-      for (std::size_t f = 0; f < centres.size(); ++f) {
-        if (!pass.grids.add(batch.frames[f], (turned ? neighbours : centres)[f].size))
-          throw Declined();
-      }
-      const BoxGrid* grids = grids_.upload(pass.grids.frames, stream_);
-      const Vec3f* positions = batch.positions.data();
-      pass.centres = centres_.sort({positions, centres}, pass.grids, grids, stream_);
-      pass.neighbours =
-          a == b ? pass.centres : points_.sort({positions, neighbours}, pass.grids, grids, stream_);
+      Pass pass = pass_of(asked, bins, h, run_from(batch, h));
       enqueue(pass);
-      h += run.size;
+      h += pass.run.size;
     }
   }
 
-  /// The probes take the place of the pass's sorted neighbours.
-  BoxedPoints sorted_probes(const Pass& pass, std::optional<Plane> plane) {
+  [[nodiscard]] Pass pass_of(const Asked& asked, const Bins& bins, std::size_t h, int size) const {
+    const Batch& batch = asked.batch;
+    const auto [a, b] = batch.pairs[h];
+    const Run run{ranges_.data(), batch.groups, a, size, left_out_.data()};
+    std::vector<AtomRange> centres = ranges_of(batch, a, size);
+    std::vector<AtomRange> neighbours = ranges_of(batch, b, 1);
+    // Only a solvent's points near the sites would have work, while each site has about as much as
+    // the next. But the sites must be many, or each would keep its thread for too long.
+    const double in_range = neighbours[0].size * share_in_range(batch.frames[0].cell, bins.rmax);
+    const bool turned = size > 1 && 1.0 * centres.size() * centres[0].size > 2 * in_range;
+    return {asked, bins, h, run, std::move(centres), std::move(neighbours), turned};
+  }
+
+  /// Sorts a pass's centres and neighbours into boxes, and returns the neighbours.
+  const BoxedPoints& sort(Pass& pass) {
     const Batch& batch = pass.asked.batch;
-    std::vector<AtomRange> ranges = ranges_of(batch, batch.pairs[pass.histogram].b, 1);
+    pass.grids = {pass.bins.rmax};
+    for (std::size_t f = 0; f < batch.frames.size(); ++f) {
+      const AtomRange sought = (pass.turned ? pass.neighbour_ranges : pass.centre_ranges)[f];
+      if (!pass.grids.add(batch.frames[f], sought.size)) throw Declined();
+    }
+    const BoxGrid* grids = grids_.upload(pass.grids.frames, stream_);
+    const auto sorted = [&](BoxSorter& sorter, std::span<const AtomRange> ranges) {
+      return sorter.sort({batch.positions.data(), ranges}, pass.grids, grids, stream_);
+    };
+    pass.centres = sorted(centres_, pass.centre_ranges);
+    return pass.neighbours = pass.is_like() ? pass.centres : sorted(points_, pass.neighbour_ranges);
+  }
+
+  void try_every_centre(const Pass& pass, Vec3f kept) {
+    const Batch& batch = pass.asked.batch;
+    std::vector<RoughFrame> frames;
+    frames.reserve(batch.frames.size());
+    for (std::size_t f = 0; f < batch.frames.size(); ++f)
+      frames.emplace_back(batch.frames[f], pass.asked.frames[f].hash, pass.bins.rmax);
+    rough_frames_.upload(frames, stream_);
+    const auto run = [&](auto kernel, int points, const Rows& rows) {
+      launch(kernel, dim3(points / points_of_block + 1, frames.size()), search_threads,
+             rows.shared * sizeof(unsigned), stream_, rough_frames_.data(), batch.positions.data(),
+             pass.pair().b, kept, pass.run, pass.bins, rows);
+    };
+    const int most = std::ranges::max(pass.neighbour_ranges, {}, &AtomRange::size).size;
+    run(nearest_of_few<false>, most, rows_of(pass, 0));
+    run(nearest_of_few<true>, static_cast<int>(probes_for(most)), rows_of(pass, 1));
+  }
+
+  /// The probes take the place of the pass's sorted neighbours.
+  BoxedPoints sorted_probes(const Pass& pass, Vec3f kept) {
+    const Batch& batch = pass.asked.batch;
+    std::vector<AtomRange> ranges = pass.neighbour_ranges;
     std::vector<std::uint64_t> hashes(ranges.size());
     int total = 0;
     int most = 0;
@@ -292,8 +343,6 @@ class GpuSearch final : public SiteSearch {
       total += ranges[f].size;
       most = std::max(most, ranges[f].size);
     }
-    Vec3f kept{1, 1, 1};
-    if (plane) project({&kept, 1}, *plane);
     Vec3f* probes = probes_.reserve(total);
     PerFrame{static_cast<int>(ranges.size()), stream_}(
         most, place_probes, shapes_.upload(batch.frames, stream_), hashes_.upload(hashes, stream_),
@@ -335,6 +384,13 @@ class GpuSearch final : public SiteSearch {
             size <= most_shared_counts ? size : 0, missing_.data()};
   }
 
+  int most_missing() {
+    int missing = 0;
+    missing_.download({&missing, 1}, stream_);
+    stream_.wait();
+    return missing;
+  }
+
   Answer download_rows() {
     counts_.download(downloaded_, stream_);
     stream_.wait();
@@ -361,6 +417,8 @@ class GpuSearch final : public SiteSearch {
   DeviceArray<std::uint64_t> hashes_{"the frames' hashes"};
   DeviceArray<AtomRange> probe_ranges_{"the frames' probes"};
   DeviceArray<Vec3f> probes_{"the probes"};
+  DeviceArray<RoughFrame> rough_frames_{"the cells in float32"};
+  DeviceArray<double> cosines_{"the angles' bins"};
   DeviceArray<int> numbers_{"the numbers of neighbours"};
   int numbers_in_row_ = 32;
 

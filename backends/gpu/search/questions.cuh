@@ -3,6 +3,7 @@
 // neighbours.
 #pragma once
 
+#include "gofr/input/decoding/angles.hpp"
 #include "gofr/input/decoding/neighbour_search.hpp"
 #include "gofr/tiling/grid.hpp"
 #include "surroundings.cuh"
@@ -35,7 +36,7 @@ struct Rows {
   int width;
   /// A block keeps so many counts in shared memory, which is all of them or none.
   int shared;
-  /// It takes the highest column that did not fit.
+  /// It takes the highest number that there was no room for.
   int* missing;
 };
 
@@ -47,10 +48,13 @@ class Tally {
     __syncthreads();
   }
 
+  __device__ int width() const { return rows_.width; }
+  __device__ void miss(int number) const { atomicMax(rows_.missing, number); }
+
   __device__ void add(int row, int column) const {
     const int k = row * rows_.width + column;
     if (column >= rows_.width) {
-      atomicMax(rows_.missing, column);
+      miss(column);
     } else if (rows_.shared == 0) {
       atomicAdd(&rows_.counts[k], Count{1});
     } else if (atomicAdd(&own()[k], 1U) == ~0U) {
@@ -120,9 +124,19 @@ struct Asker {
   template <bool EveryImage = false, class Visit>
   __device__ void each(const Visit& visit) const {
     const int own_row = turned ? run.row_of(own) : 0;
-    around.each<EveryImage>(1, [&](int other, Vec3d d, int bin) {
+    around.each<EveryImage>([&](int other, Vec3d d, int bin) {
       visit(turned ? Meeting{own, other, own_row, -1.0 * d, bin}
                    : Meeting{other, own, run.row_of(other), d, bin});
+    });
+  }
+
+  /// Gives `visit` the centre and the point of each meeting that counts.
+  template <class Visit>
+  __device__ void each_counted(const Visit& visit) const {
+    around.each_index([&](int other) {
+      const int centre = turned ? own : other;
+      const int point = turned ? other : own;
+      if (run.counts(centre, point)) visit(centre, point);
     });
   }
 
@@ -166,6 +180,8 @@ struct AskNearestOfEach {
 /// Tallies each point by its number of centres, unless it has none, and raises theirs.
 struct AskNumbers {
   bool as_one_centre;
+  /// The centres are the points, so each has as many neighbours as it has centres.
+  bool is_like;
   /// Each position has one. A group that is one centre uses that of its first.
   int* numbers;
 
@@ -175,24 +191,55 @@ struct AskNumbers {
       asker.tally.add(row, as_one_centre ? 1 : number);
     };
     int found = 0;
-    asker.each([&](const Meeting& m) {
-      if (!asker.run.counts(m.centre, m.point)) return;
-      if (!as_one_centre) atomicAdd(&numbers[m.centre], 1);
+    asker.each_counted([&](int centre, int point) {
+      if (!as_one_centre && !is_like) atomicAdd(&numbers[centre], 1);
       ++found;
       if (asker.run.size == 1) return;
-      const AtomRange group = asker.run.group(m.row);
+      const int row = asker.run.row_of(centre);
+      const AtomRange group = asker.run.group(row);
       int number = 1;
       for (int other = group.first; other < group.first + group.size; ++other) {
-        if (other == m.centre || !asker.run.counts(other, m.point) ||
-            displacement_bin(asker.displacement(other, m.point), asker.around.bins) != 0) {
+        if (other == centre || !asker.run.counts(other, point) ||
+            displacement_bin(asker.displacement(other, point), asker.around.bins) != 0) {
           continue;
         }
-        if (other < m.centre) return;
+        if (other < centre) return;
         ++number;
       }
-      close(m.row, number);
+      close(row, number);
     });
     if (asker.run.size == 1 && found > 0) close(0, found);
+    if (!as_one_centre && is_like) numbers[asker.own] = found;
+  }
+};
+
+/// Tallies the angles at a thread's own point or centre.
+struct AskAngles {
+  static constexpr int most_arms = 128;
+
+  const double* upper_cosines;
+
+  __device__ void operator()(const Asker& asker) const {
+    int others[most_arms];
+    int arms = 0;
+    asker.each_counted([&](int centre, int point) {
+      others[smaller(arms++, most_arms - 1)] = asker.turned ? point : centre;
+    });
+    const int row = asker.turned ? asker.run.row_of(asker.own) : 0;
+    if (arms > most_arms) return asker.tally.miss(arms);
+    const auto arm = [&](int k) {
+      return direction_of(asker.turned ? asker.displacement(asker.own, others[k])
+                                       : asker.displacement(others[k], asker.own));
+    };
+    for (int j = 1; j < arms; ++j) {
+      const Vec3d one = arm(j);
+      for (int i = 0; i < j; ++i) {
+        const double cosine = cosine_between(arm(i), one);
+        const auto is_reached = [&](int bin) { return cosine <= upper_cosines[bin - 1]; };
+        if (!isnan(cosine))
+          asker.tally.add(row, tiling::last_where(asker.tally.width(), is_reached));
+      }
+    }
   }
 };
 

@@ -22,12 +22,22 @@ struct Surroundings {
   Vec3f position;
   Vec3f place;
 
-  /// Calls `visit` with the index, displacement and bin of each atom that is in range and within
-  /// `radius`, and of a few just beyond that. The radius is in ranges, and `visit` may lower it.
+  /// Calls `visit` with the index, displacement and bin of each atom that is in range.
   template <bool EveryImage = false, class Visit>
-  __device__ void each(const float& radius, const Visit& visit) const {
-    each_candidate(radius, [&](int atom, Vec3f boxes_apart, float) {
+  __device__ void each(const Visit& visit) const {
+    each_candidate(1, [&](int atom, Vec3f boxes_apart, float) {
       settle<EveryImage>(atom, boxes_apart, visit);
+    });
+  }
+
+  /// Gives `visit` only the index. Most candidates then need no float64.
+  template <class Visit>
+  __device__ void each_index(const Visit& visit) const {
+    each_candidate(1, [&](int atom, Vec3f boxes_apart, float square) {
+      bool is_in_range = square < grid.sure;
+      if (!is_in_range)
+        settle<false>(atom, boxes_apart, [&](int, Vec3d, int) { is_in_range = true; });
+      if (is_in_range) visit(atom);
     });
   }
 

@@ -1,8 +1,5 @@
 // The distribution of the angles at each centre, between every two of its neighbours within a
 // cutoff.
-#include <cmath>
-#include <numbers>
-#include <utility>
 
 #include "gofr/analysis/measures/measure.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
@@ -13,79 +10,6 @@ namespace {
 constexpr std::size_t max_angle_bins = 18'000;
 // The second tally is around the neighbours, and only a partial of two species has it.
 constexpr std::array angle_tallies{"angle_counts", "angle_counts_reverse"};
-
-// The pairs among a centre's first arms come from a table, since the ends of many short loops are
-// each mispredicted.
-constexpr std::size_t few_arms = 16;
-constexpr auto first_pairs = [] {
-  std::array<std::array<std::uint8_t, 2>, few_arms*(few_arms - 1) / 2> pairs{};
-  for (std::uint8_t j = 1, k = 0; j < few_arms; ++j) {
-    for (std::uint8_t i = 0; i < j; ++i) pairs[k++] = {i, j};
-  }
-  return pairs;
-}();
-
-/// Finds an angle's bin from its cosine, which is several times as fast as taking the angle.
-class AngleBins {
- public:
-  explicit AngleBins(std::size_t count) : upper_edges_(count), guesses_(32 * count + 1) {
-    // An angle that lies on an edge on paper belongs to the bin above, however its cosine rounds.
-    for (std::size_t k = 0; k + 1 < count; ++k)
-      upper_edges_[k] =
-          std::cos(std::numbers::pi * static_cast<double>(k + 1) / static_cast<double>(count)) +
-          1e-14;
-    upper_edges_.back() = -2;
-    steps_ = static_cast<double>(guesses_.size() - 1) / 2;
-    for (std::size_t k = 1; k < guesses_.size(); ++k)
-      guesses_[k] = settle(1 - static_cast<double>(k) / steps_ + 1e-12, guesses_[k - 1]);
-  }
-
-  /// The cosines wait in a list, since finding bins is quickest in one long loop.
-  void operator()(std::span<Vec3d> arms, std::span<const std::size_t> ends,
-                  std::span<std::uint64_t> counts) const {
-    for (Vec3d& arm : arms)
-      arm = 1 / std::sqrt(arm.x * arm.x + arm.y * arm.y + arm.z * arm.z) * arm;
-    std::array<double, 1024> cosines;  // NOLINT(*-member-init)
-    std::size_t size = 0;
-    const auto add = [&](const Vec3d& a, const Vec3d& b) {
-      cosines[size++] = a.x * b.x + a.y * b.y + a.z * b.z;
-      if (size == cosines.size()) count({cosines.data(), std::exchange(size, 0)}, counts);
-    };
-    for (std::size_t start = 0; const std::size_t end : ends) {
-      const std::span own = arms.subspan(start, end - start);
-      const std::size_t few = std::min(own.size(), few_arms);
-      for (const auto& [i, j] : std::span(first_pairs).first((few * few - few) / 2))
-        add(own[i], own[j]);
-      for (std::size_t j = few; j < own.size(); ++j) {
-        for (std::size_t i = 0; i < j; ++i) add(own[i], own[j]);
-      }
-      start = end;
-    }
-    count({cosines.data(), size}, counts);
-  }
-
- private:
-  void count(std::span<const double> cosines, std::span<std::uint64_t> counts) const {
-    for (const double cosine : cosines) {
-      // Two atoms on one spot have no direction, and so make no angle.
-      if (std::isnan(cosine)) continue;
-      ++counts[settle(cosine, guesses_[static_cast<std::int32_t>((1 - cosine) * steps_)])];
-    }
-  }
-
-  [[nodiscard]] std::uint32_t settle(double cosine, std::uint32_t bin) const {
-    // One step is common, and so takes no branch.
-    bin += cosine <= upper_edges_[bin] ? 1 : 0;
-    while (cosine <= upper_edges_[bin]) ++bin;
-    return bin;
-  }
-
-  /// These are the cosines of the bins' upper edges.
-  Curve upper_edges_;
-  /// These are the lowest bins of equal steps of the cosine, from 1 down to −1.
-  std::vector<std::uint16_t> guesses_;
-  double steps_;
-};
 
 /// Adds one direction's quantities, and returns the summary's words for them.
 std::string add_angles(const Subject& subject, const std::string& tally, const std::string& suffix,
@@ -149,13 +73,14 @@ class AnglesMeasure final : public Measure {
   }
 
   [[nodiscard]] std::optional<Question> question(const Spec& spec) const override {
-    return Neighbourhoods{spec.cutoff.value(), spec.angle_bins, AngleBins(spec.angle_bins),
-                          spec.partials.has_value()};
+    return NeighbourAngles{spec.cutoff.value(), spec.angle_bins, spec.partials.has_value()};
   }
 
   void add(const Term& term, RdfSums& sums) const override {
-    for (std::size_t way = 0; way < angle_tallies.size(); ++way)
-      sums.tallies[angle_tallies[way]] += term.answer[way];
+    for (std::size_t way = 0; way < angle_tallies.size(); ++way) {
+      Frequencies& counts = sums.tallies[angle_tallies[way]] += trimmed(term.answer[way]);
+      if (!counts.empty()) counts.resize(term.spec.angle_bins);
+    }
   }
 
   void derive(const Subject& subject, Report& report) const override {

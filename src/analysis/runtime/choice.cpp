@@ -21,7 +21,7 @@ constexpr double images_per_second = 2e8;
 Workload with_searches(Workload workload, const Layout& layout) {
   const bool has_size = std::isfinite(workload.pairs);
   for (const std::optional<Question>& question : layout.questions) {
-    if (question && !std::holds_alternative<Neighbourhoods>(*question))
+    if (question)
       workload.search_seconds += has_size ? workload.sites / sites_per_second : INFINITY;
   }
   if (layout.images == Images::all) workload.search_seconds += workload.pairs / images_per_second;

@@ -34,19 +34,16 @@ struct NearestCentres {
 /// counts each unordered pair once, and so too each atom with two opposite images of its own.
 struct EveryImage {};
 
-/// Gives `tally` the displacements from some centres to their neighbours within a radius, which it
-/// may change, and where each centre's end. That adds to `size` counts, and is called from many
-/// threads.
-struct Neighbourhoods {
+/// Asks for the histogram of the angles at each centre, between every two of its neighbours within
+/// a radius. Its bins are those of `upper_cosines`.
+struct NeighbourAngles {
   double radius;
-  std::size_t size;
-  std::function<void(std::span<Vec3d>, std::span<const std::size_t>, std::span<std::uint64_t>)>
-      tally;
+  std::size_t bins;
   /// The second array is then the same with the roles of the two groups swapped.
   bool both_ways = false;
 };
 
-using Question = std::variant<NeighbourNumbers, NearestCentres, EveryImage, Neighbourhoods>;
+using Question = std::variant<NeighbourNumbers, NearestCentres, EveryImage, NeighbourAngles>;
 
 /// For each histogram, the one or two arrays that a question asks for, summed over the frames.
 using Answer = std::vector<std::array<Frequencies, 2>>;

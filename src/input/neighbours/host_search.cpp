@@ -9,6 +9,7 @@
 #include "gofr/core/error.hpp"
 #include "gofr/core/lists.hpp"
 #include "gofr/core/pair_bin.hpp"
+#include "gofr/input/neighbours/angle_counter.hpp"
 
 namespace gofr {
 namespace {
@@ -138,7 +139,7 @@ class RunSearch {
     }
   }
 
-  void operator()(const Neighbourhoods& question) const {
+  void operator()(const NeighbourAngles& question) const {
     const Bins range = Bins::with_count(question.radius, 1);
     const auto tally = [&](const Group& centres, const Group& others, std::size_t way) {
       query(others, range).in_bunches(centres.points, [&](std::span<const Neighbours> bunch) {
@@ -198,11 +199,12 @@ class RunSearch {
     if (open >= 0) close(open);
   }
 
-  void tally_arms(const Neighbourhoods& question, const Group& centres, const Group& others,
+  void tally_arms(const NeighbourAngles& question, const Group& centres, const Group& others,
                   std::span<const Neighbours> bunch, Frequencies& counts) const {
     thread_local std::vector<Arm> arms;
     thread_local std::vector<Vec3d> displacements;
     thread_local std::vector<std::size_t> ends;
+    thread_local AngleCounter angles(1);
     const std::size_t most =
         sum_over(bunch, [](const Neighbours& each) { return each.atoms.size(); });
     arms.resize(std::max(arms.size(), most));
@@ -221,8 +223,9 @@ class RunSearch {
     }
     displace(std::span(arms).first(size), centres.points.data(), others.points.data(),
              shape_.lattice, displacements.data());
-    counts.resize(question.size);
-    question.tally(std::span(displacements).first(size), ends, counts);
+    if (angles.bins() != question.bins) angles = AngleCounter(question.bins);
+    counts.resize(question.bins);
+    angles.add(std::span(displacements).first(size), ends, counts);
   }
 
   void count_from_lists(const Bins& range, bool as_one_centre) const {
@@ -328,8 +331,8 @@ Answer answer_on_host(const Question& question, const Batch& batch,
                       std::span<const SearchedFrame> frames, const std::function<bool()>& stopped,
                       Method method) {
   const QueryOptions options{.method = method, .stopped = stopped};
-  const auto* lists = std::get_if<Neighbourhoods>(&question);
-  const bool joins = lists == nullptr || !lists->both_ways;
+  const auto* angles = std::get_if<NeighbourAngles>(&question);
+  const bool joins = angles == nullptr || !angles->both_ways;
   Answers answers(batch.pairs.size());
   tbb::this_task_arena::isolate([&] {
     tbb::parallel_for(std::size_t{0}, frames.size(), [&](std::size_t f) {
