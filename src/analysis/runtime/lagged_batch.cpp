@@ -24,6 +24,11 @@ Layout paired_layout(Layout layout) {
   return layout;
 }
 
+/// Returns the same sites of some frames, which lie `stride` sites apart.
+PositionArray array_of(std::span<const Vec3f> first, std::size_t stride) {
+  return {first.data(), false, first.size(), 3 * static_cast<std::int64_t>(stride)};
+}
+
 void check_upright(const Cell& cell, Plane plane) {
   if (!leans(cell, plane)) return;
   throw Error(
@@ -99,27 +104,42 @@ std::shared_ptr<KeptCentres> LaggedBatch::room_to_keep(std::size_t size) {
   return {room.release(), [spares = spares_](KeptCentres* free) { spares->emplace(free); }};
 }
 
+BatchMaker& LaggedBatch::pairing_maker() {
+  if (maker_) return *maker_;
+  // The excluded pairs follow the self pairs, in histograms of their own.
+  listed_ = fixed_->twins;
+  for (const auto& [a, b, histogram] : fixed_->excluded.listed)
+    listed_.push_back({a, b, histogram + static_cast<std::int32_t>(paired_.pairs.size())});
+  maker_ = pool_.batch_maker(worker_, {.listed = listed_});
+  return *maker_;
+}
+
 void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
   batch_ = std::move(batch);
   on_device_ = batch_.maker != nullptr && paired_.fixed;
   if (paired_.fixed && !fixed_) fixed_ = paired_.sites_across(*frames[0].sites, *frames[0].sites);
-  const Batch from = on_device_ ? batch_.view : batch_.on_host();
   const std::size_t first_kept = frames.size() - std::min(frames.size(), paired_.lags.back());
+  // One copy of all the centres is far quicker than one for each frame.
+  const Vec3f* gathered = nullptr;
+  if (on_device_ && first_kept < frames.size()) {
+    pairing_maker().load(std::array{array_of(centres(batch_.view, first_kept), stride())}, 0,
+                         frames.size() - first_kept);
+    gathered = maker_->make(lattices_of(frames.subspan(first_kept)), paired_.bins, {});
+  }
+  const bool stays = on_device_ && (gathered != nullptr || first_kept == frames.size());
+  const Batch from = stays ? batch_.view : batch_.on_host();
   std::size_t size = 0;
   for (std::size_t f = first_kept; f < frames.size(); ++f) size += centres(from, f).size();
   const std::shared_ptr<KeptCentres> kept = room_to_keep(size);
   Vec3f* next = kept->data();
+  if (gathered != nullptr) pool_.download()(maker_->device(), gathered, next, size * sizeof(Vec3f));
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
     LagOrigin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, from.frames[f]};
     if (f >= first_kept) {
       const std::span points = centres(from, f);
-      if (from.on_device) {
-        pool_.download()(batch_.maker->device(), points.data(), next, points.size_bytes());
-      } else {
-        std::ranges::copy(points, next);
-      }
+      if (gathered == nullptr) std::ranges::copy(points, next);
       own.centres = {std::exchange(next, next + points.size()), points.size()};
       own.kept = kept;
     }
@@ -207,21 +227,10 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
     if (needs_wrapping(origin(frames, k).shape, batch_.view.frames[frames.first + k].cell))
       return false;
   }
-  // The excluded pairs follow the self pairs, in histograms of their own.
-  if (!maker_) {
-    listed_ = fixed_->twins;
-    for (const auto& [a, b, histogram] : fixed_->excluded.listed)
-      listed_.push_back({a, b, histogram + static_cast<std::int32_t>(paired_.pairs.size())});
-    maker_ = pool_.batch_maker(worker_, {.listed = listed_});
-  }
-  const auto array_of = [](std::span<const Vec3f> first, std::size_t stride) {
-    return PositionArray{first.data(), false, first.size(), 3 * static_cast<std::int64_t>(stride)};
-  };
   const Batch& view = batch_.view;
-  const std::size_t stride = paired_.fixed->fixed_sites()->atoms.size();
   std::vector<PositionArray> arrays;
   if (const std::size_t lag = paired_.lags[frames.lag]; frames.first >= lag) {
-    arrays.push_back(array_of(centres(view, frames.first - lag), stride));
+    arrays.push_back(array_of(centres(view, frames.first - lag), stride()));
   } else {
     // Another backend may have kept them, where this one's device cannot read.
     const LagOrigin& earliest = origin(frames, 0);
@@ -230,9 +239,9 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
   }
   for (std::int32_t g = 0; g < view.groups; ++g) {
     if (fixed_->sizes[view.groups + g] > 0)
-      arrays.push_back(array_of(view.atoms(frames.first, g), stride));
+      arrays.push_back(array_of(view.atoms(frames.first, g), stride()));
   }
-  maker_->load(arrays, 0, frames.size);
+  pairing_maker().load(arrays, 0, frames.size);
   Counts listed(some.self.size() + some.excluded.size());
   const Vec3f* positions = maker_->make(lattices_of(some.frames), paired_.bins, listed);
   if (positions == nullptr) return false;

@@ -73,6 +73,8 @@ class LaggedBatch {
   }
   [[nodiscard]] std::span<const Vec3f> centres(const Batch& batch, std::size_t f) const;
   [[nodiscard]] std::shared_ptr<KeptCentres> room_to_keep(std::size_t size);
+  [[nodiscard]] std::size_t stride() const { return paired_.fixed->fixed_sites()->atoms.size(); }
+  [[nodiscard]] BatchMaker& pairing_maker();
   [[nodiscard]] Stretch stretch_from(std::size_t first, std::size_t lag) const;
   void count_pairs(const Stretch& frames, const Counted& later,
                    const BatchCounter::Proceed& proceed, Counted& sum);
