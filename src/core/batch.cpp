@@ -126,9 +126,11 @@ void BatchBuffer::reset(std::span<const std::size_t> capacities, const Vec3f* on
         fmt::format("{} atoms at once are more than the limit of {}", atoms, max_batch_atoms));
   }
   if (on_device == nullptr && atoms > positions_.size()) {
+    // Pinned memory is slow to get, and batches that have varied in size will do so again.
+    const std::size_t spare = positions_.empty() ? 0 : atoms / 16;
     positions_.clear();
     positions_.shrink_to_fit();
-    positions_.resize(atoms);
+    positions_.resize(atoms + spare);
   }
   frames_.assign(capacities.size(), {});
   ranges_.assign(capacities.size() * groups_, {});
@@ -162,8 +164,8 @@ Batch BatchBuffer::view() const {
   return {bins_, groups_, pairs_, frames_, ranges_, positions, {}, false, on_device};
 }
 
-void check_positions(const Cell& cell, std::span<const Vec3f> positions) {
-  checked_shape(cell, bounds_of(positions));
+FrameShape check_positions(const Cell& cell, std::span<const Vec3f> positions) {
+  return checked_shape(cell, bounds_of(positions));
 }
 
 void check_range(const Cell& cell, double rmax) {

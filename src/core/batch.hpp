@@ -142,7 +142,8 @@ class BatchBuffer {
   const Vec3f* on_device_ = nullptr;
 };
 
-/// Throws Error for the positions that `BatchBuffer::commit` refuses.
-void check_positions(const Cell& cell, std::span<const Vec3f> positions);
+/// Returns the shape that `BatchBuffer::commit` would give the positions, and throws Error as it
+/// does.
+FrameShape check_positions(const Cell& cell, std::span<const Vec3f> positions);
 
 }  // namespace gofr

@@ -53,8 +53,10 @@ void BatchSlot::require_the_hosts_sites() {
   const std::vector<Vec3f> positions(host_.view().positions.begin(), host_.view().positions.end());
   const Counted picked = std::exchange(counted_, host_.make());
   const auto are_alike = [](const CountedFrame& a, const CountedFrame& b) {
-    return a.sites == b.sites ||
-           (a.sites->sizes == b.sites->sizes && a.sites->atoms == b.sites->atoms);
+    if (a.sites == b.sites) return true;
+    // A device sends the atoms' numbers only if something needs them.
+    return a.sites->sizes == b.sites->sizes && a.sites->self_pairs == b.sites->self_pairs &&
+           (a.sites->atoms.empty() || a.sites->atoms == b.sites->atoms);
   };
   if (!std::ranges::equal(picked.frames, counted_.frames, are_alike) ||
       !std::ranges::equal(positions, host_.view().positions)) {

@@ -168,9 +168,8 @@ std::optional<DeviceSites> DeviceBatch::find_sites(std::span<const CountedFrame>
         transformed(fetched, [&](auto& frame) { return layout_.selected_in(frame.shape.cell); });
     MaskStack* masks = maker_->masks(cells);
     if (masks == nullptr) return std::nullopt;
-    std::optional<DeviceSites> sites =
-        moving_->sites(*masks, cells, std::bind_front(&DeviceBatch::copy, this),
-                       only_picks() || !layout_.lags.empty());
+    std::optional<DeviceSites> sites = moving_->sites(
+        *masks, cells, std::bind_front(&DeviceBatch::copy, this), !layout_.lags.empty());
     has_declined_ = !sites;
     return sites;
   } catch (const Error&) {

@@ -108,7 +108,8 @@ Counted HostBatch::take(std::span<const std::shared_ptr<const Sites>> sites,
 void HostBatch::make_room() {
   const BusyClock::Interval interval(clocks_.allocating, "Allocate");
   buffer_.reset(transformed(fetched_.frames, [](const CountedFrame& frame) {
-    return frame.sites ? frame.sites->atoms.size() : frame.shape.atoms;
+    return frame.sites ? std::reduce(frame.sites->sizes.begin(), frame.sites->sizes.end())
+                       : frame.shape.atoms;
   }));
   if (layout_.excludes) excluded_.assign(buffer_.view().count_size(), 0);
 }

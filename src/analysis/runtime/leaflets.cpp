@@ -47,16 +47,14 @@ std::optional<Cuts> cuts_between(const Heights& sites) {
     std::size_t slices;
     std::size_t strays;
   };
-  Heights smooth{};
-  for (std::size_t k = 0; k < height_slices; ++k)
-    smooth[k] =
-        sites[(k + height_slices - 1) % height_slices] + sites[k] + sites[(k + 1) % height_slices];
-  const std::size_t peak = std::ranges::max_element(smooth) - smooth.begin();
+  Heights smooth{sites.back() + sites[0] + sites[1]};
+  for (std::size_t k = 1; k < height_slices; ++k)
+    smooth[k] = sites[k - 1] + sites[k] + sites[(k + 1) % height_slices];
+  const std::size_t peak = std::ranges::find(smooth, std::ranges::max(smooth)) - smooth.begin();
+  const auto most = static_cast<std::size_t>(most_in_gap * static_cast<double>(smooth[peak]));
   std::vector<Gap> gaps;
   for (std::size_t k = peak + 1; k < peak + height_slices; ++k) {
-    if (static_cast<double>(smooth[k % height_slices]) >
-        most_in_gap * static_cast<double>(smooth[peak]))
-      continue;
+    if (smooth[k % height_slices] > most) continue;
     if (gaps.empty() || gaps.back().start + gaps.back().slices < k) gaps.push_back({k, 0, 0});
     ++gaps.back().slices;
     gaps.back().strays += sites[k % height_slices];
@@ -89,9 +87,15 @@ double period_of(std::span<const Vec3f> sites, const Cell& cell, Plane plane) {
   return std::max(period, 2 * (double{high.*normal} - low.*normal));
 }
 
-std::uint8_t slice_of(double periods) {
-  const auto slice = static_cast<std::int64_t>(std::floor(periods * height_slices));
-  return static_cast<std::uint8_t>(static_cast<std::uint64_t>(slice) % height_slices);
+/// Returns each site's slice along a direction, where `row` turns a position into periods.
+GOFR_FMA_CLONES Mask slices_along(Vec3d row, std::span<const Vec3f> sites) {
+  Mask slices(sites.size());
+  std::ranges::transform(sites, slices.begin(), [=](Vec3f site) {
+    const double periods = dot(row, vec_cast<double>(site));
+    return static_cast<std::int32_t>((periods - std::floor(periods)) * height_slices) %
+           height_slices;
+  });
+  return slices;
 }
 
 /// Whether sites with this profile along the plane are a layer, and no solute. `period` is in units
@@ -115,9 +119,9 @@ Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> siz
   check_positions(cell, sites);
   const auto normal = across(*layout.plane);
   const double period = period_of(sites, cell, *layout.plane);
-  Mask slices(sites.size());
-  std::ranges::transform(sites, slices.begin(),
-                         [&](Vec3f site) { return slice_of(site.*normal / period); });
+  Vec3f up{};
+  up.*normal = 1;
+  Mask slices = slices_along(1 / period * vec_cast<double>(up), sites);
   std::vector<std::size_t> starts(sizes.size() + 1);
   std::partial_sum(sizes.begin(), sizes.end(), starts.begin() + 1);
   // Its two members are the first group and the last.
@@ -132,10 +136,11 @@ Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> siz
     const Matrix3 rows = make_lattice({layout.counted(cell).vectors}).reciprocal;
     for (const Vec3d row : {rows.a, rows.b, rows.c}) {
       if (std::abs(vec_cast<float>(row).*normal) > length(row) / 2) continue;
+      const Mask sideways = slices_along(row, sites);
       std::array<Heights, 2> along{};
       for (const Groups groups : {ref, ref == sel ? Groups{0, -1} : sel}) {
         for (std::size_t i = starts[groups.a]; i < starts[groups.b + 1]; ++i)
-          ++along[cuts->holds(slices[i]) ? 1 : 0][slice_of(dot(row, vec_cast<double>(sites[i])))];
+          ++along[cuts->holds(slices[i]) ? 1 : 0][sideways[i]];
       }
       const double side = height_slices / (length(row) * cuts->apart * period);
       if (!is_wide(along[0], side) || !is_wide(along[1], side)) return {};

@@ -20,7 +20,7 @@ class ThirdVector {
                                  [&](Vec3d v) { return std::abs(v.*normal_); })) {}
 
   /// Heights are in units of the vector's own.
-  [[nodiscard]] double height(Vec3f site) const {
+  [[nodiscard]] GOFR_HD double height(Vec3f site) const {
     return vec_cast<double>(site).*normal_ / vector_.*normal_;
   }
 
@@ -30,7 +30,7 @@ class ThirdVector {
   }
 
   /// The image of a site that lies less than one height above `floor`.
-  [[nodiscard]] Vec3f above(double floor, Vec3f site) const {
+  [[nodiscard]] GOFR_HD Vec3f above(double floor, Vec3f site) const {
     const double steps = -std::floor(height(site) - floor);
     return vec_cast<float>(multiply_add(steps, vector_, vec_cast<double>(site)));
   }
@@ -41,7 +41,8 @@ class ThirdVector {
 };
 
 /// The height at which to cut the sites, if they leave a sixteenth of the cell empty.
-std::optional<double> cut_height(std::span<const Vec3f> sites, const ThirdVector& third) {
+GOFR_FMA_CLONES std::optional<double> cut_height(std::span<const Vec3f> sites,
+                                                 const ThirdVector& third) {
   constexpr std::size_t slices = 64;
   std::array<bool, slices> filled{};
   double lowest = INFINITY;
@@ -66,13 +67,19 @@ std::optional<double> cut_height(std::span<const Vec3f> sites, const ThirdVector
   return static_cast<double>(end) / slices - gap / 2;
 }
 
+GOFR_FMA_CLONES void move_above(double cut, ThirdVector third, std::span<Vec3f> sites) {
+  for (Vec3f& site : sites) site = third.above(cut, site);
+}
+
 }  // namespace
 
 bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes, const Cell& cell,
                       Plane plane) {
   if (sites.empty() || !leans(cell, plane)) return true;
-  check_positions(cell, sites);
+  const FrameShape shape = check_positions(cell, sites);
   const ThirdVector third(cell, plane);
+  // `cut_height` would keep the file's own cut, since no gap is four times as wide as this one.
+  if (std::abs(third.height(shape.high) - third.height(shape.low)) < 0.75) return true;
   std::optional<double> cut = cut_height(sites, third);
   for (std::size_t g = 0, first = 0; !cut && g < sizes.size(); first += sizes[g++]) {
     cut = cut_height(sites.subspan(first, sizes[g]), third);
@@ -85,7 +92,7 @@ bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes
                 option("ref"), "xyz"[static_cast<std::size_t>(plane)], option("plane")));
   }
   if (!cut) return false;
-  for (Vec3f& site : sites) site = third.above(*cut, site);
+  move_above(*cut, third, sites);
   return true;
 }
 
