@@ -91,12 +91,16 @@ class RunSearch {
       reverse.add(0, others_.size() - met);
       return reverse.add(1, met);
     }
-    const std::vector<std::int32_t> forward = query(others_, range).count(centres_.points);
-    const std::vector<std::int32_t> reverse =
-        like_ ? forward : query(centres_, range).count(others_.points);
-    std::array<Frequencies, 2>& found = own(0);
-    for (const std::int32_t number : forward) found[0].add(number - (like_ ? 1 : 0));
-    for (const std::int32_t number : reverse) found[1].add(number - (like_ ? 1 : 0));
+    const auto tally = [&](const Group& centres, const Group& others) {
+      Frequencies found;
+      for (const std::int32_t number : query(others, range).count(centres.points))
+        found.add(number - (like_ ? 1 : 0));
+      return found;
+    };
+    const Frequencies forward = tally(centres_, others_);
+    const Frequencies reverse = like_ ? forward : tally(others_, centres_);
+    own(0)[0] += forward;
+    own(0)[1] += reverse;
   }
 
   void operator()(const NearestCentres& question) const {

@@ -107,7 +107,9 @@ class Octree {
   Octree(const Search& search, float doubt)
       : search_(search), doubt_(doubt), reach_(static_cast<float>(search.bins.rmax) + doubt) {}
 
-  void descend(std::span<Point> points, Point* spare, const Candidates& parents) const {
+  /// `candidates` has room for all the `parents`, and takes those that are kept.
+  void descend(std::span<Point> points, Point* spare, const Candidates& parents,
+               Candidates& candidates) const {
     if (points.empty()) return;
     const Box box = box_around(points);
     const bool for_nearest = search_.wanted == Wanted::nearest;
@@ -119,23 +121,24 @@ class Octree {
       for (const Point& point : points) search_.found[point.index] = 0;
       return;
     }
-    const Candidates candidates =
-        for_nearest ? narrow<true>(parents, box, nearest) : narrow<false>(parents, box, nearest);
+    for_nearest ? narrow<true>(parents, box, nearest, candidates)
+                : narrow<false>(parents, box, nearest, candidates);
     if (candidates.size() == 0) return;
     if (!is_worth_cutting(box, points.size(), candidates.size()))
       return try_all(points, candidates);
     const Parts parts =
         cut(points, box, points.size() > many_points + 4 * candidates.size() ? 4 : 2, spare);
-    const auto into = [&](std::size_t k) HWY_ATTR {
-      descend({spare + parts.starts[k], spare + parts.starts[k + 1]},
-              points.data() + parts.starts[k], candidates);
+    const auto into = [&](std::size_t from, std::size_t to) HWY_ATTR {
+      Candidates room(candidates.size());
+      for (std::size_t k = from; k < to; ++k) {
+        descend({spare + parts.starts[k], spare + parts.starts[k + 1]},
+                points.data() + parts.starts[k], candidates, room);
+      }
     };
-    if (points.size() * candidates.size() > 16 * distances_of_a_task) {
-      search_.check_stop();
-      return tbb::parallel_for({}, parts.count, into);
-    }
-    if (points.size() >= points_worth_threads) return tbb::parallel_for({}, parts.count, into);
-    for (std::size_t k = 0; k < parts.count; ++k) into(k);
+    const bool is_long = points.size() * candidates.size() > 16 * distances_of_a_task;
+    if (is_long) search_.check_stop();
+    if (!is_long && points.size() < points_worth_threads) return into(0, parts.count);
+    tbb::parallel_for({}, parts.count, [&](std::size_t k) HWY_ATTR { into(k, k + 1); });
   }
 
  private:
@@ -145,7 +148,7 @@ class Octree {
   };
 
   /// A cut spares each point the candidates that only the other parts reach. It costs as much as
-  /// about 30 distances for each point and each candidate, and 3,000 for the eight new boxes.
+  /// about 80 distances for each point and each candidate, and 6,000 for the eight new boxes.
   [[nodiscard]] bool is_worth_cutting(const Box& box, std::size_t points,
                                       std::size_t candidates) const {
     if (std::max({box.half.x, box.half.y, box.half.z}) <= doubt_) return false;
@@ -153,9 +156,9 @@ class Octree {
       return points > fewest_points && candidates > fewest_candidates;
     const auto kept = [&](float half) { return (half / 2 + reach_) / (half + reach_); };
     const float spared = (1 - kept(box.half.x) * kept(box.half.y) * kept(box.half.z)) *
-                         (search_.wanted == Wanted::list ? 2.0F : 1.0F);
+                         (search_.wanted == Wanted::list ? 5.0F : 1.0F);
     return spared * static_cast<float>(points * candidates) >
-           static_cast<float>(30 * (points + candidates) + 3000);
+           static_cast<float>(80 * (points + candidates) + 6000);
   }
 
   // Keeps the candidates that are in range of the box. For the nearest, more can go.
@@ -165,12 +168,11 @@ class Octree {
   // That is least at a corner. If it is clearly positive even there, c is the nearest to no place
   // in the box.
   template <bool for_nearest>
-  [[nodiscard]] Candidates narrow(const Candidates& all, Box box, Vec3f b) const {
+  void narrow(const Candidates& all, Box box, Vec3f b, Candidates& kept) const {
     const Vec3f half = box.half + Vec3f{doubt_, doubt_, doubt_};
     const float bound = square(b) + 8 * doubt_ * (reach_ + 2 * std::sqrt(square(half)));
     const float lowest_x = search_.shift ? box.centre.x - half.x - doubt_ : -INFINITY;
     const float limit = reach_ * reach_;
-    Candidates kept(all.size());
     const std::array from{all.column(0), all.column(1), all.column(2)};
     const std::array to{kept.column(0), kept.column(1), kept.column(2)};
     const std::array atoms{all.atoms(), kept.atoms()};
@@ -204,7 +206,6 @@ class Octree {
       size += std::popcount(keep);
     }
     kept.close(size);
-    return kept;
   }
 
   /// Sorts the points into parts, by cutting the longest side of the box into `most`.
@@ -462,7 +463,8 @@ void run(std::span<Point> points, Point* spare, const Candidates& all, const Sea
   const Box box = box_around(points);
   const double extent = length(vec_cast<double>(box.centre)) + length(vec_cast<double>(box.half)) +
                         2 * search.bins.rmax;
-  Octree(search, static_cast<float>(0x1p-20 * extent + far_wrap)).descend(points, spare, all);
+  Candidates room(all.size());
+  Octree(search, static_cast<float>(0x1p-20 * extent + far_wrap)).descend(points, spare, all, room);
 }
 
 }  // namespace gofr::octree::HWY_NAMESPACE

@@ -53,9 +53,10 @@ void wrap(std::span<const Vec3f> points, Vec3d origin, const Lattice& lattice, P
   });
 }
 
-/// Gives each atom's image across the faces that it is near, with their number for an index.
+/// Does as `wrap` does, and also gives each atom's image across the faces that it is near, with
+/// their number for an index.
 void cross_faces(std::span<const Vec3f> atoms, Vec3d origin, const Lattice& lattice, Vec3d inside,
-                 Point* out) {
+                 Point* __restrict own, Point* __restrict out) {
   with_widest_vectors([=](auto) GOFR_INLINED {
     const auto step = [](double at, double limit) {
       return std::abs(at) >= limit ? std::copysign(1.0, -at) : 0.0;
@@ -64,6 +65,7 @@ void cross_faces(std::span<const Vec3f> atoms, Vec3d origin, const Lattice& latt
     Vec3d f;
     for (std::size_t i = 0; i < atoms.size(); ++i) {
       const Vec3d d = wrapped(vec_cast<double>(atoms[i]) - origin, lattice, f);
+      own[i] = {vec_cast<float>(d), static_cast<std::int32_t>(i)};
       const Vec3d s{step(f.x, inside.x), step(f.y, inside.y), step(f.z, inside.z)};
       out[i] = {vec_cast<float>(d + s.x * a + s.y * b + s.z * c),
                 static_cast<std::int32_t>(s.x * s.x + s.y * s.y + s.z * s.z)};
@@ -85,8 +87,7 @@ GOFR_FMA_CLONES Candidates images_of(std::span<const Vec3f> atoms, Vec3d origin,
   std::vector<Point>& images = memory[2];
   own.resize(atoms.size());
   across.resize(atoms.size());
-  wrap(atoms, origin, lattice, own.data());
-  cross_faces(atoms, origin, lattice, inside, across.data());
+  cross_faces(atoms, origin, lattice, inside, own.data(), across.data());
   // There is always room for two images of each atom that is still to come.
   if (images.size() < 2 * atoms.size()) images.resize(2 * atoms.size());
   std::size_t size = 0;
