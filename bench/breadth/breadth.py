@@ -32,7 +32,7 @@ ANALYSES: dict[str, tuple[str, str, float | None, float | None]] = {
     "two sets": (f"{OXYGENS} --sel 'name OW and all'", "plain", None, None),
     "cutoff 3.5": (f"{OXYGENS} --cutoff 3.5", "plain", 1.5, 2),
     "cutoff 10": (f"{OXYGENS} --cutoff 10", "plain", 3, None),
-    "angles": (f"{OXYGENS} --cutoff 3.5 --angles", "cutoff 3.5", 2, None),
+    "angles": (f"{OXYGENS} --cutoff 3.5 --angles", "cutoff 3.5", 2, 2),
     "surface": (f"{HEAVY} --surface", "plain", None, 2),
     "surface to 8 Å": (f"{HEAVY} --surface --rmax 8", "plain", None, 2),
     "surface of each residue": (
@@ -67,6 +67,8 @@ FORMATS: dict[str, tuple[Callable[[files.Gas], files.Frame], int, str, float | N
     "md.pdb": (files.pdb, 32_000, "--partials name --rmax 10", None),
     "XDATCAR": (files.xdatcar, 32_000, "--rmax 10", None),
     "md.trr": (files.trr, 32_000, "--rmax 10", None),
+    "md.nc": (files.netcdf, 32_000, "--rmax 10", None),
+    "md.gsd": (files.gsd, 32_000, "--rmax 10", None),
 }
 
 

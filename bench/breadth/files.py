@@ -49,12 +49,13 @@ class Gas:
         ]
 
 
-# A format gives a frame's head, from its number, and its body, which serves many frames.
-Frame = tuple[Callable[[int], bytes], bytes]
+# A format gives a frame's head, from its number and the number of frames, and its body, which
+# serves many frames. The first head includes the file's own.
+Frame = tuple[Callable[[int, int], bytes], bytes]
 
 
 def _text(head: str, lines: list[str], tail: str = "") -> Frame:
-    return lambda step: head.format(step).encode(), ("\n".join(lines) + "\n" + tail).encode()
+    return lambda step, _: head.format(step).encode(), ("\n".join(lines) + "\n" + tail).encode()
 
 
 def dump(gas: Gas) -> Frame:
@@ -94,7 +95,7 @@ def xdatcar(gas: Gas) -> Frame:
 
 
 def trr(gas: Gas) -> Frame:
-    def head(step: int) -> bytes:
+    def head(step: int, _frames: int) -> bytes:
         sizes = [0, 0, 36, 0, 0, 0, 0, 12 * gas.atoms, 0, 0, gas.atoms, step, 0]
         return struct.pack(">3i12s13i2f", 1993, 13, 12, b"GMX_trn_file", *sizes, step, 0)
 
@@ -103,10 +104,79 @@ def trr(gas: Gas) -> Frame:
     return head, struct.pack(f">{len(values)}f", *values)
 
 
+def _coordinates(gas: Gas, order: str, shift: float = 0) -> bytes:
+    values = [v - shift for point in gas.points() for v in point[2:]]
+    return struct.pack(f"{order}{len(values)}f", *values)
+
+
+def netcdf(gas: Gas) -> Frame:
+    """Amber's conventions, with offsets of 64 bits."""
+
+    def numbers(*values: int) -> bytes:
+        return struct.pack(f">{len(values)}i", *values)
+
+    def name(text: str) -> bytes:
+        return numbers(len(text)) + text.encode() + bytes(-len(text) % 4)
+
+    def header(frames: int, start: int) -> bytes:
+        lengths = {"frame": 0, "atom": gas.atoms, "spatial": 3}
+        # Each variable has its dimensions, its type and its bytes in a frame.
+        variables = {
+            "time": ([0], 5, 4),
+            "cell_lengths": ([0, 2], 6, 24),
+            "cell_angles": ([0, 2], 6, 24),
+            "coordinates": ([0, 1, 2], 5, 12 * gas.atoms),
+        }
+        text = b"CDF\2" + numbers(frames, 10, len(lengths))
+        text += b"".join(name(key) + numbers(length) for key, length in lengths.items())
+        text += numbers(12, 1) + name("Conventions") + numbers(2) + name("AMBER")
+        text += numbers(11, len(variables))
+        for key, (shape, kind, size) in variables.items():
+            text += name(key) + numbers(len(shape), *shape, 0, 0, kind, size, 0, start)
+            start += size
+        return text
+
+    def head(step: int, frames: int) -> bytes:
+        first = header(frames, len(header(frames, 0))) if step == 0 else b""
+        return first + struct.pack(">f6d", step, *3 * [gas.side], 90, 90, 90)
+
+    return head, _coordinates(gas, ">")
+
+
+def gsd(gas: Gas) -> Frame:
+    """HOOMD's schema, in version 2 of the file layer."""
+    # Each chunk has its rows, its columns, its type and its bytes.
+    chunks = {
+        "configuration/step": (1, 1, 4, 8),
+        "configuration/box": (6, 1, 9, 24),
+        "particles/N": (1, 1, 3, 4),
+        "particles/position": (gas.atoms, 3, 9, 12 * gas.atoms),
+    }
+
+    def header(frames: int) -> bytes:
+        entries = frames * len(chunks)
+        places = (0x65DF65DF65DF65DF, 384, entries, 256, 2)
+        parts = [struct.pack("<5Q2I64s64s80x", *places, 0x10004, 0x20000, b"gofr", b"hoomd")]
+        parts.append("\0".join(chunks).encode().ljust(128, b"\0"))
+        at = 384 + 32 * entries
+        for frame in range(frames):
+            for number, (rows, columns, kind, size) in enumerate(chunks.values()):
+                parts.append(struct.pack("<2QqIHBx", frame, rows, at, columns, number, kind))
+                at += size
+        return b"".join(parts)
+
+    def head(step: int, frames: int) -> bytes:
+        first = header(frames) if step == 0 else b""
+        return first + struct.pack("<Q6fI", step, *3 * [gas.side], 0, 0, 0, gas.atoms)
+
+    return head, _coordinates(gas, "<", gas.side / 2)
+
+
 def write_gas(path: Path, form: Callable[[Gas], Frame], atoms: int, size: float) -> None:
     """Writes about `size` bytes. The frames take turns at a few sets of positions."""
     frames = [form(Gas(atoms, seed)) for seed in range(3)]
+    count = max(2, round(size / len(frames[0][1])))
     with path.open("wb") as file:
-        for step in range(max(2, round(size / len(frames[0][1])))):
+        for step in range(count):
             head, body = frames[step % len(frames)]
-            file.write(head(step) + body)
+            file.write(head(step, count) + body)
