@@ -147,10 +147,10 @@ TEST_CASE("a device decodes large coordinates, and cells of any shape", "[confor
   }
 }
 
-TEST_CASE("a device takes DCD and TRR frames as they are", "[conformance][maker]") {
+TEST_CASE("a device takes DCD, TRR and NetCDF frames as they are", "[conformance][maker]") {
   const ScratchFolder folder;
   const std::filesystem::path fixtures = source_path("tests/fixtures");
-  const std::string name = GENERATE("brine.dcd", "brine.trr");
+  const std::string name = GENERATE("brine.dcd", "brine.trr", "brine.nc", "brine-scaled.nc");
   const Arguments job{fixtures / name, "-s", fixtures / "brine.gro", "--verify"};
   CHECK(require_the_hosts_result(job) == 3);
   CHECK(require_the_hosts_result(job + Arguments{"--com", "residue"}) == 3);

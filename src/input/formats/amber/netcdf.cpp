@@ -60,6 +60,24 @@ class Netcdf final : public BinaryTrajectory {
     return info;
   }
 
+  // Positions that were never written are not ordinary, so a device leaves them to `decode`.
+  [[nodiscard]] std::optional<PackedReader> fetch_packed(std::size_t frame) override {
+    const StoredArray stored = positions_->in_record(frame);
+    if (fractional_ || ids_ != nullptr || stored.type.kind != Scalar::Kind::real)
+      return std::nullopt;
+    const std::uint64_t size = stored.type.size;
+    const auto read = [=, this](std::span<std::byte> bytes) {
+      file().read(stored.offset, bytes);
+      return PlainFrame{.atoms = static_cast<std::int32_t>(atoms_),
+                        .by_atom = 3 * size,
+                        .by_axis = size,
+                        .is_double = size == sizeof(double),
+                        .swapped = stored.type.order != std::endian::native,
+                        .scale = positions_->scale * angstroms(*positions_)};
+    };
+    return PackedReader{stored.count * size, read, false};
+  }
+
  private:
   /// Null if there is no such variable. Throws Error unless a frame has `count` of its values.
   [[nodiscard]] const NetcdfVariable* find(std::string_view name, std::uint64_t count) const {
