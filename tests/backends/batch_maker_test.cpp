@@ -250,6 +250,16 @@ TEST_CASE("a device pairs frames with their origins", "[conformance][maker]") {
   CHECK(paired == (options[1].ends_with("9") ? 0 : 18 + 17 + 15 + 9));
 }
 
+TEST_CASE("origins that fill many batches give the same result", "[conformance][maker]") {
+  const ScratchFolder folder;
+  Random random(1);
+  std::vector<Frame> frames(45);
+  for (Frame& frame : frames) frame = {cube(60), {random.gas(cube(60), 3000)}};
+  write_dcd("t.dcd", frames);
+  CHECK(require_the_hosts_result({"t.dcd", "--frame-time", "1", "--lags", "41", "--rmax", "3"}) ==
+        4);
+}
+
 TEST_CASE("a device leaves unwrapped origins in another cell to the host", "[conformance][maker]") {
   const ScratchFolder folder;
   Random random(1);

@@ -187,10 +187,9 @@ class HostMaker final : public BatchMaker {
     for (std::size_t f = 0; f < frames_.size(); ++f) {
       const std::vector<Vec3f> sites = sites_of(frames_[f], lattices[f]);
       all_.insert(all_.end(), sites.begin(), sites.end());
-      if (listed.empty()) continue;
       for (const auto& [a, b, histogram] : recipe_.listed) {
         const std::int32_t bin = pair_bin(sites[a], sites[b], lattices[f], bins);
-        if (bin < bins.count) ++listed[histogram * bins.count + bin];
+        if (bin < bins.count && !listed.empty()) ++listed[histogram * bins.count + bin];
       }
     }
     return all_.data();

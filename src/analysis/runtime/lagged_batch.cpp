@@ -16,6 +16,8 @@ namespace {
 
 // A device decodes far more frames at once than are worth the memory to pair up.
 constexpr std::size_t most_sites_paired_on_device = 5'000'000;
+// The origins stay on the device if they fill no more batches than this, which is at most 1 GB.
+constexpr std::size_t most_batches_kept_on_device = 8;
 
 /// In a paired frame, the origin's groups come first, and the later frame's follow.
 Layout paired_layout(Layout layout) {
@@ -97,21 +99,39 @@ std::span<const Vec3f> LaggedBatch::centres(const Batch& batch, std::size_t f) c
   return batch.positions.first(last.first + last.size).subspan(batch.range(f, 0).first);
 }
 
-std::shared_ptr<KeptCentres> LaggedBatch::room_to_keep(std::size_t size) {
+std::shared_ptr<KeptCentres> LaggedBatch::room_to_keep() {
   std::unique_ptr<KeptCentres> room;
-  if (!spares_->try_pop(room)) room = std::make_unique<KeptCentres>(pool_.host_memory());
-  if (room->size() < size) room->assign(size, {});
+  if (!spares_->try_pop(room)) room = std::make_unique<KeptCentres>(pool_);
   return {room.release(), [spares = spares_](KeptCentres* free) { spares->emplace(free); }};
 }
 
-BatchMaker& LaggedBatch::pairing_maker() {
-  if (maker_) return *maker_;
-  // The excluded pairs follow the self pairs, in histograms of their own.
-  listed_ = fixed_->twins;
-  for (const auto& [a, b, histogram] : fixed_->excluded.listed)
-    listed_.push_back({a, b, histogram + static_cast<std::int32_t>(paired_.pairs.size())});
-  maker_ = pool_.batch_maker(worker_, {.listed = listed_});
-  return *maker_;
+const Vec3f* LaggedBatch::keep_in(KeptCentres& kept, std::size_t first,
+                                  std::span<const CountedFrame> frames) {
+  std::size_t size = 0;
+  for (std::size_t f = first; f < frames.size(); ++f) size += centres(batch_.view, f).size();
+  if (size == 0) return kept.keep_on_host(0);
+  const Vec3f* gathered = nullptr;
+  const std::span one = centres(batch_.view, first);
+  if (on_device_) {
+    if (!gatherer_) gatherer_ = pool_.batch_maker(worker_, {});
+    gatherer_->load(std::array{array_of(one, stride())}, 0, frames.size() - first);
+    gathered = gatherer_->make(lattices_of(frames.subspan(first)), paired_.bins, {});
+  }
+  // With several devices, any of them may get the later frame.
+  if (gathered != nullptr && pool_.device_count() == 1 &&
+      one.size() * paired_.lags.back() <= most_batches_kept_on_device * gatherer_->room()) {
+    kept.keep_on_device(gatherer_);
+    return gathered;
+  }
+  Vec3f* room = kept.keep_on_host(size);
+  if (gathered != nullptr) {
+    pool_.download()(gatherer_->device(), gathered, room, size * sizeof(Vec3f));
+    return room;
+  }
+  const Batch from = batch_.on_host();
+  for (Vec3f* next = room; first < frames.size(); ++first)
+    next = std::ranges::copy(centres(from, first), next).out;
+  return room;
 }
 
 void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
@@ -119,28 +139,15 @@ void LaggedBatch::keep(ReadyBatch batch, std::span<const CountedFrame> frames) {
   on_device_ = batch_.maker != nullptr && paired_.fixed;
   if (paired_.fixed && !fixed_) fixed_ = paired_.sites_across(*frames[0].sites, *frames[0].sites);
   const std::size_t first_kept = frames.size() - std::min(frames.size(), paired_.lags.back());
-  // One copy of all the centres is far quicker than one for each frame.
-  const Vec3f* gathered = nullptr;
-  if (on_device_ && first_kept < frames.size()) {
-    pairing_maker().load(std::array{array_of(centres(batch_.view, first_kept), stride())}, 0,
-                         frames.size() - first_kept);
-    gathered = maker_->make(lattices_of(frames.subspan(first_kept)), paired_.bins, {});
-  }
-  const bool stays = on_device_ && (gathered != nullptr || first_kept == frames.size());
-  const Batch from = stays ? batch_.view : batch_.on_host();
-  std::size_t size = 0;
-  for (std::size_t f = first_kept; f < frames.size(); ++f) size += centres(from, f).size();
-  const std::shared_ptr<KeptCentres> kept = room_to_keep(size);
-  Vec3f* next = kept->data();
-  if (gathered != nullptr) pool_.download()(maker_->device(), gathered, next, size * sizeof(Vec3f));
+  const std::shared_ptr<KeptCentres> kept = room_to_keep();
+  const Vec3f* next = keep_in(*kept, first_kept, frames);
   own_.resize(frames.size());
   for (std::size_t f = 0; f < frames.size(); ++f) {
     if (paired_.plane) check_upright(frames[f].shape.cell, *paired_.plane);
-    LagOrigin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, from.frames[f]};
+    LagOrigin own{frames[f].sites, {}, nullptr, frames[f].has_leaflets, batch_.view.frames[f]};
     if (f >= first_kept) {
-      const std::span points = centres(from, f);
-      if (gathered == nullptr) std::ranges::copy(points, next);
-      own.centres = {std::exchange(next, next + points.size()), points.size()};
+      const std::size_t size = centres(batch_.view, f).size();
+      own.centres = {std::exchange(next, next + size), size};
       own.kept = kept;
     }
     own_[f] = std::make_shared<LagOrigin>(std::move(own));
@@ -203,9 +210,15 @@ void LaggedBatch::pair_on_host(const Stretch& frames, Counted& some) {
   for_each_index(0, frames.size, [&](std::size_t k) {
     const Sites& sites = *some.frames[k].sites;
     const std::span<Vec3f> room = buffer_.room(k);
+    const bool is_own = frames.first + k >= lag;
     const std::span<const Vec3f> earlier =
-        frames.first + k >= lag ? centres(all, frames.first + k - lag) : origin(frames, k).centres;
-    Vec3f* next = std::ranges::copy(earlier, room.data()).out;
+        is_own ? centres(all, frames.first + k - lag) : origin(frames, k).centres;
+    if (is_own) {
+      std::ranges::copy(earlier, room.data());
+    } else {
+      origin(frames, k).kept->copy(earlier, room.data());
+    }
+    Vec3f* next = room.data() + earlier.size();
     for (std::int32_t g = 0; g < later.groups; ++g) {
       if (sites.sizes[later.groups + g] > 0) next = std::ranges::copy(later.atoms(k, g), next).out;
     }
@@ -227,6 +240,13 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
     if (needs_wrapping(origin(frames, k).shape, batch_.view.frames[frames.first + k].cell))
       return false;
   }
+  // The excluded pairs follow the self pairs, in histograms of their own.
+  if (!maker_) {
+    listed_ = fixed_->twins;
+    for (const auto& [a, b, histogram] : fixed_->excluded.listed)
+      listed_.push_back({a, b, histogram + static_cast<std::int32_t>(paired_.pairs.size())});
+    maker_ = pool_.batch_maker(worker_, {.listed = listed_});
+  }
   const Batch& view = batch_.view;
   std::vector<PositionArray> arrays;
   if (const std::size_t lag = paired_.lags[frames.lag]; frames.first >= lag) {
@@ -234,14 +254,14 @@ bool LaggedBatch::pair_on_device(const Stretch& frames, Counted& some) {
   } else {
     // Another backend may have kept them, where this one's device cannot read.
     const LagOrigin& earliest = origin(frames, 0);
-    if (earliest.kept->get_allocator().resource() != pool_.host_memory()) return false;
+    if (!earliest.kept->is_readable_by(pool_, *maker_)) return false;
     arrays.push_back(array_of(earliest.centres, earliest.centres.size()));
   }
   for (std::int32_t g = 0; g < view.groups; ++g) {
     if (fixed_->sizes[view.groups + g] > 0)
       arrays.push_back(array_of(view.atoms(frames.first, g), stride()));
   }
-  pairing_maker().load(arrays, 0, frames.size);
+  maker_->load(arrays, 0, frames.size);
   Counts listed(some.self.size() + some.excluded.size());
   const Vec3f* positions = maker_->make(lattices_of(some.frames), paired_.bins, listed);
   if (positions == nullptr) return false;

@@ -9,17 +9,16 @@
 #include <map>
 
 #include "gofr/analysis/runtime/batch_counter.hpp"
+#include "gofr/analysis/runtime/kept_centres.hpp"
 #include "gofr/analysis/runtime/resident_batch.hpp"
 
 namespace gofr {
 
-/// The centres of some frames in a row, in memory that a device can read.
-using KeptCentres = std::pmr::vector<Vec3f>;
-
 /// The centres of a frame that a later one may be paired with.
 struct LagOrigin {
   std::shared_ptr<const Sites> sites;
-  /// They lie in `kept`. Both are empty if no later batch can need them.
+  /// They lie in `kept`, and so perhaps on a device. Both are empty if no later batch can need
+  /// them.
   std::span<const Vec3f> centres;
   std::shared_ptr<const KeptCentres> kept;
   bool has_leaflets = false;
@@ -72,9 +71,10 @@ class LaggedBatch {
     return *origins_[frames.first + k][frames.lag];
   }
   [[nodiscard]] std::span<const Vec3f> centres(const Batch& batch, std::size_t f) const;
-  [[nodiscard]] std::shared_ptr<KeptCentres> room_to_keep(std::size_t size);
+  [[nodiscard]] std::shared_ptr<KeptCentres> room_to_keep();
+  /// Keeps the centres of the batch's frames from `first` on, and returns where they then are.
+  const Vec3f* keep_in(KeptCentres& kept, std::size_t first, std::span<const CountedFrame> frames);
   [[nodiscard]] std::size_t stride() const { return paired_.fixed->fixed_sites()->atoms.size(); }
-  [[nodiscard]] BatchMaker& pairing_maker();
   [[nodiscard]] Stretch stretch_from(std::size_t first, std::size_t lag) const;
   void count_pairs(const Stretch& frames, const Counted& later,
                    const BatchCounter::Proceed& proceed, Counted& sum);
@@ -93,7 +93,7 @@ class LaggedBatch {
   /// These are ordered by frame, then by lag.
   std::vector<std::vector<std::shared_ptr<const LagOrigin>>> origins_;
   std::shared_ptr<const Sites> fixed_;
-  /// Room that no origin needs any more comes back here, since it is slow to pin.
+  /// Room that no origin needs any more comes back here, since it is slow to get.
   using Spares = tbb::concurrent_queue<std::unique_ptr<KeptCentres>>;
   std::shared_ptr<Spares> spares_ = std::make_shared<Spares>();
 
@@ -101,6 +101,8 @@ class LaggedBatch {
   bool on_device_ = false;
   std::vector<SitePair> listed_;
   std::shared_ptr<BatchMaker> maker_;
+  /// This one gathers the centres that are to be kept.
+  std::shared_ptr<BatchMaker> gatherer_;
   ResidentBatch made_;
 };
 
