@@ -7,6 +7,7 @@
 #include "gofr/input/formats/amber/netcdf_header.hpp"
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/id_order.hpp"
+#include "gofr/input/formats/info_cache.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/periodic_table.hpp"
 #include "gofr/input/trajectory/amendments.hpp"
@@ -54,10 +55,12 @@ class Netcdf final : public BinaryTrajectory {
   [[nodiscard]] std::size_t size() const override { return frames_; }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    FrameInfo info{atoms_, cell(frame), time(frame)};
-    const std::optional<Vec3d> origin = info.cell ? three(origin_, frame) : std::nullopt;
-    if (origin) info.origin = angstroms(*lengths_) * *origin;
-    return info;
+    return infos_.of(frame, [&] {
+      FrameInfo info{atoms_, cell(frame), time(frame)};
+      const std::optional<Vec3d> origin = info.cell ? three(origin_, frame) : std::nullopt;
+      if (origin) info.origin = angstroms(*lengths_) * *origin;
+      return info;
+    });
   }
 
   // Positions that were never written are not ordinary, so a device leaves them to `decode`.
@@ -251,6 +254,7 @@ class Netcdf final : public BinaryTrajectory {
   }
 
   NetcdfHeader header_;
+  mutable InfoCache infos_;
   std::size_t atoms_ = 0;
   std::size_t frames_ = 0;
   std::string unit_;

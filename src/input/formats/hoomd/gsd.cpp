@@ -5,6 +5,7 @@
 #include "gofr/input/bytes/fields.hpp"
 #include "gofr/input/formats/binary_trajectory.hpp"
 #include "gofr/input/formats/hoomd/gsd_index.hpp"
+#include "gofr/input/formats/info_cache.hpp"
 #include "gofr/input/formats/readers.hpp"
 #include "gofr/input/topology/periodic_table.hpp"
 
@@ -187,10 +188,12 @@ class Gsd final : public BinaryTrajectory {
   [[nodiscard]] std::size_t size() const override { return index_.size(); }
 
   [[nodiscard]] FrameInfo info(std::size_t frame) const override {
-    const Snapshot found = snapshot(frame);
-    const std::size_t atoms = found.atoms();
-    static_cast<void>(found.positions(atoms));
-    return {atoms, found.cell(), std::nullopt, found.step()};
+    return infos_.of(frame, [&]() -> FrameInfo {
+      const Snapshot found = snapshot(frame);
+      const std::size_t atoms = found.atoms();
+      static_cast<void>(found.positions(atoms));
+      return {atoms, found.cell(), std::nullopt, found.step()};
+    });
   }
 
  private:
@@ -215,6 +218,7 @@ class Gsd final : public BinaryTrajectory {
   }
 
   GsdIndex index_;
+  mutable InfoCache infos_;
   std::vector<GsdChunk> first_;
 };
 
