@@ -90,8 +90,10 @@ Cell projected(const Cell& cell, Plane plane, double rmax) {
 }
 
 void project(std::span<Vec3f> positions, Plane plane) {
+  Vec3f kept{1, 1, 1};
+  kept.*normal_of<float>(plane) = 0;
   // Multiplying by 0 keeps a coordinate that is not finite, so that it is still noticed.
-  for (Vec3f& position : positions) position.*normal_of<float>(plane) *= 0;
+  for (Vec3f& p : positions) p = {kept.x * p.x, kept.y * p.y, kept.z * p.z};
 }
 
 std::optional<Plane> plane_of(const Cell& cell) {

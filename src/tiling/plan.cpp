@@ -17,6 +17,7 @@ constexpr std::int32_t tiny_ratio = 32;
 
 /// Returns the side of a cube that holds `share` of a box. The box may be thinner than the cube.
 double cube_side(Vec3d box, double share) {
+  if (share == 1) return std::max({box.x, box.y, box.z});
   std::array sides{box.x, box.y, box.z};
   std::ranges::sort(sides, std::greater{});
   return std::max({share * sides[0], std::sqrt(share * sides[0] * sides[1]),

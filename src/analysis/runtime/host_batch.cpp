@@ -172,7 +172,7 @@ void HostBatch::finish(std::size_t f) {
   const Cell counted = layout_.counted(cell);
   Mask leaflet;
   if (layout_.plane) {
-    frame.is_whole = make_layer_whole(room, sizes, cell, *layout_.plane);
+    frame.is_whole = make_layer_whole(room, sizes, check_positions(cell, room), *layout_.plane);
     leaflet = find_leaflet(room, sizes, cell, layout_);
     project(room, *layout_.plane);
   }

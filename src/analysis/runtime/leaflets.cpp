@@ -2,12 +2,14 @@
 
 #include <cmath>
 
+#include "gofr/core/widest_vectors.hpp"
+
 namespace gofr {
 namespace {
 
 constexpr std::size_t height_slices = 128;
 /// The numbers of sites in each slice of the cell's height, which wraps round.
-using Heights = std::array<std::size_t, height_slices>;
+using Heights = std::array<std::int32_t, height_slices>;
 
 // A gap has at most this share of the highest density, so that a lipid may flip through it.
 constexpr double most_in_gap = 1.0 / 12;
@@ -45,19 +47,23 @@ std::optional<Cuts> cuts_between(const Heights& sites) {
   struct Gap {
     std::size_t start;
     std::size_t slices;
-    std::size_t strays;
+    std::int32_t strays;
   };
   Heights smooth{sites.back() + sites[0] + sites[1]};
-  for (std::size_t k = 1; k < height_slices; ++k)
-    smooth[k] = sites[k - 1] + sites[k] + sites[(k + 1) % height_slices];
-  const std::size_t peak = std::ranges::find(smooth, std::ranges::max(smooth)) - smooth.begin();
-  const auto most = static_cast<std::size_t>(most_in_gap * static_cast<double>(smooth[peak]));
+  smooth.back() = sites[height_slices - 2] + sites.back() + sites[0];
+  for (std::size_t k = 1; k + 1 < height_slices; ++k)
+    smooth[k] = sites[k - 1] + sites[k] + sites[k + 1];
+  std::int32_t highest = 0;
+  for (const std::int32_t number : smooth) highest = larger(highest, number);
+  if (highest == 0) return {};
+  const std::size_t peak = std::ranges::find(smooth, highest) - smooth.begin();
+  const auto most = static_cast<std::int32_t>(most_in_gap * highest);
   std::vector<Gap> gaps;
   for (std::size_t k = peak + 1; k < peak + height_slices; ++k) {
-    if (smooth[k % height_slices] > most) continue;
-    if (gaps.empty() || gaps.back().start + gaps.back().slices < k) gaps.push_back({k, 0, 0});
-    ++gaps.back().slices;
-    gaps.back().strays += sites[k % height_slices];
+    Gap gap{k, 0, 0};
+    for (; smooth[k % height_slices] <= most; ++k) gap.strays += sites[k % height_slices];
+    gap.slices = k - gap.start;
+    if (gap.slices > 0) gaps.push_back(gap);
   }
   std::ranges::sort(gaps, std::greater(),
                     [](const Gap& gap) { return std::pair(gap.slices, gap.start); });
@@ -88,12 +94,19 @@ double period_of(std::span<const Vec3f> sites, const Cell& cell, Plane plane) {
 }
 
 /// Returns each site's slice along a direction, where `row` turns a position into periods.
-GOFR_FMA_CLONES Mask slices_along(Vec3d row, std::span<const Vec3f> sites) {
+Mask slices_along(Vec3d row, std::span<const Vec3f> sites) {
   Mask slices(sites.size());
-  std::ranges::transform(sites, slices.begin(), [=](Vec3f site) {
-    const double periods = dot(row, vec_cast<double>(site));
-    return static_cast<std::int32_t>((periods - std::floor(periods)) * height_slices) %
-           height_slices;
+  with_widest_vectors([=, to = slices.data()](auto) GOFR_INLINED {
+    // A byte may alias anything, so the loop would not be vectorised if it wrote them at once.
+    std::array<std::int32_t, 64> some;  // NOLINT(*-member-init)
+    for (std::size_t first = 0; first < sites.size(); first += some.size()) {
+      const std::size_t count = smaller(some.size(), sites.size() - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        const double periods = dot(row, vec_cast<double>(sites[first + i]));
+        some[i] = static_cast<std::int32_t>((periods - std::floor(periods)) * height_slices);
+      }
+      for (std::size_t i = 0; i < count; ++i) to[first + i] = some[i] % height_slices;
+    }
   });
   return slices;
 }
@@ -116,7 +129,6 @@ bool is_wide(const Heights& sites, double period) {
 Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> sizes,
                   const Cell& cell, const Layout& layout) {
   if (layout.leaflet_height == 0 || sites.empty()) return {};
-  check_positions(cell, sites);
   const auto normal = across(*layout.plane);
   const double period = period_of(sites, cell, *layout.plane);
   Vec3f up{};

@@ -10,7 +10,8 @@ namespace gofr {
 
 /// Returns 1 for each site of one leaflet, or nothing unless the centres and the neighbours of some
 /// histogram lie in two layers with clear gaps. Those gaps divide all the other sites too, such as
-/// tails that meet in the middle. `sizes` has the size of each group.
+/// tails that meet in the middle. `sizes` has the size of each group. The sites must have passed
+/// `check_positions`.
 Mask find_leaflet(std::span<const Vec3f> sites, std::span<const std::size_t> sizes,
                   const Cell& cell, const Layout& layout);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "gofr/core/batch.hpp"
 #include "gofr/core/error.hpp"
 
 namespace gofr {
@@ -73,10 +72,10 @@ GOFR_FMA_CLONES void move_above(double cut, ThirdVector third, std::span<Vec3f> 
 
 }  // namespace
 
-bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes, const Cell& cell,
-                      Plane plane) {
+bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes,
+                      const FrameShape& shape, Plane plane) {
+  const Cell& cell = shape.cell;
   if (sites.empty() || !leans(cell, plane)) return true;
-  const FrameShape shape = check_positions(cell, sites);
   const ThirdVector third(cell, plane);
   // `cut_height` would keep the file's own cut, since no gap is four times as wide as this one.
   if (std::abs(third.height(shape.high) - third.height(shape.low)) < 0.75) return true;

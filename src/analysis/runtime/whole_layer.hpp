@@ -5,6 +5,7 @@
 
 #include <span>
 
+#include "gofr/core/batch.hpp"
 #include "gofr/core/plane.hpp"
 
 namespace gofr {
@@ -13,7 +14,7 @@ namespace gofr {
 /// of all the sites, or else of the first group that has one; `sizes` has the size of each group.
 /// Throws Error if the cell leans and every group fills its height. If it leans only by rounding,
 /// it returns false instead, and moves nothing.
-bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes, const Cell& cell,
-                      Plane plane);
+bool make_layer_whole(std::span<Vec3f> sites, std::span<const std::size_t> sizes,
+                      const FrameShape& shape, Plane plane);
 
 }  // namespace gofr
