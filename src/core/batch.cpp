@@ -39,19 +39,18 @@ GOFR_FMA_CLONES Bounds bounds_of(std::span<const Vec3f> positions) {
     high[lane] = larger(high[lane], value);
     poison[lane] += 0 * value;
   };
-  std::size_t i = 0;
-  for (; i + atoms <= positions.size(); i += atoms) {
+  // The last block overlaps the one before it.
+  for (std::size_t i = 0; i < positions.size() && positions.size() >= atoms; i += atoms) {
     Lanes values;
-    std::memcpy(values.data(), &positions[i], sizeof values);
+    std::memcpy(values.data(), &positions[smaller(i, positions.size() - atoms)], sizeof values);
     for (std::size_t lane = 0; lane < lanes; ++lane) add(lane, values[lane]);
   }
-  for (; i < positions.size(); ++i) {
-    add(0, positions[i].x);
-    add(1, positions[i].y);
-    add(2, positions[i].z);
+  for (std::size_t i = 0; i < positions.size() && positions.size() < atoms; ++i) {
+    add(3 * i, positions[i].x);
+    add(3 * i + 1, positions[i].y);
+    add(3 * i + 2, positions[i].z);
   }
-  const float spoiled = std::accumulate(poison.begin(), poison.end(), 0.0F);
-  if (spoiled != 0) return {{spoiled, 0, 0}, {}};
+  if (std::ranges::count(poison, 0) != lanes) return {{NAN, 0, 0}, {}};
   Bounds bounds{{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
   for (std::size_t lane = 3; lane < lanes; lane += 3) {
     bounds.low = lower_corner(bounds.low, {low[lane], low[lane + 1], low[lane + 2]});

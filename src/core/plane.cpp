@@ -18,6 +18,12 @@ T Vec3<T>::* normal_of(Plane plane) {
   return std::array{&Vec3<T>::x, &Vec3<T>::y, &Vec3<T>::z}[static_cast<std::size_t>(plane)];
 }
 
+/// Returns 0 along the plane's normal, and 1 along the other two axes.
+template <class T>
+Vec3<T> flattening(Plane plane) {
+  return {T(plane != Plane::yz), T(plane != Plane::xz), T(plane != Plane::xy)};
+}
+
 /// The face's two vectors and whether each is periodic, and the cell's height over it.
 struct Face {
   std::array<Vec3d, 2> sides{};
@@ -33,19 +39,19 @@ struct Face {
 std::optional<Face> find_face(const Cell& cell, Plane plane) {
   // This allows for a right angle that was stored in float32.
   constexpr double tolerance = 1e-6;
-  const auto normal = normal_of<double>(plane);
+  const Vec3d flat = flattening<double>(plane);
   const std::array vectors{cell.vectors.a, cell.vectors.b, cell.vectors.c};
   Face face;
   std::size_t found = 0;
   for (std::size_t k = 0; k < vectors.size(); ++k) {
-    Vec3d side = vectors[k];
-    if (found == 2 || std::abs(side.*normal) > tolerance * length(side)) {
-      face.height = std::abs(side.*normal);
+    const Vec3d side = vectors[k];
+    const double rise = std::abs(side.*normal_of<double>(plane));
+    if (found == 2 || (rise > 0 && rise > tolerance * length(side))) {
+      face.height = rise;
       face.third = k;
       continue;
     }
-    side.*normal = 0;
-    face.sides[found] = side;
+    face.sides[found] = {flat.x * side.x, flat.y * side.y, flat.z * side.z};
     face.periodic[found++] = cell.periodic[k];
   }
   return found == 2 ? std::optional(face) : std::nullopt;
@@ -90,8 +96,7 @@ Cell projected(const Cell& cell, Plane plane, double rmax) {
 }
 
 void project(std::span<Vec3f> positions, Plane plane) {
-  Vec3f kept{1, 1, 1};
-  kept.*normal_of<float>(plane) = 0;
+  const Vec3f kept = flattening<float>(plane);
   // Multiplying by 0 keeps a coordinate that is not finite, so that it is still noticed.
   for (Vec3f& p : positions) p = {kept.x * p.x, kept.y * p.y, kept.z * p.z};
 }
