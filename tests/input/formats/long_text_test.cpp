@@ -66,7 +66,10 @@ std::string account_of(const std::string& name, int threads) {
 }  // namespace
 
 TEST_CASE("a block of lines has the words and the very numbers of single lines", "[formats]") {
-  if (!TableBlock::is_supported()) return;
+  if (!TableBlock::is_supported()) {
+    WARN("skipped: it needs AVX2");
+    return;
+  }
   std::mt19937 random(1);
   TableBlock block;
   TableBlock::Column values{};
