@@ -1,11 +1,12 @@
 # The analysis program, on top of the mini-app: one library for each folder, with the libraries that it
 # uses. A folder can include only what it uses, directly or not, and can use only those above it.
+gofr_add_folder(threads LIBRARIES TBB::tbb)
 gofr_add_folder(input/bytes USES core
   LIBRARIES ZLIB::ZLIB BZip2::BZip2 LibLZMA::LibLZMA zstd::zstd TBB::tbb $<TARGET_NAME_IF_EXISTS:isal::isal>)
 gofr_add_folder(input/topology USES bytes)
-gofr_add_folder(input/trajectory USES topology decoding LIBRARIES TBB::tbb)
+gofr_add_folder(input/trajectory USES topology decoding threads LIBRARIES TBB::tbb)
 gofr_add_folder(input/formats EXCEPT chemfiles USES trajectory LIBRARIES TBB::tbb)
-gofr_add_folder(input/neighbours USES decoding LIBRARIES hwy::hwy TBB::tbb)
+gofr_add_folder(input/neighbours USES decoding threads LIBRARIES hwy::hwy TBB::tbb)
 gofr_add_folder(input/selection USES topology neighbours decoding)
 gofr_add_folder(analysis/spec USES selection trajectory)
 gofr_add_folder(analysis/results USES spec)

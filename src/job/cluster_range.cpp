@@ -1,7 +1,9 @@
 #include "gofr/job/cluster_range.hpp"
 
-#include "gofr/analysis/runtime/threads.hpp"
+#include <tbb/task_arena.h>
+
 #include "gofr/core/error.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -46,7 +48,7 @@ double cluster_range(const Frames& frames, int threads, const std::atomic<bool>&
         diameters[k] = 0;
       }
     };
-    arena.execute([&] { tbb::parallel_for(std::size_t{0}, some.size(), measure); });
+    arena.execute([&] { for_each_index(0, some.size(), measure); });
     largest = std::max(largest, std::ranges::max(diameters));
   }
   // The last bin is open at its end, and the farthest pair may lie on the diameter.

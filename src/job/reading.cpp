@@ -1,11 +1,13 @@
 #include "gofr/job/reading.hpp"
 
-#include "gofr/analysis/runtime/threads.hpp"
+#include <tbb/task_arena.h>
+
 #include "gofr/core/lists.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
 #include "gofr/input/trajectory/joined_trajectory.hpp"
 #include "gofr/job/job_atoms.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 

@@ -1,11 +1,11 @@
 #include "gofr/analysis/measures/host_gas.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <bit>
 #include <map>
+
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -102,13 +102,11 @@ std::size_t coordinate_across(const CellAxis& axis) {
 Curve HostGas::find(const GasRequest& request) const {
   const std::size_t shells = request.volumes.size();
   tbb::enumerable_thread_specific<Curve> sums(batch.pairs.size() * shells);
-  const auto add_frame = [&](std::int32_t f) {
+  for_each_index(request.tasks.front().frame, request.tasks.back().frame + 1, [&](std::size_t f) {
     FrameGas gas(*this, f, request.frames[f].axes);
-    for (const GasTask& task : std::ranges::equal_range(request.tasks, f, {}, &GasTask::frame))
+    for (const GasTask& task :
+         std::ranges::equal_range(request.tasks, static_cast<std::int32_t>(f), {}, &GasTask::frame))
       gas.add(task, named[task.histogram], request.sums_of(task, sums.local().data()));
-  };
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(request.tasks.front().frame, request.tasks.back().frame + 1, add_frame);
   });
   Curve all(batch.pairs.size() * shells);
   for (const Curve& some : sums) std::ranges::transform(all, some, all.begin(), std::plus());

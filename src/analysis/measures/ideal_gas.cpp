@@ -1,12 +1,10 @@
 #include "gofr/analysis/measures/ideal_gas.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <bit>
 
 #include "gofr/analysis/measures/host_gas.hpp"
 #include "gofr/core/lists.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -141,11 +139,8 @@ class BatchGas {
 };
 
 void add_leaflets(const HostGas& gas, Counted& counted) {
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, counted.frames.size(), [&](std::size_t f) {
-      if (counted.frames[f].has_leaflets)
-        counted.frames[f].leaflet_pairs = gas.pairs_in_leaflets(f);
-    });
+  for_each_index(0, counted.frames.size(), [&](std::size_t f) {
+    if (counted.frames[f].has_leaflets) counted.frames[f].leaflet_pairs = gas.pairs_in_leaflets(f);
   });
   const auto frames = std::ranges::count_if(counted.frames, &CountedFrame::has_leaflets);
   for (ConfinedPairs& own : counted.confined)

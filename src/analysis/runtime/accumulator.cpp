@@ -3,7 +3,7 @@
 #include "gofr/analysis/measures/ideal_gas.hpp"
 #include "gofr/analysis/results/compatibility.hpp"
 #include "gofr/analysis/results/scatterers.hpp"
-#include "gofr/analysis/runtime/threads.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {

@@ -1,9 +1,9 @@
 #include "gofr/analysis/runtime/batch_counter.hpp"
 
-#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/lists.hpp"
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/input/neighbours/host_search.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {

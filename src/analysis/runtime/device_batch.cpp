@@ -1,10 +1,12 @@
 #include "gofr/analysis/runtime/device_batch.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <atomic>
 
-#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/error.hpp"
 #include "gofr/core/lists.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {

@@ -4,10 +4,10 @@
 
 #include "gofr/analysis/runtime/frame_hash.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
-#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/analysis/runtime/whole_layer.hpp"
 #include "gofr/core/lists.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {

@@ -5,11 +5,11 @@
 
 #include "gofr/analysis/measures/unwrapped.hpp"
 #include "gofr/analysis/runtime/leaflets.hpp"
-#include "gofr/analysis/runtime/threads.hpp"
 #include "gofr/core/lists.hpp"
 #include "gofr/core/profile_range.hpp"
 #include "gofr/harness/verify.hpp"
 #include "gofr/input/selection/listed_pairs.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {

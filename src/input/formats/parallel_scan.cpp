@@ -3,8 +3,9 @@
 
 #include "gofr/input/formats/parallel_scan.hpp"
 
-#include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
+
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -55,11 +56,9 @@ ParallelScan scan_in_parallel(FileText& text, const Syntax& syntax, Place start,
   if (text.is_compressed() || threads < 2 || count < 2 || !syntax.fork()) return {};
   const std::uint64_t size = std::min((end - start.offset) / count, 8 * least);
   std::vector<Share> shares(count);
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, shares.size(), [&](std::size_t k) {
-      const std::uint64_t from = start.offset + k * size;
-      shares[k] = scan_share(text, syntax, from, from + size, k > 0);
-    });
+  for_each_index(0, shares.size(), [&](std::size_t k) {
+    const std::uint64_t from = start.offset + k * size;
+    shares[k] = scan_share(text, syntax, from, from + size, k > 0);
   });
 
   // Tries that fail come ever further apart, so they cost little in all.

@@ -1,8 +1,6 @@
 #include "gofr/input/neighbours/host_search.hpp"
 
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <atomic>
 
@@ -10,6 +8,7 @@
 #include "gofr/core/lists.hpp"
 #include "gofr/core/pair_bin.hpp"
 #include "gofr/input/neighbours/angle_counter.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -338,15 +337,13 @@ Answer answer_on_host(const Question& question, const Batch& batch,
   const auto* angles = std::get_if<NeighbourAngles>(&question);
   const bool joins = angles == nullptr || !angles->both_ways;
   Answers answers(batch.pairs.size());
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, frames.size(), [&](std::size_t f) {
-      for (std::size_t h = 0; h < batch.pairs.size();) {
-        if (stopped && stopped()) throw Stopped();
-        const RunSearch search(batch, f, frames[f], h, joins, options, answers);
-        std::visit(search, question);
-        h = search.end();
-      }
-    });
+  for_each_index(0, frames.size(), [&](std::size_t f) {
+    for (std::size_t h = 0; h < batch.pairs.size();) {
+      if (stopped && stopped()) throw Stopped();
+      const RunSearch search(batch, f, frames[f], h, joins, options, answers);
+      std::visit(search, question);
+      h = search.end();
+    }
   });
   Answer sum;
   for (Answer& some : answers) {

@@ -1,13 +1,11 @@
 #include "gofr/input/trajectory/frame_identity.hpp"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
-
 #include <algorithm>
 #include <array>
 
 #include "gofr/core/error.hpp"
 #include "gofr/input/topology/bond_lengths.hpp"
+#include "gofr/threads/threads.hpp"
 
 namespace gofr {
 namespace {
@@ -116,10 +114,8 @@ void add_sketches(std::span<const FrameIn> frames, std::map<std::size_t, FrameSk
         continue;  // The damage is reported if the frame is counted.
       }
     }
-    tbb::this_task_arena::isolate([&] {
-      tbb::parallel_for(std::size_t{0}, fetched.size(),
-                        [&](std::size_t k) { draw(*fetched[k].first, fetched[k].second); });
-    });
+    for_each_index(0, fetched.size(),
+                   [&](std::size_t k) { draw(*fetched[k].first, fetched[k].second); });
   }
 }
 
