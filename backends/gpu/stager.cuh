@@ -33,6 +33,7 @@ class Stager {
         do {
           const tiling::SortedAtom* from = input_.atoms + (next + lane());
           const int left = run.last - next - lane();
+          // Lanes past the run's end read whatever follows, even spare memory, and keep none of it.
           tiling::SortedAtom atoms[loads];
           for (int k = 0; k < loads; ++k) atoms[k] = from[k * warp::size];
           for (int k = 0; k < loads; ++k) {

@@ -10,7 +10,7 @@ namespace gofr {
 namespace {
 
 constexpr std::size_t most_waiting_frames = 256;
-constexpr std::size_t most_waiting_atoms = 3'000'000;
+constexpr std::size_t most_waiting_atoms = 1'000'000;
 // A selection by position is tried at once, since it may be refused.
 constexpr std::size_t most_atoms_selected_twice = 2'000;
 // The frames that wait are counted in about this time, or else are as many as one core counts in

@@ -122,7 +122,19 @@ bool DeviceBatch::load(const Frames& frames, const Counted& batch) {
   }
   const std::span<const PositionArray> arrays = frames.trajectory.device_arrays();
   if (arrays.empty()) return read_packed(frames, batch.first, batch.frames.size());
-  maker_->load(arrays, frames.range[batch.first], batch.frames.size());
+  const std::size_t first = frames.range[batch.first];
+  if (!arrays.front().is_pinned) {
+    maker_->load(arrays, first, batch.frames.size());
+    return true;
+  }
+  // A copy in one piece is several times as fast as a kernel that reads the host's memory.
+  const std::size_t atoms = batch.frames.front().shape.atoms;
+  const std::span bytes = std::as_bytes(std::span(
+      static_cast<const Vec3f*>(arrays.front().data) + first * atoms, batch.frames.size() * atoms));
+  maker_->upload(bytes, 0, bytes.size());
+  std::vector<PlainFrame> plain(batch.frames.size(), {.atoms = static_cast<std::int32_t>(atoms)});
+  for (std::size_t f = 0; f < plain.size(); ++f) plain[f].offset = f * atoms * sizeof(Vec3f);
+  maker_->load(plain);
   return true;
 }
 

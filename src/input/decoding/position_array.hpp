@@ -19,7 +19,8 @@ struct PositionArray {
   std::int64_t by_axis = 1;
   /// Whose memory it is in.
   int device = host_device;
-  /// It is in the backend's `host_memory`, which all of that backend's devices can read.
+  /// It is in the backend's `host_memory`, where the floats of all the sets follow each other frame
+  /// by frame.
   bool is_pinned = false;
 
   /// A double past float's range becomes infinite, which a batch then refuses.

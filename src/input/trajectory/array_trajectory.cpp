@@ -24,8 +24,11 @@ void copy_frame(PositionArray array, std::size_t frame, Download download, std::
     start = copy.data() + before;
   }
   array.data = start;
-  if (is_packed) {
-    // With steps that it knows, the compiler makes this loop a vectorised copy.
+  if (is_packed && !array.is_double) {
+    std::ranges::copy(std::as_bytes(std::span(start, 3 * to.size())),
+                      std::as_writable_bytes(to).begin());
+  } else if (is_packed) {
+    // With steps that it knows, the compiler vectorises this loop.
     const PositionArray packed{array.data};
     for (std::size_t i = 0; i < to.size(); ++i) to[i] = packed.at<T>(0, i);
   } else {
