@@ -1,6 +1,6 @@
 # The Python package and the gofr command: rattler-build build --recipe conda/recipe.yaml
 context:
-  version: 0.2.0
+  version: 0.3.0
 
 package:
   name: gofr

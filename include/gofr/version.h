@@ -2,7 +2,7 @@
 #pragma once
 
 #define GOFR_VERSION_MAJOR 0
-#define GOFR_VERSION_MINOR 2
+#define GOFR_VERSION_MINOR 3
 #define GOFR_VERSION_PATCH 0
 
 /* One number that grows with each release: 10203 for 1.2.3. */
