@@ -2,6 +2,8 @@
 
 #include <tbb/task_arena.h>
 
+#include <future>
+
 #include "gofr/core/lists.hpp"
 #include "gofr/input/formats/formats.hpp"
 #include "gofr/input/formats/xyz/cell_file.hpp"
@@ -28,7 +30,14 @@ Reading::Reading(const Job& job, const Warn& warn, const std::atomic<bool>* stop
 }
 
 void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* stop) {
-  std::vector<TrajectoryPart> parts = open_parts(job, warn, stop);
+  // A topology takes about as long to read as a long trajectory to index. Their errors keep order.
+  std::packaged_task open_files([&] { return open_parts(job, warn, stop); });
+  std::packaged_task read_given([&] {
+    if (!job.topology || job.columns) return job.columns;
+    return std::optional(read_topology(*job.topology, {}, stop));
+  });
+  for_each_index(0, 2, [&](std::size_t k) { k == 0 ? open_files() : read_given(); });
+  std::vector<TrajectoryPart> parts = open_files.get_future().get();
   for (auto& [path, file] : parts) {
     if (!job.unit) continue;
     const double usual = file->traits().length_factor;
@@ -44,7 +53,7 @@ void Reading::open(const Job& job, const Warn& warn, const std::atomic<bool>* st
     std::vector<FrameInfo> cells = read_cell_file(*job.cell_file, *trajectory, stop);
     trajectory = with_cells(std::move(trajectory), std::move(cells));
   }
-  topology = job.topology && !job.columns ? read_topology(*job.topology, {}, stop) : job.columns;
+  topology = read_given.get_future().get();
   if (topology && !job.cell)
     trajectory = with_periodicity_of(*topology, std::move(trajectory), warn);
   if (job.spec.plane) {
