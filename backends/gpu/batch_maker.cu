@@ -41,9 +41,9 @@ class GpuBatchMaker final : public BatchMaker {
 
   void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) override {
     const DeviceScope scope(device_.number);
+    stream_.wait();
     check(rt::upload(bytes_.reserve(total) + offset, bytes.data(), bytes.size(), stream_.handle()),
           "copying in");
-    stream_.wait();
   }
 
   void load(std::span<const xtc::Frame> frames) override {

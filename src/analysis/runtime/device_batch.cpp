@@ -15,8 +15,9 @@ namespace {
 // fewer frames in flight for each core, the host is the quicker.
 constexpr std::size_t frames_worth_a_skim = 5;
 
-// A batch goes up through a window of so many bytes for each reading thread. Pinning room for all
-// of it would take as long as reading it twice.
+// A batch goes up through two windows of so many bytes for each reading thread, and one is read
+// into while the other is copied. Pinning room for all of it would take as long as reading it
+// twice.
 constexpr std::size_t window_bytes = 1'000'000;
 
 // Plain frames need no skim, so their batches are this much smaller, and quicker to allocate.
@@ -83,7 +84,7 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   const auto threads = static_cast<std::size_t>(tbb::this_task_arena::max_concurrency());
   const std::size_t window = window_bytes * ceil_div(threads, pool_.workers());
   const std::size_t largest = std::ranges::max(readers_, {}, &PackedReader::bytes).bytes;
-  if (const std::size_t needed = std::max(std::min(window, starts.back()), largest);
+  if (const std::size_t needed = 2 * std::max(std::min(window, starts.back()), largest);
       needed > bytes_.size()) {
     const BusyClock::Interval interval(clocks_.allocating, "Allocate");
     bytes_.clear();
@@ -94,18 +95,19 @@ bool DeviceBatch::read_packed(const Frames& frames, std::size_t first, std::size
   const BusyClock::Interval interval(clocks_.reading, "Read_Bytes");
   std::vector<std::variant<xtc::Frame, PlainFrame>> packed(count);
   std::atomic<bool> sound = true;
-  for (std::size_t from = 0, to = 0; from < count && sound; from = to) {
-    while (to < count && starts[to + 1] - starts[from] <= bytes_.size()) ++to;
+  std::span open = std::span(bytes_).first(bytes_.size() / 2);
+  std::span other = std::span(bytes_).last(open.size());
+  for (std::size_t from = 0, to = 0; from < count && sound; from = to, std::swap(open, other)) {
+    while (to < count && starts[to + 1] - starts[from] <= open.size()) ++to;
     for_each_index(from, to, [&](std::size_t f) {
       try {
-        packed[f] = readers_[f].read(
-            std::span(bytes_).subspan(starts[f] - starts[from], readers_[f].bytes));
+        packed[f] = readers_[f].read(open.subspan(starts[f] - starts[from], readers_[f].bytes));
         std::visit([&](auto& frame) { frame.offset += starts[f]; }, packed[f]);
       } catch (const Error&) {
         sound = false;
       }
     });
-    maker_->upload(std::span(bytes_).first(starts[to] - starts[from]), starts[from], starts.back());
+    maker_->upload(open.first(starts[to] - starts[from]), starts[from], starts.back());
   }
   if (!sound) return false;
   if (readers_.front().compressed) {

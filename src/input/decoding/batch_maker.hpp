@@ -58,7 +58,8 @@ class BatchMaker : public Interface {
   /// The most atoms, or sites, that it has room for in a batch.
   [[nodiscard]] virtual std::size_t room() const = 0;
 
-  /// Copies some of a batch's `total` bytes, from `offset` on, to the device, and waits for that.
+  /// Starts to copy some of a batch's `total` bytes, from `offset` on, to the device. They must
+  /// stay as they are until the next `upload`, `make` or `masks` has returned.
   virtual void upload(std::span<const std::byte> bytes, std::size_t offset, std::size_t total) = 0;
 
   /// Frames of equally many atoms, whose positions are among those bytes.
