@@ -14,60 +14,8 @@ constexpr std::size_t most_points = 3'000'000;
 // A launch that tries so many pairs takes about a tenth of a second.
 constexpr double most_pairs = 1e10;
 constexpr int most_shared_counts = 4096;
-// Past these, the answer or the pairs that are left out would take over 100 MB.
+// Past this, the answer would take over 100 MB.
 constexpr std::size_t most_counts = 8'000'000;
-constexpr std::size_t most_partners = 20'000'000;
-
-/// The search leaves the question to the host.
-struct Declined {};
-
-/// The device's copy of each frame's `LeftOut`. Frames that have the same one share it.
-class LeftOutTables {
- public:
-  [[nodiscard]] const LeftOutPairs* data() const { return frames_.data(); }
-
-  void upload(std::span<const SearchedFrame> frames, const Stream& stream) {
-    const auto starts = join(frames, &LeftOut::starts, starts_, stream);
-    const auto partners = join(frames, &LeftOut::partners, partners_, stream);
-    const auto clusters = join(frames, &LeftOut::clusters, clusters_, stream);
-    std::vector<LeftOutPairs> tables(frames.size());
-    for (std::size_t f = 0; f < frames.size(); ++f) {
-      tables[f] = {starts[f], partners[f], clusters[f],
-                   static_cast<int>(frames[f].left_out.starts.size()) - 1};
-    }
-    frames_.upload(tables, stream);
-  }
-
- private:
-  /// Returns where each frame's values are, or null if it has none.
-  template <class T>
-  static std::vector<const T*> join(std::span<const SearchedFrame> frames,
-                                    std::span<const T> LeftOut::* member, DeviceArray<T>& to,
-                                    const Stream& stream) {
-    std::vector<T> all;
-    std::vector<std::size_t> ends(frames.size());
-    for (std::size_t f = 0; f < frames.size(); ++f) {
-      const std::span<const T> own = frames[f].left_out.*member;
-      if (f == 0 || own.data() != (frames[f - 1].left_out.*member).data()) {
-        if (all.size() + own.size() > most_partners) throw Declined();
-        all.insert(all.end(), own.begin(), own.end());
-      }
-      ends[f] = all.size();
-    }
-    const T* first = to.upload(all, stream);
-    std::vector<const T*> places(frames.size());
-    for (std::size_t f = 0; f < frames.size(); ++f) {
-      const std::size_t size = (frames[f].left_out.*member).size();
-      if (size > 0) places[f] = first + ends[f] - size;
-    }
-    return places;
-  }
-
-  DeviceArray<std::size_t> starts_{"the sites' exclusions"};
-  DeviceArray<std::int32_t> partners_{"the excluded sites"};
-  DeviceArray<std::int32_t> clusters_{"the excluded molecules"};
-  DeviceArray<LeftOutPairs> frames_{"the frames' exclusions"};
-};
 
 /// Returns how many histograms, from `first` on, one pass can serve.
 int run_from(const Batch& batch, std::size_t first) {
@@ -169,13 +117,19 @@ class GpuSearch final : public SiteSearch {
   Answer answer_to(const NeighbourAngles& question, const Asked& asked) {
     const AskAngles angles{cosines_.upload(upper_cosines(question.bins), stream_)};
     clear_rows(asked.batch, 2, static_cast<int>(question.bins));
+    const auto count = [&](Pass& pass, int array) {
+      sort(pass);
+      // A thread's work is in the pairs of the atoms that it meets.
+      pass.grids.work *= pass.grids.work;
+      ask(angles, pass, pass.neighbours, array);
+    };
     search(asked, Bins::with_count(question.radius, 1), [&](Pass& pass) {
       pass.turned = true;
-      ask(angles, pass, sort(pass), 0);
+      count(pass, 0);
       // Only one histogram at a time can have its neighbours at the corners.
       for (int k = 0; k < pass.run.size && question.both_ways; ++k) {
         Pass one = pass_of(pass.asked, pass.bins, pass.histogram + k, 1);
-        if (!one.is_like()) ask(angles, one, sort(one), 1);
+        if (!one.is_like()) count(one, 1);
       }
     });
     if (most_missing() > 0) throw Declined();

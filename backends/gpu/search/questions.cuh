@@ -4,31 +4,12 @@
 #pragma once
 
 #include "gofr/input/decoding/angles.hpp"
-#include "gofr/input/decoding/neighbour_search.hpp"
-#include "gofr/tiling/grid.hpp"
+#include "left_out.cuh"
 #include "surroundings.cuh"
 
 namespace gofr::backends::gpu {
 
 inline constexpr int search_threads = 128;
-
-/// A frame's `LeftOut`, in the device's memory.
-struct LeftOutPairs {
-  const std::size_t* starts;
-  const std::int32_t* partners;
-  const std::int32_t* clusters;
-  /// So many sites have a list of partners.
-  int listed;
-
-  __device__ bool has(int a, int b) const {
-    if (a == b || (clusters != nullptr && clusters[a] >= 0 && clusters[a] == clusters[b]))
-      return true;
-    if (b >= listed || starts[b] == starts[b + 1]) return false;
-    const std::int32_t* own = partners + starts[b];
-    const auto size = static_cast<int>(starts[b + 1] - starts[b]);
-    return own[tiling::last_where(size, [&](int k) { return own[k] <= a; })] == a;
-  }
-};
 
 /// A run's part of the answer, which has a row of counts for each histogram.
 struct Rows {
