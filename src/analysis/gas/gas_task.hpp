@@ -107,7 +107,7 @@ GOFR_HD void add_gas_of(const Team& team, const GasTask& task, const GasRequest&
   team.each(second + 3, [&](int p) {
     room.sizes[p] = 0;
     if (!is_uneven(p)) return;
-    const std::span below(profile(p), frame.count[p % 3] + 1);
+    const std::span<std::int32_t> below(profile(p), frame.count[p % 3] + 1);
     std::int32_t sum = 0;
     for (std::int32_t& number : below) number = sum += number;
     const auto slice_of = [first = static_cast<std::int64_t>(frame.first[p % 3])](std::size_t k) {
