@@ -206,6 +206,13 @@ void add_confinement(const Spec& spec, std::span<const NamedBounds> named, const
     return add_leaflets({spec, named, ready.on_host(), counted.frames}, counted);
   }
 
+  // Most jobs have no confinement, and some have thousands of histograms.
+  const auto is_even = [&](auto& frame) { return uneven_axes(spec, {}, frame.cell).none(); };
+  if (std::ranges::none_of(named, [](auto& each) { return each.axes.any(); }) &&
+      std::ranges::all_of(batch.frames, is_even)) {
+    return;
+  }
+
   // Histograms in a row mostly name the same axes.
   const auto for_each_histogram = [&](const auto& visit) {
     for (std::int32_t f = 0; f < std::ssize(batch.frames); ++f) {

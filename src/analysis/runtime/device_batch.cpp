@@ -129,7 +129,7 @@ bool DeviceBatch::load(const Frames& frames, const Counted& batch) {
     maker_->load(arrays, first, batch.frames.size());
     return true;
   }
-  // A copy in one piece is several times as fast as a kernel that reads the host's memory.
+  // A copy in one piece is quicker than a kernel that reads the host's memory.
   const std::size_t atoms = batch.frames.front().shape.atoms;
   const std::span bytes = std::as_bytes(std::span(
       static_cast<const Vec3f*>(arrays.front().data) + first * atoms, batch.frames.size() * atoms));
